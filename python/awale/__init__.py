@@ -1,0 +1,45 @@
+"""Mancala for Python.
+
+>>> play([5, 1, 0, 6, 2, 2, 3], [3, 4, 0, 3, 3, 2, 2], 0)
+([5, 1, 0, 6, 2, 2, 3], [0, 5, 1, 4, 3, 2, 2], False)
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from awale import rl as rl
+from awale._batch import Step, VectorGame, play_batch
+from awale._core import Engine, Game, IllegalMoveError, Kalah, Oware, Position, __version__, play
+from awale._pictures import draw
+from awale._svg import Svg
+from awale._values import Analysis, Move, Outcome, Side
+
+__all__ = [
+    "Analysis",
+    "Engine",
+    "Game",
+    "IllegalMoveError",
+    "Kalah",
+    "Move",
+    "Outcome",
+    "Oware",
+    "Position",
+    "Side",
+    "Step",
+    "Svg",
+    "VectorGame",
+    "__version__",
+    "draw",
+    "play",
+    "play_batch",
+]
+
+if TYPE_CHECKING:
+    from awale import widget as widget
+else:
+
+    def __getattr__(name: str) -> object:
+        # `awale.widget` imports anywidget, so it loads on first use.
+        if name == "widget":
+            return import_module("awale.widget")
+        raise AttributeError(f"module 'awale' has no attribute {name!r}")

@@ -1,0 +1,61 @@
+"""The plain values that the core returns. They pickle by field, under their public names."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Literal
+
+
+class Side(IntEnum):
+    """A player. South moves first."""
+
+    __module__ = "awale"
+
+    SOUTH = 0
+    NORTH = 1
+
+
+@dataclass(frozen=True)
+class Move:
+    """A move that was played: `pit` is in the row of `side`.
+
+    `captured` counts the seeds that the capture rule moved to the store (in Kalah, the last seed
+    too), and no final sweep. `replay` tells whether the last seed earned another move.
+    """
+
+    __module__ = "awale"
+
+    side: Side
+    pit: int
+    captured: int
+    replay: bool
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a game ended. `winner` is None for a draw, and `scores` is (South, North)."""
+
+    __module__ = "awale"
+
+    winner: Side | None
+    scores: tuple[int, int]
+    reason: Literal["empty_row", "majority", "no_move", "repetition"]
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """What the engine found.
+
+    `value` is the mover's final store less the other's, seeds already stored included, and `exact`
+    tells whether it is proven. `line` is best play from here, and `move` its first pit: None at the
+    end of a game. `depth` is the turns that a search looked ahead, or the length of a solved line.
+    `nodes` counts the positions expanded.
+    """
+
+    __module__ = "awale"
+
+    move: int | None
+    value: int
+    exact: bool
+    line: list[int] = field(hash=False)
+    depth: int
+    nodes: int

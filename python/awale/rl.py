@@ -1,0 +1,26 @@
+"""Kalah and Oware as a PettingZoo environment. It needs the extra `rl`."""
+
+from typing import TYPE_CHECKING
+
+from awale._core import Kalah, Oware
+
+if TYPE_CHECKING:
+    from pettingzoo import AECEnv
+
+    from awale._environment import Observation
+
+__all__ = ["env"]
+
+
+def env(
+    rules: Kalah | Oware = Kalah(),  # noqa: B008  # Rules are immutable.
+    render_mode: str | None = None,
+) -> "AECEnv[str, Observation, int]":
+    """An AEC environment whose agents are "south" and "north".
+
+    An observation is `{"observation": rows, "action_mask": pits}`, with the observer's row first.
+    `render_mode` is None, "ansi" to return the board as text, or "human" to print it.
+    """
+    from awale._environment import make
+
+    return make(rules, render_mode)

@@ -1,0 +1,279 @@
+//! Many games played in step. One that ends starts again at once.
+
+use crate::board::{Board, MAX_PITS, Pits};
+use crate::error::{Error, Result, refuse};
+use crate::kalah::Kalah;
+use crate::notation::fen;
+use crate::position::Position;
+use crate::rules::{Capture, Side, Variant};
+use crate::trail::Trail;
+use crate::work::accelerated;
+
+/// Room for what a step shows of each game.
+pub struct View<'a> {
+    /// The row of the side to move, then the other.
+    pub boards: &'a mut [u8],
+    /// A 0 or 1 for each pit.
+    pub legal: &'a mut [u8],
+    /// The side to move.
+    pub turn: &'a mut [u8],
+    /// The sign of the final margin of the side that has just moved.
+    pub rewards: &'a mut [i8],
+    /// Whether the game has just ended.
+    pub done: &'a mut [bool],
+}
+
+impl View<'_> {
+    /// Marks a game as ended, with this `margin` for the side that has just moved.
+    fn finish(&mut self, game: usize, margin: i32) {
+        (self.rewards[game], self.done[game]) = (margin.signum() as i8, true);
+    }
+}
+
+/// Why no game advanced.
+pub enum Refusal {
+    /// The first game whose move is illegal, and its position.
+    Illegal(usize, Position),
+    /// The histories have outgrown the memory.
+    Memory,
+}
+
+/// Unfinished games from one start. Each part of them is an array, so that each pass is a short loop.
+pub struct Games {
+    start: Position,
+    boards: Vec<Board>,
+    turns: Vec<Side>,
+    legal: Vec<Pits>,
+    /// The moves of the step under way, copied so that the caller cannot change a checked one.
+    pits: Vec<u8>,
+    /// Each game since its last capture. Kalah needs none.
+    trails: Vec<Trail>,
+}
+
+impl Games {
+    /// `size` games at the start.
+    pub fn new(start: Position, size: usize) -> Result<Self> {
+        if start.is_over() {
+            refuse!("start is a finished position, so no game can be played from it");
+        }
+        let build = || {
+            let trails =
+                if matches!(start.rules().variant(), Variant::Kalah(_)) { 0 } else { size };
+            let mut games = Self {
+                start,
+                boards: filled(start.board(), size)?,
+                turns: filled(start.turn(), size)?,
+                legal: filled(start.legal(), size)?,
+                pits: filled(0, size)?,
+                trails: filled(Trail::default(), trails)?,
+            };
+            games.trails.iter_mut().all(Trail::reserve).then_some(())?;
+            games.trails.iter_mut().for_each(|trail| trail.restart(start));
+            Some(games)
+        };
+        build().ok_or_else(|| Error::Memory(format!("size is too large: no room for {size} games")))
+    }
+
+    /// Puts every game back at the start.
+    pub fn reset(&mut self, view: &mut View) {
+        self.boards.fill(self.start.board());
+        self.turns.fill(self.start.turn());
+        self.legal.fill(self.start.legal());
+        for trail in &mut self.trails {
+            trail.restart(self.start);
+            trail.shrink();
+        }
+        self.show(view);
+    }
+
+    /// Plays one pit in each game, or nothing at all. It writes rewards only where a game ends.
+    pub fn step(
+        &mut self,
+        pits: impl Iterator<Item = u64>,
+        view: &mut View,
+    ) -> std::result::Result<(), Refusal> {
+        for (game, ((pit, legal), checked)) in pits.zip(&self.legal).zip(&mut self.pits).enumerate()
+        {
+            if pit >= MAX_PITS as u64 || !legal.contains(pit as usize) {
+                return Err(Refusal::Illegal(game, self.position(game)));
+            }
+            *checked = pit as u8;
+        }
+        if !self.trails.iter_mut().all(Trail::reserve) {
+            return Err(Refusal::Memory);
+        }
+        self.play_fast(view);
+        self.show(view);
+        Ok(())
+    }
+
+    fn play_fast(&mut self, view: &mut View) {
+        accelerated(
+            self,
+            view,
+            #[inline(always)]
+            |games, view| games.play(view),
+        );
+    }
+
+    #[inline(always)]
+    fn play(&mut self, view: &mut View) {
+        match self.start.rules().variant() {
+            Variant::Kalah(capture) => self.play_kalah(capture, view),
+            Variant::Oware { .. } => self.play_oware(view),
+        }
+    }
+
+    #[inline(always)]
+    fn play_kalah(&mut self, capture: Capture, view: &mut View) {
+        let (start, kalah) = (self.start, Kalah::new(self.start.rules().pits(), capture));
+        let games = self.boards.iter_mut().zip(&mut self.turns).zip(&self.pits);
+        for (game, ((board, turn), &pit)) in games.enumerate() {
+            let ply = kalah.play(*board, pit.into());
+            (*board, *turn) = if Kalah::is_over(ply.board) {
+                view.finish(game, ply.board.swept().lead());
+                (start.board(), start.turn())
+            } else {
+                (ply.board.flipped_unless(ply.replay), turn.other_unless(ply.replay))
+            };
+        }
+        self.legal
+            .iter_mut()
+            .zip(&self.boards)
+            .for_each(|(legal, &board)| *legal = Kalah::legal(board));
+    }
+
+    #[inline(always)]
+    fn play_oware(&mut self, view: &mut View) {
+        let start = self.start;
+        let games = self.boards.iter_mut().zip(&mut self.turns).zip(&mut self.legal);
+        for (game, (((board, turn), legal), (trail, &pit))) in
+            games.zip(self.trails.iter_mut().zip(&self.pits)).enumerate()
+        {
+            let mut next = trail.advance_for_good(start.with(*board, *turn), pit.into()).position;
+            if next.is_over() {
+                view.finish(game, -next.board().lead());
+                trail.restart(start);
+                trail.shrink();
+                next = start;
+            }
+            (*board, *turn, *legal) = (next.board(), next.turn(), next.legal());
+        }
+    }
+
+    fn show(&self, view: &mut View) {
+        let sizes = [show::<1>, show::<2>, show::<3>, show::<4>, show::<5>, show::<6>];
+        sizes[self.start.rules().pits() - 1](&self.boards, &self.legal, view.boards, view.legal);
+        view.turn.iter_mut().zip(&self.turns).for_each(|(shown, &turn)| *shown = turn as u8);
+    }
+
+    fn position(&self, game: usize) -> Position {
+        self.start.with(self.boards[game], self.turns[game])
+    }
+
+    /// A line for each game, with the FENs that still matter: those since its last capture in
+    /// Oware, or else the current one.
+    pub fn save(&self) -> Result<String> {
+        let mut text = String::new();
+        for game in 0..self.boards.len() {
+            let now = self.position(game);
+            let history = self.trails.get(game).map_or_else(|| vec![now], |all| all.positions(now));
+            let line = history.into_iter().map(fen::write).collect::<Vec<_>>().join(" ") + "\n";
+            text.try_reserve(line.len()).map_err(|_| no_room())?;
+            text += &line;
+        }
+        Ok(text)
+    }
+
+    /// Takes up the games of [`Self::save`].
+    pub fn restore(&mut self, text: &str) -> Result<()> {
+        let (size, saved) = (self.boards.len(), text.lines().count());
+        if saved != size {
+            refuse!("{size} games cannot be restored from {saved} lines");
+        }
+        for (game, line) in text.lines().enumerate() {
+            for (at, fen) in line.split(' ').enumerate() {
+                let now = fen::read(fen, self.start.rules())?;
+                if now.is_over() {
+                    refuse!("game {game} is saved with a finished position");
+                }
+                (self.boards[game], self.turns[game], self.legal[game]) =
+                    (now.board(), now.turn(), now.legal());
+                let Some(trail) = self.trails.get_mut(game) else { continue };
+                if at == 0 {
+                    trail.restart(now);
+                } else if trail.reserve() {
+                    trail.visit(now);
+                } else {
+                    return Err(no_room());
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The error for histories that have outgrown the memory.
+pub fn no_room() -> Error {
+    Error::Memory("no room for the games' histories".into())
+}
+
+/// With the size known, each row is written in a few whole words.
+fn show<const PITS: usize>(boards: &[Board], legal: &[Pits], rows: &mut [u8], masks: &mut [u8]) {
+    for (board, shown) in boards.iter().zip(rows.chunks_exact_mut(2 * (PITS + 1))) {
+        for (row, shown) in [board.own, board.other].iter().zip(shown.chunks_exact_mut(PITS + 1)) {
+            shown[..PITS].copy_from_slice(&row.0.to_le_bytes()[..PITS]);
+            shown[PITS] = row.store();
+        }
+    }
+    for (legal, mask) in legal.iter().zip(masks.as_chunks_mut::<PITS>().0) {
+        mask.copy_from_slice(&legal.as_row().0.to_le_bytes()[..PITS]);
+    }
+}
+
+/// `len` copies of `item`, if there is memory for them.
+fn filled<T: Clone>(item: T, len: usize) -> Option<Vec<T>> {
+    let mut items = Vec::new();
+    items.try_reserve_exact(len).ok()?;
+    items.resize(len, item);
+    Some(items)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Rules;
+
+    const SIZE: usize = 37;
+
+    /// What each of many steps leaves, if `play` makes the moves.
+    fn course(rules: Rules, play: fn(&mut Games, &mut View)) -> Vec<String> {
+        let mut games = Games::new(Position::start(rules, Side::South), SIZE).unwrap();
+        let step = |turn: usize| {
+            for (game, (pit, legal)) in games.pits.iter_mut().zip(&games.legal).enumerate() {
+                let legal: Vec<_> = legal.collect();
+                *pit = legal[(game + 1) * turn % 41 % legal.len()] as u8;
+            }
+            let (rewards, done) = (&mut [0; SIZE], &mut [false; SIZE]);
+            play(
+                &mut games,
+                &mut View { boards: &mut [], legal: &mut [], turn: &mut [], rewards, done },
+            );
+            format!("{:?}", (games.save(), &games.legal, rewards, done))
+        };
+        (0..150).map(step).collect()
+    }
+
+    /// The tests in Python run only the copy that this processor chooses.
+    #[test]
+    fn the_portable_code_plays_as_the_processors_own() {
+        let kalahs = [Capture::Standard, Capture::Empty, Capture::None].map(Variant::Kalah);
+        let owares = [true, false].map(|end_at_majority| Variant::Oware { end_at_majority });
+        for variant in kalahs.into_iter().chain(owares) {
+            for pits in 1..=6 {
+                let rules = Rules::new(variant, pits, 7).unwrap();
+                assert!(course(rules, Games::play) == course(rules, Games::play_fast), "{rules}");
+            }
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Many boards at once.
+
+mod lanes;
+
+pub mod games;
+pub mod playouts;
+pub mod turns;

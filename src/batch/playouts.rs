@@ -1,0 +1,148 @@
+//! Uniformly random games.
+//!
+//! Games are played in fixed chunks, each with a generator seeded from the seed and its own number,
+//! so the counts depend on neither the threads nor the processor.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus as Generator};
+
+use super::lanes::{LANES, Lanes};
+use crate::board::{MAX_PITS, Pits};
+use crate::error::Result;
+use crate::position::Position;
+use crate::rules::{Capture, Side, Variant};
+use crate::trail::Trail;
+use crate::work::{Stop, accelerated, fan_out};
+
+/// A lane counts its games in a byte.
+const CHUNK: u64 = 128 * LANES as u64;
+/// The die for a move: every count of legal moves divides it.
+const FACES: u16 = 60;
+
+/// For each set of pits and each face of the die, a pit of the set; all are equally frequent.
+static PICKS: [[u8; FACES as usize]; 1 << MAX_PITS] = {
+    let mut picks = [[0; FACES as usize]; 1 << MAX_PITS];
+    let mut set = 1;
+    while set < picks.len() {
+        let (mut face, mut pit) = (0, 0);
+        while face < FACES as usize {
+            if Pits(set as u8).contains(pit) {
+                picks[set][face] = pit as u8;
+                face += 1;
+            }
+            pit = (pit + 1) % MAX_PITS;
+        }
+        set += 1;
+    }
+    picks
+};
+
+/// South's wins, draws and North's wins.
+pub type Tally = [u64; 3];
+
+/// Plays `games` games from `start`.
+pub fn playouts(
+    start: Position,
+    games: u64,
+    seed: u64,
+    threads: usize,
+    stop: &Stop,
+) -> Result<Tally> {
+    let (chunks, next) = (games.div_ceil(CHUNK), AtomicU64::new(0));
+    let (base, total) =
+        (SplitMix64::seed_from_u64(seed).next_u64(), [const { AtomicU64::new(0) }; 3]);
+    fan_out(chunks.min(threads as u64) as usize, || {
+        while let chunk = next.fetch_add(1, Relaxed)
+            && chunk < chunks
+            && !stop.is_set()
+        {
+            let mut random = Generator::seed_from_u64(base.wrapping_add(chunk));
+            let games = CHUNK.min(games - chunk * CHUNK);
+            let tally = match start.rules().variant() {
+                Variant::Kalah(capture) if !start.is_over() => {
+                    let sizes = [
+                        in_lanes::<1>,
+                        in_lanes::<2>,
+                        in_lanes::<3>,
+                        in_lanes::<4>,
+                        in_lanes::<5>,
+                        in_lanes::<6>,
+                    ];
+                    sizes[start.rules().pits() - 1](start, capture, games, &mut random)
+                }
+                _ => one_by_one(start, games, &mut random, stop),
+            };
+            for (total, count) in total.iter().zip(tally) {
+                total.fetch_add(count, Relaxed);
+            }
+        }
+    });
+    stop.check().map(|()| total.map(AtomicU64::into_inner))
+}
+
+/// Rolls a die of `faces`. It uses up only a few of the random `bits`, and leaves the rest.
+#[inline(always)]
+fn roll(faces: u16, bits: &mut u64) -> u8 {
+    let product = u128::from(*bits) * u128::from(faces);
+    *bits = product as u64;
+    (product >> 64) as u8
+}
+
+fn one_by_one(start: Position, games: u64, random: &mut Generator, stop: &Stop) -> Tally {
+    let (mut tally, mut trail) = (Tally::default(), Trail::default());
+    for _ in (0..games).take_while(|_| !stop.is_set()) {
+        let mut position = start;
+        trail.restart(start);
+        while !position.is_over() {
+            let pit = PICKS[usize::from(position.legal().0)]
+                [usize::from(roll(FACES, &mut random.next_u64()))];
+            position = trail.advance_for_good(position, pit.into()).position;
+        }
+        tally[position.leader().map_or(1, |winner| 2 * winner as usize)] += 1;
+    }
+    tally
+}
+
+/// Each lane plays a fixed number of games: stopping all at one time would favour short ones.
+fn in_lanes<const PITS: usize>(
+    start: Position,
+    capture: Capture,
+    games: u64,
+    random: &mut Generator,
+) -> Tally {
+    let quota = |lane| ((games + lane as u64) / LANES as u64) as u8;
+    let mut lanes = Lanes::<PITS>::new(start.board(), capture, std::array::from_fn(quota));
+    let mut faces = [0; LANES];
+    while lanes.left != [0; LANES] {
+        for four in faces.as_chunks_mut::<4>().0 {
+            let mut bits = random.next_u64();
+            four.fill_with(|| roll(FACES, &mut bits));
+        }
+        accelerated(
+            &mut lanes,
+            &mut faces,
+            #[inline(always)]
+            |lanes, faces| lanes.step::<FACES>(faces),
+        );
+    }
+    let [wins, draws] = [lanes.wins, lanes.draws].map(|lane| lane.into_iter().map(u64::from).sum());
+    let losses = games - wins - draws;
+    if start.turn() == Side::South { [wins, draws, losses] } else { [losses, draws, wins] }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_legal_pit_has_the_same_number_of_faces() {
+        for (set, faces) in (0u8..).zip(&PICKS).skip(1) {
+            for pit in Pits(set) {
+                let count = faces.iter().filter(|&&face| usize::from(face) == pit).count();
+                assert_eq!(count * set.count_ones() as usize, usize::from(FACES));
+            }
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! The array work behind `awale._batch`, which checks types and shapes, allocates the results and
+//! words the errors. Every array here is aligned, contiguous and of the right size.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+use numpy::{Element, PyReadonlyArrayDyn as In, PyReadwriteArrayDyn as Out};
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+
+use super::convert::{self, Object};
+use super::position::{self, Position};
+use crate::batch::games::{self, Refusal, View};
+use crate::batch::turns::{Count, Turns};
+
+/// With fewer boards, waiting to get the GIL back could cost more than the work.
+const DETACH_BOARDS: usize = 1024;
+
+fn detached_if_large<T: Send>(py: Python<'_>, boards: usize, work: impl FnOnce() -> T + Send) -> T {
+    if boards < DETACH_BOARDS { work() } else { py.detach(work) }
+}
+
+/// The bowl or pit to play on each board. A negative one has wrapped to a large one.
+pub enum Moves<'py> {
+    Bytes(In<'py, u8>),
+    Words(In<'py, u64>),
+}
+
+/// The derived conversion builds an exception for each variant that fails, which a step would feel.
+impl<'py> FromPyObject<'_, 'py> for Moves<'py> {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        value.extract().map(Self::Words).or_else(|_| value.extract().map(Self::Bytes))
+    }
+}
+
+/// Plays each board of `rows`, `(op, my, op_after, my_after)`, and returns the first bad row.
+/// A single `num` is for every board.
+#[pyfunction(name = "_play_batch")]
+pub fn play_batch(
+    rows: &Object,
+    num: Moves,
+    mut replay: Out<bool>,
+    most: u64,
+) -> PyResult<Option<usize>> {
+    let replay = replay.as_slice_mut()?;
+    match rows.get_item(0)?.getattr("itemsize")?.extract()? {
+        1 => play_as::<u8>(rows, num, replay, most),
+        2 => play_as::<u16>(rows, num, replay, most),
+        4 => play_as::<u32>(rows, num, replay, most),
+        _ => play_as::<u64>(rows, num, replay, most),
+    }
+}
+
+fn play_as<T: Count + Element>(
+    rows: &Object,
+    num: Moves,
+    replay: &mut [bool],
+    most: u64,
+) -> PyResult<Option<usize>> {
+    fn play<T: Count + Element, N: Count + Element>(
+        py: Python,
+        turns: Turns<T>,
+        num: &[N],
+    ) -> Option<usize> {
+        detached_if_large(py, turns.replay.len(), || match *num {
+            [num] => turns.play(|_| num.into()).err(),
+            _ => turns.play(|row| num[row].into()).err(),
+        })
+    }
+    let (op, my, mut op_after, mut my_after): (In<T>, In<T>, Out<T>, Out<T>) = rows.extract()?;
+    let (op_after, my_after) = (op_after.as_slice_mut()?, my_after.as_slice_mut()?);
+    let turns = Turns { op: op.as_slice()?, my: my.as_slice()?, op_after, my_after, replay, most };
+    Ok(match num {
+        Moves::Bytes(num) => play(rows.py(), turns, num.as_slice()?),
+        Moves::Words(num) => play(rows.py(), turns, num.as_slice()?),
+    })
+}
+
+/// The arrays of a `Step`, with `legal` as bytes.
+type Arrays<'py> = (Out<'py, u8>, Out<'py, u8>, Out<'py, u8>, Out<'py, i8>, Out<'py, bool>);
+
+fn view<'a>(arrays: &'a mut Arrays) -> PyResult<View<'a>> {
+    Ok(View {
+        boards: arrays.0.as_slice_mut()?,
+        legal: arrays.1.as_slice_mut()?,
+        turn: arrays.2.as_slice_mut()?,
+        rewards: arrays.3.as_slice_mut()?,
+        done: arrays.4.as_slice_mut()?,
+    })
+}
+
+/// The state of a `VectorGame`.
+#[pyclass(name = "_Games", module = "awale._core", frozen)]
+pub struct Games {
+    games: Mutex<games::Games>,
+    /// The process that last used the games.
+    process: AtomicU32,
+    #[pyo3(get)]
+    start: Position,
+    #[pyo3(get)]
+    size: usize,
+}
+
+#[pymethods]
+impl Games {
+    #[new]
+    fn new(start: &Object, size: &Object) -> PyResult<Self> {
+        let (py, start, size) =
+            (start.py(), position::start(start)?, convert::size("size", size, 0, 1)?);
+        let games = Mutex::new(detached_if_large(py, size, || games::Games::new(start, size))?);
+        Ok(Self { games, process: std::process::id().into(), start: Position(start), size })
+    }
+
+    fn reset(&self, py: Python<'_>, mut arrays: Arrays) -> PyResult<()> {
+        let mut view = view(&mut arrays)?;
+        self.locked(py, |games| games.reset(&mut view))
+    }
+
+    /// Returns the first game whose move is illegal, and its position.
+    fn step(
+        &self,
+        py: Python<'_>,
+        pits: Moves,
+        mut arrays: Arrays,
+    ) -> PyResult<Option<(usize, Position)>> {
+        let view = &mut view(&mut arrays)?;
+        let stepped = match pits {
+            Moves::Bytes(pits) => self.step_as(py, pits.as_slice()?, view)?,
+            Moves::Words(pits) => self.step_as(py, pits.as_slice()?, view)?,
+        };
+        match stepped {
+            Ok(()) => Ok(None),
+            Err(Refusal::Illegal(game, position)) => Ok(Some((game, Position(position)))),
+            Err(Refusal::Memory) => Err(games::no_room().into()),
+        }
+    }
+
+    fn save<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
+        // Unlike a returned `String`, this raises `MemoryError` instead of a panic.
+        PyString::from_bytes(py, self.locked(py, |games| games.save())??.as_bytes())
+    }
+
+    fn restore(&self, py: Python<'_>, text: &str) -> PyResult<()> {
+        Ok(self.locked(py, |games| games.restore(text))??)
+    }
+}
+
+impl Games {
+    fn step_as<N: Count + Element>(
+        &self,
+        py: Python,
+        pits: &[N],
+        view: &mut View,
+    ) -> PyResult<Result<(), Refusal>> {
+        self.locked(py, |games| games.step(pits.iter().map(|&pit| pit.into()), view))
+    }
+
+    /// Waits for the games, unless their holder is a thread that a fork left behind.
+    fn locked<T: Send>(
+        &self,
+        py: Python,
+        work: impl FnOnce(&mut games::Games) -> T + Send,
+    ) -> PyResult<T> {
+        let process = std::process::id();
+        if self.process.load(Relaxed) != process && self.games.try_lock().is_err() {
+            return Err(PyRuntimeError::new_err(
+                "another thread was using this VectorGame when the process forked; make a new one",
+            ));
+        }
+        self.process.store(process, Relaxed);
+        Ok(detached_if_large(py, self.size, || {
+            work(&mut self.games.lock().unwrap_or_else(PoisonError::into_inner))
+        }))
+    }
+}

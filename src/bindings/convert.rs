@@ -1,0 +1,147 @@
+//! Python arguments to Rust values, with errors that name the argument, the place and the value.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use pyo3::exceptions::{PyOverflowError, PyTypeError};
+use pyo3::prelude::*;
+use pyo3::types::{PyByteArray, PyBytes, PyString};
+
+use crate::error::{Error, excerpt, refuse};
+use crate::rules::Side;
+use crate::work;
+
+/// Any Python object.
+pub type Object<'py> = Bound<'py, PyAny>;
+
+/// An argument with a default. Unlike an `Option`, it does not take `None` to mean absent.
+pub struct Optional<'py>(Option<Object<'py>>);
+
+impl<'py> FromPyObject<'_, 'py> for Optional<'py> {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        Ok(Self(Some(value.to_owned())))
+    }
+}
+
+impl Optional<'_> {
+    pub const ABSENT: Self = Self(None);
+
+    /// The converted argument, or `default`.
+    pub fn or<T>(self, default: T, convert: impl FnOnce(&Object) -> PyResult<T>) -> PyResult<T> {
+        self.0.as_ref().map_or(Ok(default), convert)
+    }
+
+    /// A side, South by default.
+    pub fn side(self, name: &str) -> PyResult<Side> {
+        self.or(Side::South, |value| {
+            Ok(if integer(name, value, 0..=1)? == 0 { Side::South } else { Side::North })
+        })
+    }
+}
+
+/// A short `repr` on one line.
+pub fn show(value: &Object) -> String {
+    match value.repr() {
+        Ok(text) => excerpt(&text.to_string_lossy().replace('\n', " ")),
+        // Python refuses to print an integer of thousands of digits.
+        Err(_) => "a value too large to print".to_owned(),
+    }
+}
+
+/// The `TypeError` for a `value` that is not what `name` takes.
+pub fn wrong_type(name: impl Display, expected: &str, value: &Object) -> PyErr {
+    let kind = value.get_type().name().map(|name| name.to_string()).unwrap_or_default();
+    PyTypeError::new_err(format!("{name} must be {expected}, not {} ({kind})", show(value)))
+}
+
+/// A `str`.
+pub fn text<'a>(name: impl Display, value: &'a Object) -> PyResult<&'a str> {
+    value.cast::<PyString>().map_err(|_| wrong_type(name, "a str", value))?.to_str()
+}
+
+/// A `bool`, Python's or NumPy's.
+pub fn flag(name: &str, value: &Object) -> PyResult<bool> {
+    value.extract().map_err(|_| wrong_type(name, "True or False", value))
+}
+
+/// Anything with `__index__`; `None` if it is negative or does not fit 64 bits.
+pub fn index(name: impl Display, value: &Object) -> PyResult<Option<u64>> {
+    match value.extract() {
+        Ok(number) => Ok(Some(number)),
+        Err(error) if error.is_instance_of::<PyOverflowError>(value.py()) => Ok(None),
+        Err(error) if error.is_instance_of::<PyTypeError>(value.py()) => {
+            Err(wrong_type(name, "an integer", value))
+        }
+        Err(error) => Err(error),
+    }
+}
+
+/// An integer within `range`.
+pub fn integer(name: impl Display, value: &Object, range: RangeInclusive<u64>) -> PyResult<u64> {
+    match index(&name, value)? {
+        Some(number) if range.contains(&number) => Ok(number),
+        _ => {
+            let (low, high) = range.into_inner();
+            let high = match high {
+                ..=0xffff_ffff => high.to_string(),
+                _ => format!("2**{} - 1", high.ilog2() + 1),
+            };
+            refuse!("{name} must be from {low} to {high}, not {}", show(value))
+        }
+    }
+}
+
+/// A count of at least `least` things of `unit` bytes each, in bytes. `MemoryError` past any limit.
+pub fn size(name: &str, value: &Object, least: u64, unit: usize) -> PyResult<usize> {
+    let count = index(name, value)?;
+    let exact = value.py().import("operator")?.call_method1("index", (value,))?;
+    if exact.lt(least)? {
+        refuse!("{name} must be at least {least}, not {}", show(value));
+    }
+    let bytes = count.and_then(|count| usize::try_from(count).ok()?.checked_mul(unit));
+    Ok(bytes.ok_or_else(|| Error::Memory(format!("{name} is too large: {}", show(value))))?)
+}
+
+/// The argument `threads`; `None` means every core.
+pub fn threads(value: Option<&Object>) -> PyResult<usize> {
+    value.map_or_else(
+        || Ok(work::cores()),
+        |value| Ok(integer("threads", value, 1..=1024)? as usize),
+    )
+}
+
+/// Fills `counts` from a sequence of as many integers in `0..=most`, read by position.
+pub fn row(name: &str, value: &Object, most: u64, counts: &mut [u64]) -> PyResult<()> {
+    let (py, len) = (value.py(), counts.len());
+    let not_a_row = || wrong_type(name, &format!("a sequence of {len} integers"), value);
+    let is_text = value.is_instance_of::<PyString>()
+        || value.is_instance_of::<PyBytes>()
+        || value.is_instance_of::<PyByteArray>();
+    // Sets have no order, and a mapping or a DataFrame would yield its labels.
+    let is_flat = match value.getattr_opt("ndim")? {
+        Some(ndim) => ndim.eq(1)?,
+        None => value.hasattr("__getitem__")? && !value.hasattr("keys")?,
+    };
+    if is_text || !is_flat {
+        return Err(not_a_row());
+    }
+    match value.len() {
+        Ok(found) if found == len => {}
+        Ok(found) => refuse!("{name} must hold {len} counts, not {found}: {}", show(value)),
+        Err(error) if error.is_instance_of::<PyOverflowError>(py) => {
+            refuse!("{name} must hold {len} counts, and {} is longer", show(value))
+        }
+        Err(error) if error.is_instance_of::<PyTypeError>(py) => return Err(not_a_row()),
+        Err(error) => return Err(error),
+    }
+    let mut items = value.try_iter()?;
+    for (place, count) in counts.iter_mut().enumerate() {
+        let Some(item) = items.next() else {
+            refuse!("{name} must hold {len} counts, not {place}: {}", show(value));
+        };
+        *count = integer(format_args!("{name}[{place}]"), &item?, 0..=most)?;
+    }
+    Ok(())
+}

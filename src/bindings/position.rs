@@ -1,0 +1,219 @@
+//! `Position`.
+
+use pyo3::prelude::*;
+use pyo3::types::{PyList, PyTuple};
+
+use super::convert::{self, Object, Optional, wrong_type};
+use super::package;
+use super::rules::{rules_object, try_rules};
+use super::supervise::supervise;
+use super::turn::{Spot, Trace, spot, trace};
+use crate::batch::playouts::playouts;
+use crate::board::MAX_SEEDS;
+use crate::error::refuse;
+use crate::notation::{diagram, fen};
+use crate::position;
+use crate::rules::Side;
+use crate::sowing::Place;
+
+/// Oware's tree has no end without the repetition rule, so the recursion needs a bound.
+const MAX_PERFT_DEPTH: u64 = 10_000;
+
+/// An immutable position of Kalah or Oware; with no rows, the start.
+///
+/// A row is one side's pits in sowing order, then its store. A finished
+/// position is swept: its stores are the final scores. A position has no
+/// history, so it never applies Oware's repetition rule; `Game` does.
+///
+/// >>> Position(Kalah(3, 2)).play(1)
+/// Position(Kalah(pits=3, seeds=2), (2, 0, 3, 1), (2, 2, 2, 0), Side.SOUTH)
+#[pyclass(module = "awale", frozen, eq, hash)]
+#[derive(Clone, PartialEq, Hash)]
+pub struct Position(pub position::Position);
+
+#[pymethods]
+impl Position {
+    #[new]
+    #[pyo3(
+        signature = (rules, south = None, north = None, turn = Optional::ABSENT),
+        text_signature = "(rules, south=None, north=None, turn=0)"
+    )]
+    fn new(
+        rules: &Object,
+        south: Option<&Object>,
+        north: Option<&Object>,
+        turn: Optional,
+    ) -> PyResult<Self> {
+        let (rules, turn) = (super::rules::rules(rules)?, turn.side("turn")?);
+        let row = |name, value| {
+            let mut counts = vec![0; rules.pits() + 1];
+            convert::row(name, value, MAX_SEEDS, &mut counts).map(|()| counts)
+        };
+        Ok(Self(match (south, north) {
+            (None, None) => position::Position::start(rules, turn),
+            (Some(south), Some(north)) => {
+                position::Position::new(rules, &row("south", south)?, &row("north", north)?, turn)?
+            }
+            _ => refuse!("give both south and north, or neither"),
+        }))
+    }
+
+    /// The `Kalah` or `Oware` being played.
+    #[getter]
+    fn rules<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        rules_object(py, self.0.rules())
+    }
+
+    /// South's pits, then its store.
+    #[getter]
+    fn south<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        self.row(py, Side::South)
+    }
+
+    /// North's pits, then its store.
+    #[getter]
+    fn north<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        self.row(py, Side::North)
+    }
+
+    /// The side to move; after the end, the side that would have moved.
+    #[getter]
+    fn turn<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        package::side(py, self.0.turn())
+    }
+
+    /// Whether the game has ended.
+    #[getter]
+    fn is_over(&self) -> bool {
+        self.0.is_over()
+    }
+
+    /// The pits that the side to move may play, in order.
+    fn legal_moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        PyList::new(py, self.0.legal())
+    }
+
+    /// The position after sowing the mover's `pit`. Raises `IllegalMoveError`.
+    fn play(&self, pit: &Object) -> PyResult<Self> {
+        Ok(Self(self.0.advance(legal_pit(self.0, pit)?).position))
+    }
+
+    /// South's pits, North's pits, both stores and the turn, joined by hyphens.
+    fn fen(&self) -> String {
+        fen::write(self.0)
+    }
+
+    /// The position that `fen()` wrote, under `rules`.
+    #[staticmethod]
+    fn from_fen(text: &Object, rules: &Object) -> PyResult<Self> {
+        Ok(Self(fen::read(convert::text("text", text)?, super::rules::rules(rules)?)?))
+    }
+
+    /// A picture of the board, with the side `orientation` at the bottom.
+    #[pyo3(
+        signature = (*, orientation = Optional::ABSENT),
+        text_signature = "($self, *, orientation=0)"
+    )]
+    fn svg<'py>(slf: &Bound<'py, Self>, orientation: Optional) -> PyResult<Object<'py>> {
+        package::picture(slf.py(), "position_svg", (slf, orientation.side("orientation")? as u8))
+    }
+
+    /// The number of sequences of exactly `depth` sowings from here.
+    ///
+    /// >>> Position(Kalah()).perft(3)
+    /// 185
+    fn perft(&self, depth: &Object) -> PyResult<u64> {
+        let plies = convert::integer("depth", depth, 0..=MAX_PERFT_DEPTH)?;
+        supervise(depth.py(), |stop| self.0.perft(plies, stop), || Ok(()))
+    }
+
+    /// Play `games` uniformly random games: (South's wins, draws, North's wins).
+    ///
+    /// A `seed` gives the same counts with any `threads`; `None` uses every core.
+    ///
+    /// >>> sum(Position(Oware()).playouts(1000, seed=1))
+    /// 1000
+    #[pyo3(signature = (games, *, seed = None, threads = None))]
+    fn playouts(
+        &self,
+        games: &Object,
+        seed: Option<&Object>,
+        threads: Option<&Object>,
+    ) -> PyResult<(u64, u64, u64)> {
+        let (py, games) = (games.py(), convert::integer("games", games, 0..=u64::MAX)?);
+        let seed = match seed {
+            Some(seed) => convert::integer("seed", seed, 0..=u64::MAX)?,
+            // From the system each time, so that forked children differ.
+            None => u64::from_le_bytes(py.import("os")?.call_method1("urandom", (8,))?.extract()?),
+        };
+        let threads = convert::threads(threads)?;
+        supervise(py, |stop| playouts(self.0, games, seed, threads, stop), || Ok(()))
+            .map(Into::into)
+    }
+
+    /// The side to move or the result, in words.
+    fn _status(&self) -> String {
+        diagram::status(self.0)
+    }
+
+    /// Where the seeds of a move fall, and the seeds that it captures from each pit.
+    fn _trace(&self, pit: &Object) -> PyResult<(Trace, Vec<(Spot, u64)>)> {
+        let (played, pits) = (legal_pit(self.0, pit)?, self.0.rules().pits());
+        let (sowing, before, after) =
+            (self.0.sowing(played), self.0.board(), self.0.ply(played).board);
+        let lost = |place| {
+            let (before, after) = match place {
+                Place::Own(pit) if pit == played => (0, after.own.get(pit)),
+                Place::Own(pit) => (before.own.get(pit), after.own.get(pit)),
+                Place::Other(pit) => (before.other.get(pit), after.other.get(pit)),
+                Place::Store => return None,
+            };
+            let seeds = u64::from(before) + sowing.share(place) - u64::from(after);
+            (seeds > 0).then_some((spot(place, pits), seeds))
+        };
+        let places = (0..pits).flat_map(|pit| [Place::Own(pit), Place::Other(pit)]);
+        Ok((trace(sowing, pits), places.filter_map(lost).collect()))
+    }
+
+    fn _repr_svg_(slf: &Bound<Self>) -> PyResult<String> {
+        Self::svg(slf, Optional::ABSENT)?.extract()
+    }
+
+    fn __str__(&self) -> String {
+        diagram::write(self.0)
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        let turn = format!("{:?}", self.0.turn()).to_uppercase();
+        let (south, north) = (self.south(py)?, self.north(py)?);
+        Ok(format!("Position({}, {south}, {north}, Side.{turn})", self.0.rules()))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let arguments = (self.rules(py)?, self.south(py)?, self.north(py)?, self.0.turn() as u8);
+        (py.get_type::<Self>(), arguments).into_pyobject(py)
+    }
+}
+
+impl Position {
+    fn row<'py>(&self, py: Python<'py>, side: Side) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, self.0.row(side).counts(self.0.rules().pits()).collect::<Vec<_>>())
+    }
+}
+
+/// The argument `pit`, if it is a legal move in `position`.
+pub fn legal_pit(position: position::Position, pit: &Object) -> PyResult<usize> {
+    match convert::index("pit", pit)? {
+        Some(number) => Ok(position.check(number)?),
+        None => Err(position.illegal(convert::show(pit), None).into()),
+    }
+}
+
+/// The argument `start`: rules or a `Position`.
+pub fn start(value: &Object) -> PyResult<position::Position> {
+    match (try_rules(value), value.cast::<Position>()) {
+        (Some(rules), _) => Ok(position::Position::start(rules, Side::South)),
+        (_, Ok(position)) => Ok(position.get().0),
+        _ => Err(wrong_type("start", "Kalah(...), Oware(...) or a Position", value)),
+    }
+}

@@ -1,0 +1,160 @@
+//! `Kalah` and `Oware`.
+
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple};
+
+use super::convert::{self, Object, Optional, wrong_type};
+use crate::error::refuse;
+use crate::rules::{Capture, Rules, USUAL_PITS, USUAL_SEEDS, Variant};
+
+/// The rules of Kalah, with `pits` a side that start with `seeds` each.
+///
+/// `capture` says what a last seed does in an empty pit of the mover's own:
+/// "standard" takes it and the facing seeds, if there are any; "empty" takes
+/// them even if there are none; "none" takes nothing.
+///
+/// >>> Kalah(4, 3, capture="empty")
+/// Kalah(pits=4, seeds=3, capture='empty')
+#[pyclass(module = "awale", frozen, eq, hash)]
+#[derive(PartialEq, Hash)]
+pub struct Kalah(Rules);
+
+#[pymethods]
+impl Kalah {
+    #[new]
+    #[pyo3(
+        signature = (pits = Optional::ABSENT, seeds = Optional::ABSENT, *, capture = Optional::ABSENT),
+        text_signature = "(pits=6, seeds=4, *, capture='standard')"
+    )]
+    fn new(pits: Optional, seeds: Optional, capture: Optional) -> PyResult<Self> {
+        let capture =
+            capture.or(Capture::default(), |v| Ok(convert::text("capture", v)?.parse()?))?;
+        sized(Variant::Kalah(capture), pits, seeds).map(Self)
+    }
+
+    /// The pits a side.
+    #[getter]
+    fn pits(&self) -> usize {
+        self.0.pits()
+    }
+
+    /// The seeds in each pit at the start.
+    #[getter]
+    fn seeds(&self) -> u8 {
+        self.0.seeds()
+    }
+
+    /// The capture rule: "standard", "empty" or "none".
+    #[getter]
+    fn capture<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        Ok(option(py, self.0)?.1)
+    }
+
+    fn __repr__(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
+        reduce(slf, slf.get().0)
+    }
+}
+
+/// The Abapa rules of Oware, with `pits` a side that start with `seeds` each.
+///
+/// With `end_at_majority=False`, play goes on after a side has more than half
+/// of the seeds.
+///
+/// >>> Oware()
+/// Oware(pits=6, seeds=4)
+#[pyclass(module = "awale", frozen, eq, hash)]
+#[derive(PartialEq, Hash)]
+pub struct Oware(Rules);
+
+#[pymethods]
+impl Oware {
+    #[new]
+    #[pyo3(
+        signature = (
+            pits = Optional::ABSENT, seeds = Optional::ABSENT, *, end_at_majority = Optional::ABSENT
+        ),
+        text_signature = "(pits=6, seeds=4, *, end_at_majority=True)"
+    )]
+    fn new(pits: Optional, seeds: Optional, end_at_majority: Optional) -> PyResult<Self> {
+        let end_at_majority = end_at_majority.or(true, |v| convert::flag("end_at_majority", v))?;
+        sized(Variant::Oware { end_at_majority }, pits, seeds).map(Self)
+    }
+
+    /// The pits a side.
+    #[getter]
+    fn pits(&self) -> usize {
+        self.0.pits()
+    }
+
+    /// The seeds in each pit at the start.
+    #[getter]
+    fn seeds(&self) -> u8 {
+        self.0.seeds()
+    }
+
+    /// Whether a store of more than half the seeds ends the game.
+    #[getter]
+    fn end_at_majority<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        Ok(option(py, self.0)?.1)
+    }
+
+    fn __repr__(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
+        reduce(slf, slf.get().0)
+    }
+}
+
+fn sized(variant: Variant, pits: Optional, seeds: Optional) -> PyResult<Rules> {
+    let size = |name, value: &Object| match convert::index(name, value)? {
+        Some(number) => Ok(number),
+        None => refuse!("{name} must be a small positive number, not {}", convert::show(value)),
+    };
+    let pits = pits.or(USUAL_PITS, |value| size("pits", value))?;
+    Ok(Rules::new(variant, pits, seeds.or(USUAL_SEEDS, |value| size("seeds", value))?)?)
+}
+
+/// The name and value of the variant's keyword argument.
+fn option(py: Python<'_>, rules: Rules) -> PyResult<(&'static str, Object<'_>)> {
+    use pyo3::IntoPyObjectExt;
+    Ok(match rules.variant() {
+        Variant::Kalah(capture) => ("capture", capture.name().into_bound_py_any(py)?),
+        Variant::Oware { end_at_majority } => {
+            ("end_at_majority", end_at_majority.into_bound_py_any(py)?)
+        }
+    })
+}
+
+/// Pickles rules as the call that makes them.
+fn reduce<'py>(object: &Object<'py>, rules: Rules) -> PyResult<Bound<'py, PyTuple>> {
+    let (py, keywords) = (object.py(), PyDict::new(object.py()));
+    let (name, value) = option(py, rules)?;
+    keywords.set_item(name, value)?;
+    let call = (object.get_type(), (rules.pits(), rules.seeds()), keywords);
+    (py.import("copyreg")?.getattr("__newobj_ex__")?, call).into_pyobject(py)
+}
+
+/// The rules of a `Kalah` or an `Oware`.
+pub fn try_rules(value: &Object) -> Option<Rules> {
+    let kalah = value.cast::<Kalah>().map(|rules| rules.get().0);
+    kalah.or_else(|_| value.cast::<Oware>().map(|rules| rules.get().0)).ok()
+}
+
+/// The argument `rules`.
+pub fn rules(value: &Object) -> PyResult<Rules> {
+    try_rules(value).ok_or_else(|| wrong_type("rules", "Kalah(...) or Oware(...)", value))
+}
+
+/// A `Kalah` or an `Oware`.
+pub fn rules_object(py: Python<'_>, rules: Rules) -> PyResult<Object<'_>> {
+    Ok(match rules.variant() {
+        Variant::Kalah(_) => Bound::new(py, Kalah(rules))?.into_any(),
+        Variant::Oware { .. } => Bound::new(py, Oware(rules))?.into_any(),
+    })
+}

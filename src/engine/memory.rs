@@ -1,0 +1,61 @@
+//! Large zeroed tables that threads share, and the engine's only `unsafe` code.
+//!
+//! A mapping costs nothing until it is touched, fails with an error instead of an abort, and can
+//! ask for huge pages. The search waits mostly on cache misses, which huge pages and prefetching
+//! both cut.
+#![expect(unsafe_code)]
+
+use std::marker::PhantomData;
+use std::ops::Deref;
+use std::sync::atomic::{AtomicU8, AtomicU64};
+
+use memmap2::{MmapMut, MmapRaw};
+
+use crate::error::{Error, Result};
+
+/// # Safety
+/// All-zero bytes are a valid value, which needs no drop and at most a page's alignment.
+pub unsafe trait Zeroable: Sync {}
+unsafe impl Zeroable for AtomicU8 {}
+unsafe impl<const N: usize> Zeroable for [AtomicU64; N] {}
+
+/// A slice of `T` that starts as zeros.
+pub struct Zeroed<T> {
+    map: MmapRaw,
+    item: PhantomData<T>,
+}
+
+impl<T: Zeroable> Zeroed<T> {
+    /// As many items as fit in `bytes`.
+    pub fn new(bytes: usize) -> Result<Self> {
+        let map = MmapMut::map_anon(bytes)
+            .map_err(|why| Error::Memory(format!("cannot allocate {} MB: {why}", bytes >> 20)))?;
+        // Only a hint: a kernel without huge pages refuses it.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Self { map: map.into(), item: PhantomData })
+    }
+}
+
+impl<T: Zeroable> Deref for Zeroed<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        let len = self.map.len() / size_of::<T>();
+        // SAFETY: the mapping is private, writable, page-aligned and alive as long as `self`. It
+        // started as zeros, and is changed only through `T`.
+        unsafe { std::slice::from_raw_parts(self.map.as_mut_ptr().cast(), len) }
+    }
+}
+
+/// Starts to load `item` into the cache, on x86-64.
+#[inline]
+pub fn prefetch<T>(item: &T) {
+    let _address = std::ptr::from_ref(item).cast::<i8>();
+    // SAFETY: every x86-64 has SSE, and a prefetch changes nothing.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(_address, std::arch::x86_64::_MM_HINT_T0);
+    }
+}

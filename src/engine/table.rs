@@ -1,0 +1,137 @@
+//! The exact search's transposition table. No collision and no race can give a wrong entry.
+//!
+//! A key is both rows' ranks in 60 bits, scrambled by a bijection. Its high bits choose a bucket
+//! and its low bits are stored, so a match is the whole position. An entry is one atomic word:
+//!
+//! ```text
+//! bits   63..16     15..10   9       8       7..0
+//!        key's low  work     upper   lower   share
+//! ```
+
+use std::hint::select_unpredictable;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::memory::{Zeroed, prefetch};
+use super::ranks::Ranks;
+use super::run::Run;
+use crate::board::Board;
+use crate::error::Result;
+
+const KEY_BITS: u32 = 60;
+const DATA_BITS: u32 = 16;
+const TAG_BITS: u32 = 64 - DATA_BITS;
+const LOWER: u64 = 1 << 8;
+const UPPER: u64 = 1 << 9;
+
+type Bucket = [AtomicU64; 4];
+
+/// The least size at which a bucket and a tag tell a whole key.
+pub const MIN_BYTES: usize = size_of::<Bucket>() << (KEY_BITS - TAG_BITS);
+
+/// The pits of a position, from the mover's side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Key(pub u64);
+
+impl Key {
+    /// `None` for a row too full for 30 bits (over 92 seeds in 6 pits), which is not remembered.
+    #[inline(always)]
+    pub fn new(ranks: &Ranks, board: Board) -> Option<Self> {
+        const HALF: u32 = KEY_BITS / 2;
+        let (own, other) = (ranks.of(board.own), ranks.of(board.other));
+        let scrambled = (own << HALF | (own ^ other)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        ((own | other) >> HALF == 0).then_some(Self(scrambled % (1 << KEY_BITS)))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Entry(u64);
+
+impl Entry {
+    fn share(self) -> i32 {
+        (self.0 & 0xff) as i32
+    }
+
+    fn work(self) -> u64 {
+        self.0 >> 10 & 63
+    }
+
+    fn is_for(self, key: Key) -> bool {
+        (self.0 ^ key.0 << DATA_BITS) >> DATA_BITS == 0
+    }
+}
+
+pub struct Table(Zeroed<Bucket>);
+
+impl Table {
+    /// An empty table of `bytes`, which is at least [`MIN_BYTES`].
+    pub fn new(bytes: usize) -> Result<Self> {
+        Zeroed::new(bytes).map(Self)
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.0)
+    }
+
+    /// A larger table with the same entries.
+    pub fn enlarged(&self, bytes: usize, run: Run) -> Result<Self> {
+        let larger = Self::new(bytes)?;
+        for (index, bucket) in self.0.iter().enumerate() {
+            if index % 1024 == 0 {
+                run.check()?;
+            }
+            let first = ((index as u128) << KEY_BITS).div_ceil(self.0.len() as u128) as u64;
+            for word in bucket.iter().map(|slot| slot.load(Relaxed)).filter(|&word| word != 0) {
+                let key = Key(first + (word >> DATA_BITS).wrapping_sub(first) % (1 << TAG_BITS));
+                larger.slot(key).0.store(word, Relaxed);
+            }
+        }
+        Ok(larger)
+    }
+
+    #[inline]
+    pub fn prefetch(&self, key: Key) {
+        prefetch(self.bucket(key));
+    }
+
+    /// The least and the most that the share can be, with `seeds` in play.
+    #[inline(always)]
+    pub fn bounds(&self, key: Key, seeds: i32) -> (i32, i32) {
+        let entries = self.bucket(key).iter().map(|slot| Entry(slot.load(Relaxed)));
+        let entry = entries
+            .fold(Entry(0), |found, entry| select_unpredictable(entry.is_for(key), entry, found));
+        let share_if =
+            |kind, unknown| select_unpredictable(entry.0 & kind != 0, entry.share(), unknown);
+        (share_if(LOWER, 0), share_if(UPPER, seeds))
+    }
+
+    /// Records a lower or an upper bound that took `nodes` to prove.
+    #[inline]
+    pub fn put(&self, key: Key, share: i32, is_lower: bool, nodes: u64) {
+        let (slot, old) = self.slot(key);
+        let mut kinds = if is_lower { LOWER } else { UPPER };
+        if old.share() == share {
+            kinds |= old.0 & (LOWER | UPPER);
+        }
+        let work = old.work().max(u64::from(nodes.max(1).ilog2()) + 1).min(63);
+        slot.store(key.0 << DATA_BITS | work << 10 | kinds | share as u64, Relaxed);
+    }
+
+    /// The key's slot and entry, or else the slot whose entry is the cheapest to prove again.
+    #[inline]
+    fn slot(&self, key: Key) -> (&AtomicU64, Entry) {
+        let (bucket, mut cheapest) = (self.bucket(key), u64::MAX);
+        for (way, slot) in (0..).zip(bucket) {
+            let entry = Entry(slot.load(Relaxed));
+            if entry.is_for(key) {
+                return (slot, entry);
+            }
+            cheapest = cheapest.min(entry.work() << 2 | way);
+        }
+        (&bucket[cheapest as usize % 4], Entry(0))
+    }
+
+    #[inline]
+    fn bucket(&self, key: Key) -> &Bucket {
+        &self.0[((u128::from(key.0) * self.0.len() as u128) >> KEY_BITS) as usize]
+    }
+}

@@ -1,0 +1,53 @@
+//! What can go wrong. Each message is ready for the user: it names the place and the cause.
+
+use std::fmt;
+
+/// A refused request. The call that returns one has changed nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Error {
+    /// An argument or a text is wrong.
+    Value(String),
+    /// The rules forbid a move.
+    IllegalMove(String),
+    /// The system has no room for the work.
+    Memory(String),
+    /// The work was asked to stop.
+    Stopped,
+}
+
+/// The result of anything that checks its input.
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl Error {
+    /// The same error, located on a line of a text (counted from 1).
+    pub fn on_line(self, line: usize) -> Self {
+        Self::Value(format!("line {line}: {self}"))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Value(text) | Self::IllegalMove(text) | Self::Memory(text) => f.write_str(text),
+            Self::Stopped => f.write_str("the work was stopped"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Returns an [`Error::Value`] with a formatted message.
+macro_rules! refuse {
+    ($($message:tt)*) => {
+        return Err($crate::error::Error::Value(format!($($message)*)).into())
+    };
+}
+pub(crate) use refuse;
+
+/// The start of `text`, short enough for a one-line message.
+pub fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}

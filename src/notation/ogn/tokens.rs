@@ -1,0 +1,122 @@
+//! A record's text as tokens. Comments, variations and gains are dropped.
+
+use super::{UNFINISHED, is_name_char};
+use crate::error::{Result, excerpt, refuse};
+
+/// What a record is made of.
+pub enum Token {
+    /// A name and its unescaped value.
+    Tag(String, String),
+    /// A letter from `A` to `F` or from `a` to `f`.
+    Move(char),
+    /// A move number, and whether it is 1.
+    Number(bool),
+    /// A score or `*`.
+    Result(String),
+}
+
+/// The tokens of `text`, each with its line.
+pub fn tokens(text: &str) -> Result<Vec<(usize, Token)>> {
+    let (mut tokens, mut line, mut rest) = (Vec::new(), 1, text);
+    while let Some(first) = rest.chars().next() {
+        let emit = |token| tokens.push((line, token));
+        let after = match first {
+            '{' | '(' => skip_aside(rest),
+            '[' => tag(rest, emit),
+            _ if is_blank(first) => Ok(rest.trim_start_matches(is_blank)),
+            _ => word(rest, emit),
+        };
+        let after = after.map_err(|error| error.on_line(line))?;
+        line += rest[..rest.len() - after.len()].matches('\n').count();
+        rest = after;
+    }
+    Ok(tokens)
+}
+
+/// A BOM is blank because joined files carry one in the middle.
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || c == '\u{feff}'
+}
+
+/// The text after the comment or variation that opens it. Only variations nest.
+fn skip_aside(text: &str) -> Result<&str> {
+    let (mut depth, mut in_comment) = (0, false);
+    for (at, c) in text.char_indices() {
+        match c {
+            '{' | '}' => in_comment = c == '{',
+            '(' if !in_comment => depth += 1,
+            ')' if !in_comment => depth -= 1,
+            _ => continue,
+        }
+        if depth == 0 && !in_comment {
+            return Ok(&text[at + 1..]);
+        }
+    }
+    refuse!("a {} is never closed", if in_comment { "{comment}" } else { "(variation)" })
+}
+
+/// Reads the tag that opens `text`, and returns what follows it.
+fn tag(text: &str, mut emit: impl FnMut(Token)) -> Result<&str> {
+    let malformed = || {
+        let line = text.lines().next().unwrap_or_default();
+        refuse!("a tag is [Name \"value\"], not {}", excerpt(line).replace(char::is_control, " "))
+    };
+    let start = text[1..].trim_start();
+    let (name, rest) = start.split_at(start.find(|c| !is_name_char(c)).unwrap_or(start.len()));
+    let Some(quoted) = rest.trim_start().strip_prefix('"').filter(|_| !name.is_empty()) else {
+        return malformed();
+    };
+    let (mut value, mut chars) = (String::new(), quoted.chars());
+    loop {
+        match chars.next() {
+            Some('"') => break,
+            Some('\\') => match chars.next() {
+                Some('\n') | None => {}
+                Some(c @ ('\\' | '"')) => value.push(c),
+                Some(c) => value.extend(['\\', c]),
+            },
+            Some('\n') | None => return malformed(),
+            Some(c) => value.push(c),
+        }
+    }
+    emit(Token::Tag(name.to_owned(), value));
+    chars.as_str().trim_start().strip_prefix(']').map_or_else(malformed, Ok)
+}
+
+/// Reads the word that opens `text`: any run of move numbers, moves and gains, or a result.
+fn word(text: &str, mut emit: impl FnMut(Token)) -> Result<&str> {
+    let end = text.find(|c| is_blank(c) || matches!(c, '{' | '(' | '[')).unwrap_or(text.len());
+    let (word, after) = text.split_at(end);
+    let mut rest = word;
+    while let Some(first) = rest.chars().next() {
+        let after_number = after_digits(rest);
+        let dots = after_number.unwrap_or(rest);
+        let is_score =
+            after_number.and_then(|r| after_digits(r.strip_prefix(['-', '–'])?)) == Some("");
+        rest = if matches!(first, 'A'..='F' | 'a'..='f') {
+            emit(Token::Move(first));
+            &rest[1..]
+        } else if rest == UNFINISHED || is_score {
+            emit(Token::Result(rest.replace('–', "-")));
+            ""
+        } else if let Some(rest) = rest.strip_prefix('+').and_then(after_digits) {
+            rest
+        } else if dots.starts_with(['.', '…']) {
+            if let Some(after) = after_number {
+                emit(Token::Number(&rest[..rest.len() - after.len()] == "1"));
+            }
+            dots.trim_start_matches(['.', '…'])
+        } else if after_digits(word) == Some("") {
+            ""
+        } else {
+            refuse!("{:?} is not a move; a remark belongs in {{braces}}", excerpt(word));
+        };
+    }
+    Ok(after)
+}
+
+/// What follows the digits that open `text`, if any do.
+fn after_digits(text: &str) -> Option<&str> {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    (rest.len() < text.len()).then_some(rest)
+}

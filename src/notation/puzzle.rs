@@ -1,0 +1,186 @@
+//! The puzzle's text: the opponent's row, my row and `num` in; the rows and `REPLAY` out.
+
+use super::text::decode;
+use crate::error::{Error, Result, excerpt, refuse};
+use crate::turn::{MAX_GRAINS, RESERVE, Row, Turn};
+
+/// The longest input, in bytes.
+pub const MAX_BYTES: usize = 64 << 10;
+
+const ROW: usize = RESERVE + 1;
+/// What the input holds, in order, with the count of numbers in each.
+const PARTS: [(&str, usize); 3] = [("the opponent's row", ROW), ("my row", ROW), ("num", 1)];
+
+/// Reads a whole input.
+pub fn read(bytes: &[u8]) -> Result<Turn> {
+    let reader = Reader::scan(bytes)?;
+    reader.turn.clone().ok_or_else(|| {
+        let missing = PARTS[reader.rows.len()].0;
+        Error::Value(format!("the input ends before {missing}{}", reader.title_hint()))
+            .on_line(reader.last_line + 1)
+    })
+}
+
+/// Whether `bytes` is a sound start of an input that still lacks a line.
+pub fn wants_more(bytes: &[u8]) -> bool {
+    Reader::scan(bytes).is_ok_and(|reader| reader.turn.is_none())
+}
+
+/// The puzzle's answer for a turn that has been played, each line ended.
+pub fn write(played: &Turn, replay: bool) -> String {
+    let line = |row: &Row| {
+        let bowls = row[..RESERVE].iter().map(u64::to_string).collect::<Vec<_>>();
+        format!("{} [{}]\n", bowls.join(" "), row[RESERVE])
+    };
+    line(&played.op) + &line(&played.my) + if replay { "REPLAY\n" } else { "" }
+}
+
+#[derive(Default)]
+struct Reader {
+    rows: Vec<Row>,
+    turn: Option<Turn>,
+    title: Option<usize>,
+    last_line: usize,
+}
+
+impl Reader {
+    fn scan(bytes: &[u8]) -> Result<Self> {
+        let mut reader = Self::default();
+        for (line, text) in (1..).zip(decode(bytes, MAX_BYTES)?.lines()) {
+            let cells = cells(text);
+            if cells.is_empty() {
+                continue;
+            }
+            reader.last_line = line;
+            if reader.rows.is_empty() && is_title(&cells) {
+                reader.title = Some(line);
+            } else {
+                reader.take(&cells).map_err(|error| error.on_line(line))?;
+            }
+        }
+        Ok(reader)
+    }
+
+    /// Takes one line of numbers: the next part, or all three.
+    fn take(&mut self, cells: &[Cell]) -> Result<()> {
+        if self.turn.is_some() {
+            refuse!("{:?} follows num, which ends the input", excerpt(cells[0].text));
+        }
+        let numbers = numbers(cells)?;
+        let (part, count) = PARTS[self.rows.len()];
+        if cells.len() != count && !(self.rows.is_empty() && cells.len() == 2 * ROW + 1) {
+            let (found, plural) = (cells.len(), if count == 1 { "" } else { "s" });
+            refuse!("{part} needs {count} number{plural}, not {found}{}", self.title_hint());
+        }
+        check_marks(cells)?;
+        for numbers in numbers.chunks(ROW) {
+            match Row::try_from(numbers) {
+                Ok(row) => self.rows.push(row),
+                Err(_) => {
+                    let turn = Turn { op: self.rows[0], my: self.rows[1], num: numbers[0] };
+                    turn.sowing()?;
+                    self.turn = Some(turn);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn title_hint(&self) -> String {
+        self.title.map(|line| format!(" (line {line} reads as a title)")).unwrap_or_default()
+    }
+}
+
+/// A word of a line, and the separators before it.
+struct Cell<'a> {
+    gap: &'a str,
+    text: &'a str,
+}
+
+impl Cell<'_> {
+    fn is_bracketed(&self) -> bool {
+        self.text.starts_with('[') && self.text.ends_with(']')
+    }
+
+    /// The text without a reserve's brackets.
+    fn bare(&self) -> &str {
+        if self.is_bracketed() { &self.text[1..self.text.len() - 1] } else { self.text }
+    }
+
+    fn is_number(&self) -> bool {
+        !self.bare().is_empty() && self.bare().bytes().all(|byte| byte.is_ascii_digit())
+    }
+}
+
+/// Splits a line, dropping a spreadsheet's trailing empty cells. Quotes hold a cell together.
+fn cells(mut line: &str) -> Vec<Cell<'_>> {
+    let separates = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"');
+    let (mut cells, mut quotes) = (Vec::new(), 0);
+    while let Some(start) = line.find(|c| !separates(c)) {
+        let (gap, rest) = line.split_at(start);
+        quotes += gap.matches('"').count();
+        let end = if quotes % 2 == 1 { rest.find('"') } else { rest.find(separates) };
+        let (text, rest) = rest.split_at(end.unwrap_or(rest.len()));
+        cells.push(Cell { gap, text: text.trim_end() });
+        line = rest;
+    }
+    cells
+}
+
+/// Words, a ruled line or a lone label such as a date, as opposed to a row with a slip in it.
+fn is_title(cells: &[Cell]) -> bool {
+    let any = |test: fn(char) -> bool| cells.iter().any(|cell| cell.text.contains(test));
+    let numbers = cells.iter().filter(|cell| cell.is_number()).count();
+    let mostly_words = 2 * numbers <= cells.len() || (numbers < RESERVE && !cells[0].is_number());
+    (cells.len(), numbers) == (1, 0)
+        || !any(char::is_numeric)
+        || (any(char::is_alphabetic) && mostly_words)
+}
+
+fn numbers(cells: &[Cell]) -> Result<Vec<u64>> {
+    let number = |(index, cell): (usize, &Cell)| {
+        let empty = match (index, cell.gap.matches([',', ';']).count()) {
+            (0, marks) => marks > 0,
+            (_, 0) => cell.gap.matches('\t').count() > 1,
+            (_, marks) => marks > 1,
+        };
+        let text = excerpt(cell.text);
+        if empty {
+            refuse!("an empty cell before {text:?}");
+        }
+        if !cell.is_number() {
+            refuse!("{text:?} is not a whole number of 0 or more");
+        }
+        match cell.bare().parse() {
+            Ok(number @ ..=MAX_GRAINS) => Ok(number),
+            _ => refuse!("{text} is over the limit of 2**63 - 1"),
+        }
+    };
+    cells.iter().enumerate().map(number).collect()
+}
+
+/// Refuses marks that suggest another reading of a line: brackets that are not on a reserve, and a
+/// thousands separator or a decimal comma among other separators.
+fn check_marks(cells: &[Cell]) -> Result<()> {
+    let within_rows =
+        || cells.chunks(ROW).flat_map(|row| &row[1..]).filter(|cell| !cell.is_bracketed());
+    let uses = |marks: &[char]| within_rows().any(|cell| cell.gap.contains(marks));
+    for (index, cell) in cells.iter().enumerate() {
+        if cell.is_bracketed() && index % ROW != RESERVE {
+            refuse!("{} is in brackets, but is not a reserve", excerpt(cell.text));
+        }
+        let is_group = cell.text.len() == 3;
+        let is_odd = within_rows().any(|other| other.gap != cell.gap);
+        let could_join = match cell.gap {
+            "," => (is_group && is_odd) || uses(&[';', '\t']),
+            "\u{a0}" | "\u{202f}" => is_group && is_odd,
+            " " => is_group && uses(&[',', ';', '\t']),
+            _ => false,
+        };
+        if index > 0 && could_join && !cell.is_bracketed() {
+            let text = [cells[index - 1].text, cell.gap, cell.text].concat();
+            refuse!("\"{}\" could be one number or two; use one separator", excerpt(&text));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,192 @@
+//! A position of either game: a small value with no history, always valid.
+
+use std::fmt::Display;
+
+use crate::board::{Board, MAX_SEEDS, Pits, Ply, Row};
+use crate::error::{Error, Result, refuse};
+use crate::kalah::{self, Kalah};
+use crate::oware::{self, Oware};
+use crate::rules::{Reason, Rules, Side, Variant};
+use crate::sowing::Sowing;
+use crate::work::Stop;
+
+/// Rules, seeds and the side to move. A finished position is always swept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    board: Board,
+    rules: Rules,
+    turn: Side,
+}
+
+/// What a move leads to.
+#[derive(Clone, Copy, Debug)]
+pub struct Advance {
+    /// The next position.
+    pub position: Position,
+    /// The seeds that the capture rule moved to the store; a sweep is not counted.
+    pub captured: u8,
+    /// Why the game ended, if it did.
+    pub ending: Option<Reason>,
+}
+
+impl Position {
+    /// The start of a game.
+    pub fn start(rules: Rules, turn: Side) -> Self {
+        let row = (0..rules.pits()).fold(Row(0), |row, pit| row.plus(pit, rules.seeds()));
+        Self { board: Board { own: row, other: row }, rules, turn }
+    }
+
+    /// Any position: each row is its pits, then its store.
+    pub fn new(rules: Rules, south: &[u64], north: &[u64], turn: Side) -> Result<Self> {
+        let pits = rules.pits();
+        if south.len() != pits + 1 || north.len() != pits + 1 {
+            refuse!("each row must hold {} counts", pits + 1);
+        }
+        let total = south.iter().chain(north).map(|&count| u128::from(count)).sum::<u128>();
+        if total > MAX_SEEDS.into() {
+            refuse!("south and north hold {total} seeds, and a board holds up to {MAX_SEEDS}");
+        }
+        let row = |counts: &[u64]| {
+            let bytes: Vec<_> = counts.iter().map(|&count| count as u8).collect();
+            Row::new(&bytes[..pits], bytes[pits])
+        };
+        let board = Board { own: row(south), other: row(north) };
+        let position = Self { board: board.flipped_unless(turn == Side::South), rules, turn };
+        Ok(if position.ending().is_some() { position.swept() } else { position })
+    }
+
+    /// The rules.
+    #[inline]
+    pub fn rules(self) -> Rules {
+        self.rules
+    }
+
+    /// The side to move; after the end, the side that would have moved.
+    #[inline]
+    pub fn turn(self) -> Side {
+        self.turn
+    }
+
+    /// The board from the viewpoint of the side to move.
+    #[inline]
+    pub fn board(self) -> Board {
+        self.board
+    }
+
+    /// One side's row.
+    #[inline]
+    pub fn row(self, side: Side) -> Row {
+        if side == self.turn { self.board.own } else { self.board.other }
+    }
+
+    /// The stores of South and North.
+    pub fn scores(self) -> (u8, u8) {
+        (self.row(Side::South).store(), self.row(Side::North).store())
+    }
+
+    /// The side with the larger store.
+    pub fn leader(self) -> Option<Side> {
+        let (south, north) = self.scores();
+        (south != north).then_some(if south > north { Side::South } else { Side::North })
+    }
+
+    /// Whether the game has ended.
+    #[inline]
+    pub fn is_over(self) -> bool {
+        self.board.own.is_bare()
+    }
+
+    /// Why the game has ended, as far as this position alone tells.
+    #[inline]
+    pub fn ending(self) -> Option<Reason> {
+        match self.rules.variant() {
+            Variant::Kalah(_) => Kalah::is_over(self.board).then_some(Reason::EmptyRow),
+            Variant::Oware { end_at_majority } => {
+                Oware::new(self.rules.pits()).ending(self.board, end_at_majority)
+            }
+        }
+    }
+
+    /// The position with the game ended here.
+    #[inline]
+    pub fn swept(self) -> Self {
+        Self { board: self.board.swept(), ..self }
+    }
+
+    /// The legal moves.
+    #[inline]
+    pub fn legal(self) -> Pits {
+        match self.rules.variant() {
+            Variant::Kalah(_) => Kalah::legal(self.board),
+            Variant::Oware { .. } => Oware::new(self.rules.pits()).legal(self.board),
+        }
+    }
+
+    /// Another position of the same rules, from the parts of one.
+    #[inline]
+    pub(crate) fn with(self, board: Board, turn: Side) -> Self {
+        Self { board, turn, ..self }
+    }
+
+    /// `pit` if it is a legal move, or else why it is not.
+    #[inline]
+    pub fn check(self, pit: u64) -> Result<usize> {
+        if pit < self.rules.pits() as u64 && self.legal().contains(pit as usize) {
+            return Ok(pit as usize);
+        }
+        Err(self.illegal(pit, usize::try_from(pit).ok()))
+    }
+
+    /// Why a move is illegal. `pit` is `None` for an integer that is no index at all.
+    #[cold]
+    pub fn illegal(self, shown: impl Display, pit: Option<usize>) -> Error {
+        let (turn, pits) = (self.turn, self.rules.pits());
+        let why = match pit.filter(|&pit| pit < pits) {
+            _ if self.is_over() => "the game is over".to_owned(),
+            None => format!("the pits are 0 to {}", pits - 1),
+            Some(pit) if self.board.own.get(pit) == 0 => "it is empty".to_owned(),
+            Some(_) => format!("{:?} has no seeds and must be fed", turn.other()),
+        };
+        Error::IllegalMove(format!("{turn:?} cannot play pit {shown}: {why}"))
+    }
+
+    /// Where the seeds of a legal move fall.
+    pub fn sowing(self, pit: usize) -> Sowing {
+        let route = match self.rules.variant() {
+            Variant::Kalah(_) => kalah::ROUTE,
+            Variant::Oware { .. } => oware::ROUTE,
+        };
+        Sowing::new(route, self.rules.pits(), pit, self.board.own.get(pit).into())
+    }
+
+    /// The sowing and capture of a legal move.
+    #[inline(always)]
+    pub fn ply(self, pit: usize) -> Ply {
+        let pits = self.rules.pits();
+        match self.rules.variant() {
+            Variant::Kalah(capture) => Kalah::new(pits, capture).play(self.board, pit),
+            Variant::Oware { .. } => Oware::new(pits).play(self.board, pit),
+        }
+    }
+
+    /// Plays a legal move.
+    #[inline(always)]
+    pub fn advance(self, pit: usize) -> Advance {
+        let Ply { board, captured, replay } = self.ply(pit);
+        let next = self.with(board.flipped_unless(replay), self.turn.other_unless(replay));
+        let ending = next.ending();
+        Advance { position: if ending.is_some() { next.swept() } else { next }, captured, ending }
+    }
+
+    /// Counts the sequences of exactly `depth` sowings.
+    pub fn perft(self, depth: u64, stop: &Stop) -> Result<u64> {
+        match depth {
+            0 => Ok(1),
+            1 => Ok(self.legal().len() as u64),
+            _ => {
+                stop.check()?;
+                self.legal().map(|pit| self.advance(pit).position.perft(depth - 1, stop)).sum()
+            }
+        }
+    }
+}

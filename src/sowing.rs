@@ -1,0 +1,123 @@
+//! Where the seeds of one move fall. Every game and every fast path takes its sowing from here.
+
+/// A place that can be sown, from the mover's viewpoint. The opponent's store never is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// One of the mover's pits.
+    Own(usize),
+    /// The mover's store.
+    Store,
+    /// One of the opponent's pits.
+    Other(usize),
+}
+
+/// The places that a game sows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Route {
+    /// Own pits, own store, the opponent's pits; the emptied pit is sown like any other.
+    ThroughStore,
+    /// Pits only, and the emptied pit is skipped on every lap.
+    PitsOnly,
+}
+
+/// One handful of seeds, sown in closed form: whole laps, then one more seed for the first `rest`
+/// places. Steps are bytes and there is no branch, so that a loop over sowings vectorises.
+#[derive(Clone, Copy, Debug)]
+pub struct Sowing {
+    route: Route,
+    pits: u8,
+    from: u8,
+    laps: u64,
+    rest: u8,
+}
+
+impl Sowing {
+    /// Sows `seeds` taken from the mover's pit `from`, on a board with `pits` pits a side.
+    #[inline(always)]
+    pub const fn new(route: Route, pits: usize, from: usize, seeds: u64) -> Self {
+        let empty = Self { route, pits: pits as u8, from: from as u8, laps: 0, rest: 0 };
+        let lap = empty.lap() as u64;
+        Self { laps: seeds / lap, rest: (seeds % lap) as u8, ..empty }
+    }
+
+    /// The seeds that one lap takes.
+    #[inline(always)]
+    const fn lap(&self) -> u8 {
+        match self.route {
+            Route::ThroughStore => 2 * self.pits + 1,
+            Route::PitsOnly => 2 * self.pits - 1,
+        }
+    }
+
+    /// Which seed of a lap falls on `place`, from 1; more than a lap if the route skips it.
+    #[inline(always)]
+    const fn step(&self, place: Place) -> u8 {
+        let store = matches!(self.route, Route::ThroughStore) as u8;
+        let (at, ring) = (
+            match place {
+                Place::Own(pit) => pit as u8,
+                Place::Store if store == 0 => return u8::MAX,
+                Place::Store => self.pits,
+                Place::Other(pit) => self.pits + store + pit as u8,
+            },
+            2 * self.pits + store,
+        );
+        at + ring * (at <= self.from) as u8 - self.from
+    }
+
+    /// The seeds that fall on `place`.
+    #[inline(always)]
+    pub const fn share(&self, place: Place) -> u64 {
+        let step = self.step(place);
+        let skipped = matches!(self.route, Route::PitsOnly) && step > self.lap();
+        if skipped { 0 } else { self.laps + (step <= self.rest) as u64 }
+    }
+
+    /// Whether the last seed falls on `place`. An empty pit has no last seed.
+    #[inline(always)]
+    pub const fn ends_in(&self, place: Place) -> bool {
+        let whole_laps = (self.rest == 0) & (self.laps != 0);
+        self.step(place) == self.rest + self.lap() * whole_laps as u8
+    }
+
+    /// Each place that gets seeds and how many, in sowing order.
+    pub fn shares(self) -> Vec<(Place, u64)> {
+        let pits = (0..self.pits.into()).flat_map(|pit| [Place::Own(pit), Place::Other(pit)]);
+        let all = pits.chain([Place::Store]).map(|place| (place, self.share(place)));
+        let mut sown: Vec<_> = all.filter(|&(_, seeds)| seeds > 0).collect();
+        sown.sort_by_key(|&(place, _)| self.step(place));
+        sown
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_closed_form_matches_one_seed_at_a_time() {
+        for route in [Route::ThroughStore, Route::PitsOnly] {
+            for (pits, from) in (1..=6).flat_map(|pits| (0..pits).map(move |from| (pits, from))) {
+                let mut lap: Vec<_> = (from + 1..pits).map(Place::Own).collect();
+                lap.extend((route == Route::ThroughStore).then_some(Place::Store));
+                lap.extend((0..pits).map(Place::Other));
+                lap.extend((0..from).map(Place::Own));
+                lap.extend((route == Route::ThroughStore).then_some(Place::Own(from)));
+                for seeds in 0..60 {
+                    let falls: Vec<_> = lap.iter().copied().cycle().take(seeds).collect();
+                    let count = |place| falls.iter().filter(|&&p| p == place).count() as u64;
+                    let expected = lap.iter().take(seeds).map(|&place| (place, count(place)));
+                    let sowing = Sowing::new(route, pits, from, seeds as u64);
+                    assert!(sowing.shares().into_iter().eq(expected), "{sowing:?}");
+                    for &place in lap.iter().chain(&[Place::Store, Place::Own(from)]) {
+                        assert_eq!(
+                            sowing.ends_in(place),
+                            falls.last() == Some(&place),
+                            "{sowing:?}"
+                        );
+                    }
+                }
+            }
+        }
+    }
+}
