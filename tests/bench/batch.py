@@ -1,0 +1,122 @@
+"""Batches beside copying and beside OpenSpiel: python tests/bench/batch.py"""
+
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pyspiel
+
+from awale import Kalah, Oware, Position, VectorGame, play_batch
+from timing import best_times, report
+
+RNG = np.random.default_rng(0)
+
+
+def boards(size, dtype):
+    op, my = RNG.integers(0, 16, (2, size, 7), dtype)
+    return op, my, RNG.integers(0, 6, size, dtype)
+
+
+def turns(dtype, target):
+    op, my, num = boards(10**6, dtype)
+    times = best_times(
+        30, ours=lambda: play_batch(op, my, num), copy=lambda: (op.copy(), my.copy())
+    )
+    each = " and ".join(f"{1000 * seconds:.1f}" for seconds in times.values())
+    report(
+        f"play_batch, {dtype}, time beside copying ({each} ms)",
+        times["ours"] / times["copy"],
+        at_most=target,
+    )
+
+
+def playouts(name, rules, target, games=5000):
+    peer = pyspiel.load_game(name)
+    bot = pyspiel.MCTSBot(
+        peer, pyspiel.RandomRolloutEvaluator(games, 1), 2, 1, 1000, False, 1, False
+    )
+    times = best_times(
+        10,
+        ours=lambda: Position(rules).playouts(20 * games, threads=1),
+        theirs=lambda: bot.mcts_search(peer.new_initial_state()),
+    )
+    ours, theirs = times["ours"] / 20 / games * 1e9, times["theirs"] / games * 1e9
+    report(
+        f"{name} playouts ({ours:.0f} and {theirs:.0f} ns a game)", theirs / ours, at_least=target
+    )
+
+
+def random_moves(step):
+    return (step.legal * (1 + RNG.random(step.legal.shape, np.float32))).argmax(axis=1)
+
+
+def steps(name, rules, target, size=4096, count=150):
+    """Both sides replay the same moves, and restart a game that ends."""
+    peer, games, moves, actions = pyspiel.load_game(name), VectorGame(rules, size), [], []
+    step = games.reset()
+    for _ in range(count):
+        moves.append(random_moves(step))
+        offset = 1 + 7 * step.turn if name == "mancala" else 0
+        step = games.step(moves[-1])
+        actions.append(list(zip((moves[-1] + offset).tolist(), step.done.tolist(), strict=True)))
+
+    def ours():
+        games.reset()
+        for pits in moves:
+            games.step(pits)
+
+    def theirs():
+        states = [peer.new_initial_state() for _ in range(size)]
+        for row in actions:
+            for game, (action, done) in enumerate(row):
+                state = states[game]
+                state.observation_tensor()
+                state.legal_actions_mask()
+                state.apply_action(action)
+                if done:
+                    states[game] = peer.new_initial_state()
+
+    times = best_times(5, ours=ours, theirs=theirs)
+    each = " and ".join(f"{seconds / size / count * 1e9:.0f}" for seconds in times.values())
+    report(f"{name} steps ({each} ns a game)", times["theirs"] / times["ours"], at_least=target)
+
+
+def scale(work, size):
+    """Prints the time and the added peak memory of one call, in this fresh process."""
+
+    def status(field):
+        with open("/proc/self/status") as lines:
+            return next(int(line.split()[1]) for line in lines if line.startswith(field))
+
+    inputs, pits = boards(size, "uint8"), np.zeros(size, np.uint8)
+    before, start = status("VmRSS"), time.perf_counter()
+    if work == "play_batch":
+        play_batch(*inputs)
+    elif work == "playouts":
+        Position(Kalah()).playouts(size)
+    elif work == "Oware, 400 random steps":
+        games = VectorGame(Oware(), size)
+        step = games.reset()
+        for _ in range(400):
+            step = games.step(random_moves(step))
+    else:
+        VectorGame({"Kalah": Kalah, "Oware": Oware}[work](), size).step(pits)
+    seconds, added = time.perf_counter() - start, (status("VmHWM") - before) / 1024
+    print(f"{work}, {size:,} boards: {1000 * seconds:.0f} ms, {added:.0f} MB")
+
+
+if __name__ == "__main__" and sys.argv[1:]:
+    scale(sys.argv[1], int(sys.argv[2]))
+elif __name__ == "__main__":
+    turns("uint8", 2)
+    turns("int64", 1.5)
+    playouts("mancala", Kalah(), 35)
+    playouts("oware", Oware(), 15)
+    steps("mancala", Kalah(), 100)
+    steps("oware", Oware(), 50)
+    sys.stdout.flush()
+    for work in ("play_batch", "playouts", "Kalah", "Oware"):
+        for size in (10**6, 10**7):
+            subprocess.run([sys.executable, __file__, work, str(size)], check=True)
+    subprocess.run([sys.executable, __file__, "Oware, 400 random steps", str(10**5)], check=True)
