@@ -1,0 +1,101 @@
+"""What several test files share."""
+
+import multiprocessing
+import signal
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def command(*arguments, data=b""):
+    """Runs `python -m awale` and returns (status, stdout, stderr)."""
+    run = subprocess.run(
+        [sys.executable, "-m", "awale", *map(str, arguments)],
+        input=data,
+        capture_output=True,
+        timeout=120,
+    )
+    return run.returncode, run.stdout.decode().replace("\r\n", "\n"), run.stderr.decode()
+
+
+def texts(svg):
+    """The visible texts of a picture."""
+    return [text.text for text in ElementTree.fromstring(svg).iter(SVG + "text")]
+
+
+def hollows(svg):
+    """The element of each pit and store, by (row, index); row 0 is at the bottom."""
+    groups = ElementTree.fromstring(svg).iter(SVG + "g")
+    return {(int(g.get("data-row")), int(g.get("data-index"))): g for g in groups}
+
+
+def counts(svg):
+    """The counts that a picture shows: the bottom row, then the top one."""
+    rows = [], []
+    for (row, _), group in sorted(hollows(svg).items()):
+        rows[row].append(int(group.findall(SVG + "text")[-2].text))
+    return rows
+
+
+def assert_interrupted(endless, after=0.1):
+    """`endless` would outlast the test run, were it not for Ctrl-C."""
+    ctrl_c = threading.Timer(after, signal.raise_signal, [signal.SIGINT])
+    # A shell starts its background jobs with SIGINT ignored.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    ctrl_c.start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            endless()
+    finally:
+        ctrl_c.cancel()
+        signal.signal(signal.SIGINT, previous)
+
+
+def in_forked_child(work):
+    """The result of `work()` in a child that inherits this process's objects."""
+    if "fork" not in multiprocessing.get_all_start_methods():
+        pytest.skip("needs fork")
+    fork = multiprocessing.get_context("fork")
+    results = fork.Queue()
+    child = fork.Process(target=lambda: results.put(work()))
+    child.start()
+    try:
+        return results.get(timeout=60)
+    finally:
+        child.kill()
+        child.join()
+
+
+def releases_the_gil(work):
+    """Whether another thread runs while `work` is inside the core. None is forced to switch."""
+    state = {"inside": False, "seen": False, "over": False}
+
+    def track(frame, event, function):
+        if event in ("c_call", "c_return"):
+            owner = f"{function.__module__} {type(function.__self__).__module__}"
+            state["inside"] = event == "c_call" and "awale" in owner
+
+    def watch():
+        while not state["over"]:
+            state["seen"] |= state["inside"]
+            time.sleep(0.0001)
+
+    interval, watcher = sys.getswitchinterval(), threading.Thread(target=watch)
+    sys.setswitchinterval(1000)
+    watcher.start()
+    sys.setprofile(track)
+    try:
+        return any((work(), state["seen"])[1] for _ in range(200))
+    finally:
+        sys.setprofile(None)
+        state["over"] = True
+        watcher.join()
+        sys.setswitchinterval(interval)

@@ -1,0 +1,60 @@
+"""Rules, positions and games to test on."""
+
+import random
+
+from hypothesis import strategies as st
+
+from awale import Game, Kalah, Oware, Position
+
+CAPTURES = ["standard", "empty", "none"]
+
+
+def variants(pits, seeds):
+    kalahs = [Kalah(pits, seeds, capture=capture) for capture in CAPTURES]
+    return [*kalahs, Oware(pits, seeds), Oware(pits, seeds, end_at_majority=False)]
+
+
+# Every size and rule, with few seeds and with enough to lap.
+EVERY_RULES = [
+    rules
+    for pits in range(1, 7)
+    for seeds in (1, 4, 127 // pits)
+    for rules in variants(pits, seeds)
+]
+
+
+def random_position(rng, rules, in_play):
+    """`in_play` seeds in lumps over the pits, uneven stores, and either side to move."""
+    rows = [[0] * rules.pits + [rng.randint(0, min(9, (255 - in_play) // 2))] for _ in range(2)]
+    while in_play:
+        lump = rng.choice([1, 1, 1, 1, rng.randint(1, in_play)])
+        rng.choice(rows)[rng.randrange(rules.pits)] += lump
+        in_play -= lump
+    return Position(rules, *rows, rng.randrange(2))
+
+
+def random_game(rng, start, most=10**6):
+    game = Game(start)
+    for _ in range(most):
+        if game.outcome:
+            break
+        game.push(rng.choice(game.legal_moves()))
+    return game
+
+
+def played(start, *pits):
+    game = Game(start)
+    for pit in pits:
+        game.push(pit)
+    return game
+
+
+def snapshot(game):
+    return game.start, game.position, game.moves, game.outcome, dict(game.tags)
+
+
+@st.composite
+def games(draw):
+    rng, rules = random.Random(draw(st.integers())), draw(st.sampled_from(EVERY_RULES))
+    start = random_position(rng, rules, draw(st.integers(0, 255))) if draw(st.booleans()) else rules
+    return random_game(rng, start, draw(st.sampled_from([0, 1, 7, 2000])))

@@ -1,0 +1,87 @@
+"""The examples of the README, the manual, the docstrings and the tour."""
+
+import doctest
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+import awale
+from helpers import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def pages_with(language):
+    pages = [page for page in PAGES if blocks(page, language)]
+    return pytest.mark.parametrize("page", pages, ids=[page.name for page in pages])
+
+
+def check_session(text, name, names):
+    test = doctest.DocTestParser().get_doctest(text, names, name, name, 0)
+    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed == 0
+
+
+@pages_with("pycon")
+def test_sessions(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    check_session("\n".join(blocks(page, "pycon")), page.name, {})
+
+
+@pages_with("python")
+def test_scripts(page, tmp_path):
+    for block in blocks(page, "python"):
+        (tmp_path / "example.py").write_text(block, "utf-8")
+        subprocess.run([sys.executable, "example.py"], cwd=tmp_path, check=True, timeout=300)
+
+
+@pytest.mark.skipif(not shutil.which("sh"), reason="needs a POSIX shell")
+@pages_with("console")
+def test_commands(page, tmp_path):
+    path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
+    for block in blocks(page, "console"):
+        for line, expected in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", block, re.M):
+            run = subprocess.run(
+                ["sh", "-c", f"{line} 2>&1"],
+                cwd=tmp_path,
+                env={**os.environ, "PATH": path},
+                capture_output=True,
+                text=True,
+            )
+            assert run.stdout == expected
+
+
+def test_the_readmes_picture_is_current():
+    picture = awale.draw([5, 1, 0, 6, 2, 2, 3], [3, 4, 0, 3, 3, 2, 2], 3)
+    assert (ROOT / "docs" / "turn.svg").read_text("utf-8") == picture
+
+
+def test_docstrings():
+    assert ">>>" in awale.play.__doc__
+    for name in ["", *awale.__all__]:
+        check_session(getattr(awale, name, awale).__doc__, name, vars(awale).copy())
+
+
+def test_the_tour_runs_in_a_real_kernel(tmp_path, monkeypatch):
+    monkeypatch.setenv("JUPYTER_PATH", os.path.join(sys.prefix, "share", "jupyter"))
+    tour = nbformat.read(ROOT / "docs" / "tour.ipynb", as_version=4)
+    NotebookClient(tour, timeout=120, resources={"metadata": {"path": tmp_path}}).execute()
+    shown = {
+        kind
+        for cell in tour.cells
+        for output in cell.get("outputs", [])
+        for kind in output.get("data", [])
+    }
+    assert {"image/svg+xml", "image/png", "application/vnd.jupyter.widget-view+json"} <= shown
+    streams = [out.get("text", "") for cell in tour.cells for out in cell.get("outputs", [])]
+    assert "nodes, value +6" in "".join(streams)

@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from awale import Game, Kalah, Position, Side, Svg, draw, play
+from helpers import SVG, counts, hollows, texts
+from samples import games, played
+
+OP, MY = [5, 1, 0, 6, 2, 2, 3], [3, 4, 0, 3, 3, 2, 2]
+
+
+def test_shows_each_count_as_a_number_and_as_grains():
+    svg = draw(np.array(OP), tuple(MY))
+    assert isinstance(svg, Svg) and isinstance(svg, str) and svg._repr_svg_() == svg
+    assert counts(svg) == (MY, OP)
+    assert [len(group.findall(SVG + "circle")) for group in hollows(svg).values()] == MY + OP
+
+
+@pytest.mark.parametrize("num", range(6))
+def test_shows_the_turn(num):
+    op, my, replay = play(OP, MY, num)
+    svg = draw(OP, MY, num)
+    assert counts(svg) == (my, op)
+    assert texts(svg).count("+1") == MY[num]
+    assert ("REPLAY" in svg) == replay
+    assert "stroke-dasharray" in hollows(svg)[0, num].find(SVG + "rect").attrib
+
+
+def test_laps():
+    shown = texts(draw([0] * 7, [500, 0, 0, 0, 0, 0, 0], 0))
+    assert (shown.count("+39"), shown.count("+38")) == (6, 7)
+
+
+def test_stays_small_and_shares_nothing_with_the_page():
+    svg = draw([10**17] * 7, [10**17] * 7, 0)
+    assert len(svg) < 60_000
+    assert " id=" not in svg and "<style" not in svg
+
+
+def test_checks_its_arguments():
+    with pytest.raises(ValueError, match="op_bowls"):
+        draw(OP[:6], MY)
+    with pytest.raises(TypeError, match="num"):
+        draw(OP, MY, 1.0)
+
+
+@given(games(), st.sampled_from(Side))
+def test_any_game_from_either_side(game, near):
+    rows = [list(game.position.south), list(game.position.north)]
+    for subject in (game, game.position):
+        assert counts(subject.svg(orientation=near)) == (rows[near], rows[1 - near])
+        assert subject._repr_svg_() == subject.svg() and isinstance(subject.svg(), Svg)
+    if game.moves:
+        losses = [int(text[1:]) for text in texts(game.svg()) if text.startswith("\N{MINUS SIGN}")]
+        assert sum(losses) == game.moves[-1].captured
+
+
+def test_shows_the_turn_the_capture_and_the_result():
+    game = played(Position(Kalah(3), [1, 0, 1, 0], [2, 5, 2, 0]), 2)
+    assert {"South to move", "South played pit 2", "REPLAY"} <= set(texts(game.svg()))
+    game.push(0)
+    svg = game.svg(orientation=Side.NORTH)
+    assert "South played pit 0 and captured 6 seeds; a row is empty" in texts(svg)
+    assert "South wins 7-4" in texts(svg)
+    assert hollows(svg)[0, 1].find(SVG + "text").text == "\N{MINUS SIGN}5"
+
+
+def test_tags_stay_text():
+    game = Game(Kalah())
+    game.tags["North"] = '"><script>&\x00\ud800'
+    assert 'North ("><script>&  )' in texts(game.svg())
+    assert "<script" not in game.svg()

@@ -1,0 +1,136 @@
+import copy
+import pickle
+
+import numpy as np
+import pytest
+from hypothesis import given
+
+import awale
+from awale import Game, IllegalMoveError, Kalah, Move, Outcome, Oware, Position, Side
+from samples import EVERY_RULES, games, played, snapshot
+
+COPIERS = [copy.copy, copy.deepcopy] + [
+    lambda value, protocol=protocol: pickle.loads(pickle.dumps(value, protocol))
+    for protocol in (0, 2, pickle.HIGHEST_PROTOCOL)
+]
+
+
+def test_types():
+    game = played(Kalah(np.int8(1), 1), np.int64(0))
+    start = game.start
+    assert (start.rules, start.south, start.north) == (Kalah(1, 1), (1, 0), (1, 0))
+    assert start.turn is game.moves[0].side is Side.SOUTH
+    assert start.legal_moves() == [0] and start.is_over is False
+    assert game.moves == [Move(Side.SOUTH, 0, 0, True)] and game.tags == {}
+    assert game.outcome == Outcome(None, (1, 1), "empty_row")
+
+
+def test_values_are_equal_by_content_and_immutable():
+    assert len(set(EVERY_RULES + copy.deepcopy(EVERY_RULES))) == len(EVERY_RULES)
+    assert len({Position(rules, turn=turn) for rules in EVERY_RULES for turn in Side}) == 180
+    game = played(Kalah(1, 1), 0)
+    for value, name in [(Kalah(), "pits"), (game.start, "turn"), (game.moves[0], "pit")]:
+        assert value != "other"
+        with pytest.raises(AttributeError):
+            setattr(value, name, 1)
+
+
+@given(games())
+def test_copies_and_reprs(game):
+    game.tags["South"] = "Zoë"
+    for value in (game.start.rules, game.position):
+        assert eval(repr(value), vars(awale)) == value
+    for clone in COPIERS:
+        for value in (game.start.rules, game.position, game.outcome, *game.moves[-1:]):
+            assert clone(value) == value and hash(clone(value)) == hash(value)
+    before = snapshot(game)
+    for clone in (*COPIERS, Game.copy):
+        other = clone(game)
+        assert snapshot(other) == before
+        other.tags.clear()
+        if other.moves:
+            other.pop()
+        assert snapshot(game) == before
+
+
+@given(games())
+def test_pop_restores_everything(game):
+    again, states = Game(game.start), []
+    for move in game.moves:
+        states.append((move, again.position, again.legal_moves()))
+        again.push(move.pit)
+    for state in reversed(states):
+        assert (again.pop(), again.position, again.legal_moves()) == state
+        assert again.outcome is None
+    with pytest.raises(IndexError):
+        again.pop()
+    for move in game.moves:
+        again.push(move.pit)
+    assert snapshot(again) == snapshot(game)
+
+
+@pytest.mark.parametrize(
+    ("start", "pit", "why"),
+    [
+        (Position(Kalah(2), [0, 1, 0], [1, 1, 0]), 0, "South cannot play pit 0: it is empty"),
+        (Position(Kalah(2)), 2, "pit 2: the pits are 0 to 1"),
+        (Position(Kalah()), -1, "pit -1: the pits are 0 to 5"),
+        (Position(Kalah()), 2**80, "the pits are 0 to 5"),
+        (Position(Oware(2), [0, 0, 0], [1, 1, 0], Side.NORTH), 0, "South .* must be fed"),
+        (Position(Kalah(2), [0, 0, 0], [1, 1, 0]), 0, "the game is over"),
+    ],
+)
+def test_illegal_moves(start, pit, why):
+    game = Game(start)
+    before = snapshot(game)
+    for move in (start.play, game.push):
+        with pytest.raises(IllegalMoveError, match=why) as error:
+            move(pit)
+    assert snapshot(game) == before
+    assert isinstance(pickle.loads(pickle.dumps(error.value)), ValueError)
+
+
+def test_a_finished_position_is_swept_when_built():
+    position = Position(Oware(2), [1, 2, 20], [3, 0, 4], Side.NORTH)
+    assert (position.south, position.north, position.turn) == ((0, 0, 23), (0, 0, 7), Side.NORTH)
+    assert Game(position).outcome == Outcome(Side.SOUTH, (23, 7), "majority")
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (lambda: Kalah(7), ValueError, "pits must be from 1 to 6, not 7"),
+        (lambda: Oware(0), ValueError, "pits must be from 1 to 6, not 0"),
+        (lambda: Oware(-1), ValueError, "pits .* not -1"),
+        (lambda: Kalah(6, 22), ValueError, "seeds must be from 1 to 21 .* not 22"),
+        (lambda: Kalah(6, 2**70), ValueError, "seeds"),
+        (lambda: Kalah(capture="all"), ValueError, 'capture must be .* not "all"'),
+        (lambda: Kalah(capture=None), TypeError, "capture must be a str, not None"),
+        (lambda: Kalah(6.0), TypeError, "pits must be an integer, not 6.0"),
+        (lambda: Oware(end_at_majority="no"), TypeError, "end_at_majority .* not 'no'"),
+        (lambda: Position(Kalah), TypeError, "rules must be"),
+        (lambda: Position(Kalah(), [4] * 7), ValueError, "both south and north"),
+        (lambda: Position(Kalah(), [4] * 7, [4] * 6), ValueError, "north must hold 7 counts"),
+        (lambda: Position(Kalah(1), [256, 0], [1, 0]), ValueError, r"south\[0\] .* not 256"),
+        (lambda: Position(Kalah(1), [255, 0], [1, 0]), ValueError, "256 seeds"),
+        (lambda: Position(Kalah(), turn=2), ValueError, "turn .* not 2"),
+        (lambda: Position(Kalah(), turn="N"), TypeError, "turn .* not 'N'"),
+        (lambda: Game("kalah"), TypeError, "start must be"),
+        (lambda: Game(Kalah()).push(1.0), TypeError, "pit must be an integer"),
+        (lambda: setattr(Game(Kalah()), "tags", {"Round": 1}), TypeError, "Round"),
+    ],
+)
+def test_bad_arguments(call, error, message):
+    with pytest.raises(error, match=message):
+        call()
+
+
+def test_str_is_a_board():
+    assert str(played(Kalah(3, 10), 0)).splitlines() == [
+        "pit           2   1   0",
+        "North   [0]  11  11  11",
+        "South         1  12  12  [2]",
+        "pit           0   1   2",
+        "South to move",
+    ]
+    assert str(played(Kalah(1, 2), 0).position).endswith("North wins 3-1")

@@ -1,0 +1,47 @@
+import subprocess
+import sys
+from importlib.metadata import requires, version
+from pathlib import Path
+
+import pytest
+
+import awale
+
+
+def test_the_version_is_the_distributions():
+    assert awale.__version__ == version("awale")
+
+
+def test_nothing_is_required_at_run_time():
+    assert [line for line in requires("awale") if "extra ==" not in line] == []
+
+
+def test_ships_its_types():
+    assert {"py.typed", "_core.pyi"} <= {p.name for p in Path(awale.__file__).parent.iterdir()}
+
+
+def python(script):
+    return subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+
+
+def test_importing_needs_no_extra():
+    extras = "{'numpy', 'pettingzoo', 'anywidget'}"
+    assert (
+        python(f"import sys; from awale import *; print({extras} & {{*sys.modules}})").stdout
+        == "set()\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("package", "call"),
+    [
+        ("numpy", "awale.play_batch([], [], 0)"),
+        ("numpy", "awale.VectorGame(awale.Kalah(), 1)"),
+        ("pettingzoo", "awale.rl.env()"),
+        ("anywidget", "awale.widget.Board(awale.Kalah())"),
+    ],
+)
+def test_a_missing_extra_says_what_to_install(package, call):
+    error = python(f"import sys; sys.modules[{package!r}] = None; import awale; {call}").stderr
+    assert error.splitlines()[-1].startswith("ImportError")
+    assert f"pip install {package}" in error

@@ -1,0 +1,115 @@
+import random
+
+import pytest
+
+import reference
+from awale import Game, Kalah, Move, Outcome, Oware, Position, Side, play
+from helpers import assert_interrupted
+from samples import EVERY_RULES, played, random_position
+
+
+@pytest.mark.parametrize("rules", EVERY_RULES, ids=repr)
+def test_matches_the_reference(rules):
+    rng = random.Random(repr(rules))
+    others = [random_position(rng, rules, seeds) for seeds in (2, 4, 9, 20, 60, 255) * 3]
+    for start in [Position(rules), *others]:
+        game, slow = Game(start), reference.Game.of(start)
+        total = sum(start.south + start.north)
+        while not slow.reason:
+            assert game.outcome is None and game.legal_moves() == slow.legal_moves()
+            before, side, pit = game.position, slow.turn, rng.choice(slow.legal_moves())
+            assert game.push(pit) == Move(side, pit, *slow.push(pit))
+            now = game.position
+            assert [list(now.south), list(now.north), now.turn] == [*slow.rows, slow.turn]
+            assert sum(now.south + now.north) == total
+            assert (before.play(pit) == now) == (slow.reason != "repetition")
+        south, north = (row[-1] for row in slow.rows)
+        winner = None if south == north else Side(north > south)
+        assert game.outcome == Outcome(winner, (south, north), slow.reason)
+        assert game.position.is_over and game.legal_moves() == []
+
+
+@pytest.mark.parametrize(("name", "rules"), [("mancala", Kalah()), ("oware", Oware())])
+def test_matches_open_spiel(name, rules):
+    peer, rng = pytest.importorskip("pyspiel").load_game(name), random.Random(1)
+    for _ in range(500):
+        state, game = peer.new_initial_state(), Game(rules)
+        while not state.is_terminal():
+            now, seen = game.position, state.observation_tensor(0)
+            if name == "mancala":
+                offset = 8 if now.turn else 1
+                assert seen[:14] == [now.north[6], *now.south, *now.north[:6]]
+            else:
+                offset = 0
+                seeds = [*now.south[:6], *now.north[:6], now.south[6], now.north[6]]
+                assert [round(48 * share) for share in seen] == seeds
+            assert state.current_player() == now.turn
+            assert state.legal_actions() == [pit + offset for pit in game.legal_moves()]
+            state.apply_action(game.push(rng.choice(game.legal_moves())).pit + offset)
+        seen = state.observation_tensor(0)
+        if name == "mancala":
+            scores = sum(seen[1:8]), seen[0] + sum(seen[8:14])
+        else:
+            scores = round(48 * seen[12]), round(48 * seen[13])
+        assert game.outcome.scores == scores
+        assert state.returns()[0] == {Side.SOUTH: 1, None: 0, Side.NORTH: -1}[game.outcome.winner]
+
+
+@pytest.mark.parametrize(
+    ("rules", "counts"),
+    [  # OpenSpiel's counts, from depth 1.
+        (Kalah(), [6, 35, 185, 942, 4690, 23233, 114430, 563055, 2763490]),
+        (Oware(), [6, 36, 190, 1014, 5219, 27332, 139157, 711414, 3592872]),
+    ],
+)
+def test_perft(rules, counts):
+    assert [Position(rules).perft(depth) for depth in range(10)] == [1, *counts]
+
+
+def test_perft_stops_at_the_end_and_checks_its_depth():
+    assert [Position(Kalah(1, 1)).perft(depth) for depth in range(3)] == [1, 1, 0]
+    for depth in (-1, 10**9):
+        with pytest.raises(ValueError, match="depth"):
+            Position(Oware()).perft(depth)
+
+
+def test_a_long_perft_answers_ctrl_c():
+    assert_interrupted(lambda: Position(Oware()).perft(10_000))
+
+
+def test_kalah_without_capture_is_the_puzzle():
+    op, my = [5, 1, 0, 6, 2, 2, 3], [3, 4, 0, 30, 3, 14, 2]
+    for pit in (0, 1, 3, 4, 5):
+        after = Position(Kalah(capture="none"), my, op).play(pit)
+        assert (list(after.north), list(after.south), after.turn == 0) == play(op, my, pit)
+
+
+@pytest.mark.parametrize(
+    ("capture", "facing", "captured"),
+    [("standard", 5, 6), ("standard", 0, 0), ("empty", 5, 6), ("empty", 0, 1), ("none", 5, 0)],
+)
+def test_kalah_captures(capture, facing, captured):
+    start = Position(Kalah(3, capture=capture), [1, 0, 4, 0], [2, facing, 2, 0])
+    assert Game(start).push(0).captured == captured
+
+
+def test_kalah_captures_in_the_pit_just_emptied():
+    assert Game(Position(Kalah(2), [5, 0, 0], [1, 0, 0])).push(0).captured == 2
+
+
+def test_the_sweep_decides_the_winner():
+    game = played(Position(Kalah(2), [0, 1, 5], [4, 4, 0]), 1)
+    assert game.outcome == Outcome(Side.NORTH, (6, 8), "empty_row")
+    assert game.moves == [Move(Side.SOUTH, 1, 0, True)] and game.position.turn == Side.SOUTH
+
+
+def test_a_grand_slam_captures_nothing():
+    assert Position(Oware(3), [1, 0, 2, 0], [1, 2, 0, 0]).play(2).north == (2, 3, 0, 0)
+    assert Position(Oware(3), [1, 0, 2, 0], [1, 2, 9, 0]).play(2).north == (0, 0, 9, 0)
+
+
+def test_only_a_game_sees_a_repetition():
+    start = Position(Oware(2), [0, 1, 3], [0, 1, 3])
+    game = played(start, 1, 1, 0, 0)
+    assert game.outcome == Outcome(None, (4, 4), "repetition")
+    assert start.play(1).play(1).play(0).play(0) == start

@@ -1,0 +1,107 @@
+import random
+from functools import cache
+
+import pytest
+
+import reference
+from awale import Analysis, Engine, Game, Kalah, Oware, Position
+from samples import CAPTURES, played, random_position
+
+# Irving, Donkers and Uiterwijk, "Solving Kalah" (2000): margins for 1, 2, ... seeds a pit.
+PUBLISHED = {4: [2, 6, 8, 2, 2, 0], 5: [0, 0, 8, 12], 6: [2, 10, 2]}
+STANDARD = {(4, 3): 6, (4, 4): 2, (5, 3): 6, (5, 4): 10, (6, 2): 6, (6, 3): 2}
+KNOWN = [
+    (Kalah(pits, seeds, capture="empty"), margin)
+    for pits, margins in PUBLISHED.items()
+    for seeds, margin in enumerate(margins, 1)
+] + [(Kalah(*size), margin) for size, margin in STANDARD.items()]
+
+
+@cache
+def still_to_come(own, other, capture):
+    """Plain minimax: the mover's margin from the seeds in these pits."""
+    game = reference.Game([[*own, 0], [*other, 0]], 0, capture)
+    return max(value_of(game.after(pit), 0) for pit in game.legal_moves())
+
+
+def value_of(game, side):
+    own, other = game.rows[game.turn], game.rows[1 - game.turn]
+    rest = 0 if game.reason else still_to_come(tuple(own[:-1]), tuple(other[:-1]), game.capture)
+    return (own[-1] - other[-1] + rest) * (1 if game.turn == side else -1)
+
+
+def assert_line_reaches_the_value(position, analysis):
+    scores = played(position, *analysis.line).outcome.scores
+    assert scores[position.turn] - scores[1 - position.turn] == analysis.value
+    assert analysis.exact is True and analysis.depth == len(analysis.line)
+    assert analysis.move == next(iter(analysis.line), None)
+
+
+@pytest.mark.parametrize(("rules", "margin"), KNOWN, ids=repr)
+def test_known_margins(rules, margin):
+    analysis = Engine().solve(Position(rules))
+    assert analysis.value == margin
+    assert_line_reaches_the_value(Position(rules), analysis)
+
+
+@pytest.mark.parametrize("options", [{}, {"memory_mb": 1, "threads": 1}], ids=repr)
+def test_matches_minimax_as_the_rules_change(options):
+    rng, engine = random.Random(4), Engine(**options)
+    for _ in range(300):
+        pits = rng.randint(1, 6)
+        most = {1: 255, 2: 70, 3: 20, 4: 13, 5: 10, 6: 9}[pits]
+        rules = Kalah(pits, capture=rng.choice(CAPTURES))
+        position = random_position(rng, rules, rng.randint(most // 2, most))
+        slow = reference.Game.of(position)
+        values = {pit: value_of(slow.after(pit), slow.turn) for pit in slow.legal_moves()}
+        assert engine.move_values(position) == values
+        analysis = engine.solve(Game(position))
+        assert_line_reaches_the_value(position, analysis)
+        for pit in analysis.line:
+            assert value_of(slow, position.turn) == analysis.value
+            slow.push(pit)
+
+
+@pytest.mark.parametrize("capture", CAPTURES)
+@pytest.mark.parametrize(
+    ("pits", "seeds", "most"), [(2, 30, 60), (3, 12, 20), (4, 6, 13), (6, 2, 9)]
+)
+def test_endgame_tables_match_minimax(pits, seeds, most, capture):
+    rng, rules, engine = random.Random(5), Kalah(pits, seeds, capture=capture), Engine()
+    engine.solve(Position(rules))
+    for _ in range(60):
+        position = random_position(rng, rules, rng.randint(2, most))
+        assert engine.solve(position).value == value_of(reference.Game.of(position), position.turn)
+
+
+@pytest.mark.parametrize("capture", CAPTURES)
+def test_threads_and_memory_change_nothing(capture):
+    rng, rules = random.Random(6), Kalah(capture=capture)
+    engines = [Engine(threads=1, memory_mb=1), Engine(threads=2), Engine(threads=7, memory_mb=37)]
+    for _ in range(6):
+        position = random_position(rng, rules, 18)
+        analyses = [engine.solve(position) for engine in engines]
+        assert len({(analysis.value, *analysis.line) for analysis in analyses}) == 1
+
+
+def test_a_row_too_full_for_the_table():
+    position = Position(Kalah(capture="empty"), [0, 0, 0, 0, 0, 1, 0], [200, 0, 0, 0, 0, 0, 9])
+    assert Engine().solve(position).value == -208
+
+
+def test_a_finished_game():
+    game = played(Kalah(1, 2), 0)
+    assert Engine().solve(game) == Engine().search(game) == Analysis(None, 2, True, [], 0, 0)
+    assert Engine().move_values(game) == {}
+
+
+def test_a_later_call_reuses_the_tables():
+    engine, position = Engine(threads=1), Position(Kalah(6, 3))
+    first = engine.solve(position)
+    assert engine.solve(position).nodes < first.nodes / 10
+
+
+def test_oware_is_refused():
+    for solve in (Engine().solve, Engine().move_values):
+        with pytest.raises(ValueError, match=r"use search\(\)"):
+            solve(Position(Oware()))

@@ -1,0 +1,56 @@
+"""What users have stored. These samples never change: every later release must open them."""
+
+import base64
+import pickle
+
+from awale import Analysis, Game, Kalah, Move, Outcome, Oware, Position, Side
+
+START = Position(Oware(2, 3, end_at_majority=False), [0, 1, 3], [0, 1, 3], Side.NORTH)
+OGN = """\
+[Variant "Oware Abapa pits=2 seeds=3 end_at_majority=false"]
+[Event "?"]
+[Site "?"]
+[Date "?"]
+[Round "?"]
+[South "Zoë"]
+[North "?"]
+[Result "*"]
+[FEN "0-1-0-1-3-3-N"]
+
+1... b 2. B a
+"""
+PICKLE = """
+gASVPwIAAAAAAABdlCiMBWF3YWxllIwFS2FsYWiUk5RLBEsDhpR9lIwHY2FwdHVyZZSMBWVtcHR5lHOSlIwFYXdhbGWUjARH
+YW1llJOUjAVhd2FsZZSMCFBvc2l0aW9ulJOUKIwFYXdhbGWUjAVPd2FyZZSTlEsCSwOGlH2UjA9lbmRfYXRfbWFqb3JpdHmU
+iXOSlEsASwFLA4eUSwBLAUsDh5RLAXSUUpSFlFKUXZQoSwFLAUsAZX2UjAVTb3V0aJSMBFpvw6uUc4aUYowFYXdhbGWUjApW
+ZWN0b3JHYW1llJOUKYGUKGgOKGgRSwJLA4aUfZSMD2VuZF9hdF9tYWpvcml0eZSJc5KUSwBLAUsDh5RLAEsBSwOHlEsBdJRS
+lEsBjDgwLTEtMC0xLTMtMy1OIDEtMS0wLTAtMy0zLVMgMS0wLTEtMC0zLTMtTiAxLTAtMC0xLTMtMy1TCpR9lHSUYmghjARN
+b3ZllJOUKYGUfZQojARzaWRllGghjARTaWRllJOUSwGFlFKUjANwaXSUSwGMCGNhcHR1cmVklEsCjAZyZXBsYXmUiXViaCGM
+B091dGNvbWWUk5QpgZR9lCiMBndpbm5lcpROjAZzY29yZXOUSwRLBIaUjAZyZWFzb26UjApyZXBldGl0aW9ulHViaCGMCEFu
+YWx5c2lzlJOUKYGUfZQojARtb3ZllEsBjAV2YWx1ZZRLBowFZXhhY3SUiIwEbGluZZRdlChLAUsAZYwFZGVwdGiUSwKMBW5v
+ZGVzlEsJdWJlLg==
+"""
+
+
+def assert_whole(game):
+    assert (game.start, game.tags) == (START, {"South": "Zoë"})
+    assert [move.pit for move in game.moves] == [1, 1, 0]
+    game.push(0)
+    assert game.outcome.reason == "repetition"
+
+
+def test_texts():
+    assert Position.from_fen("0-1-0-1-3-3-N", START.rules) == START
+    assert_whole(Game.from_ogn(OGN))
+
+
+def test_pickles():
+    rules, game, vector, *values = pickle.loads(base64.b64decode(PICKLE))
+    assert rules == Kalah(4, 3, capture="empty")
+    assert_whole(game)
+    assert vector.step([0]).done.tolist() == [True]
+    assert values == [
+        Move(Side.NORTH, 1, 2, False),
+        Outcome(None, (4, 4), "repetition"),
+        Analysis(1, 6, True, [1, 0], 2, 9),
+    ]

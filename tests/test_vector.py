@@ -1,0 +1,178 @@
+import copy
+import pickle
+import random
+import subprocess
+import sys
+import threading
+
+import numpy as np
+import pytest
+
+from awale import Game, IllegalMoveError, Kalah, Oware, Position, Side, Step, VectorGame
+from helpers import in_forked_child, releases_the_gil
+from samples import EVERY_RULES
+
+
+def assert_shows(step, games):
+    for index, game in enumerate(games):
+        now = game.position
+        rows = [list(now.south), list(now.north)]
+        assert step.boards[index].tolist() == [rows[now.turn], rows[1 - now.turn]]
+        assert np.flatnonzero(step.legal[index]).tolist() == game.legal_moves()
+        assert step.turn[index] == now.turn
+
+
+def follow(start, size, steps):
+    """Plays beside `Game`, through a pickle now and then; returns the reasons that games ended."""
+    rng, vector, reasons = random.Random(1), VectorGame(start, size), set()
+    games = [Game(start) for _ in range(size)]
+    assert_shows(vector.reset(), games)
+    for count in range(steps):
+        if count % 7 == 0:
+            vector = pickle.loads(pickle.dumps(vector))
+        moves = [game.push(rng.choice(game.legal_moves())) for game in games]
+        step = vector.step([move.pit for move in moves])
+        for index, (move, outcome) in enumerate(
+            zip(moves, [g.outcome for g in games], strict=True)
+        ):
+            winner = outcome and outcome.winner
+            assert step.rewards[index] == {None: 0, move.side: 1}.get(winner, -1)
+            assert step.done[index] == bool(outcome)
+            if outcome:
+                reasons.add(outcome.reason)
+                games[index] = Game(start)
+        assert_shows(step, games)
+    return reasons
+
+
+@pytest.mark.parametrize("rules", EVERY_RULES, ids=repr)
+def test_equals_game(rules):
+    follow(rules, 5, 150)
+
+
+def test_repetition_from_any_start():
+    start = Position(Oware(3), [0, 1, 2, 4], [1, 0, 1, 5], Side.NORTH)
+    assert {"repetition", "majority"} <= follow(start, 20, 200)
+
+
+def test_a_reset_forgets_the_history():
+    vector = VectorGame(Position(Oware(2, 3, end_at_majority=False), [0, 1, 3], [0, 1, 3]), 1)
+    for _ in range(2):
+        vector.reset()
+        assert not any(vector.step([pit]).done[0] for pit in (1, 1, 0))
+    assert vector.step([0]).done[0]
+
+
+class Named(VectorGame):
+    def __init__(self, name):
+        super().__init__(Kalah(), 2)
+        self.name = name
+
+
+@pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
+def test_a_subclass_pickles_whole(protocol):
+    vector = Named("mine")
+    vector.step([0, 2])
+    twin = pickle.loads(pickle.dumps(vector, protocol))
+    assert (type(twin), twin.name) == (Named, "mine")
+    assert all(map(np.array_equal, vector.step([1, 1]), twin.step([1, 1])))
+    assert pickle.loads(pickle.dumps(VectorGame(Oware(), 0), protocol)).reset().turn.size == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits the address space")
+def test_a_pickle_that_does_not_fit_is_a_memory_error():
+    script = """
+import pickle, resource, awale
+vector = awale.VectorGame(awale.Kalah(), 2_000_000)
+size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (size + (40 << 20),) * 2)
+try:
+    pickle.dumps(vector)
+except MemoryError as error:
+    print(error)
+"""
+    assert b"no room" in subprocess.check_output([sys.executable, "-c", script])
+
+
+def test_steps_are_new_arrays_of_the_stated_types():
+    vector = VectorGame(Kalah(4), 3)
+    first, second = vector.reset(), vector.step(np.array([0, 1, 2], ">i2"))
+    assert isinstance(first, Step)
+    assert [(part.dtype.name, part.shape) for part in second] == [
+        ("uint8", (3, 2, 5)),
+        ("bool", (3, 4)),
+        ("uint8", (3,)),
+        ("int8", (3,)),
+        ("bool", (3,)),
+    ]
+    assert not any(map(np.shares_memory, first, second))
+    assert all(map(np.array_equal, first, vector.reset()))
+    assert VectorGame(Oware(), 0).step([]).boards.shape == (0, 2, 7)
+
+
+@pytest.mark.parametrize(
+    ("pits", "error", "message"),
+    [
+        ([1, 0, 0], IllegalMoveError, "game 1: South cannot play pit 0: it is empty"),
+        ([1, 1, 6], IllegalMoveError, "game 2: .* pit 6"),
+        ([1, -1, 1], IllegalMoveError, "game 1: .* pit -1"),
+        ([257, 1, 1], IllegalMoveError, "game 0: .* pit 257"),
+        ([1, 1, 2**64 + 1], IllegalMoveError, "game 2"),
+        ([1, 1], ValueError, r"shape \(3,\), not \(2,\)"),
+        ([1.0, 1.0, 1.0], TypeError, "pits"),
+    ],
+)
+def test_a_refused_step_changes_nothing(pits, error, message):
+    vector = VectorGame(Oware(), 3)
+    for pit in (0, 0):
+        vector.step([pit] * 3)
+    twin = copy.deepcopy(vector)
+    with pytest.raises(error, match=message):
+        vector.step(pits)
+    assert all(map(np.array_equal, vector.step([1] * 3), twin.step([1] * 3)))
+
+
+@pytest.mark.parametrize(
+    ("start", "size", "error", "message"),
+    [
+        (Position(Kalah(1), [0, 1], [1, 0]), 1, ValueError, "finished"),
+        (Kalah(), -1, ValueError, "size"),
+        (Kalah(), 1.0, TypeError, "size"),
+        (Oware(), 10**15, MemoryError, "size is too large"),
+        (Kalah(), 10**30, MemoryError, "size is too large"),
+        (Game(Kalah()), 1, TypeError, "start"),
+    ],
+)
+def test_bad_arguments(start, size, error, message):
+    with pytest.raises(error, match=message):
+        VectorGame(start, size)
+
+
+def test_threads_and_forks():
+    vector, pits = VectorGame(Kalah(1, 1), 200_000), np.zeros(200_000, int)
+    assert releases_the_gil(lambda: vector.step(pits))
+    assert in_forked_child(lambda: vector.step(pits).done.all())
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+def test_a_fork_during_a_step_is_an_error_in_the_child():
+    vector, pits = VectorGame(Kalah(1, 1), 500_000), np.zeros(500_000, np.uint8)
+    stop = threading.Event()
+
+    def keep_stepping():
+        while not stop.is_set():
+            vector.step(pits)
+
+    def refused():
+        try:
+            vector.reset()
+        except RuntimeError as error:
+            return "forked" in str(error)
+
+    thread = threading.Thread(target=keep_stepping)
+    thread.start()
+    try:
+        assert any(in_forked_child(refused) for _ in range(200))
+    finally:
+        stop.set()
+        thread.join()
