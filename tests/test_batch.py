@@ -1,3 +1,6 @@
+from array import array as c_array
+from collections import UserDict, deque
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -53,6 +56,13 @@ def read_only(array):
         lambda array: array.astype(object),
         lambda array: (pd.DataFrame if array.ndim == 2 else pd.Series)(array, range(50, 0, -1)),
         lambda array: (pd.DataFrame if array.ndim == 2 else pd.Series)(array, dtype="Int64"),
+        lambda array: (pd.DataFrame if array.ndim == 2 else pd.Series)(array).astype(
+            pd.SparseDtype("u1", 0)
+        ),
+        list,
+        deque,
+        lambda array: list(np.ma.array(array)),
+        lambda array: [c_array("q", row) for row in array] if array.ndim == 2 else array,
     ],
 )
 def test_any_layout(form):
@@ -135,9 +145,12 @@ def test_names_the_first_bad_row(part, dtype, value, message):
         (0, np.ones((2, 6), int), ValueError, r"op_bowls must have shape \(n, 7\), not \(2, 6\)"),
         (0, [1] * 7, ValueError, r"not \(7,\)"),
         (1, [[1] * 7, [1] * 8], ValueError, "row 1: my_bowls must hold 7 counts"),
-        (1, [[1] * 7, np.array(3)], ValueError, "row 1: my_bowls must hold 7 counts"),
-        (1, [[1] * 7, "abcdefg"], TypeError, "row 1: my_bowls must hold 7 counts"),
-        (1, [[1] * 7, [1] * 6 + [[1]]], TypeError, r"my_bowls\[1, 6\] must be an integer"),
+        (1, [[1] * 7, [1] * 6 + [[1]]], TypeError, r"row 1: my_bowls\[6\] must be an integer"),
+        (1, [[1] * 7, [-1] * 6 + [[1]]], TypeError, r"my_bowls\[1, 6\] must be an integer"),
+        (1, [[-1] * 7, [1] * 8], ValueError, "row 1: my_bowls must hold 7 counts"),
+        (1, [range(10**12)] * 2, ValueError, "row 0: my_bowls must hold 7 counts"),
+        (1, [[1] * 7, range(10**30)], ValueError, "row 1: my_bowls must hold 7 counts"),
+        (1, [[[1]] * 7] * 2, ValueError, r"not \(2, 7, 1\)"),
         (1, np.ones((0, 6), int), ValueError, r"^my_bowls must have shape"),
         (1, [[1] * 7] * 3, ValueError, "row 2: op_bowls has 2 rows, but my_bowls has 3"),
         (1, [[1] * 7, [2**63] + [1] * 6], ValueError, rf"row 1: my_bowls\[0\] .* {2**63}"),
@@ -152,6 +165,9 @@ def test_names_the_first_bad_row(part, dtype, value, message):
         (1, None, TypeError, "my_bowls"),
         (2, 1.0, TypeError, "num"),
         (2, "1", TypeError, "num"),
+        (2, [2, np.True_], TypeError, r"num\[1\] must be an integer"),
+        (2, [2, [1]], TypeError, r"num\[1\] must be an integer"),
+        (2, UserDict({0: 3, 1: 3}), TypeError, "num must be made of integers"),
     ],
 )
 def test_bad_arguments(part, value, error, message):
@@ -159,6 +175,44 @@ def test_bad_arguments(part, value, error, message):
     arguments[part] = value
     with pytest.raises(error, match=message):
         play_batch(*arguments)
+
+
+@pytest.mark.parametrize("part", [0, 1])
+@pytest.mark.parametrize(
+    "row",
+    [
+        np.ma.masked_equal(range(7), 3),
+        np.ones(7, bool),
+        np.ones(7, "datetime64[ns]"),
+        np.ones(7, "timedelta64[ns]"),
+        [1] * 6 + [np.True_],
+        bytearray(7),
+        bytes(7),
+        "1234567",
+        UserDict.fromkeys(range(7), 1),
+        dict.fromkeys(range(7), 1),
+        set(range(7)),
+        np.array(3),
+        3,
+        None,
+    ],
+    ids=lambda row: type(row).__name__,
+)
+def test_a_row_in_a_list_is_refused_as_in_play(part, row):
+    turn, batch = [[1] * 7, [1] * 7, 0], list(boards(2))
+    turn[part], batch[part] = row, [[1] * 7, row]
+    name = ("op_bowls", "my_bowls")[part]
+    with pytest.raises(TypeError, match=name):
+        play(*turn)
+    with pytest.raises(TypeError, match=rf"row 1: {name}|{name}\[1, 6\]"):
+        play_batch(*batch)
+
+
+def test_lists_name_the_first_bad_row_of_any_argument():
+    op, my, num = boards()
+    op[30, 0] = my[20, 0] = -1
+    with pytest.raises(ValueError, match="row 20: my_bowls"):
+        play_batch(op.tolist(), my.tolist(), num)
 
 
 def test_threads_and_forks():

@@ -3,9 +3,12 @@
 This is the module that imports NumPy, so the package imports it only when a call needs it.
 """
 
+from collections.abc import MutableSequence
+from itertools import islice
 from operator import index
 from typing import Any
 
+from awale._core import play
 from awale._extras import needs
 
 with needs("a batch", "numpy", "numpy"):
@@ -20,16 +23,24 @@ _UNSIGNED = {size: np.dtype(f"u{size}") for size in (1, 2, 4, 8)}
 def integers(name: str, value: Any, width: int | None = None) -> Array:
     """`value` as an array of an integer dtype, or of Python's integers if none holds them all.
 
-    With `width`, it has that many columns.
+    With `width`, it has that many columns, and `name` is one of the rows of `play`.
     """
     if isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
         raise ValueError(f"{name} is masked in row {np.argwhere(np.atleast_1d(value.mask))[0, 0]}")
     if hasattr(value, "iloc") and value.ndim == 2:
         value = _unboxed(name, value)
+    elif hasattr(value, "keys") and not hasattr(value, "__array__"):
+        raise TypeError(f"{name} must be made of integers, not {value!r:.60}")
+    listed = isinstance(value, MutableSequence | tuple)
     try:
         array = np.asarray(value)
-    except ValueError:
-        array = _ragged(name, value, width)
+    except MemoryError:  # A row such as `range(10**12)` may be the cause.
+        if listed:
+            _check_items(name, value, width)
+        raise
+    except ValueError:  # It is ragged, so some item is wrong.
+        _check_items(name, value, width)
+        array = np.array([list(row) for row in value] if width else list(value), object)
     if array.dtype.kind not in "iu":
         array = _exact(name, value, array)
     if width and array.shape == (0,):
@@ -37,12 +48,15 @@ def integers(name: str, value: Any, width: int | None = None) -> Array:
     if width and array.shape[1:] != (width,):
         place = "row 0: " if array.ndim and len(array) else ""
         raise ValueError(f"{place}{name} must have shape (n, {width}), not {array.shape}")
+    if listed and (width or array.ndim == 1):
+        _check_items(name, value, width)
     return array
 
 
 def _unboxed(name: str, frame: Any) -> Any:
     """A pandas frame in its columns' common dtype: NumPy would box nullable and Arrow integers."""
     dtypes = [getattr(dtype, "numpy_dtype", dtype) for dtype in frame.dtypes]
+    dtypes = [dtype.subtype if hasattr(dtype, "fill_value") else dtype for dtype in dtypes]
     for column, dtype in enumerate(dtypes):
         if dtype.kind not in "iuO":
             raise TypeError(f"{name} must hold integers, not {dtype} as in column {column}")
@@ -53,16 +67,25 @@ def _unboxed(name: str, frame: Any) -> Any:
     return frame.astype(object).to_numpy()
 
 
-def _ragged(name: str, value: Any, width: int | None) -> Array:
-    """Refuses a row of the wrong length, or else boxes the cells so that `_exact` names one."""
-    rows = np.fromiter(value, object)
+def _check_items(name: str, items: Any, width: int | None) -> None:
+    """Refuses an item of a type or a length that `play` refuses. Counts are left for later.
+
+    Inside a list, NumPy would drop a row's mask, and read booleans, dates or keys as integers.
+    """
     if not width:
-        return rows
-    for row, item in enumerate(rows):
-        if np.asarray(item, object).shape[:1] != (width,):
-            error = TypeError if isinstance(item, str | bytes) else ValueError
-            raise error(f"row {row}: {name} must hold {width} counts, not {item!r:.60}") from None
-    return np.array([np.fromiter(item, object) for item in rows])
+        if set(map(type, items)) != {int}:
+            for place, item in enumerate(items):
+                _integer(name, (place,), item)
+        return
+    blank = [0] * width
+    for row, item in enumerate(items):
+        try:
+            play(item, blank, 0) if name == "op_bowls" else play(blank, item, 0)
+        except TypeError as error:
+            raise TypeError(f"row {row}: {error}") from None
+        except ValueError as error:
+            if len(list(islice(item, width + 1))) != width:
+                raise ValueError(f"row {row}: {error}") from None
 
 
 def _exact(name: str, value: Any, array: Array) -> Array:
@@ -73,16 +96,20 @@ def _exact(name: str, value: Any, array: Array) -> Array:
         array = np.asarray(value, object)
     numbers = np.empty(array.shape, object)
     for place, item in np.ndenumerate(array):
-        try:
-            numbers[place] = index(item)
-        except TypeError:
-            where = f"{name}{list(place) if place else ''}"
-            expected = "an integer" if place else "made of integers"
-            raise TypeError(f"{where} must be {expected}, not {item!r:.60}") from None
+        numbers[place] = _integer(name, place, item)
     try:
         return numbers.astype(np.int64)
     except OverflowError:
         return numbers
+
+
+def _integer(name: str, place: tuple[int, ...], item: Any) -> int:
+    try:
+        return index(item)
+    except TypeError:
+        where = f"{name}{list(place) if place else ''}"
+        expected = "an integer" if place else "made of integers"
+        raise TypeError(f"{where} must be {expected}, not {item!r:.60}") from None
 
 
 def unsigned(array: Array, dtype: Any) -> Array:
