@@ -3,7 +3,7 @@
 import base64
 import pickle
 
-from awale import Analysis, Game, Kalah, Move, Outcome, Oware, Position, Side
+from awale import Analysis, Game, Kalah, Move, Outcome, Oware, Position, Side, rl
 
 START = Position(Oware(2, 3, end_at_majority=False), [0, 1, 3], [0, 1, 3], Side.NORTH)
 OGN = """\
@@ -54,3 +54,29 @@ def test_pickles():
         Outcome(None, (4, 4), "repetition"),
         Analysis(1, 6, True, [1, 0], 2, 9),
     ]
+
+
+def test_an_environments_pickle():
+    """Its spaces and wrapper are other packages' formats, so only our part is fixed here."""
+    env = pickle.loads(b"\x80\x02cawale._environment\nEnvironment\n)\x81.")
+    fresh = rl.env(Kalah(2, 2))
+    vars(env).update(
+        _game=Game.from_ogn("A", Kalah(2, 2)),
+        metadata=fresh.metadata,
+        render_mode=None,
+        possible_agents=["south", "north"],
+        action_spaces=fresh.action_spaces,
+        observation_spaces=fresh.observation_spaces,
+        agents=["south", "north"],
+        rewards={"south": 0, "north": 0},
+        _cumulative_rewards={"south": 0, "north": 0},
+        terminations={"south": False, "north": False},
+        truncations={"south": False, "north": False},
+        infos={"south": {}, "north": {}},
+        agent_selection="south",
+    )
+    env = pickle.loads(pickle.dumps(env))
+    env.step(1)
+    seen, *_ = env.last()
+    assert (env.agent_selection, seen["observation"].tolist()) == ("north", [[0, 0, 6], [0, 0, 2]])
+    assert env.rewards == {"south": -1, "north": 1}

@@ -20,7 +20,10 @@ def make(rules: Kalah | Oware, render_mode: str | None) -> AECEnv[str, Observati
 
 
 class Environment(AECEnv[str, Observation, int]):
-    """A `Game` in PettingZoo's terms."""
+    """A `Game` in PettingZoo's terms.
+
+    Pickles hold this class's module, name and attributes, so those are a stored format.
+    """
 
     def __init__(self, rules: Kalah | Oware, render_mode: str | None) -> None:
         modes = ["ansi", "human"]
