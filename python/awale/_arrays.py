@@ -17,6 +17,7 @@ with needs("a batch", "numpy", "numpy"):
 __all__ = ["as_moves", "integers", "np", "unsigned"]
 
 Array = np.ndarray[Any, Any]
+_LISTS = (MutableSequence, tuple)
 _UNSIGNED = {size: np.dtype(f"u{size}") for size in (1, 2, 4, 8)}
 
 
@@ -25,22 +26,8 @@ def integers(name: str, value: Any, width: int | None = None) -> Array:
 
     With `width`, it has that many columns, and `name` is one of the rows of `play`.
     """
-    if isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
-        raise ValueError(f"{name} is masked in row {np.argwhere(np.atleast_1d(value.mask))[0, 0]}")
-    if hasattr(value, "iloc") and value.ndim == 2:
-        value = _unboxed(name, value)
-    elif hasattr(value, "keys") and not hasattr(value, "__array__"):
-        raise TypeError(f"{name} must be made of integers, not {value!r:.60}")
-    listed = isinstance(value, MutableSequence | tuple)
-    try:
-        array = np.asarray(value)
-    except MemoryError:  # A row such as `range(10**12)` may be the cause.
-        if listed:
-            _check_items(name, value, width)
-        raise
-    except ValueError:  # It is ragged, so some item is wrong.
-        _check_items(name, value, width)
-        array = np.array([list(row) for row in value] if width else list(value), object)
+    plain = type(value) is np.ndarray
+    array = value if plain else _converted(name, value, width)
     if array.dtype.kind not in "iu":
         array = _exact(name, value, array)
     if width and array.shape == (0,):
@@ -48,14 +35,34 @@ def integers(name: str, value: Any, width: int | None = None) -> Array:
     if width and array.shape[1:] != (width,):
         place = "row 0: " if array.ndim and len(array) else ""
         raise ValueError(f"{place}{name} must have shape (n, {width}), not {array.shape}")
-    if listed and (width or array.ndim == 1):
+    if not plain and isinstance(value, _LISTS) and (width or array.ndim == 1):
         _check_items(name, value, width)
     return array
+
+
+def _converted(name: str, value: Any, width: int | None) -> Array:
+    """Anything but a plain array as an array, of any dtype and shape."""
+    if isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
+        raise ValueError(f"{name} is masked in row {np.argwhere(np.atleast_1d(value.mask))[0, 0]}")
+    if hasattr(value, "iloc") and value.ndim == 2:
+        value = _unboxed(name, value)
+    elif hasattr(value, "keys") and not hasattr(value, "__array__"):
+        raise TypeError(f"{name} must be made of integers, not {value!r:.60}")
+    try:
+        return np.asarray(value)
+    except MemoryError:  # A row such as `range(10**12)` may be the cause.
+        if isinstance(value, _LISTS):
+            _check_items(name, value, width)
+        raise
+    except ValueError:  # It is ragged, so some item is wrong.
+        _check_items(name, value, width)
+        return np.array([list(row) for row in value] if width else list(value), object)
 
 
 def _unboxed(name: str, frame: Any) -> Any:
     """A pandas frame in its columns' common dtype: NumPy would box nullable and Arrow integers."""
     dtypes = [getattr(dtype, "numpy_dtype", dtype) for dtype in frame.dtypes]
+    # A sparse column's dtype wraps that of its values.
     dtypes = [dtype.subtype if hasattr(dtype, "fill_value") else dtype for dtype in dtypes]
     for column, dtype in enumerate(dtypes):
         if dtype.kind not in "iuO":
