@@ -1,28 +1,23 @@
-//! Mancala rules under a thin Python binding. A module imports only from the groups above it.
+//! Mancala rules under a thin Python binding. A module imports only from those above it.
 
 pub mod error;
 
-pub mod sowing;
-pub mod work;
+pub mod runtime;
 
 pub mod board;
-pub mod turn;
 
-pub mod effect;
 pub mod rules;
-
-pub mod kalah;
-pub mod oware;
-
-pub mod position;
-
-pub mod trail;
 
 pub mod game;
 
 pub mod notation;
 
+pub mod puzzle;
+
 pub mod batch;
+
+mod endgames;
+
 pub mod engine;
 
 mod bindings;

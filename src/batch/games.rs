@@ -2,12 +2,12 @@
 
 use crate::board::{Board, MAX_PITS, Pits};
 use crate::error::{Error, Result, refuse};
-use crate::kalah::Kalah;
+use crate::game::Position;
+use crate::game::Trail;
 use crate::notation::fen;
-use crate::position::Position;
+use crate::rules::kalah::Kalah;
 use crate::rules::{Capture, Side, Variant};
-use crate::trail::Trail;
-use crate::work::accelerated;
+use crate::runtime::accelerated;
 
 /// Room for what a step shows of each game.
 pub struct View<'a> {

@@ -8,9 +8,9 @@
 use std::array::from_fn;
 
 use crate::board::Board;
-use crate::kalah::ROUTE;
+use crate::board::sowing::{Place, Sowing};
 use crate::rules::Capture;
-use crate::sowing::{Place, Sowing};
+use crate::rules::kalah::ROUTE;
 
 /// The games played side by side.
 pub const LANES: usize = 64;
@@ -138,9 +138,9 @@ fn play<const PITS: usize>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::position::Position;
+    use crate::game::Position;
     use crate::rules::{Rules, Side, Variant};
-    use crate::work::accelerated;
+    use crate::runtime::accelerated;
 
     fn follows_position<const PITS: usize>() {
         for capture in [Capture::Standard, Capture::Empty, Capture::None] {

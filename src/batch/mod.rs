@@ -4,4 +4,3 @@ mod lanes;
 
 pub mod games;
 pub mod playouts;
-pub mod turns;

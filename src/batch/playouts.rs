@@ -11,10 +11,10 @@ use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus as Generator};
 use super::lanes::{LANES, Lanes};
 use crate::board::{MAX_PITS, Pits};
 use crate::error::Result;
-use crate::position::Position;
+use crate::game::Position;
+use crate::game::Trail;
 use crate::rules::{Capture, Side, Variant};
-use crate::trail::Trail;
-use crate::work::{Stop, accelerated, fan_out};
+use crate::runtime::{Stop, accelerated, fan_out};
 
 /// A lane counts its games in a byte.
 const CHUNK: u64 = 128 * LANES as u64;

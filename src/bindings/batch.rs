@@ -12,7 +12,7 @@ use pyo3::types::PyString;
 use super::convert::{self, Object};
 use super::position::{self, Position};
 use crate::batch::games::{self, Refusal, View};
-use crate::batch::turns::{Count, Turns};
+use crate::puzzle::batch::{Count, Turns};
 
 /// With fewer boards, waiting to get the GIL back could cost more than the work.
 const DETACH_BOARDS: usize = 1024;

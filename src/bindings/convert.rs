@@ -9,7 +9,7 @@ use pyo3::types::{PyByteArray, PyBytes, PyString};
 
 use crate::error::{Error, excerpt, refuse};
 use crate::rules::Side;
-use crate::work;
+use crate::runtime;
 
 /// Any Python object.
 pub type Object<'py> = Bound<'py, PyAny>;
@@ -107,7 +107,7 @@ pub fn size(name: &str, value: &Object, least: u64, unit: usize) -> PyResult<usi
 /// The argument `threads`; `None` means every core.
 pub fn threads(value: Option<&Object>) -> PyResult<usize> {
     value.map_or_else(
-        || Ok(work::cores()),
+        || Ok(runtime::cores()),
         |value| Ok(integer("threads", value, 1..=1024)? as usize),
     )
 }

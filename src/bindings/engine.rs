@@ -15,7 +15,7 @@ use super::supervise::supervise;
 use crate::engine::{self, Analysis, Bounds, MAX_DEPTH, Progress};
 use crate::error::{Error, Result, refuse};
 use crate::game;
-use crate::work::Stop;
+use crate::runtime::Stop;
 
 /// Solves Kalah exactly, and searches both games. It keeps its tables between calls.
 ///

@@ -11,7 +11,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyInt, PyList, PyTuple};
 
 use super::convert::Object;
-use crate::turn::{Row, Turn};
+use crate::puzzle::{Row, Turn};
 
 const SLOTS: usize = 512;
 

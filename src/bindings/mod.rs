@@ -52,5 +52,5 @@ mod _core {
     const __version__: &str = env!("CARGO_PKG_VERSION");
 
     #[pymodule_export]
-    const _PUZZLE_MAX_BYTES: usize = crate::notation::puzzle::MAX_BYTES;
+    const _PUZZLE_MAX_BYTES: usize = crate::puzzle::text::MAX_BYTES;
 }

@@ -10,11 +10,11 @@ use super::supervise::supervise;
 use super::turn::{Spot, Trace, spot, trace};
 use crate::batch::playouts::playouts;
 use crate::board::MAX_SEEDS;
+use crate::board::sowing::Place;
 use crate::error::refuse;
+use crate::game;
 use crate::notation::{diagram, fen};
-use crate::position;
 use crate::rules::Side;
-use crate::sowing::Place;
 
 /// Oware's tree has no end without the repetition rule, so the recursion needs a bound.
 const MAX_PERFT_DEPTH: u64 = 10_000;
@@ -29,7 +29,7 @@ const MAX_PERFT_DEPTH: u64 = 10_000;
 /// Position(Kalah(pits=3, seeds=2), (2, 0, 3, 1), (2, 2, 2, 0), Side.SOUTH)
 #[pyclass(module = "awale", frozen, eq, hash)]
 #[derive(Clone, PartialEq, Hash)]
-pub struct Position(pub position::Position);
+pub struct Position(pub game::Position);
 
 #[pymethods]
 impl Position {
@@ -50,9 +50,9 @@ impl Position {
             convert::row(name, value, MAX_SEEDS, &mut counts).map(|()| counts)
         };
         Ok(Self(match (south, north) {
-            (None, None) => position::Position::start(rules, turn),
+            (None, None) => game::Position::start(rules, turn),
             (Some(south), Some(north)) => {
-                position::Position::new(rules, &row("south", south)?, &row("north", north)?, turn)?
+                game::Position::new(rules, &row("south", south)?, &row("north", north)?, turn)?
             }
             _ => refuse!("give both south and north, or neither"),
         }))
@@ -202,7 +202,7 @@ impl Position {
 }
 
 /// The argument `pit`, if it is a legal move in `position`.
-pub fn legal_pit(position: position::Position, pit: &Object) -> PyResult<usize> {
+pub fn legal_pit(position: game::Position, pit: &Object) -> PyResult<usize> {
     match convert::index("pit", pit)? {
         Some(number) => Ok(position.check(number)?),
         None => Err(position.illegal(convert::show(pit), None).into()),
@@ -210,9 +210,9 @@ pub fn legal_pit(position: position::Position, pit: &Object) -> PyResult<usize> 
 }
 
 /// The argument `start`: rules or a `Position`.
-pub fn start(value: &Object) -> PyResult<position::Position> {
+pub fn start(value: &Object) -> PyResult<game::Position> {
     match (try_rules(value), value.cast::<Position>()) {
-        (Some(rules), _) => Ok(position::Position::start(rules, Side::South)),
+        (Some(rules), _) => Ok(game::Position::start(rules, Side::South)),
         (_, Ok(position)) => Ok(position.get().0),
         _ => Err(wrong_type("start", "Kalah(...), Oware(...) or a Position", value)),
     }

@@ -8,7 +8,7 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 use crate::error::{Error, Result};
-use crate::work::{self, Stop};
+use crate::runtime::{self, Stop};
 
 const TICK: Duration = Duration::from_millis(20);
 
@@ -23,7 +23,7 @@ pub fn supervise<T: Send>(
     thread::scope(|scope| {
         // The sender is dropped when the job ends, however it ends.
         let (running, mut ended) = mpsc::channel::<()>();
-        let spawned = work::worker().spawn_scoped(scope, move || {
+        let spawned = runtime::worker().spawn_scoped(scope, move || {
             let _running = running;
             job(stop)
         });

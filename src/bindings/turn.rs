@@ -4,9 +4,9 @@ use pyo3::prelude::*;
 
 use super::convert::{self, Object};
 use super::lists::Ints;
-use crate::notation::puzzle;
-use crate::sowing::{Place, Sowing};
-use crate::turn::{MAX_GRAINS, RESERVE, Row, Turn};
+use crate::board::sowing::{Place, Sowing};
+use crate::puzzle::text as puzzle;
+use crate::puzzle::{MAX_GRAINS, RESERVE, Row, Turn};
 
 /// Play one turn of "Simple Awalé" and return `(op_bowls, my_bowls, replay)`.
 ///

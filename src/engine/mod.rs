@@ -1,36 +1,28 @@
 //! The engine: exact solutions of Kalah, and timed search of both games.
 
 mod busy;
-mod estimate;
-mod memory;
-mod ranks;
 mod run;
 
-mod endgames;
-mod notes;
-mod table;
-
-mod fill;
-mod proof;
+mod exact;
 mod timed;
-
-mod solver;
 
 use std::sync::atomic::AtomicU8;
 use std::sync::{Mutex, TryLockError};
 use std::time::{Duration, Instant};
 
-use notes::Notes;
+use crate::runtime::memory;
+use exact::Solver;
 use run::Run;
 pub use run::{Bounds, Progress};
-use solver::Solver;
 pub use timed::MAX_DEPTH;
+use timed::estimate;
+use timed::notes::Notes;
 
 use crate::error::{Error, Result, refuse};
 use crate::game::Game;
-use crate::position::Position;
+use crate::game::Position;
 use crate::rules::Variant;
-use crate::work::Stop;
+use crate::runtime::Stop;
 
 /// A position's value and best play.
 #[derive(Clone, Debug, PartialEq, Eq)]

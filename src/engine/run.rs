@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
-use crate::work::Stop;
+use crate::runtime::Stop;
 
 /// What is proven so far of a margin, from the viewpoint of the mover at the root.
 #[derive(Clone, Copy, Debug)]

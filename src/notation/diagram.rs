@@ -1,6 +1,6 @@
 //! A board as plain text, with South at the bottom.
 
-use crate::position::Position;
+use crate::game::Position;
 use crate::rules::Side;
 
 /// Both rows with their pit numbers, and the side to move or the result.

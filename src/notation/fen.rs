@@ -2,7 +2,7 @@
 
 use crate::board::MAX_SEEDS;
 use crate::error::{Result, excerpt, refuse};
-use crate::position::Position;
+use crate::game::Position;
 use crate::rules::{Rules, Side};
 
 /// The FEN of a position.

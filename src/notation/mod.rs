@@ -1,8 +1,7 @@
 //! Texts in and out. No rule of any game is stated here.
 
-mod text;
+pub mod text;
 
 pub mod diagram;
 pub mod fen;
 pub mod ogn;
-pub mod puzzle;

@@ -6,8 +6,8 @@ use super::tokens::{Token, tokens};
 use super::{ROSTER, Tags, UNFINISHED, UNKNOWN, standard, variant};
 use crate::error::{Result, excerpt, refuse};
 use crate::game::Game;
+use crate::game::Position;
 use crate::notation::{fen, text};
-use crate::position::Position;
 use crate::rules::{Reason, Rules, Side, Variant};
 
 const MAX_BYTES: usize = 1 << 20;

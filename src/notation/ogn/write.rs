@@ -3,8 +3,8 @@
 use super::{ROSTER, Tags, UNFINISHED, UNKNOWN, is_name_char, standard, variant};
 use crate::error::{Result, excerpt, refuse};
 use crate::game::Game;
+use crate::game::Position;
 use crate::notation::fen;
-use crate::position::Position;
 use crate::rules::Side;
 
 /// The most characters on a line.

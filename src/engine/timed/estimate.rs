@@ -1,7 +1,7 @@
 //! A guess at the final margin, for the timed search's horizon.
 
 use crate::board::Row;
-use crate::position::Position;
+use crate::game::Position;
 use crate::rules::Variant;
 
 /// The timed search counts in this many parts of a seed.

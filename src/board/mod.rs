@@ -7,6 +7,9 @@
 //!
 //! A board holds at most 255 seeds, so no sum of its bytes ever carries.
 
+pub mod effect;
+pub mod sowing;
+
 /// The most pits a side.
 pub const MAX_PITS: usize = 6;
 /// The most seeds on a board, stores included.

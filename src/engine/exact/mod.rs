@@ -3,23 +3,25 @@
 //! Nobody knows beforehand how hard a position is, so the tables grow with the nodes searched: a
 //! proof pauses when they are due to grow, and resumes through the transposition table.
 
+mod proof;
+mod transpositions;
+
 use std::iter::successors;
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use super::busy::Busy;
-use super::endgames::Endgames;
-use super::fill;
-use super::proof::Attempt;
-use super::run::{Bounds, POLL, Run};
-use super::table::{self, Table};
+use self::proof::Attempt;
+use self::transpositions::Table;
 use crate::board::Board;
+use crate::endgames::Endgames;
+use crate::engine::busy::Busy;
+use crate::engine::run::{Bounds, POLL, Run};
 use crate::error::{Error, Result};
-use crate::kalah::Kalah;
-use crate::position::Position;
+use crate::game::Position;
 use crate::rules::Capture;
-use crate::work::{Stop, fan_out};
+use crate::rules::kalah::Kalah;
+use crate::runtime::{Stop, fan_out};
 
 /// The transposition table grows by this factor.
 const TABLE_GROWTH: usize = 16;
@@ -53,8 +55,8 @@ impl Solver {
             game,
             kalah,
             endgames: Endgames::new(kalah, game.0, endgame_bytes)?,
-            table: Table::new(table::MIN_BYTES)?,
-            near: Table::new((table_bytes / 16).clamp(table::MIN_BYTES, NEAR_BYTES))?,
+            table: Table::new(transpositions::MIN_BYTES)?,
+            near: Table::new((table_bytes / 16).clamp(transpositions::MIN_BYTES, NEAR_BYTES))?,
             table_limit: table_bytes,
             effort: 0,
         })
@@ -165,7 +167,7 @@ impl Solver {
                 due = size / ENDGAMES_PER_NODE;
                 break;
             }
-            fill::grow(&mut self.endgames, size, run)?;
+            crate::endgames::kalah::grow(&mut self.endgames, size, run.threads, || run.check())?;
         }
         let steps = successors(Some(self.table_limit), |bytes| Some(bytes / TABLE_GROWTH));
         let larger = steps.take_while(|&bytes| bytes > 2 * self.table.bytes()).last();

@@ -1,8 +1,8 @@
 //! The puzzle's text: the opponent's row, my row and `num` in; the rows and `REPLAY` out.
 
-use super::text::decode;
 use crate::error::{Error, Result, excerpt, refuse};
-use crate::turn::{MAX_GRAINS, RESERVE, Row, Turn};
+use crate::notation::text::decode;
+use crate::puzzle::{MAX_GRAINS, RESERVE, Row, Turn};
 
 /// The longest input, in bytes.
 pub const MAX_BYTES: usize = 64 << 10;

@@ -6,13 +6,16 @@
 //! (a *block*), then by rank. The two positions of a pair of rows, one for each mover, lie side by
 //! side, which keeps the filling in the cache.
 
+pub mod kalah;
+pub mod ranks;
+
 use std::sync::atomic::{AtomicU8, AtomicUsize};
 
-use super::memory::Zeroed;
-use super::ranks::Ranks;
+use self::ranks::Ranks;
 use crate::board::Board;
 use crate::error::Result;
-use crate::kalah::Kalah;
+use crate::rules::kalah::Kalah;
+use crate::runtime::memory::Zeroed;
 
 /// One more than the most seeds that a table can reach.
 const LEVELS: usize = 64;

@@ -1,18 +1,18 @@
 //! The exact search: can the mover get at least `need` of the seeds in play?
 //!
-//! Boards here have empty stores, and every score is a share (see [`super::endgames`]) of the side
+//! Boards here have empty stores, and every score is a share (see [`crate::endgames`]) of the side
 //! to move. After a replay that side is the same, so its child's share adds; otherwise it subtracts.
 
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use super::busy::Busy;
-use super::endgames::Endgames;
-use super::memory::prefetch;
-use super::run::{POLL, Run};
-use super::table::{Key, Table};
+use super::transpositions::{Key, Table};
 use crate::board::{Board, MAX_PITS};
-use crate::kalah::Kalah;
-use crate::work::Stop;
+use crate::endgames::Endgames;
+use crate::engine::busy::Busy;
+use crate::engine::run::{POLL, Run};
+use crate::rules::kalah::Kalah;
+use crate::runtime::Stop;
+use crate::runtime::memory::prefetch;
 
 /// Positions within this many seeds of the endgames are many and cheap. They get a small table of
 /// their own, which stays in the cache and keeps them from crowding the large one.

@@ -13,26 +13,30 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::endgames::Endgames;
-use super::run::Run;
 use crate::board::{Board, Ply, Row};
+use crate::endgames::Endgames;
 use crate::error::Result;
-use crate::kalah::Kalah;
-use crate::work::fan_out;
+use crate::rules::kalah::Kalah;
+use crate::runtime::fan_out;
 
 /// A table with fewer positions is not worth a second thread.
 const PARALLEL_SIZE: u64 = 100_000;
 
 /// Adds the next level, which brings the table to `size`. Each block is filled by one thread.
-pub fn grow(table: &mut Endgames, size: u64, run: Run) -> Result<()> {
+pub fn grow(
+    table: &mut Endgames,
+    size: u64,
+    threads: usize,
+    check: impl Fn() -> Result<()> + Sync,
+) -> Result<()> {
     let level = table.seeds() as usize + 1;
     let (next, blocks) = (AtomicUsize::new(0), level / 2);
-    fan_out(if size < PARALLEL_SIZE { 1 } else { run.threads.min(blocks) }, || {
+    fan_out(if size < PARALLEL_SIZE { 1 } else { threads.min(blocks) }, || {
         // The evenest split is the largest block. It goes first, so that the threads end together.
         while let few @ 1.. = blocks.saturating_sub(next.fetch_add(1, Relaxed)) {
             let (mut filler, finished) = (Filler::new(table, few), &table.finished[few]);
             for outer in table.ranks.rows(level - few).into_iter().skip(finished.load(Relaxed)) {
-                if run.check().is_err() {
+                if check().is_err() {
                     return;
                 }
                 filler.fill(outer);
@@ -40,7 +44,7 @@ pub fn grow(table: &mut Endgames, size: u64, run: Run) -> Result<()> {
             }
         }
     });
-    run.check().map(|()| table.extend())
+    check().map(|()| table.extend())
 }
 
 /// An inner row's index, and its rank after a move less that of the first in its group.

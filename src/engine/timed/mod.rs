@@ -4,18 +4,21 @@
 //! is free. Nothing is pruned unsoundly, and a note is used only where it is true of the depth asked
 //! for, so the value at a depth is that of plain minimax, whatever the threads do.
 
+pub mod estimate;
+pub mod notes;
+
 use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use super::busy::Busy;
-use super::estimate::{UNIT, estimate};
-use super::notes::{Note, Notes, Score};
-use super::run::{POLL, Run};
+use self::estimate::{UNIT, estimate};
+use self::notes::{Note, Notes, Score};
 use crate::board::MAX_PITS;
-use crate::position::Position;
+use crate::engine::busy::Busy;
+use crate::engine::run::{POLL, Run};
+use crate::game::Position;
+use crate::game::Trail;
 use crate::rules::Variant;
-use crate::trail::Trail;
-use crate::work::fan_out;
+use crate::runtime::fan_out;
 
 /// The deepest search.
 pub const MAX_DEPTH: u16 = 1000;

@@ -1,7 +1,7 @@
 //! Every sowing as a table entry, so that playing one is an addition to each row.
 
+use crate::board::sowing::{Place, Route, Sowing};
 use crate::board::{Board, MAX_PITS, Row};
-use crate::sowing::{Place, Route, Sowing};
 
 /// What sowing some seeds from some pit does to any board.
 #[derive(Clone, Copy, Debug)]

@@ -6,8 +6,8 @@
 use std::array::from_fn;
 use std::sync::LazyLock;
 
-use crate::turn::{MAX_GRAINS, RESERVE, Turn};
-use crate::work::accelerated;
+use crate::puzzle::{MAX_GRAINS, RESERVE, Turn};
+use crate::runtime::accelerated;
 
 const ROW: usize = RESERVE + 1;
 /// Boards are played in blocks of a fixed size, which spares the bounds checks.

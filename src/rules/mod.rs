@@ -1,5 +1,8 @@
 //! The choice of a game: its variant and its size.
 
+pub mod kalah;
+pub mod oware;
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -59,9 +62,9 @@ impl FromStr for Capture {
 /// A game and its option.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Variant {
-    /// See [`crate::kalah`].
+    /// See [`crate::rules::kalah`].
     Kalah(Capture),
-    /// See [`crate::oware`].
+    /// See [`crate::rules::oware`].
     Oware {
         /// Whether a store of more than half the seeds ends the game.
         end_at_majority: bool,

@@ -4,7 +4,7 @@
 //! after the last capture.
 
 use crate::board::Board;
-use crate::position::{Advance, Position};
+use crate::game::{Advance, Position};
 use crate::rules::{Reason, Variant};
 
 /// The boards of a game, up to the current one. It stays empty in Kalah, which cannot repeat.

@@ -4,10 +4,10 @@
 
 use std::hint::select_unpredictable;
 
+use crate::board::effect::{Effect, Effects};
+use crate::board::sowing::Route;
 use crate::board::{Board, MAX_PITS, Pits, Ply, Row};
-use crate::effect::{Effect, Effects};
 use crate::rules::Capture;
-use crate::sowing::Route;
 
 /// The route that Kalah sows.
 pub const ROUTE: Route = Route::ThroughStore;

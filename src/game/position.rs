@@ -2,13 +2,13 @@
 
 use std::fmt::Display;
 
+use crate::board::sowing::Sowing;
 use crate::board::{Board, MAX_SEEDS, Pits, Ply, Row};
 use crate::error::{Error, Result, refuse};
-use crate::kalah::{self, Kalah};
-use crate::oware::{self, Oware};
+use crate::rules::kalah::{self, Kalah};
+use crate::rules::oware::{self, Oware};
 use crate::rules::{Reason, Rules, Side, Variant};
-use crate::sowing::Sowing;
-use crate::work::Stop;
+use crate::runtime::Stop;
 
 /// Rules, seeds and the side to move. A finished position is always swept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

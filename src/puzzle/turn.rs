@@ -1,8 +1,8 @@
 //! One turn of CodinGame's "Simple Awalé": six bowls and a reserve a side, sowing through the
 //! player's own reserve, no capture, and a replay when the last grain falls in that reserve.
 
+use crate::board::sowing::{Place, Route, Sowing};
 use crate::error::{Result, refuse};
-use crate::sowing::{Place, Route, Sowing};
 
 /// The index of the reserve, and so the number of bowls that can be played.
 pub const RESERVE: usize = 6;

@@ -1,9 +1,13 @@
 //! A position with its history.
 
+mod position;
+mod trail;
+
+pub use position::{Advance, Position};
+pub use trail::Trail;
+
 use crate::error::Result;
-use crate::position::Position;
 use crate::rules::{Reason, Side};
-use crate::trail::Trail;
 
 /// A move that was played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

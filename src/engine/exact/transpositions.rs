@@ -11,11 +11,11 @@
 use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::memory::{Zeroed, prefetch};
-use super::ranks::Ranks;
-use super::run::Run;
 use crate::board::Board;
+use crate::endgames::ranks::Ranks;
+use crate::engine::run::Run;
 use crate::error::Result;
+use crate::runtime::memory::{Zeroed, prefetch};
 
 const KEY_BITS: u32 = 60;
 const DATA_BITS: u32 = 16;

@@ -2,6 +2,8 @@
 //!
 //! There is no pool, because a pool's threads are missing in a forked child.
 
+pub(crate) mod memory;
+
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 

@@ -1,12 +1,12 @@
 //! Oware, by the Abapa rules. Stores are not sown, and the emptied pit is skipped. A last seed that
 //! makes 2 or 3 in the opponent's row captures that pit and the run of 2s and 3s before it, unless
 //! that would take all the opponent's seeds. A bare opponent must be fed. The game ends at a
-//! majority, with no legal move, or by repetition, which needs a history: see [`crate::trail`].
+//! majority, with no legal move, or by repetition, which needs a history: see [`crate::game::Trail`].
 
+use crate::board::effect::{Effect, Effects};
+use crate::board::sowing::Route;
 use crate::board::{Board, MAX_PITS, Pits, Ply, Row};
-use crate::effect::{Effect, Effects};
 use crate::rules::Reason;
-use crate::sowing::Route;
 
 /// The route that Oware sows.
 pub const ROUTE: Route = Route::PitsOnly;

@@ -1,0 +1,8 @@
+//! CodinGame's "Simple Awalé": its turn, its text, and many turns at once.
+
+mod turn;
+
+pub mod batch;
+pub mod text;
+
+pub use turn::{MAX_GRAINS, RESERVE, Row, Turn};
