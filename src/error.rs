@@ -7,6 +7,13 @@ use std::fmt;
 pub enum Error {
     /// An argument or a text is wrong.
     Value(String),
+    /// A text is wrong on one of its lines.
+    OnLine {
+        /// The line, counted from 1.
+        line: usize,
+        /// What is wrong there.
+        cause: Box<Error>,
+    },
     /// The rules forbid a move.
     IllegalMove(String),
     /// The system has no room for the work.
@@ -21,7 +28,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 impl Error {
     /// The same error, located on a line of a text (counted from 1).
     pub fn on_line(self, line: usize) -> Self {
-        Self::Value(format!("line {line}: {self}"))
+        Self::OnLine { line, cause: Box::new(self) }
     }
 }
 
@@ -29,6 +36,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Value(text) | Self::IllegalMove(text) | Self::Memory(text) => f.write_str(text),
+            Self::OnLine { line, cause } => write!(f, "line {line}: {cause}"),
             Self::Stopped => f.write_str("the work was stopped"),
         }
     }
@@ -36,8 +44,11 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Returns an [`Error::Value`] with a formatted message.
+/// Returns an [`Error::Value`] with a formatted message, placed `on` a line if one is given.
 macro_rules! refuse {
+    (on $line:expr, $($message:tt)*) => {
+        return Err($crate::error::Error::Value(format!($($message)*)).on_line($line).into())
+    };
     ($($message:tt)*) => {
         return Err($crate::error::Error::Value(format!($($message)*)).into())
     };

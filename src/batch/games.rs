@@ -1,12 +1,12 @@
 //! Many games played in step. One that ends starts again at once.
 
-use crate::board::{Board, MAX_PITS, Pits};
+use crate::board::{Board, MAX_PITS, Pits, Row};
 use crate::error::{Error, Result, refuse};
 use crate::game::Position;
+use crate::game::Side;
 use crate::game::Trail;
-use crate::notation::fen;
 use crate::rules::kalah::Kalah;
-use crate::rules::{Capture, Side, Variant};
+use crate::rules::swept;
 use crate::runtime::accelerated;
 
 /// Room for what a step shows of each game.
@@ -46,7 +46,7 @@ pub struct Games {
     legal: Vec<Pits>,
     /// The moves of the step under way, copied so that the caller cannot change a checked one.
     pits: Vec<u8>,
-    /// Each game since its last capture. Kalah needs none.
+    /// Each game since its last capture; none where no position can repeat.
     trails: Vec<Trail>,
 }
 
@@ -57,8 +57,7 @@ impl Games {
             refuse!("start is a finished position, so no game can be played from it");
         }
         let build = || {
-            let trails =
-                if matches!(start.rules().variant(), Variant::Kalah(_)) { 0 } else { size };
+            let trails = if start.rules().can_repeat() { size } else { 0 };
             let mut games = Self {
                 start,
                 boards: filled(start.board(), size)?,
@@ -118,33 +117,33 @@ impl Games {
 
     #[inline(always)]
     fn play(&mut self, view: &mut View) {
-        match self.start.rules().variant() {
-            Variant::Kalah(capture) => self.play_kalah(capture, view),
-            Variant::Oware { .. } => self.play_oware(view),
+        match self.start.rules().as_kalah() {
+            Some(kalah) => self.play_kalah(kalah, view),
+            None => self.play_with_trails(view),
         }
     }
 
     #[inline(always)]
-    fn play_kalah(&mut self, capture: Capture, view: &mut View) {
-        let (start, kalah) = (self.start, Kalah::new(self.start.rules().pits(), capture));
+    fn play_kalah(&mut self, kalah: Kalah, view: &mut View) {
+        let start = self.start;
         let games = self.boards.iter_mut().zip(&mut self.turns).zip(&self.pits);
         for (game, ((board, turn), &pit)) in games.enumerate() {
             let ply = kalah.play(*board, pit.into());
-            (*board, *turn) = if Kalah::is_over(ply.board) {
-                view.finish(game, ply.board.swept().lead());
+            (*board, *turn) = if kalah.is_over(ply.next()) {
+                view.finish(game, swept(ply.board).lead());
                 (start.board(), start.turn())
             } else {
-                (ply.board.flipped_unless(ply.replay), turn.other_unless(ply.replay))
+                (ply.next(), turn.other_unless(ply.replay))
             };
         }
         self.legal
             .iter_mut()
             .zip(&self.boards)
-            .for_each(|(legal, &board)| *legal = Kalah::legal(board));
+            .for_each(|(legal, &board)| *legal = kalah.legal(board));
     }
 
     #[inline(always)]
-    fn play_oware(&mut self, view: &mut View) {
+    fn play_with_trails(&mut self, view: &mut View) {
         let start = self.start;
         let games = self.boards.iter_mut().zip(&mut self.turns).zip(&mut self.legal);
         for (game, (((board, turn), legal), (trail, &pit))) in
@@ -167,46 +166,43 @@ impl Games {
         view.turn.iter_mut().zip(&self.turns).for_each(|(shown, &turn)| *shown = turn as u8);
     }
 
+    /// The number of games.
+    pub(super) fn len(&self) -> usize {
+        self.boards.len()
+    }
+
+    /// Where every game starts.
+    pub(super) fn start(&self) -> Position {
+        self.start
+    }
+
     fn position(&self, game: usize) -> Position {
         self.start.with(self.boards[game], self.turns[game])
     }
 
-    /// A line for each game, with the FENs that still matter: those since its last capture in
-    /// Oware, or else the current one.
-    pub fn save(&self) -> Result<String> {
-        let mut text = String::new();
-        for game in 0..self.boards.len() {
-            let now = self.position(game);
-            let history = self.trails.get(game).map_or_else(|| vec![now], |all| all.positions(now));
-            let line = history.into_iter().map(fen::write).collect::<Vec<_>>().join(" ") + "\n";
-            text.try_reserve(line.len()).map_err(|_| no_room())?;
-            text += &line;
-        }
-        Ok(text)
+    /// The positions of one game that still matter, up to the current one.
+    pub(super) fn history(&self, game: usize) -> Vec<Position> {
+        let now = self.position(game);
+        self.trails.get(game).map_or_else(|| vec![now], |trail| trail.positions(now))
     }
 
-    /// Takes up the games of [`Self::save`].
-    pub fn restore(&mut self, text: &str) -> Result<()> {
-        let (size, saved) = (self.boards.len(), text.lines().count());
-        if saved != size {
-            refuse!("{size} games cannot be restored from {saved} lines");
-        }
-        for (game, line) in text.lines().enumerate() {
-            for (at, fen) in line.split(' ').enumerate() {
-                let now = fen::read(fen, self.start.rules())?;
-                if now.is_over() {
-                    refuse!("game {game} is saved with a finished position");
-                }
-                (self.boards[game], self.turns[game], self.legal[game]) =
-                    (now.board(), now.turn(), now.legal());
-                let Some(trail) = self.trails.get_mut(game) else { continue };
-                if at == 0 {
-                    trail.restart(now);
-                } else if trail.reserve() {
-                    trail.visit(now);
-                } else {
-                    return Err(no_room());
-                }
+    /// Takes up one game from its [`Self::history`] of unfinished positions.
+    pub(super) fn resume(
+        &mut self,
+        game: usize,
+        history: impl Iterator<Item = Result<Position>>,
+    ) -> Result<()> {
+        for (at, now) in history.enumerate() {
+            let now = now?;
+            (self.boards[game], self.turns[game], self.legal[game]) =
+                (now.board(), now.turn(), now.legal());
+            let Some(trail) = self.trails.get_mut(game) else { continue };
+            if at == 0 {
+                trail.restart(now);
+            } else if trail.reserve() {
+                trail.visit(now);
+            } else {
+                return Err(no_room());
             }
         }
         Ok(())
@@ -222,12 +218,12 @@ pub fn no_room() -> Error {
 fn show<const PITS: usize>(boards: &[Board], legal: &[Pits], rows: &mut [u8], masks: &mut [u8]) {
     for (board, shown) in boards.iter().zip(rows.chunks_exact_mut(2 * (PITS + 1))) {
         for (row, shown) in [board.own, board.other].iter().zip(shown.chunks_exact_mut(PITS + 1)) {
-            shown[..PITS].copy_from_slice(&row.0.to_le_bytes()[..PITS]);
+            shown[..PITS].copy_from_slice(&row.first_pits::<PITS>());
             shown[PITS] = row.store();
         }
     }
     for (legal, mask) in legal.iter().zip(masks.as_chunks_mut::<PITS>().0) {
-        mask.copy_from_slice(&legal.as_row().0.to_le_bytes()[..PITS]);
+        *mask = Row::marking(*legal).first_pits();
     }
 }
 
@@ -242,6 +238,7 @@ fn filled<T: Clone>(item: T, len: usize) -> Option<Vec<T>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::batch::snapshot;
     use crate::rules::Rules;
 
     const SIZE: usize = 37;
@@ -259,7 +256,7 @@ mod tests {
                 &mut games,
                 &mut View { boards: &mut [], legal: &mut [], turn: &mut [], rewards, done },
             );
-            format!("{:?}", (games.save(), &games.legal, rewards, done))
+            format!("{:?}", (snapshot::save(&games), &games.legal, rewards, done))
         };
         (0..150).map(step).collect()
     }
@@ -267,13 +264,8 @@ mod tests {
     /// The tests in Python run only the copy that this processor chooses.
     #[test]
     fn the_portable_code_plays_as_the_processors_own() {
-        let kalahs = [Capture::Standard, Capture::Empty, Capture::None].map(Variant::Kalah);
-        let owares = [true, false].map(|end_at_majority| Variant::Oware { end_at_majority });
-        for variant in kalahs.into_iter().chain(owares) {
-            for pits in 1..=6 {
-                let rules = Rules::new(variant, pits, 7).unwrap();
-                assert!(course(rules, Games::play) == course(rules, Games::play_fast), "{rules}");
-            }
+        for rules in Rules::samples(7) {
+            assert!(course(rules, Games::play) == course(rules, Games::play_fast), "{rules}");
         }
     }
 }

@@ -2,15 +2,13 @@
 //!
 //! One game is a chain of dependent steps, too slow for playouts however it is tuned. Here each pit
 //! is an array over the games, and a move is plain arithmetic with no table and no branch, so any
-//! processor's vector unit plays 16 games or more at once. The sowing and the test for a capture are
-//! those of [`Sowing`] and [`Capture`].
-
-use std::array::from_fn;
+//! processor's vector unit plays 16 games or more at once. The sowing, the capture and the end are
+//! those of [`Sowing`] and of the rules.
 
 use crate::board::Board;
-use crate::board::sowing::{Place, Sowing};
-use crate::rules::Capture;
-use crate::rules::kalah::ROUTE;
+use crate::board::{Place, Sowing};
+use crate::rules::final_score;
+use crate::rules::kalah::{Capture, Kalah, ROUTE};
 
 /// The games played side by side.
 pub const LANES: usize = 64;
@@ -21,7 +19,10 @@ pub type Lane = [u8; LANES];
 /// One side's pits and store in one game. Passing one by value would pack it into a word, which
 /// spoils the vectorising.
 #[derive(Clone, Copy)]
-struct Row<const PITS: usize>([u8; PITS], u8);
+struct Counts<const PITS: usize> {
+    pits: [u8; PITS],
+    store: u8,
+}
 
 /// A select that the compiler cannot turn back into a branch.
 #[inline(always)]
@@ -42,7 +43,7 @@ pub struct Lanes<const PITS: usize> {
     pub wins: Lane,
     /// The counted games that were drawn.
     pub draws: Lane,
-    start: [Row<PITS>; 2],
+    start: [Counts<PITS>; 2],
     total: u8,
     capture: Capture,
 }
@@ -50,11 +51,11 @@ pub struct Lanes<const PITS: usize> {
 impl<const PITS: usize> Lanes<PITS> {
     /// Lanes at an unfinished `start`, each to count its number of games `left`.
     pub fn new(start: Board, capture: Capture, left: Lane) -> Self {
-        let rows =
-            [start.own, start.other].map(|row| Row(from_fn(|pit| row.get(pit)), row.store()));
+        let rows = [start.own, start.other]
+            .map(|row| Counts { pits: row.first_pits(), store: row.store() });
         Self {
-            pits: rows.map(|row| row.0.map(|seeds| [seeds; LANES])),
-            stores: rows.map(|row| [row.1; LANES]),
+            pits: rows.map(|row| row.pits.map(|seeds| [seeds; LANES])),
+            stores: rows.map(|row| [row.store; LANES]),
             starter_moves: [1; LANES],
             left,
             wins: [0; LANES],
@@ -70,21 +71,25 @@ impl<const PITS: usize> Lanes<PITS> {
     pub fn step<const FACES: u16>(&mut self, faces: &Lane) {
         let (start, total, capture) = (self.start, self.total, self.capture);
         for (lane, &face) in faces.iter().enumerate() {
-            let (mut own, mut other) =
-                (Row([0; PITS], self.stores[0][lane]), Row([0; PITS], self.stores[1][lane]));
+            let row = |side: usize| Counts { pits: [0; PITS], store: self.stores[side][lane] };
+            let (mut own, mut other) = (row(0), row(1));
             for pit in 0..PITS {
-                (own.0[pit], other.0[pit]) = (self.pits[0][pit][lane], self.pits[1][pit][lane]);
+                (own.pits[pit], other.pits[pit]) =
+                    (self.pits[0][pit][lane], self.pits[1][pit][lane]);
             }
-            let legal = own.0.iter().map(|&seeds| u8::from(seeds != 0)).fold(0, u8::wrapping_add);
+            let legal =
+                own.pits.iter().map(|&seeds| u8::from(seeds != 0)).fold(0, u8::wrapping_add);
             let choice = (u16::from(face) * u16::from(legal) / FACES) as u8;
             let replay = play(&mut own, &mut other, choice, capture);
 
             // A store of over half the seeds decides a game as surely as its end.
-            let in_play =
-                |row: &Row<PITS>| row.0.iter().fold(0u8, |sum, &seeds| sum.wrapping_add(seeds));
+            let in_play = |row: &Counts<PITS>| {
+                row.pits.iter().fold(0u8, |sum, &seeds| sum.wrapping_add(seeds))
+            };
             let kept = in_play(&own);
-            let decided = (kept == 0) | (in_play(&other) == 0) | (own.1 > total / 2);
-            let (score, starter_moved) = (own.1.wrapping_add(kept), self.starter_moves[lane] != 0);
+            let decided = Kalah::ends(kept == 0, in_play(&other) == 0) | (own.store > total / 2);
+            let (score, starter_moved) =
+                (final_score(own.store, kept), self.starter_moves[lane] != 0);
             let counts = decided & (self.left[lane] != 0);
             let (draw, mover_wins) = (score == total.wrapping_sub(score), score > total / 2);
             self.left[lane] = self.left[lane].wrapping_sub(counts.into());
@@ -97,11 +102,11 @@ impl<const PITS: usize> Lanes<PITS> {
                 choose(decided, start, choose(replay, same, swapped))
             };
             for pit in 0..PITS {
-                self.pits[0][pit][lane] = next(start[0].0[pit], own.0[pit], other.0[pit]);
-                self.pits[1][pit][lane] = next(start[1].0[pit], other.0[pit], own.0[pit]);
+                self.pits[0][pit][lane] = next(start[0].pits[pit], own.pits[pit], other.pits[pit]);
+                self.pits[1][pit][lane] = next(start[1].pits[pit], other.pits[pit], own.pits[pit]);
             }
-            self.stores[0][lane] = next(start[0].1, own.1, other.1);
-            self.stores[1][lane] = next(start[1].1, other.1, own.1);
+            self.stores[0][lane] = next(start[0].store, own.store, other.store);
+            self.stores[1][lane] = next(start[1].store, other.store, own.store);
         }
     }
 }
@@ -109,13 +114,13 @@ impl<const PITS: usize> Lanes<PITS> {
 /// Plays the legal move that has `choice` others before it, and tells whether it earns a replay.
 #[inline(always)]
 fn play<const PITS: usize>(
-    own: &mut Row<PITS>,
-    other: &mut Row<PITS>,
+    own: &mut Counts<PITS>,
+    other: &mut Counts<PITS>,
     choice: u8,
     capture: Capture,
 ) -> bool {
     let (mut from, mut hand, mut seen) = (0u8, 0, 0u8);
-    for seeds in &mut own.0 {
+    for seeds in &mut own.pits {
         let is_chosen = seen == choice;
         seen = seen.wrapping_add((*seeds != 0).into());
         from = from.wrapping_add((seen <= choice).into());
@@ -124,28 +129,32 @@ fn play<const PITS: usize>(
     }
     let sowing = Sowing::new(ROUTE, PITS, from.into(), hand.into());
     let sown = |seeds: u8, place| seeds.wrapping_add(sowing.share(place) as u8);
-    own.1 = sown(own.1, Place::Store);
+    own.store = sown(own.store, Place::Store);
     for (pit, facing) in (0..PITS).zip((0..PITS).rev()) {
         let (seeds, prey) =
-            (sown(own.0[pit], Place::Own(pit)), sown(other.0[facing], Place::Other(facing)));
-        let takes = sowing.ends_in(Place::Own(pit)) & capture.takes(seeds == 1, prey != 0);
-        own.1 = own.1.wrapping_add(choose(takes, seeds.wrapping_add(prey), 0));
-        (own.0[pit], other.0[facing]) = (choose(takes, 0, seeds), choose(takes, 0, prey));
+            (sown(own.pits[pit], Place::Own(pit)), sown(other.pits[facing], Place::Other(facing)));
+        let takes = sowing.ends_in(Place::Own(pit)) & (seeds == 1) & capture.takes(prey != 0);
+        own.store = own.store.wrapping_add(choose(takes, seeds.wrapping_add(prey), 0));
+        (own.pits[pit], other.pits[facing]) = (choose(takes, 0, seeds), choose(takes, 0, prey));
     }
     sowing.ends_in(Place::Store)
 }
 
 #[cfg(test)]
 mod tests {
+    use std::array::from_fn;
+
     use super::*;
     use crate::game::Position;
-    use crate::rules::{Rules, Side, Variant};
+    use crate::game::Side;
+    use crate::rules::{Rules, Variant, kalah};
     use crate::runtime::accelerated;
 
     fn follows_position<const PITS: usize>() {
         for capture in [Capture::Standard, Capture::Empty, Capture::None] {
+            let variant = Variant::Kalah(kalah::Options { capture });
             for seeds in [1, 4, 127 / PITS as u64] {
-                let rules = Rules::new(Variant::Kalah(capture), PITS as u64, seeds).unwrap();
+                let rules = Rules::new(variant, PITS as u64, seeds).unwrap();
                 let start = Position::start(rules, Side::South);
                 let mut lanes = Lanes::<PITS>::new(start.board(), capture, [255; LANES]);
                 let (mut positions, mut noise) = ([start; LANES], 1u32);
@@ -169,7 +178,7 @@ mod tests {
                     for (lane, position) in positions.iter_mut().enumerate() {
                         let legal: Vec<_> = position.legal().collect();
                         *position = position
-                            .advance(legal[usize::from(faces[lane]) * legal.len() / 60])
+                            .advance_unchecked(legal[usize::from(faces[lane]) * legal.len() / 60])
                             .position;
                         let (south, north) = position.scores();
                         if position.is_over() || south.max(north) > start.board().total() / 2 {

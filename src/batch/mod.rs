@@ -4,3 +4,4 @@ mod lanes;
 
 pub mod games;
 pub mod playouts;
+pub mod snapshot;

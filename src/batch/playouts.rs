@@ -12,8 +12,9 @@ use super::lanes::{LANES, Lanes};
 use crate::board::{MAX_PITS, Pits};
 use crate::error::Result;
 use crate::game::Position;
+use crate::game::Side;
 use crate::game::Trail;
-use crate::rules::{Capture, Side, Variant};
+use crate::rules::kalah::Capture;
 use crate::runtime::{Stop, accelerated, fan_out};
 
 /// A lane counts its games in a byte.
@@ -28,7 +29,7 @@ static PICKS: [[u8; FACES as usize]; 1 << MAX_PITS] = {
     while set < picks.len() {
         let (mut face, mut pit) = (0, 0);
         while face < FACES as usize {
-            if Pits(set as u8).contains(pit) {
+            if Pits::from_bits(set as u8).contains(pit) {
                 picks[set][face] = pit as u8;
                 face += 1;
             }
@@ -60,8 +61,8 @@ pub fn playouts(
         {
             let mut random = Generator::seed_from_u64(base.wrapping_add(chunk));
             let games = CHUNK.min(games - chunk * CHUNK);
-            let tally = match start.rules().variant() {
-                Variant::Kalah(capture) if !start.is_over() => {
+            let tally = match start.rules().as_kalah() {
+                Some(kalah) if !start.is_over() => {
                     let sizes = [
                         in_lanes::<1>,
                         in_lanes::<2>,
@@ -70,7 +71,12 @@ pub fn playouts(
                         in_lanes::<5>,
                         in_lanes::<6>,
                     ];
-                    sizes[start.rules().pits() - 1](start, capture, games, &mut random)
+                    sizes[start.rules().pits() - 1](
+                        start,
+                        kalah.options().capture,
+                        games,
+                        &mut random,
+                    )
                 }
                 _ => one_by_one(start, games, &mut random, stop),
             };
@@ -96,7 +102,7 @@ fn one_by_one(start: Position, games: u64, random: &mut Generator, stop: &Stop) 
         let mut position = start;
         trail.restart(start);
         while !position.is_over() {
-            let pit = PICKS[usize::from(position.legal().0)]
+            let pit = PICKS[usize::from(position.legal().bits())]
                 [usize::from(roll(FACES, &mut random.next_u64()))];
             position = trail.advance_for_good(position, pit.into()).position;
         }
@@ -139,7 +145,7 @@ mod tests {
     #[test]
     fn every_legal_pit_has_the_same_number_of_faces() {
         for (set, faces) in (0u8..).zip(&PICKS).skip(1) {
-            for pit in Pits(set) {
+            for pit in Pits::from_bits(set) {
                 let count = faces.iter().filter(|&&face| usize::from(face) == pit).count();
                 assert_eq!(count * set.count_ones() as usize, usize::from(FACES));
             }

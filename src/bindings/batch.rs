@@ -12,6 +12,7 @@ use pyo3::types::PyString;
 use super::convert::{self, Object};
 use super::position::{self, Position};
 use crate::batch::games::{self, Refusal, View};
+use crate::batch::snapshot;
 use crate::puzzle::batch::{Count, Turns};
 
 /// With fewer boards, waiting to get the GIL back could cost more than the work.
@@ -140,11 +141,11 @@ impl Games {
 
     fn save<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
         // Unlike a returned `String`, this raises `MemoryError` instead of a panic.
-        PyString::from_bytes(py, self.locked(py, |games| games.save())??.as_bytes())
+        PyString::from_bytes(py, self.locked(py, |games| snapshot::save(games))??.as_bytes())
     }
 
     fn restore(&self, py: Python<'_>, text: &str) -> PyResult<()> {
-        Ok(self.locked(py, |games| games.restore(text))??)
+        Ok(self.locked(py, |games| snapshot::restore(games, text))??)
     }
 }
 

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyString};
 
 use crate::error::{Error, excerpt, refuse};
-use crate::rules::Side;
+use crate::game::Side;
 use crate::runtime;
 
 /// Any Python object.

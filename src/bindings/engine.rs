@@ -1,7 +1,7 @@
 //! `Engine`.
 
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -12,7 +12,7 @@ use super::game::Game;
 use super::package;
 use super::position::Position;
 use super::supervise::supervise;
-use crate::engine::{self, Analysis, Bounds, MAX_DEPTH, Progress};
+use crate::engine::{self, Analysis, Bounds, Clock, MAX_DEPTH, Progress};
 use crate::error::{Error, Result, refuse};
 use crate::game;
 use crate::runtime::Stop;
@@ -88,7 +88,7 @@ impl Engine {
         seconds: Option<&Object>,
         depth: Option<&Object>,
     ) -> PyResult<Object<'py>> {
-        let (start, py, engine) = (Instant::now(), game.py(), self.engine());
+        let (py, engine) = (game.py(), self.engine());
         let game = self::game("game", game)?;
         let depth = depth.map(|depth| convert::integer("depth", depth, 1..=MAX_DEPTH.into()));
         let depth = depth.transpose()?.map(|depth| depth as u16);
@@ -96,10 +96,8 @@ impl Engine {
             Some(seconds) => Some(duration(seconds)?),
             None => depth.is_none().then_some(Duration::from_secs(1)),
         };
-        analysis(
-            py,
-            supervise(py, |stop| engine.search(&game, (start, time), depth, stop), || Ok(()))?,
-        )
+        let clock = Clock::start(time);
+        analysis(py, supervise(py, |stop| engine.search(&game, clock, depth, stop), || Ok(()))?)
     }
 }
 

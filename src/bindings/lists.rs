@@ -11,7 +11,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyInt, PyList, PyTuple};
 
 use super::convert::Object;
-use crate::puzzle::{Row, Turn};
+use crate::puzzle::{Bowls, Turn};
 
 const SLOTS: usize = 512;
 
@@ -49,7 +49,7 @@ impl Ints {
     }
 
     #[inline(always)]
-    fn read_row(&self, value: &Object, row: &mut Row) -> Option<()> {
+    fn read_row(&self, value: &Object, row: &mut Bowls) -> Option<()> {
         let (len, get): (_, unsafe extern "C" fn(_, _) -> _) = match value.cast_exact::<PyList>() {
             Ok(list) => (list.len(), ffi::PyList_GetItem),
             Err(_) => (value.cast_exact::<PyTuple>().ok()?.len(), ffi::PyTuple_GetItem),
@@ -77,7 +77,7 @@ impl Ints {
 
     /// A new list of the counts.
     #[inline(always)]
-    pub fn write<'py>(&self, py: Python<'py>, row: &Row) -> PyResult<Object<'py>> {
+    pub fn write<'py>(&self, py: Python<'py>, row: &Bowls) -> PyResult<Object<'py>> {
         // SAFETY: the GIL is held, and the result is a new reference or an error.
         let list = unsafe { Bound::from_owned_ptr_or_err(py, ffi::PyList_New(row.len() as _)) }?;
         for (index, &count) in (0..).zip(row) {

@@ -27,6 +27,7 @@ impl From<Error> for PyErr {
     fn from(error: Error) -> Self {
         match error {
             Error::Value(message) => PyValueError::new_err(message),
+            Error::OnLine { .. } => PyValueError::new_err(error.to_string()),
             Error::IllegalMove(message) => IllegalMoveError::new_err(message),
             Error::Memory(message) => PyMemoryError::new_err(message),
             Error::Stopped => PyRuntimeError::new_err(error.to_string()),

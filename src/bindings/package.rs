@@ -7,7 +7,7 @@ use pyo3::sync::PyOnceLock;
 use super::convert::Object;
 use crate::board::MAX_PITS;
 use crate::game::Move;
-use crate::rules::Side;
+use crate::game::Side;
 
 /// Calls a name of `awale._values`.
 pub fn value<'py>(

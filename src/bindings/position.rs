@@ -10,11 +10,11 @@ use super::supervise::supervise;
 use super::turn::{Spot, Trace, spot, trace};
 use crate::batch::playouts::playouts;
 use crate::board::MAX_SEEDS;
-use crate::board::sowing::Place;
+use crate::board::Place;
 use crate::error::refuse;
 use crate::game;
+use crate::game::Side;
 use crate::notation::{diagram, fen};
-use crate::rules::Side;
 
 /// Oware's tree has no end without the repetition rule, so the recursion needs a bound.
 const MAX_PERFT_DEPTH: u64 = 10_000;
@@ -95,7 +95,7 @@ impl Position {
 
     /// The position after sowing the mover's `pit`. Raises `IllegalMoveError`.
     fn play(&self, pit: &Object) -> PyResult<Self> {
-        Ok(Self(self.0.advance(legal_pit(self.0, pit)?).position))
+        Ok(Self(self.0.advance_unchecked(legal_pit(self.0, pit)?).position))
     }
 
     /// South's pits, North's pits, both stores and the turn, joined by hyphens.

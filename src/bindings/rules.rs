@@ -1,11 +1,12 @@
 //! `Kalah` and `Oware`.
 
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
 use super::convert::{self, Object, Optional, wrong_type};
 use crate::error::refuse;
-use crate::rules::{Capture, Rules, USUAL_PITS, USUAL_SEEDS, Variant};
+use crate::rules::{Choice, Rules, Setting, USUAL_PITS, USUAL_SEEDS, Value, Variant, kalah, oware};
 
 /// The rules of Kalah, with `pits` a side that start with `seeds` each.
 ///
@@ -17,7 +18,10 @@ use crate::rules::{Capture, Rules, USUAL_PITS, USUAL_SEEDS, Variant};
 /// Kalah(pits=4, seeds=3, capture='empty')
 #[pyclass(module = "awale", frozen, eq, hash)]
 #[derive(PartialEq, Hash)]
-pub struct Kalah(Rules);
+pub struct Kalah {
+    rules: Rules,
+    options: kalah::Options,
+}
 
 #[pymethods]
 impl Kalah {
@@ -27,35 +31,34 @@ impl Kalah {
         text_signature = "(pits=6, seeds=4, *, capture='standard')"
     )]
     fn new(pits: Optional, seeds: Optional, capture: Optional) -> PyResult<Self> {
-        let capture =
-            capture.or(Capture::default(), |v| Ok(convert::text("capture", v)?.parse()?))?;
-        sized(Variant::Kalah(capture), pits, seeds).map(Self)
+        let options = kalah::Options { capture: choice(capture)? };
+        Ok(Self { rules: sized(Variant::Kalah(options), pits, seeds)?, options })
     }
 
     /// The pits a side.
     #[getter]
     fn pits(&self) -> usize {
-        self.0.pits()
+        self.rules.pits()
     }
 
     /// The seeds in each pit at the start.
     #[getter]
     fn seeds(&self) -> u8 {
-        self.0.seeds()
+        self.rules.seeds()
     }
 
     /// The capture rule: "standard", "empty" or "none".
     #[getter]
-    fn capture<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        Ok(option(py, self.0)?.1)
+    fn capture(&self) -> &'static str {
+        self.options.capture.word()
     }
 
     fn __repr__(&self) -> String {
-        self.0.to_string()
+        self.rules.to_string()
     }
 
     fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
-        reduce(slf, slf.get().0)
+        reduce(slf, slf.get().rules)
     }
 }
 
@@ -68,7 +71,10 @@ impl Kalah {
 /// Oware(pits=6, seeds=4)
 #[pyclass(module = "awale", frozen, eq, hash)]
 #[derive(PartialEq, Hash)]
-pub struct Oware(Rules);
+pub struct Oware {
+    rules: Rules,
+    options: oware::Options,
+}
 
 #[pymethods]
 impl Oware {
@@ -81,33 +87,34 @@ impl Oware {
     )]
     fn new(pits: Optional, seeds: Optional, end_at_majority: Optional) -> PyResult<Self> {
         let end_at_majority = end_at_majority.or(true, |v| convert::flag("end_at_majority", v))?;
-        sized(Variant::Oware { end_at_majority }, pits, seeds).map(Self)
+        let options = oware::Options { end_at_majority };
+        Ok(Self { rules: sized(Variant::Oware(options), pits, seeds)?, options })
     }
 
     /// The pits a side.
     #[getter]
     fn pits(&self) -> usize {
-        self.0.pits()
+        self.rules.pits()
     }
 
     /// The seeds in each pit at the start.
     #[getter]
     fn seeds(&self) -> u8 {
-        self.0.seeds()
+        self.rules.seeds()
     }
 
     /// Whether a store of more than half the seeds ends the game.
     #[getter]
-    fn end_at_majority<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        Ok(option(py, self.0)?.1)
+    fn end_at_majority(&self) -> bool {
+        self.options.end_at_majority
     }
 
     fn __repr__(&self) -> String {
-        self.0.to_string()
+        self.rules.to_string()
     }
 
     fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
-        reduce(slf, slf.get().0)
+        reduce(slf, slf.get().rules)
     }
 }
 
@@ -120,30 +127,39 @@ fn sized(variant: Variant, pits: Optional, seeds: Optional) -> PyResult<Rules> {
     Ok(Rules::new(variant, pits, seeds.or(USUAL_SEEDS, |value| size("seeds", value))?)?)
 }
 
-/// The name and value of the variant's keyword argument.
-fn option(py: Python<'_>, rules: Rules) -> PyResult<(&'static str, Object<'_>)> {
-    use pyo3::IntoPyObjectExt;
-    Ok(match rules.variant() {
-        Variant::Kalah(capture) => ("capture", capture.name().into_bound_py_any(py)?),
-        Variant::Oware { end_at_majority } => {
-            ("end_at_majority", end_at_majority.into_bound_py_any(py)?)
+/// The argument for an option that is one of a few words.
+fn choice<T: Choice + Default>(argument: Optional) -> PyResult<T> {
+    argument.or(T::default(), |value| Ok(T::parse(convert::text(T::NAME, value)?)?))
+}
+
+impl<'py> IntoPyObject<'py> for Value {
+    type Target = PyAny;
+    type Output = Object<'py>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Object<'py>> {
+        match self {
+            Self::Flag(flag) => flag.into_bound_py_any(py),
+            Self::Number(number) => number.into_bound_py_any(py),
+            Self::Word(word) => word.into_bound_py_any(py),
         }
-    })
+    }
 }
 
 /// Pickles rules as the call that makes them.
 fn reduce<'py>(object: &Object<'py>, rules: Rules) -> PyResult<Bound<'py, PyTuple>> {
     let (py, keywords) = (object.py(), PyDict::new(object.py()));
-    let (name, value) = option(py, rules)?;
-    keywords.set_item(name, value)?;
+    for Setting { name, value } in rules.unusual_options() {
+        keywords.set_item(name, value)?;
+    }
     let call = (object.get_type(), (rules.pits(), rules.seeds()), keywords);
     (py.import("copyreg")?.getattr("__newobj_ex__")?, call).into_pyobject(py)
 }
 
 /// The rules of a `Kalah` or an `Oware`.
 pub fn try_rules(value: &Object) -> Option<Rules> {
-    let kalah = value.cast::<Kalah>().map(|rules| rules.get().0);
-    kalah.or_else(|_| value.cast::<Oware>().map(|rules| rules.get().0)).ok()
+    let kalah = value.cast::<Kalah>().map(|rules| rules.get().rules);
+    kalah.or_else(|_| value.cast::<Oware>().map(|rules| rules.get().rules)).ok()
 }
 
 /// The argument `rules`.
@@ -154,7 +170,7 @@ pub fn rules(value: &Object) -> PyResult<Rules> {
 /// A `Kalah` or an `Oware`.
 pub fn rules_object(py: Python<'_>, rules: Rules) -> PyResult<Object<'_>> {
     Ok(match rules.variant() {
-        Variant::Kalah(_) => Bound::new(py, Kalah(rules))?.into_any(),
-        Variant::Oware { .. } => Bound::new(py, Oware(rules))?.into_any(),
+        Variant::Kalah(options) => Bound::new(py, Kalah { rules, options })?.into_any(),
+        Variant::Oware(options) => Bound::new(py, Oware { rules, options })?.into_any(),
     })
 }

@@ -4,9 +4,9 @@ use pyo3::prelude::*;
 
 use super::convert::{self, Object};
 use super::lists::Ints;
-use crate::board::sowing::{Place, Sowing};
+use crate::board::{Place, Sowing};
 use crate::puzzle::text as puzzle;
-use crate::puzzle::{MAX_GRAINS, RESERVE, Row, Turn};
+use crate::puzzle::{Bowls, MAX_GRAINS, RESERVE, Turn};
 
 /// Play one turn of "Simple Awalé" and return `(op_bowls, my_bowls, replay)`.
 ///
@@ -38,7 +38,7 @@ pub fn play<'py>(
 
 #[cold]
 fn any_turn(op_bowls: &Object, my_bowls: &Object, num: &Object) -> PyResult<Turn> {
-    let (mut op, mut my) = (Row::default(), Row::default());
+    let (mut op, mut my) = (Bowls::default(), Bowls::default());
     convert::row("op_bowls", op_bowls, MAX_GRAINS, &mut op)?;
     convert::row("my_bowls", my_bowls, MAX_GRAINS, &mut my)?;
     Ok(Turn { op, my, num: convert::integer("num", num, 0..=RESERVE as u64 - 1)? })

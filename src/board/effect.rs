@@ -1,23 +1,21 @@
 //! Every sowing as a table entry, so that playing one is an addition to each row.
 
-use crate::board::sowing::{Place, Route, Sowing};
-use crate::board::{Board, MAX_PITS, Row};
+use super::row::Mask;
+use super::{Board, MAX_PITS, Place, Route, Row, Sowing};
 
 /// What sowing some seeds from some pit does to any board.
 #[derive(Clone, Copy, Debug)]
 pub struct Effect {
-    /// Added to the mover's row with wrapping, which also empties the pit.
-    pub own: Row,
-    /// Added to the opponent's row.
-    pub other: Row,
-    /// One seed, in the mover's pit where the last one falls, or else in [`Row::NOWHERE`].
+    /// Added to the board. The pit that was played owes its seeds.
+    change: Board,
+    /// The mover's pit where the last seed falls, if it falls in one.
+    last_own: Mask,
+    /// One seed in that pit. With no such pit it is still not empty, so that it matches nothing.
     pub last_seed: Row,
-    /// All the bits of that byte.
-    pub last_own: u64,
-    /// All the bits of the opponent's pit that faces it, if there is one.
-    pub facing: u64,
-    /// The opponent's pit of the last seed, or [`Row::NOWHERE`].
-    pub last_other: u8,
+    /// The opponent's pit that faces it.
+    facing: Mask,
+    /// One more than the opponent's pit where the last seed falls, or else 0.
+    pub reach: u8,
     /// Whether the last seed falls in the store.
     pub ends_in_store: bool,
 }
@@ -27,24 +25,40 @@ pub type Effects = [[Effect; MAX_PITS]; 256];
 
 impl Effect {
     const NONE: Self = Self {
-        own: Row(0),
-        other: Row(0),
-        last_seed: Row(0).plus(Row::NOWHERE, 1),
-        last_own: Row(0).plus(Row::NOWHERE, 255).0,
-        facing: 0,
-        last_other: Row::NOWHERE as u8,
+        change: Board { own: Row::EMPTY, other: Row::EMPTY },
+        last_own: Mask::NONE,
+        last_seed: Row::EMPTY.plus(Row::STORE, 1),
+        facing: Mask::NONE,
+        reach: 0,
         ends_in_store: false,
     };
 
     /// The board after this sowing.
     #[inline]
     pub const fn on(&self, board: Board) -> Board {
-        let own = Row(board.own.0.wrapping_add(self.own.0));
-        Board { own, other: Row(board.other.0.wrapping_add(self.other.0)) }
+        Board { own: board.own.with(self.change.own), other: board.other.with(self.change.other) }
+    }
+
+    /// Whether a seed falls in the opponent's row.
+    #[inline]
+    pub const fn feeds(&self) -> bool {
+        !self.change.other.is_bare()
+    }
+
+    /// Whether the last seed lies alone in one of the mover's pits, on the board that was `sown`.
+    #[inline]
+    pub fn ends_alone(&self, sown: Board) -> bool {
+        sown.own.within(self.last_own) == self.last_seed
+    }
+
+    /// The opponent's seeds that face a last seed in the mover's row.
+    #[inline]
+    pub const fn facing(&self, sown: Board) -> Row {
+        sown.other.within(self.facing)
     }
 
     /// Tabulates [`Sowing`] for each size of board; index by pits less one.
-    pub const fn tables(route: Route) -> [Effects; MAX_PITS] {
+    pub const fn tabulate(route: Route) -> [Effects; MAX_PITS] {
         let mut tables = [[[Self::NONE; MAX_PITS]; 256]; MAX_PITS];
         let mut entry = 0;
         while entry < MAX_PITS * 256 * MAX_PITS {
@@ -60,18 +74,18 @@ impl Effect {
 
     const fn new(route: Route, pits: usize, pit: usize, seeds: u8) -> Self {
         let sowing = Sowing::new(route, pits, pit, seeds as u64);
-        let mut effect = Self { own: Row(0).minus(pit, seeds), ..Self::NONE };
-        effect.own = effect.own.plus(Row::STORE, sowing.share(Place::Store) as u8);
-        effect.ends_in_store = sowing.ends_in(Place::Store);
+        let mut effect = Self { ends_in_store: sowing.ends_in(Place::Store), ..Self::NONE };
+        let Board { own, other } = &mut effect.change;
+        *own = own.minus(pit, seeds).plus(Row::STORE, sowing.share(Place::Store) as u8);
         let mut at = 0;
         while at < pits {
-            effect.own = effect.own.plus(at, sowing.share(Place::Own(at)) as u8);
-            effect.other = effect.other.plus(at, sowing.share(Place::Other(at)) as u8);
+            *own = own.plus(at, sowing.share(Place::Own(at)) as u8);
+            *other = other.plus(at, sowing.share(Place::Other(at)) as u8);
             if sowing.ends_in(Place::Own(at)) {
-                (effect.last_seed, effect.last_own) = (Row(0).plus(at, 1), Row(0).plus(at, 255).0);
-                effect.facing = Row(0).plus(pits - 1 - at, 255).0;
+                (effect.last_own, effect.last_seed) = (Mask::pit(at), Row::EMPTY.plus(at, 1));
+                effect.facing = Mask::pit(pits - 1 - at);
             } else if sowing.ends_in(Place::Other(at)) {
-                effect.last_other = at as u8;
+                effect.reach = at as u8 + 1;
             }
             at += 1;
         }

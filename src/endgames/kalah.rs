@@ -1,4 +1,4 @@
-//! Fills the endgame table. A block is every pair of an *outer* row and an *inner* one, which has
+//! Builds Kalah's endgames. A block is every pair of an *outer* row and an *inner* one, which has
 //! no more seeds, with either to move.
 //!
 //! A move that stores a seed leads to a level that is already built. Any other keeps both totals
@@ -13,145 +13,180 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crate::board::{Board, Ply, Row};
-use crate::endgames::Endgames;
+use super::Ranks;
+use super::index::{Index, LEVELS, Whose};
+use super::storage::Shares;
+use crate::board::{Board, Row};
 use crate::error::Result;
 use crate::rules::kalah::Kalah;
-use crate::runtime::fan_out;
+use crate::rules::{Ply, swept};
+use crate::runtime::{Limits, fan_out};
 
-/// A table with fewer positions is not worth a second thread.
-const PARALLEL_SIZE: u64 = 100_000;
-
-/// Adds the next level, which brings the table to `size`. Each block is filled by one thread.
-pub fn grow(
-    table: &mut Endgames,
-    size: u64,
-    threads: usize,
-    check: impl Fn() -> Result<()> + Sync,
-) -> Result<()> {
-    let level = table.seeds() as usize + 1;
-    let (next, blocks) = (AtomicUsize::new(0), level / 2);
-    fan_out(if size < PARALLEL_SIZE { 1 } else { threads.min(blocks) }, || {
-        // The evenest split is the largest block. It goes first, so that the threads end together.
-        while let few @ 1.. = blocks.saturating_sub(next.fetch_add(1, Relaxed)) {
-            let (mut filler, finished) = (Filler::new(table, few), &table.finished[few]);
-            for outer in table.ranks.rows(level - few).into_iter().skip(finished.load(Relaxed)) {
-                if check().is_err() {
-                    return;
-                }
-                filler.fill(outer);
-                finished.fetch_add(1, Relaxed);
-            }
-        }
-    });
-    check().map(|()| table.extend())
+/// The building of the positions with one number of seeds in play.
+pub struct Level {
+    seeds: usize,
+    /// The outer rows finished in each block, by the seeds of its inner rows.
+    finished: [AtomicUsize; LEVELS],
 }
 
-/// An inner row's index, and its rank after a move less that of the first in its group.
-type Link = (u32, i32);
+impl Level {
+    pub fn new(seeds: usize) -> Self {
+        Self { seeds, finished: [const { AtomicUsize::new(0) }; LEVELS] }
+    }
+
+    #[inline]
+    pub fn seeds(&self) -> usize {
+        self.seeds
+    }
+
+    /// Fills what is left of this level, once all below it are filled. A block takes one thread.
+    pub fn build(&self, kalah: Kalah, index: &Index, shares: Shares, limits: Limits) -> Result<()> {
+        let (known, next, blocks) =
+            (Known { kalah, index, shares }, AtomicUsize::new(0), self.seeds / 2);
+        fan_out(limits.threads.min(blocks), || {
+            // The evenest split is the largest block. It goes first, so the threads end together.
+            while let few @ 1.. = blocks.saturating_sub(next.fetch_add(1, Relaxed)) {
+                let (mut filler, finished) = (Filler::new(known, few), &self.finished[few]);
+                let outer_rows = index.ranks.rows(self.seeds - few);
+                for &outer in &outer_rows[finished.load(Relaxed)..] {
+                    if limits.check().is_err() {
+                        return;
+                    }
+                    filler.fill(outer);
+                    finished.fetch_add(1, Relaxed);
+                }
+            }
+        });
+        limits.check()
+    }
+}
+
+/// One move of a group.
+#[derive(Clone, Copy)]
+struct Link {
+    /// Which inner row it is played by or against.
+    inner: u32,
+    /// That row's rank after the move, less the rank after the group's first move.
+    rank: i32,
+}
+
+/// The links of a group, from each inner row's number and what the move leaves of that row.
+fn links(ranks: &Ranks, group: &[(usize, Row)]) -> Vec<Link> {
+    let (rank, first) = (|row| ranks.of(row) as i32, group[0].1);
+    let link = |&(inner, row)| Link { inner: inner as u32, rank: rank(row) - rank(first) };
+    group.iter().map(link).collect()
+}
 
 /// Moves of inner rows that do the same to any outer row and keep the same number of seeds.
 #[derive(Default)]
 struct InnerMoves {
-    /// Each is an inner row's index and a pit.
+    /// Each is an inner row's number and a pit.
     moves: Vec<(usize, usize)>,
-    /// Without and with a capture, which the outer row decides for all of them alike.
-    links: [OnceCell<Vec<Link>>; 2],
+    /// Their links where the outer row lets them capture, which it decides for all of them alike.
+    capturing: OnceCell<Vec<Link>>,
+    /// Their links where it does not.
+    quiet: OnceCell<Vec<Link>>,
 }
 
+/// The endgames as far as they are built.
+#[derive(Clone, Copy)]
+struct Known<'a> {
+    kalah: Kalah,
+    index: &'a Index,
+    shares: Shares<'a>,
+}
+
+impl Known<'_> {
+    /// Raises each inner row's `best` share by a group of moves, whose `first` has been played.
+    /// `inner` tells whether the inner row is the mover's own.
+    #[inline(always)]
+    fn raise(self, best: &mut [u8], first: Ply, inner: Whose, links: &[Link]) {
+        let mut raise = |link: &Link, share: u8| {
+            let best = &mut best[link.inner as usize];
+            *best = share.max(*best);
+        };
+        if self.kalah.is_over(first.next()) {
+            return links.iter().for_each(|link| raise(link, swept(first.board).own.store()));
+        }
+        let children = self.index.series(first.next(), inner.flipped_unless(first.replay));
+        let share = |link: &Link| self.shares.get(children.at(link.rank as isize));
+        let (gain, seeds) = (first.board.own.store(), first.board.total());
+        if first.replay {
+            links.iter().for_each(|link| raise(link, gain + share(link)));
+        } else {
+            links.iter().for_each(|link| raise(link, seeds - share(link)));
+        }
+    }
+
+    /// Moves `best` into the endgames. `first` is the position of the first inner row.
+    fn record(self, best: &mut [u8], first: Board, inner: Whose) {
+        let positions = self.index.series(first, inner);
+        for (rank, share) in (0..).zip(best) {
+            self.shares.set(positions.at(rank), std::mem::take(share));
+        }
+    }
+}
+
+/// Fills one block.
 struct Filler<'a> {
-    table: &'a Endgames,
+    known: Known<'a>,
     inner: Vec<Row>,
     /// A seed in every pit. What a move does to this row tells what it does to any.
     probe: Row,
     /// By what an outer move does to the probe: the inner rows, grouped by the seeds they keep.
-    outer_moves: BTreeMap<u64, Vec<Vec<Link>>>,
+    outer_moves: BTreeMap<Row, Vec<Vec<Link>>>,
     inner_moves: Vec<InnerMoves>,
     /// The best share so far for each inner row.
     best: Vec<u8>,
 }
 
 impl<'a> Filler<'a> {
-    fn new(table: &'a Endgames, inner_seeds: usize) -> Self {
-        let inner = table.ranks.rows(inner_seeds);
-        let probe = (0..table.ranks.pits()).fold(Row(0), |row, pit| row.plus(pit, 1));
+    fn new(known: Known<'a>, inner_seeds: usize) -> Self {
+        let (kalah, inner) = (known.kalah, known.index.ranks.rows(inner_seeds));
+        let probe = Row::even(kalah.pits(), 1);
         let mut groups = BTreeMap::<_, InnerMoves>::new();
-        for (index, &own) in inner.iter().enumerate() {
+        for (number, &own) in inner.iter().enumerate() {
             for pit in own.occupied() {
-                let Ply { board, replay, .. } = table.kalah.play(Board { own, other: probe }, pit);
-                let kind = (board.other.0, board.own.in_play(), replay);
-                groups.entry(kind).or_default().moves.push((index, pit));
+                let Ply { board, replay, .. } = kalah.play(Board { own, other: probe }, pit);
+                let kind = (board.other, board.own.in_play(), replay);
+                groups.entry(kind).or_default().moves.push((number, pit));
             }
         }
         let (inner_moves, best) = (groups.into_values().collect(), vec![0; inner.len()]);
-        Self { table, inner, probe, outer_moves: BTreeMap::new(), inner_moves, best }
+        Self { known, inner, probe, outer_moves: BTreeMap::new(), inner_moves, best }
     }
 
     /// Fills the positions of `outer`, once those of every lower rank are filled.
     fn fill(&mut self, outer: Row) {
-        let Self { table, inner, probe, best, .. } = self;
-        let play = |own, other, pit| table.kalah.play(Board { own, other }, pit);
+        let Self { known, inner, probe, best, .. } = self;
+        let (known, ranks) = (*known, &known.index.ranks);
+        let play = |own, other, pit| known.kalah.play(Board { own, other }, pit);
 
         for pit in outer.occupied() {
-            let groups = self.outer_moves.entry(play(outer, *probe, pit).board.other.0);
+            let groups = self.outer_moves.entry(play(outer, *probe, pit).board.other);
             let groups = groups.or_insert_with(|| {
                 let mut by_seeds = BTreeMap::<_, Vec<_>>::new();
-                for (index, &row) in inner.iter().enumerate() {
+                for (number, &row) in inner.iter().enumerate() {
                     let after = play(outer, row, pit).board.other;
-                    by_seeds.entry(after.in_play()).or_default().push((index, after));
+                    by_seeds.entry(after.in_play()).or_default().push((number, after));
                 }
-                by_seeds.values().map(|group| links(table, group)).collect()
+                by_seeds.values().map(|group| links(ranks, group)).collect()
             });
             for links in groups {
-                improve(table, best, play(outer, inner[links[0].0 as usize], pit), true, links);
+                let first = play(outer, inner[links[0].inner as usize], pit);
+                known.raise(best, first, Whose::Other, links);
             }
         }
-        flush(table, best, Board { own: outer, other: inner[0] }, false);
+        known.record(best, Board { own: outer, other: inner[0] }, Whose::Other);
 
-        for InnerMoves { moves, links: known } in &self.inner_moves {
-            let play = |&(index, pit): &(usize, usize)| play(inner[index], outer, pit);
+        for InnerMoves { moves, capturing, quiet } in &self.inner_moves {
+            let play = |&(number, pit): &(usize, usize)| play(inner[number], outer, pit);
             let first = play(&moves[0]);
-            let links = known[usize::from(first.captured > 0)].get_or_init(|| {
-                links(table, &moves.iter().map(|m| (m.0, play(m).board.own)).collect::<Vec<_>>())
+            let links = if first.captured > 0 { capturing } else { quiet }.get_or_init(|| {
+                links(ranks, &moves.iter().map(|m| (m.0, play(m).board.own)).collect::<Vec<_>>())
             });
-            improve(table, best, first, false, links);
+            known.raise(best, first, Whose::Own, links);
         }
-        flush(table, best, Board { own: inner[0], other: outer }, true);
-    }
-}
-
-/// The links of a group, from each inner row's index and what the move leaves of that row.
-fn links(table: &Endgames, group: &[(usize, Row)]) -> Vec<Link> {
-    let rank = |row| table.ranks.of(row) as i32;
-    group.iter().map(|&(index, row)| (index as u32, rank(row) - rank(group[0].1))).collect()
-}
-
-/// Raises `best` by a group of moves, whose `first` has been played.
-#[inline(always)]
-fn improve(table: &Endgames, best: &mut [u8], first: Ply, outer_moved: bool, links: &[Link]) {
-    let mut raise = |index: u32, share: u8| {
-        let best = &mut best[index as usize];
-        *best = share.max(*best);
-    };
-    if Kalah::is_over(first.board) {
-        return links.iter().for_each(|link| raise(link.0, first.board.own.total()));
-    }
-    let child = first.board.flipped_unless(first.replay);
-    let (at, stride) = table.locate(child, outer_moved != first.replay);
-    let cells = table.cells();
-    let share = |rank: i32| cells[at.wrapping_add_signed(rank as isize * stride)].load(Relaxed);
-    let (gain, seeds) = (first.board.own.store(), first.board.total());
-    if first.replay {
-        links.iter().for_each(|&(index, rank)| raise(index, gain + share(rank)));
-    } else {
-        links.iter().for_each(|&(index, rank)| raise(index, seeds - share(rank)));
-    }
-}
-
-/// Moves `best` into the table, starting at the position of the first inner row.
-fn flush(table: &Endgames, best: &mut [u8], first: Board, inner_moves: bool) {
-    let (at, stride) = table.locate(first, inner_moves);
-    for (cell, share) in table.cells()[at..].iter().step_by(stride as usize).zip(best) {
-        cell.store(std::mem::take(share), Relaxed);
+        known.record(best, Board { own: inner[0], other: outer }, Whose::Own);
     }
 }

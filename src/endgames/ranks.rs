@@ -1,4 +1,4 @@
-//! A dense numbering of rows, which gives both tables exact keys.
+//! A dense numbering of rows, which gives the endgames their index and the solver its keys.
 //!
 //! A row's running sums never fall, so they form a multiset, and the combinatorial number system
 //! ranks it. Rows with fewer seeds come first, and moving a seed towards the store lowers the rank.
@@ -9,12 +9,12 @@ use crate::board::{MAX_PITS, Row};
 pub struct Ranks {
     pits: usize,
     /// `terms[pit][sum]` is C(sum + pit, pit + 1), and zero for a pit that the board lacks.
-    terms: [[u64; 256]; MAX_PITS],
+    terms: Box<[[u64; 256]; MAX_PITS]>,
 }
 
 impl Ranks {
     pub fn new(pits: usize) -> Self {
-        let mut terms = [[0; 256]; MAX_PITS];
+        let mut terms = Box::new([[0; 256]; MAX_PITS]);
         for pit in 0..pits {
             for sum in 1..256 {
                 terms[pit][sum] =
@@ -22,10 +22,6 @@ impl Ranks {
             }
         }
         Self { pits, terms }
-    }
-
-    pub fn pits(&self) -> usize {
-        self.pits
     }
 
     /// The rank of a row's pits.
@@ -55,7 +51,7 @@ impl Ranks {
             }
         }
         let mut rows = Vec::with_capacity(self.count(seeds) as usize);
-        fill(&mut rows, Row(0), self.pits - 1, seeds as u8);
+        fill(&mut rows, Row::EMPTY, self.pits - 1, seeds as u8);
         rows
     }
 }

@@ -1,5 +1,5 @@
 //! How threads share a tree (Weill's ABDADA, simplified): all search the same tree through one
-//! table, and after a node's first move each puts off the moves that another is already in.
+//! transposition table, and after a node's first move each puts off the moves that another is already in.
 //!
 //! The marks only reorder work, so a lost or false one cannot change a value.
 
@@ -8,11 +8,11 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 const SLOTS: usize = 1 << 10;
 
 /// The hashes of the nodes that some thread is searching.
-pub struct Busy([AtomicU64; SLOTS]);
+pub struct Busy(Box<[AtomicU64; SLOTS]>);
 
 impl Busy {
     pub fn new() -> Self {
-        Self([const { AtomicU64::new(0) }; SLOTS])
+        Self(Box::new([const { AtomicU64::new(0) }; SLOTS]))
     }
 
     pub fn contains(&self, hash: u64) -> bool {

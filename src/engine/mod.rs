@@ -1,28 +1,25 @@
 //! The engine: exact solutions of Kalah, and timed search of both games.
 
 mod busy;
-mod run;
+mod limits;
+mod progress;
+mod queue;
 
 mod exact;
 mod timed;
 
 use std::sync::atomic::AtomicU8;
 use std::sync::{Mutex, TryLockError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::runtime::memory;
 use exact::Solver;
-use run::Run;
-pub use run::{Bounds, Progress};
-pub use timed::MAX_DEPTH;
-use timed::estimate;
-use timed::notes::Notes;
+pub use limits::{Clock, MAX_DEPTH};
+pub use progress::{Bounds, Progress};
+use timed::Notes;
 
 use crate::error::{Error, Result, refuse};
-use crate::game::Game;
-use crate::game::Position;
-use crate::rules::Variant;
-use crate::runtime::Stop;
+use crate::game::{Game, Position};
+use crate::runtime::{Limits, Stop, Zeroed};
 
 /// A position's value and best play.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,11 +36,7 @@ pub struct Analysis {
     pub nodes: u64,
 }
 
-/// Keeps the tables of the last kind of Kalah solved. Threads that share it take turns with them.
-///
-/// Of its memory, 1/2 is for the transposition table and 7/16 for endgames. The rest holds the old
-/// table while it is copied to a larger one, and the timed search's notes. The solver's small
-/// second table, of up to 4 MB, is overhead.
+/// Keeps the solver of the last kind of Kalah solved. Threads that share it take turns with that.
 pub struct Engine {
     bytes: usize,
     threads: usize,
@@ -51,9 +44,9 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// An engine with no tables yet, if the system could give it `bytes`.
+    /// An engine that knows nothing yet, if the system could give it `bytes`.
     pub fn new(bytes: usize, threads: usize) -> Result<Self> {
-        memory::Zeroed::<AtomicU8>::new(bytes)?;
+        Zeroed::<AtomicU8>::new(bytes)?;
         Ok(Self { bytes, threads, solver: Mutex::default() })
     }
 
@@ -64,7 +57,7 @@ impl Engine {
 
     /// The exact value of a Kalah position, and perfect play to the end.
     pub fn solve(&self, position: Position, stop: &Stop, progress: &Progress) -> Result<Analysis> {
-        self.solve_within(position, self.run(stop, progress))
+        self.solve_within(position, self.limits(stop, Clock::start(None)), progress)
     }
 
     /// The exact value of each legal move of a Kalah position.
@@ -74,98 +67,79 @@ impl Engine {
         stop: &Stop,
         progress: &Progress,
     ) -> Result<Vec<(usize, i32)>> {
-        let run = self.run(stop, progress);
-        self.with_solver(position, run, |solver| {
-            let value = |pit| Ok((pit, solver.margin(position, Some(pit), run)?));
+        let limits = self.limits(stop, Clock::start(None));
+        self.with_solver(position, limits, |solver| {
+            let value = |pit| Ok((pit, solver.margin(position, Some(pit), limits, progress)?));
             position.legal().map(value).collect()
         })
     }
 
-    /// The best move found within a `time` from `start`, a `depth`, or both.
+    /// The best move found within the time of a `clock`, a `depth`, or both.
     pub fn search(
         &self,
         game: &Game,
-        (start, time): (Instant, Option<Duration>),
+        clock: Clock,
         depth: Option<u16>,
         stop: &Stop,
     ) -> Result<Analysis> {
-        let (position, progress) = (game.position(), Progress::default());
-        let until = |time: Option<Duration>| Run {
-            deadline: time.and_then(|time| start.checked_add(time)),
-            ..self.run(stop, &progress)
-        };
+        let position = game.position();
         if position.is_over() {
             let value = position.board().lead();
             return Ok(Analysis { value, exact: true, line: Vec::new(), depth: 0, nodes: 0 });
         }
         // The solver reaches the end of a game far sooner than deepening does.
-        if let (Variant::Kalah(_), None) = (position.rules().variant(), depth) {
-            match self.solve_within(position, until(time.map(|time| time / 3))) {
+        let tried = Progress::default();
+        if position.rules().as_kalah().is_some() && depth.is_none() {
+            match self.solve_within(position, self.limits(stop, clock.first_of(3)), &tried) {
                 Err(Error::Stopped | Error::Memory(_)) => stop.check()?,
                 solved => return solved,
             }
         }
         let depth = depth.unwrap_or(MAX_DEPTH);
-        let notes = Notes::new(self.note_bytes(time, depth))?;
-        let best = timed::deepen(position, game.trail(), depth, &notes, until(time));
+        let notes = Notes::new(self.bytes / 32, clock.allowed, depth)?;
+        let best = timed::deepen(position, game.trail(), depth, &notes, self.limits(stop, clock));
         stop.check()?;
-        Ok(Analysis {
-            value: (f64::from(best.score.value) / f64::from(estimate::UNIT)).round_ties_even()
-                as i32,
-            exact: best.score.proven,
-            line: best.line,
-            depth: best.depth.into(),
-            nodes: progress.nodes(),
+        Ok(Analysis { nodes: tried.nodes() + best.nodes, ..best })
+    }
+
+    fn limits<'a>(&self, stop: &'a Stop, clock: Clock) -> Limits<'a> {
+        Limits { threads: self.threads, deadline: clock.deadline(), stop }
+    }
+
+    fn solve_within(
+        &self,
+        position: Position,
+        limits: Limits,
+        progress: &Progress,
+    ) -> Result<Analysis> {
+        self.with_solver(position, limits, |solver| {
+            let value = solver.margin(position, None, limits, progress)?;
+            let line = solver.line(position, value, limits, progress)?;
+            Ok(Analysis { value, exact: true, depth: line.len(), line, nodes: progress.nodes() })
         })
     }
 
-    /// Notes are cleared for each search, so a short one takes few.
-    fn note_bytes(&self, time: Option<Duration>, depth: u16) -> usize {
-        let for_time = time.map_or(usize::MAX, |time| (time.as_secs_f64() * 4e7) as usize);
-        let for_depth = 256 << depth.min(18);
-        for_time.min(for_depth).min(self.bytes / 32).max(4096)
-    }
-
-    fn run<'a>(&self, stop: &'a Stop, progress: &'a Progress) -> Run<'a> {
-        Run { threads: self.threads, deadline: None, stop, progress }
-    }
-
-    fn solve_within(&self, position: Position, run: Run) -> Result<Analysis> {
-        self.with_solver(position, run, |solver| {
-            let value = solver.margin(position, None, run)?;
-            let line = solver.line(position, value, run)?;
-            Ok(Analysis {
-                value,
-                exact: true,
-                depth: line.len(),
-                line,
-                nodes: run.progress.nodes(),
-            })
-        })
-    }
-
-    /// Waits for the tables, and starts them afresh if they are for other rules.
+    /// Waits for the solver, and starts it afresh if it is for other rules.
     fn with_solver<T>(
         &self,
         position: Position,
-        run: Run,
+        limits: Limits,
         work: impl FnOnce(&mut Solver) -> Result<T>,
     ) -> Result<T> {
-        let Variant::Kalah(capture) = position.rules().variant() else {
+        let Some(kalah) = position.rules().as_kalah() else {
             refuse!("only Kalah can be solved exactly; for Oware, use search()");
         };
-        let game = (position.rules().pits(), capture);
         let mut slot = loop {
             match self.solver.try_lock() {
                 Ok(slot) => break slot,
                 Err(TryLockError::Poisoned(slot)) => break slot.into_inner(),
-                Err(TryLockError::WouldBlock) => run.check()?,
+                Err(TryLockError::WouldBlock) => limits.check()?,
             }
             std::thread::sleep(Duration::from_millis(1));
         };
-        let solver = match slot.take().filter(|solver| solver.game == game) {
+        let solver = match slot.take().filter(|solver| solver.kalah() == kalah) {
             Some(solver) => solver,
-            None => Solver::new(game, self.bytes / 2, self.bytes / 16 * 7)?,
+            None => Solver::new(kalah, self.bytes)?,
         };
         work(slot.insert(solver))
     }

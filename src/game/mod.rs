@@ -1,13 +1,15 @@
 //! A position with its history.
 
 mod position;
+mod side;
 mod trail;
 
 pub use position::{Advance, Position};
+pub use side::Side;
 pub use trail::Trail;
 
 use crate::error::Result;
-use crate::rules::{Reason, Side};
+use crate::rules::Reason;
 
 /// A move that was played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,9 +69,8 @@ impl Game {
     pub fn push(&mut self, pit: u64) -> Result<Move> {
         let position = self.position();
         let (side, pit) = (position.turn(), position.check(pit)?);
-        let next = self.trail.advance(position, pit);
-        let played =
-            Move { side, pit, captured: next.captured, replay: next.position.turn() == side };
+        let next = self.trail.advance_unchecked(position, pit);
+        let played = Move { side, pit, captured: next.captured, replay: next.replay };
         self.history.push((played, next.position));
         self.ending = next.ending;
         Ok(played)

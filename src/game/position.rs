@@ -2,12 +2,10 @@
 
 use std::fmt::Display;
 
-use crate::board::sowing::Sowing;
-use crate::board::{Board, MAX_SEEDS, Pits, Ply, Row};
+use super::Side;
+use crate::board::{Board, MAX_SEEDS, Pits, Row, Sowing};
 use crate::error::{Error, Result, refuse};
-use crate::rules::kalah::{self, Kalah};
-use crate::rules::oware::{self, Oware};
-use crate::rules::{Reason, Rules, Side, Variant};
+use crate::rules::{Ply, Reason, Rules, swept};
 use crate::runtime::Stop;
 
 /// Rules, seeds and the side to move. A finished position is always swept.
@@ -25,6 +23,8 @@ pub struct Advance {
     pub position: Position,
     /// The seeds that the capture rule moved to the store; a sweep is not counted.
     pub captured: u8,
+    /// Whether the same side moves again.
+    pub replay: bool,
     /// Why the game ended, if it did.
     pub ending: Option<Reason>,
 }
@@ -32,7 +32,7 @@ pub struct Advance {
 impl Position {
     /// The start of a game.
     pub fn start(rules: Rules, turn: Side) -> Self {
-        let row = (0..rules.pits()).fold(Row(0), |row, pit| row.plus(pit, rules.seeds()));
+        let row = Row::even(rules.pits(), rules.seeds());
         Self { board: Board { own: row, other: row }, rules, turn }
     }
 
@@ -99,27 +99,19 @@ impl Position {
     /// Why the game has ended, as far as this position alone tells.
     #[inline]
     pub fn ending(self) -> Option<Reason> {
-        match self.rules.variant() {
-            Variant::Kalah(_) => Kalah::is_over(self.board).then_some(Reason::EmptyRow),
-            Variant::Oware { end_at_majority } => {
-                Oware::new(self.rules.pits()).ending(self.board, end_at_majority)
-            }
-        }
+        self.rules.ending(self.board)
     }
 
     /// The position with the game ended here.
     #[inline]
     pub fn swept(self) -> Self {
-        Self { board: self.board.swept(), ..self }
+        Self { board: swept(self.board), ..self }
     }
 
     /// The legal moves.
     #[inline]
     pub fn legal(self) -> Pits {
-        match self.rules.variant() {
-            Variant::Kalah(_) => Kalah::legal(self.board),
-            Variant::Oware { .. } => Oware::new(self.rules.pits()).legal(self.board),
-        }
+        self.rules.legal(self.board)
     }
 
     /// Another position of the same rules, from the parts of one.
@@ -152,30 +144,23 @@ impl Position {
 
     /// Where the seeds of a legal move fall.
     pub fn sowing(self, pit: usize) -> Sowing {
-        let route = match self.rules.variant() {
-            Variant::Kalah(_) => kalah::ROUTE,
-            Variant::Oware { .. } => oware::ROUTE,
-        };
-        Sowing::new(route, self.rules.pits(), pit, self.board.own.get(pit).into())
+        Sowing::new(self.rules.route(), self.rules.pits(), pit, self.board.own.get(pit).into())
     }
 
     /// The sowing and capture of a legal move.
     #[inline(always)]
     pub fn ply(self, pit: usize) -> Ply {
-        let pits = self.rules.pits();
-        match self.rules.variant() {
-            Variant::Kalah(capture) => Kalah::new(pits, capture).play(self.board, pit),
-            Variant::Oware { .. } => Oware::new(pits).play(self.board, pit),
-        }
+        self.rules.play(self.board, pit)
     }
 
-    /// Plays a legal move.
+    /// Plays a move that is known to be legal.
     #[inline(always)]
-    pub fn advance(self, pit: usize) -> Advance {
-        let Ply { board, captured, replay } = self.ply(pit);
-        let next = self.with(board.flipped_unless(replay), self.turn.other_unless(replay));
+    pub fn advance_unchecked(self, pit: usize) -> Advance {
+        let ply @ Ply { captured, replay, .. } = self.ply(pit);
+        let next = self.with(ply.next(), self.turn.other_unless(replay));
         let ending = next.ending();
-        Advance { position: if ending.is_some() { next.swept() } else { next }, captured, ending }
+        let position = if ending.is_some() { next.swept() } else { next };
+        Advance { position, captured, replay, ending }
     }
 
     /// Counts the sequences of exactly `depth` sowings.
@@ -185,7 +170,9 @@ impl Position {
             1 => Ok(self.legal().len() as u64),
             _ => {
                 stop.check()?;
-                self.legal().map(|pit| self.advance(pit).position.perft(depth - 1, stop)).sum()
+                self.legal()
+                    .map(|pit| self.advance_unchecked(pit).position.perft(depth - 1, stop))
+                    .sum()
             }
         }
     }

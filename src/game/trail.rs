@@ -3,11 +3,11 @@
 //! Turns alternate and stores only grow, so a twin can only lie an even number of moves back, and
 //! after the last capture.
 
+use super::{Advance, Position};
 use crate::board::Board;
-use crate::game::{Advance, Position};
-use crate::rules::{Reason, Variant};
+use crate::rules::Reason;
 
-/// The boards of a game, up to the current one. It stays empty in Kalah, which cannot repeat.
+/// The boards of a game, up to the current one. It stays empty where none can repeat.
 #[derive(Clone, Debug, Default)]
 pub struct Trail {
     boards: Vec<Board>,
@@ -51,8 +51,8 @@ impl Trail {
 
     /// Plays a legal move from `position`, the current one, under all the rules.
     #[inline(always)]
-    pub fn advance(&mut self, position: Position, pit: usize) -> Advance {
-        let next = position.advance(pit);
+    pub fn advance_unchecked(&mut self, position: Position, pit: usize) -> Advance {
+        let next = position.advance_unchecked(pit);
         if self.visit(next.position) && next.ending.is_none() {
             let ending = Some(Reason::Repetition);
             return Advance { position: next.position.swept(), ending, ..next };
@@ -60,17 +60,17 @@ impl Trail {
         next
     }
 
-    /// Like [`Self::advance`] for a move that is never taken back, so a capture clears the trail.
+    /// Like [`Self::advance_unchecked`] for a move that is never taken back, so a capture clears the trail.
     #[inline(always)]
     pub fn advance_for_good(&mut self, position: Position, pit: usize) -> Advance {
-        let next = self.advance(position, pit);
+        let next = self.advance_unchecked(position, pit);
         if next.captured > 0 {
             self.restart(next.position);
         }
         next
     }
 
-    /// Takes back the last [`Self::advance`].
+    /// Takes back the last [`Self::advance_unchecked`].
     #[inline]
     pub fn retreat(&mut self) {
         self.boards.pop();
@@ -79,7 +79,7 @@ impl Trail {
     /// Adds the next position of the game, and tells whether it is a repetition.
     #[inline(always)]
     pub fn visit(&mut self, position: Position) -> bool {
-        if matches!(position.rules().variant(), Variant::Kalah(_)) {
+        if !position.rules().can_repeat() {
             return false;
         }
         let board = position.board();

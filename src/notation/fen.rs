@@ -3,7 +3,8 @@
 use crate::board::MAX_SEEDS;
 use crate::error::{Result, excerpt, refuse};
 use crate::game::Position;
-use crate::rules::{Rules, Side};
+use crate::game::Side;
+use crate::rules::Rules;
 
 /// The FEN of a position.
 pub fn write(position: Position) -> String {

@@ -20,14 +20,14 @@ pub fn decode(bytes: &[u8], limit: usize) -> Result<String> {
             0 => format!("{} KiB", limit >> 10),
             mib => format!("{mib} MiB"),
         };
-        refuse!("line {}: the text is over the limit of {size}", line_at(text.len()));
+        refuse!(on line_at(text.len()), "the text is over the limit of {size}");
     }
     if let Some(at) = text.find('\0') {
-        refuse!("line {}: a NUL byte; save the text as UTF-8, or UTF-16 with a BOM", line_at(at));
+        refuse!(on line_at(at), "a NUL byte; save the text as UTF-8, or UTF-16 with a BOM");
     }
     if damaged {
         let at = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-        refuse!("line {}: the text is not valid {}", line_at(at), encoding.name());
+        refuse!(on line_at(at), "the text is not valid {}", encoding.name());
     }
     Ok(text)
 }

@@ -1,7 +1,7 @@
 //! Many turns of the puzzle, in rows of seven unsigned counts.
 //!
-//! A board of small counts is played by adding a table entry; any other by [`Turn::play`], from
-//! which the table comes too.
+//! A board of small counts is played by adding its [`Gains`]; any other by [`Turn::play`], from
+//! which the gains come too.
 
 use std::array::from_fn;
 use std::sync::LazyLock;
@@ -24,9 +24,7 @@ struct Gains {
 }
 
 /// By the bowl played, then by its grains.
-type Table = [[Gains; 256]; RESERVE];
-
-static TABLE: LazyLock<Table> = LazyLock::new(|| {
+static GAINS: LazyLock<[[Gains; 256]; RESERVE]> = LazyLock::new(|| {
     let gains = |num: usize, grains: usize| {
         let mut turn = Turn { num: num as u64, ..Turn::default() };
         turn.my[num] = grains as u64;
@@ -125,12 +123,12 @@ impl<T: Count> Turns<'_, T> {
         Ok(())
     }
 
-    /// Plays boards from the table, from `row` on, and returns the first that it cannot: a large
+    /// Plays boards by their gains, from `row` on, and returns the first that it cannot: a large
     /// one, a bad one, or one of the last. A row's eighth count belongs to the next row, which then
     /// overwrites it.
     #[inline(always)]
     fn play_small(&mut self, mut row: usize, num: impl Fn(usize) -> u64) -> usize {
-        let (table, large) = (&*TABLE, T::narrow(!(self.most / 2).min(MAX_GRAINS / 32)));
+        let (all_gains, large) = (&*GAINS, T::narrow(!(self.most / 2).min(MAX_GRAINS / 32)));
         while let Some(op) = self.op[row * ROW..].first_chunk::<SPAN>()
             && let Some(my) = self.my[row * ROW..].first_chunk::<SPAN>()
             && let Some(op_after) = self.op_after[row * ROW..].first_chunk_mut::<SPAN>()
@@ -146,7 +144,7 @@ impl<T: Count> Turns<'_, T> {
                     return row;
                 }
                 let num = num as usize;
-                let gains = &table[num][my[num].into() as usize];
+                let gains = &all_gains[num][my[num].into() as usize];
                 let (op, my) = (T::add(op, &gains.op), T::add(my, &gains.my));
                 op_after[at..at + 8].copy_from_slice(&op);
                 my_after[at..at + 8].copy_from_slice(&my);
@@ -178,7 +176,7 @@ mod tests {
         let counts =
             |step| (0..SIZE * ROW).map(move |at| T::narrow(at as u64 * step % most.min(601) / 2));
         let (op, my): (Vec<T>, Vec<T>) = (counts(37).collect(), counts(59).collect());
-        let [by_table, singly] = [true, false].map(|by_table| {
+        let [by_gains, singly] = [true, false].map(|by_gains| {
             let (mut op_after, mut my_after, mut replay) = (op.clone(), my.clone(), [false; SIZE]);
             let mut turns = Turns {
                 op: &op,
@@ -189,14 +187,14 @@ mod tests {
                 most,
             };
             let num = |row| (row % RESERVE) as u64;
-            if by_table {
+            if by_gains {
                 turns.play_all(num).unwrap();
             } else {
                 (0..SIZE).for_each(|row| turns.play_row(row, num(row)).unwrap());
             }
             (op_after.into_iter().chain(my_after).map(T::into).collect::<Vec<u64>>(), replay)
         });
-        assert!(by_table == singly);
+        assert!(by_gains == singly);
     }
 
     /// The tests in Python run only the copy that this processor chooses.

@@ -5,4 +5,4 @@ mod turn;
 pub mod batch;
 pub mod text;
 
-pub use turn::{MAX_GRAINS, RESERVE, Row, Turn};
+pub use turn::{Bowls, MAX_GRAINS, RESERVE, Turn};

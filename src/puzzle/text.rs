@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::notation::text::decode;
-use crate::puzzle::{MAX_GRAINS, RESERVE, Row, Turn};
+use crate::puzzle::{Bowls, MAX_GRAINS, RESERVE, Turn};
 
 /// The longest input, in bytes.
 pub const MAX_BYTES: usize = 64 << 10;
@@ -28,7 +28,7 @@ pub fn wants_more(bytes: &[u8]) -> bool {
 
 /// The puzzle's answer for a turn that has been played, each line ended.
 pub fn write(played: &Turn, replay: bool) -> String {
-    let line = |row: &Row| {
+    let line = |row: &Bowls| {
         let bowls = row[..RESERVE].iter().map(u64::to_string).collect::<Vec<_>>();
         format!("{} [{}]\n", bowls.join(" "), row[RESERVE])
     };
@@ -37,7 +37,7 @@ pub fn write(played: &Turn, replay: bool) -> String {
 
 #[derive(Default)]
 struct Reader {
-    rows: Vec<Row>,
+    rows: Vec<Bowls>,
     turn: Option<Turn>,
     title: Option<usize>,
     last_line: usize,
@@ -74,7 +74,7 @@ impl Reader {
         }
         check_marks(cells)?;
         for numbers in numbers.chunks(ROW) {
-            match Row::try_from(numbers) {
+            match Bowls::try_from(numbers) {
                 Ok(row) => self.rows.push(row),
                 Err(_) => {
                     let turn = Turn { op: self.rows[0], my: self.rows[1], num: numbers[0] };

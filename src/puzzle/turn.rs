@@ -1,7 +1,7 @@
 //! One turn of CodinGame's "Simple Awalé": six bowls and a reserve a side, sowing through the
 //! player's own reserve, no capture, and a replay when the last grain falls in that reserve.
 
-use crate::board::sowing::{Place, Route, Sowing};
+use crate::board::{Place, Route, Sowing};
 use crate::error::{Result, refuse};
 
 /// The index of the reserve, and so the number of bowls that can be played.
@@ -10,15 +10,15 @@ pub const RESERVE: usize = 6;
 pub const MAX_GRAINS: u64 = i64::MAX as u64;
 
 /// One player's bowls in sowing order, then the reserve.
-pub type Row = [u64; RESERVE + 1];
+pub type Bowls = [u64; RESERVE + 1];
 
 /// A board and the bowl to play. It is played in place: copying it costs as much as the turn.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Turn {
     /// The opponent's row.
-    pub op: Row,
+    pub op: Bowls,
     /// The player's row.
-    pub my: Row,
+    pub my: Bowls,
     /// The player's bowl to sow.
     pub num: u64,
 }
@@ -53,7 +53,7 @@ impl Turn {
 }
 
 #[cold]
-fn check_total(op: &Row, my: &Row) -> Result<()> {
+fn check_total(op: &Bowls, my: &Bowls) -> Result<()> {
     let mut total = 0u64;
     for (name, row) in [("op_bowls", op), ("my_bowls", my)] {
         for (bowl, &grains) in row.iter().enumerate() {

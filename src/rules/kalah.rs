@@ -4,39 +4,114 @@
 
 use std::hint::select_unpredictable;
 
-use crate::board::effect::{Effect, Effects};
-use crate::board::sowing::Route;
-use crate::board::{Board, MAX_PITS, Pits, Ply, Row};
-use crate::rules::Capture;
+use super::{Choice, Ply, Reason, Setting};
+use crate::board::{Board, Effect, Effects, MAX_PITS, Pits, Route, Row};
 
 /// The route that Kalah sows.
 pub const ROUTE: Route = Route::ThroughStore;
 
-static EFFECTS: [Effects; MAX_PITS] = Effect::tables(ROUTE);
+static EFFECTS: [Effects; MAX_PITS] = Effect::tabulate(ROUTE);
 
-/// The moves of one size and capture rule.
+/// What happens when the last seed lands in an empty pit of the mover's own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Capture {
+    /// It and the facing seeds are captured, if there are any facing seeds.
+    #[default]
+    Standard,
+    /// It and the facing seeds are captured, even if there are none.
+    Empty,
+    /// Nothing.
+    None,
+}
+
+impl Choice for Capture {
+    const NAME: &str = "capture";
+    const WORDS: &[(Self, &str)] =
+        &[(Self::Standard, "standard"), (Self::Empty, "empty"), (Self::None, "none")];
+}
+
+impl Capture {
+    /// Whether a last seed that is alone in one of the mover's pits captures. It costs no branch.
+    #[inline(always)]
+    pub fn takes(self, faces_seeds: bool) -> bool {
+        (self == Self::Empty) | (faces_seeds & (self == Self::Standard))
+    }
+}
+
+/// The ways in which games of Kalah differ.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Options {
+    /// What a last seed in an empty pit takes.
+    pub capture: Capture,
+}
+
+impl Options {
+    pub(super) fn settings(self) -> Vec<Setting> {
+        vec![self.capture.setting()]
+    }
+}
+
+/// The moves of one size and set of options.
 #[derive(Clone, Copy)]
 pub struct Kalah {
     effects: &'static Effects,
-    capture: Capture,
+    pits: u8,
+    options: Options,
+}
+
+impl PartialEq for Kalah {
+    fn eq(&self, other: &Self) -> bool {
+        (self.pits, self.options) == (other.pits, other.options)
+    }
 }
 
 impl Kalah {
-    /// The moves on a board of `pits` pits a side.
     #[inline]
-    pub fn new(pits: usize, capture: Capture) -> Self {
-        Self { effects: &EFFECTS[pits - 1], capture }
+    pub(super) fn new(pits: usize, options: Options) -> Self {
+        Self { effects: &EFFECTS[pits - 1], pits: pits as u8, options }
     }
 
-    /// Whether the game has ended, from either viewpoint.
+    /// The pits a side.
     #[inline]
-    pub fn is_over(board: Board) -> bool {
-        board.own.is_bare() | board.other.is_bare()
+    pub fn pits(self) -> usize {
+        self.pits.into()
+    }
+
+    /// The options.
+    #[inline]
+    pub fn options(self) -> Options {
+        self.options
+    }
+
+    pub(super) fn route(self) -> Route {
+        ROUTE
+    }
+
+    /// Every move stores a seed or brings seeds nearer to the mover's store.
+    pub(super) fn can_repeat(self) -> bool {
+        false
+    }
+
+    /// Whether the game has ended, given which rows are bare.
+    #[inline(always)]
+    pub fn ends(mover_is_bare: bool, other_is_bare: bool) -> bool {
+        mover_is_bare | other_is_bare
+    }
+
+    /// Whether the game has ended.
+    #[inline]
+    pub fn is_over(self, board: Board) -> bool {
+        Self::ends(board.own.is_bare(), board.other.is_bare())
+    }
+
+    #[inline]
+    pub(super) fn ending(self, board: Board) -> Option<Reason> {
+        self.is_over(board).then_some(Reason::EmptyRow)
     }
 
     /// The moves of an unfinished game.
     #[inline]
-    pub fn legal(board: Board) -> Pits {
+    pub fn legal(self, board: Board) -> Pits {
         board.own.occupied()
     }
 
@@ -45,17 +120,14 @@ impl Kalah {
     #[inline(always)]
     pub fn play(self, board: Board, pit: usize) -> Ply {
         let effect = &self.effects[usize::from(board.own.get(pit))][pit];
-        let Board { own, other } = effect.on(board);
-        let prey = other.0 & effect.facing;
-        let takes = self.capture.takes(own.0 & effect.last_own == effect.last_seed.0, prey != 0);
-        let seed = select_unpredictable(takes, effect.last_seed.0, 0);
-        let prey = select_unpredictable(takes, prey, 0);
-        let captured = Row(seed + prey).total();
-        let own = Row(own.0 - seed).plus(Row::STORE, captured);
-        Ply {
-            board: Board { own, other: Row(other.0 - prey) },
-            captured,
-            replay: effect.ends_in_store,
-        }
+        let sown = effect.on(board);
+        let prey = effect.facing(sown);
+        let takes = effect.ends_alone(sown) & self.options.capture.takes(prey != Row::EMPTY);
+        let seed = select_unpredictable(takes, effect.last_seed, Row::EMPTY);
+        let prey = select_unpredictable(takes, prey, Row::EMPTY);
+        let captured = seed.with(prey).total();
+        let own = sown.own.without(seed).plus(Row::STORE, captured);
+        let board = Board { own, other: sown.other.without(prey) };
+        Ply { board, captured, replay: effect.ends_in_store }
     }
 }

@@ -1,74 +1,52 @@
-//! The choice of a game: its variant and its size.
+//! All that differs between games. Each game answers for itself, and [`Rules`] asks the right one.
+
+mod ending;
+mod options;
 
 pub mod kalah;
 pub mod oware;
 
 use std::fmt;
-use std::str::FromStr;
 
-use crate::board::{MAX_PITS, MAX_SEEDS};
-use crate::error::{Error, Result, excerpt, refuse};
+pub use ending::{Reason, final_score, swept};
+use kalah::Kalah;
+pub use options::{Choice, Setting, Value};
+use oware::Oware;
+
+use crate::board::{Board, MAX_PITS, MAX_SEEDS, Pits, Route};
+use crate::error::{Result, refuse};
 
 /// The pits a side of the usual board.
 pub const USUAL_PITS: u64 = 6;
 /// The seeds a pit of the usual start.
 pub const USUAL_SEEDS: u64 = 4;
 
-/// What happens in Kalah when the last seed lands in an empty pit of the mover's own.
-///
-/// The numbers are the least value of `faces_seeds` with which [`Self::takes`] captures.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Capture {
-    /// It and the facing seeds are captured, if there are any facing seeds.
-    #[default]
-    Standard = 1,
-    /// It and the facing seeds are captured, even if there are none.
-    Empty = 0,
-    /// Nothing.
-    None = 2,
-}
-
-impl Capture {
-    /// Whether a last seed in the mover's row captures, given that it lies `alone` in its pit and
-    /// whether it `faces_seeds`.
-    #[inline(always)]
-    pub fn takes(self, alone: bool, faces_seeds: bool) -> bool {
-        alone & (u8::from(faces_seeds) >= self as u8)
-    }
-
-    /// The rule's name in Python, on the command line and in records.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Standard => "standard",
-            Self::Empty => "empty",
-            Self::None => "none",
-        }
-    }
-}
-
-impl FromStr for Capture {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        match [Self::Standard, Self::Empty, Self::None].into_iter().find(|c| c.name() == name) {
-            Some(capture) => Ok(capture),
-            None => {
-                refuse!("capture must be 'standard', 'empty' or 'none', not {:?}", excerpt(name))
-            }
-        }
-    }
-}
-
-/// A game and its option.
+/// A game and its options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Variant {
-    /// See [`crate::rules::kalah`].
-    Kalah(Capture),
-    /// See [`crate::rules::oware`].
-    Oware {
-        /// Whether a store of more than half the seeds ends the game.
-        end_at_majority: bool,
-    },
+    /// See [`kalah`].
+    Kalah(kalah::Options),
+    /// See [`oware`].
+    Oware(oware::Options),
+}
+
+/// A sowing and its capture, still from the viewpoint of the side that played it.
+#[derive(Clone, Copy, Debug)]
+pub struct Ply {
+    /// The board, not yet swept.
+    pub board: Board,
+    /// The seeds that the capture rule moved to the store.
+    pub captured: u8,
+    /// Whether the same side moves again.
+    pub replay: bool,
+}
+
+impl Ply {
+    /// The board from the viewpoint of the side that moves next.
+    #[inline]
+    pub fn next(self) -> Board {
+        self.board.flipped_unless(self.replay)
+    }
 }
 
 /// A variant on a board of a size that fits.
@@ -77,6 +55,22 @@ pub struct Rules {
     variant: Variant,
     pits: u8,
     seeds: u8,
+}
+
+/// Evaluates `$answer` with `$game` bound to the moves of these rules.
+macro_rules! ask {
+    ($rules:expr, $game:ident => $answer:expr) => {
+        match $rules.variant {
+            Variant::Kalah(options) => {
+                let $game = Kalah::new($rules.pits(), options);
+                $answer
+            }
+            Variant::Oware(options) => {
+                let $game = Oware::new($rules.pits(), options);
+                $answer
+            }
+        }
+    };
 }
 
 impl Rules {
@@ -95,12 +89,7 @@ impl Rules {
         Ok(Self { variant, pits: pits as u8, seeds: seeds as u8 })
     }
 
-    /// The same board under another variant.
-    pub fn with_variant(self, variant: Variant) -> Self {
-        Self { variant, ..self }
-    }
-
-    /// The game.
+    /// The game and its options.
     #[inline]
     pub fn variant(self) -> Variant {
         self.variant
@@ -116,65 +105,93 @@ impl Rules {
     pub fn seeds(self) -> u8 {
         self.seeds
     }
+
+    /// The game's moves, for a path that only Kalah has.
+    #[inline]
+    pub fn as_kalah(self) -> Option<Kalah> {
+        match self.variant {
+            Variant::Kalah(options) => Some(Kalah::new(self.pits(), options)),
+            Variant::Oware(_) => None,
+        }
+    }
+
+    /// The same rules, except that no majority ends the game.
+    pub fn past_majority(mut self) -> Self {
+        if let Variant::Oware(options) = &mut self.variant {
+            options.end_at_majority = false;
+        }
+        self
+    }
+
+    /// The options that are not at their defaults.
+    pub fn unusual_options(self) -> impl Iterator<Item = Setting> {
+        let (given, usual) = match self.variant {
+            Variant::Kalah(options) => (options.settings(), kalah::Options::default().settings()),
+            Variant::Oware(options) => (options.settings(), oware::Options::default().settings()),
+        };
+        given.into_iter().filter(move |setting| !usual.contains(setting))
+    }
+
+    /// The places that are sown.
+    #[inline]
+    pub fn route(self) -> Route {
+        ask!(self, game => game.route())
+    }
+
+    /// Whether a position can come again, so that a game needs its history.
+    #[inline]
+    pub fn can_repeat(self) -> bool {
+        ask!(self, game => game.can_repeat())
+    }
+
+    /// Why the game has ended, as far as the board alone tells.
+    #[inline]
+    pub fn ending(self, board: Board) -> Option<Reason> {
+        ask!(self, game => game.ending(board))
+    }
+
+    /// The moves of an unfinished game; none on a swept board.
+    #[inline]
+    pub fn legal(self, board: Board) -> Pits {
+        ask!(self, game => game.legal(board))
+    }
+
+    /// Plays a legal move.
+    #[inline(always)]
+    pub fn play(self, board: Board, pit: usize) -> Ply {
+        ask!(self, game => game.play(board, pit))
+    }
 }
 
-/// The call that makes these rules.
+/// The call that makes these rules in Python.
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let size = format!("pits={}, seeds={}", self.pits, self.seeds);
-        match self.variant {
-            Variant::Kalah(Capture::Standard) => write!(f, "Kalah({size})"),
-            Variant::Kalah(capture) => write!(f, "Kalah({size}, capture='{}')", capture.name()),
-            Variant::Oware { end_at_majority: true } => write!(f, "Oware({size})"),
-            Variant::Oware { .. } => write!(f, "Oware({size}, end_at_majority=False)"),
+        let name = match self.variant {
+            Variant::Kalah(_) => "Kalah",
+            Variant::Oware(_) => "Oware",
+        };
+        write!(f, "{name}(pits={}, seeds={}", self.pits, self.seeds)?;
+        for Setting { name, value } in self.unusual_options() {
+            match value {
+                Value::Flag(flag) => write!(f, ", {name}={}", if flag { "True" } else { "False" }),
+                Value::Number(number) => write!(f, ", {name}={number}"),
+                Value::Word(word) => write!(f, ", {name}='{word}'"),
+            }?;
         }
+        f.write_str(")")
     }
 }
 
-/// A player. South moves first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Side {
-    /// The first player.
-    South = 0,
-    /// The second player.
-    North = 1,
-}
-
-impl Side {
-    /// The opponent.
-    #[inline]
-    pub fn other(self) -> Self {
-        self.other_unless(false)
-    }
-
-    /// The opponent, unless `keep`. It costs no branch.
-    #[inline]
-    pub fn other_unless(self, keep: bool) -> Self {
-        if (self == Self::South) == keep { Self::South } else { Self::North }
-    }
-}
-
-/// Why a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reason {
-    /// Kalah: a row's pits are empty.
-    EmptyRow,
-    /// Oware: a store holds more than half the seeds.
-    Majority,
-    /// Oware: the mover has no legal move.
-    NoMove,
-    /// Oware: a position came again.
-    Repetition,
-}
-
-impl Reason {
-    /// The reason's name in Python.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::EmptyRow => "empty_row",
-            Self::Majority => "majority",
-            Self::NoMove => "no_move",
-            Self::Repetition => "repetition",
-        }
+#[cfg(test)]
+impl Rules {
+    /// Every size of board with every set of options.
+    pub fn samples(seeds: u64) -> impl Iterator<Item = Self> {
+        let kalahs = kalah::Capture::WORDS
+            .iter()
+            .map(|&(capture, _)| Variant::Kalah(kalah::Options { capture }));
+        let owares = [true, false].map(|end_at_majority| oware::Options { end_at_majority });
+        kalahs.chain(owares.map(Variant::Oware)).flat_map(move |variant| {
+            (1..=MAX_PITS as u64).map(move |pits| Self::new(variant, pits, seeds).unwrap())
+        })
     }
 }

@@ -3,57 +3,78 @@
 //! that would take all the opponent's seeds. A bare opponent must be fed. The game ends at a
 //! majority, with no legal move, or by repetition, which needs a history: see [`crate::game::Trail`].
 
-use crate::board::effect::{Effect, Effects};
-use crate::board::sowing::Route;
-use crate::board::{Board, MAX_PITS, Pits, Ply, Row};
-use crate::rules::Reason;
+use super::{Ply, Reason, Setting, Value};
+use crate::board::{Board, Effect, Effects, MAX_PITS, Pits, Route, Row};
 
-/// The route that Oware sows.
-pub const ROUTE: Route = Route::PitsOnly;
+const ROUTE: Route = Route::PitsOnly;
 
-static EFFECTS: [Effects; MAX_PITS] = Effect::tables(ROUTE);
+static EFFECTS: [Effects; MAX_PITS] = Effect::tabulate(ROUTE);
 
-/// The moves of one size.
+/// The ways in which games of Oware differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Options {
+    /// Whether a store of more than half the seeds ends the game.
+    pub end_at_majority: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { end_at_majority: true }
+    }
+}
+
+impl Options {
+    pub(super) fn settings(self) -> Vec<Setting> {
+        vec![Setting { name: "end_at_majority", value: Value::Flag(self.end_at_majority) }]
+    }
+}
+
+/// The moves of one size and set of options.
 #[derive(Clone, Copy)]
-pub struct Oware {
+pub(super) struct Oware {
     effects: &'static Effects,
+    options: Options,
 }
 
 impl Oware {
-    /// The moves on a board of `pits` pits a side.
     #[inline]
-    pub fn new(pits: usize) -> Self {
-        Self { effects: &EFFECTS[pits - 1] }
+    pub fn new(pits: usize, options: Options) -> Self {
+        Self { effects: &EFFECTS[pits - 1], options }
     }
 
-    /// Why the game has ended, as far as the board alone tells.
+    pub fn route(self) -> Route {
+        ROUTE
+    }
+
+    pub fn can_repeat(self) -> bool {
+        true
+    }
+
     #[inline]
-    pub fn ending(self, board: Board, end_at_majority: bool) -> Option<Reason> {
-        if end_at_majority && board.own.store().max(board.other.store()) > board.total() / 2 {
+    pub fn ending(self, board: Board) -> Option<Reason> {
+        let most = board.own.store().max(board.other.store());
+        if self.options.end_at_majority && most > board.total() / 2 {
             Some(Reason::Majority)
         } else {
             self.legal(board).is_empty().then_some(Reason::NoMove)
         }
     }
 
-    /// The moves of an unfinished game.
     #[inline]
     pub fn legal(self, board: Board) -> Pits {
         let occupied = board.own.occupied();
         if !board.other.is_bare() {
             return occupied;
         }
-        let feeding = occupied.filter(|&pit| !self.effect(board, pit).other.is_bare());
-        Pits(feeding.map(|pit| 1 << pit).sum())
+        occupied.such_that(|pit| self.effect(board, pit).feeds())
     }
 
-    /// Plays a legal move.
     #[inline]
     pub fn play(self, board: Board, pit: usize) -> Ply {
         let effect = self.effect(board, pit);
         let sown = effect.on(board);
         let (mut left, mut captured) = (sown.other, 0);
-        for pit in (0..usize::from(effect.last_other) + 1).rev() {
+        for pit in (0..usize::from(effect.reach)).rev() {
             let seeds @ (2 | 3) = left.get(pit) else { break };
             (left, captured) = (left.minus(pit, seeds), captured + seeds);
         }

@@ -1,83 +1,98 @@
-//! Exact margins for one size and capture rule of Kalah, by a series of yes-or-no proofs.
+//! Exact margins for one size and set of options of Kalah, by a series of yes-or-no proofs.
 //!
-//! Nobody knows beforehand how hard a position is, so the tables grow with the nodes searched: a
-//! proof pauses when they are due to grow, and resumes through the transposition table.
+//! Nobody knows beforehand how hard a position is, so the endgames and the transposition table grow
+//! with the nodes searched: a proof pauses when either is due to grow, and resumes through the
+//! transpositions.
+
+mod order;
+mod transpositions;
 
 mod proof;
-mod transpositions;
 
 use std::iter::successors;
 use std::sync::OnceLock;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use self::proof::Attempt;
-use self::transpositions::Table;
+use proof::Attempt;
+use transpositions::{MIN_BYTES, Transpositions};
+
+use super::busy::Busy;
+use super::limits::POLL;
+use super::progress::{Bounds, Progress};
 use crate::board::Board;
 use crate::endgames::Endgames;
-use crate::engine::busy::Busy;
-use crate::engine::run::{Bounds, POLL, Run};
 use crate::error::{Error, Result};
-use crate::game::Position;
-use crate::rules::Capture;
+use crate::game::{Advance, Position};
 use crate::rules::kalah::Kalah;
-use crate::runtime::{Stop, fan_out};
+use crate::runtime::{Limits, Stop, fan_out};
 
 /// The transposition table grows by this factor.
-const TABLE_GROWTH: usize = 16;
-/// The table bytes that each node searched earns.
+const GROWTH: usize = 16;
+/// The bytes of it that each node searched earns.
 const BYTES_PER_NODE: u64 = 512;
+/// A generous time to copy it to a larger one, for each byte of that.
+const COPY_NANOS_PER_BYTE: u64 = 2;
+/// The size of the transposition table for positions near the endgames.
+const NEAR_BYTES: usize = 4 << 20;
 /// The endgame positions that each node searched earns. Building runs ahead of the search, since
 /// every later node gains by it.
 const ENDGAMES_PER_NODE: u64 = 80;
-/// The size of the table for positions near the endgames.
-const NEAR_BYTES: usize = 4 << 20;
 /// Most proofs are shorter than this many nodes, and so than starting a thread.
 const SOLO_NODES: u64 = 4 * POLL;
 
+/// What one game's proofs have left for later ones.
 pub struct Solver {
-    /// The pits a side and the capture rule that the tables are for.
-    pub game: (usize, Capture),
-    kalah: Kalah,
     endgames: Endgames,
-    table: Table,
-    near: Table,
-    table_limit: usize,
-    /// The nodes searched with these tables, over all calls.
+    far: Transpositions,
+    near: Transpositions,
+    /// The most bytes for `far`.
+    far_limit: usize,
+    /// The nodes searched so far, over all calls.
     effort: u64,
 }
 
 impl Solver {
-    /// A solver whose tables stay within these sizes.
-    pub fn new(game: (usize, Capture), table_bytes: usize, endgame_bytes: usize) -> Result<Self> {
-        let kalah = Kalah::new(game.0, game.1);
+    /// A solver that stays within `bytes`: 1/2 for transpositions and 7/16 for endgames. The rest
+    /// holds the old transpositions while they are copied, and the timed search's notes. The near
+    /// transpositions, of up to 4 MB, are overhead.
+    pub fn new(kalah: Kalah, bytes: usize) -> Result<Self> {
         Ok(Self {
-            game,
-            kalah,
-            endgames: Endgames::new(kalah, game.0, endgame_bytes)?,
-            table: Table::new(transpositions::MIN_BYTES)?,
-            near: Table::new((table_bytes / 16).clamp(transpositions::MIN_BYTES, NEAR_BYTES))?,
-            table_limit: table_bytes,
+            endgames: Endgames::new(kalah, bytes / 16 * 7)?,
+            far: Transpositions::new(MIN_BYTES)?,
+            near: Transpositions::new((bytes / 32).clamp(MIN_BYTES, NEAR_BYTES))?,
+            far_limit: bytes / 2,
             effort: 0,
         })
     }
 
+    /// The game that it solves.
+    pub fn kalah(&self) -> Kalah {
+        self.endgames.kalah()
+    }
+
     /// The mover's final margin, after the move `pit` if one is given.
-    pub fn margin(&mut self, root: Position, pit: Option<usize>, run: Run) -> Result<i32> {
-        let position = pit.map_or(root, |pit| root.advance(pit).position);
-        let sign = if position.turn() == root.turn() { 1 } else { -1 };
-        let board = position.board();
+    pub fn margin(
+        &mut self,
+        root: Position,
+        pit: Option<usize>,
+        limits: Limits,
+        progress: &Progress,
+    ) -> Result<i32> {
+        let (board, sign) = match pit.map(|pit| root.advance_unchecked(pit)) {
+            Some(next) => (next.position.board(), if next.replay { 1 } else { -1 }),
+            None => (root.board(), 1),
+        };
         let margin = |share| sign * (worst_margin(board) + 2 * share);
         let (mut lower, mut upper) = (0, i32::from(board.in_play()));
         let mut need = (sign * root.board().lead() - worst_margin(board)) / 2;
         loop {
             let (a, b) = (margin(lower), margin(upper));
-            run.progress.report(Bounds { pit, lower: a.min(b), upper: a.max(b) });
+            progress.report(Bounds { pit, lower: a.min(b), upper: a.max(b) });
             if lower == upper {
                 return Ok(a);
             }
             need = need.clamp(lower + 1, upper);
-            match self.bound(board, need, run)? {
+            match self.bound(board, need, limits, progress)? {
                 bound if bound >= need => lower = bound,
                 bound => upper = bound,
             }
@@ -86,27 +101,30 @@ impl Solver {
 
     /// Perfect play to the end from a position whose mover has this `margin`.
     ///
-    /// Among equal moves it takes the first in a fixed order, so the line does not depend on the
-    /// tables or the threads. The order is like the search's, whose proofs are then at hand.
+    /// Among equal moves it takes the first in a fixed order, so the line depends on neither earlier
+    /// work nor the threads. The order is like the search's, whose proofs are then at hand.
     pub fn line(
         &mut self,
         mut position: Position,
         mut margin: i32,
-        run: Run,
+        limits: Limits,
+        progress: &Progress,
     ) -> Result<Vec<usize>> {
         let mut line = Vec::new();
         while !position.is_over() {
             let mut pits: Vec<_> = position.legal().collect();
             pits.sort_by_key(|&pit| {
-                (position.ply(pit).replay, position.ply(pit).board.own.store())
+                let ply = position.ply(pit);
+                (ply.replay, ply.board.own.store())
             });
             while let Some(pit) = pits.pop() {
-                let next = position.advance(pit).position;
-                let replay = next.turn() == position.turn();
+                let Advance { position: next, replay, .. } = position.advance_unchecked(pit);
                 let next_margin = if replay { margin } else { -margin };
                 // No move does better, so a bound on one side is enough.
                 let need = (next_margin - worst_margin(next.board())) / 2 + i32::from(!replay);
-                if pits.is_empty() || (self.bound(next.board(), need, run)? >= need) == replay {
+                if pits.is_empty()
+                    || (self.bound(next.board(), need, limits, progress)? >= need) == replay
+                {
                     line.push(pit);
                     (position, margin) = (next, next_margin);
                     break;
@@ -117,26 +135,31 @@ impl Solver {
     }
 
     /// A lower bound on the mover's share if that is at least `need`, or else an upper bound.
-    fn bound(&mut self, board: Board, need: i32, run: Run) -> Result<i32> {
-        let (board, seeds) =
-            (Board { own: board.own.pits(), other: board.other.pits() }, board.in_play());
+    fn bound(
+        &mut self,
+        board: Board,
+        need: i32,
+        limits: Limits,
+        progress: &Progress,
+    ) -> Result<i32> {
+        let (board, seeds) = (board.pits(), i32::from(board.in_play()));
         let mut solo = true;
         loop {
-            let due = self.grow(seeds.into(), run)?;
+            let due = self.grow_endgames(seeds, limits)?.min(self.grow_transpositions(limits)?);
             if seeds == 0 {
                 return Ok(0);
-            } else if i32::from(seeds) <= self.endgames.seeds() {
-                return Ok(self.endgames.cell(board).load(Relaxed).into());
+            } else if seeds <= self.endgames.seeds() {
+                return Ok(self.endgames.share(self.endgames.find(board)));
             }
             let (threads, nodes) =
-                if solo { (1, SOLO_NODES) } else { (run.threads, due - self.effort) };
-            let before = run.progress.nodes();
+                if solo { (1, SOLO_NODES) } else { (limits.threads, due - self.effort) };
+            let before = progress.nodes();
             let attempt = Attempt {
-                kalah: self.kalah,
                 endgames: &self.endgames,
-                table: &self.table,
+                far: &self.far,
                 near: &self.near,
-                run,
+                limits,
+                progress,
                 node_limit: before.saturating_add(nodes),
                 busy: (threads > 1).then(Busy::new),
                 ended: Stop::default(),
@@ -147,44 +170,48 @@ impl Solver {
                     proven.get_or_init(|| bound);
                 }
             });
-            self.effort += run.progress.nodes() - before;
+            self.effort += progress.nodes() - before;
             if let Some(&bound) = proven.get() {
                 return Ok(bound);
             }
-            run.check()?;
+            limits.check()?;
             solo = false;
         }
     }
 
-    /// Grows the tables as far as the effort has earned, and returns the effort at which one of
-    /// them is next due. Endgames of `seeds` or more would not help.
-    fn grow(&mut self, seeds: i32, run: Run) -> Result<u64> {
-        let mut due = u64::MAX;
-        while let Some(size) =
-            self.endgames.next_size().filter(|_| self.endgames.seeds() + 1 < seeds)
+    /// Grows the endgames as far as the effort has earned, and returns the effort at which they are
+    /// next due. Endgames of `seeds` or more would not help.
+    fn grow_endgames(&mut self, seeds: i32, limits: Limits) -> Result<u64> {
+        while let Some(size) = self.endgames.next_size()
+            && self.endgames.seeds() + 1 < seeds
         {
             if size / ENDGAMES_PER_NODE > self.effort {
-                due = size / ENDGAMES_PER_NODE;
-                break;
+                return Ok(size / ENDGAMES_PER_NODE);
             }
-            crate::endgames::kalah::grow(&mut self.endgames, size, run.threads, || run.check())?;
+            self.endgames.grow(limits)?;
         }
-        let steps = successors(Some(self.table_limit), |bytes| Some(bytes / TABLE_GROWTH));
-        let larger = steps.take_while(|&bytes| bytes > 2 * self.table.bytes()).last();
-        // Copying cannot resume, so it does not start close to a deadline.
-        if let Some(bytes) = larger.filter(|bytes| run.has(Duration::from_nanos(2 * *bytes as u64)))
-        {
+        Ok(u64::MAX)
+    }
+
+    /// The same for the large transposition table.
+    fn grow_transpositions(&mut self, limits: Limits) -> Result<u64> {
+        loop {
+            let steps = successors(Some(self.far_limit), |bytes| Some(bytes / GROWTH));
+            let larger = steps.take_while(|&bytes| bytes > 2 * self.far.bytes()).last();
+            // Copying cannot resume, so it does not start close to a deadline.
+            let time = |bytes| Duration::from_nanos(COPY_NANOS_PER_BYTE * bytes as u64);
+            let Some(bytes) = larger.filter(|&bytes| limits.has(time(bytes))) else {
+                return Ok(u64::MAX);
+            };
             if bytes as u64 / BYTES_PER_NODE > self.effort {
-                return Ok(due.min(bytes as u64 / BYTES_PER_NODE));
+                return Ok(bytes as u64 / BYTES_PER_NODE);
             }
-            match self.table.enlarged(bytes, run) {
+            match self.far.enlarged(bytes, limits) {
                 // The system has less to give than it had: a small table is slower, but right.
-                Err(Error::Memory(_)) => self.table_limit = self.table.bytes(),
-                larger => self.table = larger?,
+                Err(Error::Memory(_)) => self.far_limit = self.far.bytes(),
+                larger => self.far = larger?,
             }
-            return self.grow(seeds, run);
         }
-        Ok(due)
     }
 }
 

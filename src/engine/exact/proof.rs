@@ -3,30 +3,31 @@
 //! Boards here have empty stores, and every score is a share (see [`crate::endgames`]) of the side
 //! to move. After a replay that side is the same, so its child's share adds; otherwise it subtracts.
 
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
-
-use super::transpositions::{Key, Table};
-use crate::board::{Board, MAX_PITS};
-use crate::endgames::Endgames;
+use super::order::promise;
+use super::transpositions::{Key, Range, Transpositions};
+use crate::board::{Board, MAX_PITS, Pits};
+use crate::endgames::{Cell, Endgames};
+use crate::engine::Progress;
 use crate::engine::busy::Busy;
-use crate::engine::run::{POLL, Run};
+use crate::engine::limits::POLL;
+use crate::engine::queue::Queue;
 use crate::rules::kalah::Kalah;
-use crate::runtime::Stop;
-use crate::runtime::memory::prefetch;
+use crate::rules::swept;
+use crate::runtime::{Limits, Stop};
 
-/// Positions within this many seeds of the endgames are many and cheap. They get a small table of
-/// their own, which stays in the cache and keeps them from crowding the large one.
+/// Positions within this many seeds of the endgames are many and cheap. They get a small
+/// transposition table of their own, which stays in the cache and keeps them out of the large one.
 const NEAR: i32 = 2;
 /// Nodes closer than this to the endgames are too small to share out.
 const SHARED: i32 = 5;
 
 /// What the threads of one attempt at a proof share.
 pub struct Attempt<'a> {
-    pub kalah: Kalah,
     pub endgames: &'a Endgames,
-    pub table: &'a Table,
-    pub near: &'a Table,
-    pub run: Run<'a>,
+    pub far: &'a Transpositions,
+    pub near: &'a Transpositions,
+    pub limits: Limits<'a>,
+    pub progress: &'a Progress,
     /// The attempt is given up when the call has counted this many nodes.
     pub node_limit: u64,
     pub busy: Option<Busy>,
@@ -37,203 +38,204 @@ pub struct Attempt<'a> {
 impl Attempt<'_> {
     /// One thread's work on an unfinished board. See [`Prover::bound`].
     pub fn bound(&self, board: Board, need: i32) -> Option<i32> {
-        let (seeds, key) = (board.in_play().into(), Key::new(&self.endgames.ranks, board));
-        let mut prover = Prover { attempt: self, nodes: 0 };
-        let bound = prover.bound(board, key, seeds, need);
+        let (kalah, key) = (self.endgames.kalah(), Key::new(self.endgames.ranks(), board));
+        let mut prover = Prover { attempt: self, kalah, known: self.endgames.seeds(), nodes: 0 };
+        let bound = prover.bound(&Node { board, key, seeds: board.in_play().into() }, need);
         self.ended.set();
-        self.run.progress.count(prover.nodes % POLL);
+        self.progress.count(prover.nodes % POLL);
         bound
     }
 }
 
-/// A position after a move that does not end the game.
+/// An unfinished position.
 #[derive(Clone, Copy, Default)]
-struct Child {
+struct Node {
     board: Board,
     key: Option<Key>,
+    seeds: i32,
+}
+
+/// The position after a move that does not end the game.
+#[derive(Clone, Copy, Default)]
+struct Child {
+    node: Node,
+    /// Its place in the endgames, if it has few enough seeds for one.
+    cell: Cell,
     /// The seeds that the move stored.
     gain: i32,
-    pit: u8,
     replay: bool,
 }
 
 impl Child {
     /// The parent's share, or a bound on it, from the child's.
-    #[inline]
-    fn for_parent(&self, share: i32, seeds: i32) -> i32 {
-        if self.replay { self.gain + share } else { seeds - share }
+    #[inline(always)]
+    fn for_parent(&self, share: i32) -> i32 {
+        self.gain + if self.replay { share } else { self.node.seeds - share }
     }
+
+    /// The share at which the child turns the question whether its parent gets `need`.
+    #[inline(always)]
+    fn need(&self, need: i32) -> i32 {
+        if self.replay { need - self.gain } else { self.gain + self.node.seeds - need + 1 }
+    }
+}
+
+/// The moves of the node being expanded.
+#[derive(Default)]
+struct Moves {
+    /// By pit.
+    children: [Child; MAX_PITS],
+    /// The moves that are not yet decided.
+    open: Pits,
+    /// The best bound from the others. It answers for the node once it reaches the need.
+    most: i32,
 }
 
 struct Prover<'a> {
     attempt: &'a Attempt<'a>,
+    kalah: Kalah,
+    /// The most seeds in the endgames.
+    known: i32,
     nodes: u64,
 }
 
 impl Prover<'_> {
     /// A lower bound on the share if that is at least `need`, and otherwise an upper bound below
     /// `need`. `None` if the attempt was given up, in which case nothing unproven was recorded.
-    fn bound(&mut self, board: Board, key: Option<Key>, seeds: i32, need: i32) -> Option<i32> {
-        if let Some(bound) = self.known(key, seeds, need) {
+    fn bound(&mut self, node: &Node, need: i32) -> Option<i32> {
+        if let Some(bound) = self.recall(node).answer(need) {
             return Some(bound);
         }
         let before = self.nodes;
         self.count_node()?;
-        let bound = self.expand(board, key, seeds, need)?;
-        if let Some(key) = key {
-            self.table(seeds).put(key, bound, bound >= need, self.nodes - before);
+        let bound = self.expand(node, need)?;
+        if let Some(key) = node.key {
+            self.transpositions(node).put(key, bound, need, self.nodes - before);
         }
         Some(bound)
     }
 
+    /// Tries the cheapest ways to an answer first.
     #[inline(always)]
-    fn table(&self, seeds: i32) -> &Table {
-        if seeds <= self.attempt.endgames.seeds() + NEAR {
-            self.attempt.near
-        } else {
-            self.attempt.table
+    fn expand(&mut self, node: &Node, need: i32) -> Option<i32> {
+        let mut moves = Moves::default();
+        self.play(node, need, &mut moves);
+        if moves.most < need {
+            self.look_up(need, &mut moves);
+        }
+        if moves.most < need {
+            self.search(node, need, &mut moves)?;
+        }
+        Some(moves.most)
+    }
+
+    /// Plays each move, and decides those that end the game or store enough at once.
+    #[inline(always)]
+    fn play(&self, node: &Node, need: i32, moves: &mut Moves) {
+        for pit in self.kalah.legal(node.board).rev() {
+            let ply = self.kalah.play(node.board, pit);
+            let (board, gain) = (ply.next().pits(), i32::from(ply.board.own.store()));
+            if self.kalah.is_over(board) {
+                moves.most = moves.most.max(swept(ply.board).own.store().into());
+            } else if gain >= need {
+                moves.most = gain;
+                return;
+            } else {
+                let child = &mut moves.children[pit];
+                (child.node.board, child.node.seeds) = (board, node.seeds - gain);
+                (child.gain, child.replay) = (gain, ply.replay);
+                moves.open = moves.open.with(pit);
+            }
         }
     }
 
+    /// Decides the moves that the endgames or the transpositions know enough of.
     #[inline(always)]
-    fn expand(&mut self, board: Board, key: Option<Key>, seeds: i32, need: i32) -> Option<i32> {
-        let Attempt { kalah, endgames, .. } = *self.attempt;
-        let mut most = 0;
-
-        let mut children = [Child::default(); MAX_PITS];
-        let mut cells: [Option<&AtomicU8>; MAX_PITS] = [None; MAX_PITS];
-        let mut count = 0;
-        for pit in Kalah::legal(board).rev() {
-            let ply = kalah.play(board, pit);
-            let gain = i32::from(ply.board.own.store());
-            if Kalah::is_over(ply.board) {
-                most = most.max(ply.board.own.total().into());
-            } else if gain >= need {
-                return Some(gain);
-            } else {
-                let board =
-                    Board { own: ply.board.own.pits(), ..ply.board }.flipped_unless(ply.replay);
-                children[count] =
-                    Child { board, key: None, gain, pit: pit as u8, replay: ply.replay };
-                count += 1;
-            }
-        }
-        if most >= need {
-            return Some(most);
-        }
-
+    fn look_up(&self, need: i32, moves: &mut Moves) {
+        let endgames = self.attempt.endgames;
         // Start every load before any is needed, so that their cache misses overlap.
-        for (child, cell) in children.iter_mut().zip(&mut cells).take(count) {
-            if seeds - child.gain <= endgames.seeds() {
-                prefetch(*cell.insert(endgames.cell(child.board)));
-            } else {
-                child.key = Key::new(&endgames.ranks, child.board)
-                    .inspect(|&key| self.table(seeds - child.gain).prefetch(key));
+        for pit in moves.open.rev() {
+            let Child { node, cell, .. } = &mut moves.children[pit];
+            if node.seeds <= self.known {
+                *cell = endgames.find(node.board);
+            } else if let Some(key) = Key::new(endgames.ranks(), node.board) {
+                self.transpositions(node).prefetch(key);
+                node.key = Some(key);
             }
         }
-
-        // A move that the tables already decide needs no search.
-        // The rest are queued by index, replays first, with room to put each off once.
-        let mut queue = [0i32; 2 * MAX_PITS];
-        let (mut queued, mut replays) = (0, 0);
-        for (index, (child, cell)) in children.iter().zip(cells).enumerate().take(count) {
-            let (lower, upper) = match cell {
-                Some(cell) => (cell.load(Relaxed).into(), cell.load(Relaxed).into()),
-                None => self.bounds(child.key, seeds - child.gain),
+        for pit in moves.open.rev() {
+            let child = &moves.children[pit];
+            let answer = if child.node.seeds <= self.known {
+                Some(endgames.share(child.cell))
+            } else {
+                self.recall(&child.node).answer(child.need(need))
             };
-            let (a, b) = (child.for_parent(lower, seeds), child.for_parent(upper, seeds));
-            if a.min(b) >= need {
-                return Some(a.min(b));
-            } else if a.max(b) < need {
-                most = most.max(a.max(b));
-            } else {
-                queue[queued] = index as i32;
-                if child.replay {
-                    queue.swap(replays, queued);
-                    replays += 1;
+            if let Some(bound) = answer {
+                moves.most = moves.most.max(child.for_parent(bound));
+                moves.open = moves.open.without(Pits::only(pit));
+                if moves.most >= need {
+                    return;
                 }
-                queued += 1;
             }
         }
+    }
 
-        let busy = self.attempt.busy.as_ref().filter(|_| seeds >= endgames.seeds() + SHARED);
-        let (first_pass, mut next) = (queued, 0);
-        while next < queued {
-            // A replay often settles the node, so the other moves are ranked only when reached.
-            if next == replays && first_pass > next + 1 {
-                for item in &mut queue[next..first_pass] {
-                    *item |= -promise(kalah, board, &children[*item as usize]) << 3;
-                }
-                queue[next..first_pass].sort_unstable();
-            }
-            let child = &children[queue[next] as usize % 8];
-            let mark = busy.zip(child.key);
-            next += 1;
+    /// Searches the open moves, replays first, until one reaches the need.
+    #[inline(always)]
+    fn search(&mut self, node: &Node, need: i32, moves: &mut Moves) -> Option<()> {
+        let (kalah, Moves { children, open, most }) = (self.kalah, moves);
+        let rank = |pit: usize| {
+            promise(kalah, node.board, pit, children[pit].gain, children[pit].node.board)
+        };
+        let busy = self.attempt.busy.as_ref().filter(|_| node.seeds >= self.known + SHARED);
+        let mut queue = Queue::new(*open, open.such_that(|pit| children[pit].replay));
+        while *most < need
+            && let Some(pit) = queue.take(rank)
+        {
+            let child = &children[pit];
+            let mark = busy.zip(child.node.key);
             if let Some((busy, Key(hash))) = mark {
-                if let Some(bound) = self.known(key, seeds, need) {
-                    return Some(bound);
+                // Another thread may have answered meanwhile.
+                if let Some(bound) = self.recall(node).answer(need) {
+                    *most = bound;
+                    break;
                 }
-                if (2..=first_pass).contains(&next) && busy.contains(hash) {
-                    queue[queued] = queue[next - 1];
-                    queued += 1;
+                if busy.contains(hash) && queue.put_off(pit) {
                     continue;
                 }
                 busy.enter(hash);
             }
-            let child_need = if child.replay { need - child.gain } else { seeds - need + 1 };
-            let bound = self.bound(child.board, child.key, seeds - child.gain, child_need)?;
+            let bound = self.bound(&child.node, child.need(need))?;
             if let Some((busy, Key(hash))) = mark {
                 busy.leave(hash);
             }
-            most = most.max(child.for_parent(bound, seeds));
-            if most >= need {
-                break;
-            }
+            *most = child.for_parent(bound).max(*most);
         }
-        Some(most)
+        Some(())
     }
 
-    /// The bound in the table that tells whether the share reaches `need`.
-    #[inline]
-    fn known(&self, key: Option<Key>, seeds: i32, need: i32) -> Option<i32> {
-        let (lower, upper) = self.bounds(key, seeds);
-        if lower >= need { Some(lower) } else { (upper < need).then_some(upper) }
+    /// What earlier proofs tell of a node's share.
+    #[inline(always)]
+    fn recall(&self, node: &Node) -> Range {
+        let unknown = Range { lower: 0, upper: node.seeds };
+        node.key.map_or(unknown, |key| self.transpositions(node).range(key, node.seeds))
     }
 
     #[inline(always)]
-    fn bounds(&self, key: Option<Key>, seeds: i32) -> (i32, i32) {
-        key.map_or((0, seeds), |key| self.table(seeds).bounds(key, seeds))
+    fn transpositions(&self, node: &Node) -> &Transpositions {
+        if node.seeds <= self.known + NEAR { self.attempt.near } else { self.attempt.far }
     }
 
     #[inline]
     fn count_node(&mut self) -> Option<()> {
         self.nodes += 1;
         if self.nodes.is_multiple_of(POLL) {
-            let Attempt { run, node_limit, ended, .. } = self.attempt;
-            run.progress.count(POLL);
-            if ended.is_set() || run.progress.nodes() >= *node_limit || run.check().is_err() {
+            let Attempt { limits, progress, node_limit, ended, .. } = self.attempt;
+            progress.count(POLL);
+            if ended.is_set() || progress.nodes() >= *node_limit || limits.check().is_err() {
                 return None;
             }
         }
         Some(())
     }
-}
-
-/// How early to try a move that is no replay. The weights are tuned for small trees, not for strong
-/// play: a move that forces matters proves a bound far sooner than a better one that hoards seeds.
-#[inline(always)]
-fn promise(kalah: Kalah, parent: Board, child: &Child) -> i32 {
-    let (after, pit) = (child.board.flipped(), usize::from(child.pit));
-    let (mut replays, mut threat) = (0, 0);
-    for pit in 0..MAX_PITS {
-        let (ours, theirs) = (kalah.play(after, pit), kalah.play(child.board, pit));
-        replays += 3 * i32::from(ours.replay) - 2 * i32::from(theirs.replay);
-        threat = threat.max(ours.captured);
-    }
-    let given = after.other.in_play().saturating_sub(parent.other.in_play());
-    let replies = Kalah::legal(child.board).len() as i32;
-    32 * child.gain + 7 * pit as i32 + 3 * replays + 6 * i32::from(threat)
-        - 3 * i32::from(given)
-        - 2 * i32::from(parent.own.get(pit))
-        - 4 * replies
 }

@@ -11,11 +11,11 @@
 use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::board::Board;
-use crate::endgames::ranks::Ranks;
-use crate::engine::run::Run;
+use crate::board::{Board, SCATTER};
+use crate::endgames::Ranks;
 use crate::error::Result;
-use crate::runtime::memory::{Zeroed, prefetch};
+use crate::runtime::Limits;
+use crate::runtime::{Zeroed, prefetch};
 
 const KEY_BITS: u32 = 60;
 const DATA_BITS: u32 = 16;
@@ -38,8 +38,27 @@ impl Key {
     pub fn new(ranks: &Ranks, board: Board) -> Option<Self> {
         const HALF: u32 = KEY_BITS / 2;
         let (own, other) = (ranks.of(board.own), ranks.of(board.other));
-        let scrambled = (own << HALF | (own ^ other)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let scrambled = (own << HALF | (own ^ other)).wrapping_mul(SCATTER);
         ((own | other) >> HALF == 0).then_some(Self(scrambled % (1 << KEY_BITS)))
+    }
+}
+
+/// The least and the most that a share can be.
+#[derive(Clone, Copy)]
+pub struct Range {
+    pub lower: i32,
+    pub upper: i32,
+}
+
+impl Range {
+    /// The bound that tells whether the share reaches `need`, if one does.
+    #[inline(always)]
+    pub fn answer(self, need: i32) -> Option<i32> {
+        if self.lower >= need {
+            Some(self.lower)
+        } else {
+            (self.upper < need).then_some(self.upper)
+        }
     }
 }
 
@@ -51,6 +70,10 @@ impl Entry {
         (self.0 & 0xff) as i32
     }
 
+    fn tag(self) -> u64 {
+        self.0 >> DATA_BITS
+    }
+
     fn work(self) -> u64 {
         self.0 >> 10 & 63
     }
@@ -60,9 +83,9 @@ impl Entry {
     }
 }
 
-pub struct Table(Zeroed<Bucket>);
+pub struct Transpositions(Zeroed<Bucket>);
 
-impl Table {
+impl Transpositions {
     /// An empty table of `bytes`, which is at least [`MIN_BYTES`].
     pub fn new(bytes: usize) -> Result<Self> {
         Zeroed::new(bytes).map(Self)
@@ -73,19 +96,24 @@ impl Table {
     }
 
     /// A larger table with the same entries.
-    pub fn enlarged(&self, bytes: usize, run: Run) -> Result<Self> {
+    pub fn enlarged(&self, bytes: usize, limits: Limits) -> Result<Self> {
         let larger = Self::new(bytes)?;
         for (index, bucket) in self.0.iter().enumerate() {
             if index % 1024 == 0 {
-                run.check()?;
+                limits.check()?;
             }
-            let first = ((index as u128) << KEY_BITS).div_ceil(self.0.len() as u128) as u64;
             for word in bucket.iter().map(|slot| slot.load(Relaxed)).filter(|&word| word != 0) {
-                let key = Key(first + (word >> DATA_BITS).wrapping_sub(first) % (1 << TAG_BITS));
-                larger.slot(key).0.store(word, Relaxed);
+                larger.slot(self.key_of(index, Entry(word))).0.store(word, Relaxed);
             }
         }
         Ok(larger)
+    }
+
+    /// The whole key of an entry in bucket `index`. A bucket serves a run of at most 2**TAG_BITS
+    /// keys, so only one key of that run ends in the entry's tag.
+    fn key_of(&self, index: usize, entry: Entry) -> Key {
+        let first = ((index as u128) << KEY_BITS).div_ceil(self.0.len() as u128) as u64;
+        Key(first + entry.tag().wrapping_sub(first) % (1 << TAG_BITS))
     }
 
     #[inline]
@@ -93,22 +121,22 @@ impl Table {
         prefetch(self.bucket(key));
     }
 
-    /// The least and the most that the share can be, with `seeds` in play.
+    /// What is known of the share, with `seeds` in play.
     #[inline(always)]
-    pub fn bounds(&self, key: Key, seeds: i32) -> (i32, i32) {
+    pub fn range(&self, key: Key, seeds: i32) -> Range {
         let entries = self.bucket(key).iter().map(|slot| Entry(slot.load(Relaxed)));
         let entry = entries
             .fold(Entry(0), |found, entry| select_unpredictable(entry.is_for(key), entry, found));
         let share_if =
             |kind, unknown| select_unpredictable(entry.0 & kind != 0, entry.share(), unknown);
-        (share_if(LOWER, 0), share_if(UPPER, seeds))
+        Range { lower: share_if(LOWER, 0), upper: share_if(UPPER, seeds) }
     }
 
-    /// Records a lower or an upper bound that took `nodes` to prove.
+    /// Records a bound that took `nodes` to prove: a lower one if it reaches `need`, else an upper.
     #[inline]
-    pub fn put(&self, key: Key, share: i32, is_lower: bool, nodes: u64) {
+    pub fn put(&self, key: Key, share: i32, need: i32, nodes: u64) {
         let (slot, old) = self.slot(key);
-        let mut kinds = if is_lower { LOWER } else { UPPER };
+        let mut kinds = if share >= need { LOWER } else { UPPER };
         if old.share() == share {
             kinds |= old.0 & (LOWER | UPPER);
         }

@@ -1,8 +1,7 @@
 //! A guess at the final margin, for the timed search's horizon.
 
-use crate::board::Row;
+use crate::board::{Route, Row};
 use crate::game::Position;
-use crate::rules::Variant;
 
 /// The timed search counts in this many parts of a seed.
 pub const UNIT: i32 = 8;
@@ -11,16 +10,16 @@ pub const UNIT: i32 = 8;
 #[inline]
 pub fn estimate(position: Position) -> i32 {
     let (board, pits) = (position.board(), position.rules().pits());
-    let to_come = match position.rules().variant() {
-        Variant::Kalah(_) => worth(board.own, pits) - worth(board.other, pits),
-        Variant::Oware { .. } => 0,
+    let to_come = match position.rules().route() {
+        Route::ThroughStore => worth(board.own, pits) - worth(board.other, pits),
+        Route::PitsOnly => 0,
     };
     let most = UNIT * i32::from(board.in_play());
     UNIT * board.lead() + to_come.clamp(-most, most)
 }
 
-/// What a Kalah row is worth to its owner. Seeds that can move without leaving it are spare moves,
-/// and mostly end in its store; a pit that reaches past the store must one day feed the opponent.
+/// What a row is worth to an owner who sows its store. Seeds that can move without leaving the row
+/// are spare moves, and mostly end there; a pit that reaches further must one day feed the opponent.
 /// The weights are a rounded least-squares fit to exact values from the middle of Kalah(6,4).
 #[inline]
 fn worth(row: Row, pits: usize) -> i32 {

@@ -6,9 +6,9 @@ use super::tokens::{Token, tokens};
 use super::{ROSTER, Tags, UNFINISHED, UNKNOWN, standard, variant};
 use crate::error::{Result, excerpt, refuse};
 use crate::game::Game;
-use crate::game::Position;
+use crate::game::{Position, Side};
 use crate::notation::{fen, text};
-use crate::rules::{Reason, Rules, Side, Variant};
+use crate::rules::{Reason, Rules};
 
 const MAX_BYTES: usize = 1 << 20;
 
@@ -44,21 +44,21 @@ impl Record {
         let mut was_one = false;
         for (line, token) in tokens(text)? {
             if let Some(score) = &result {
-                refuse!("line {line}: a second game follows the result {}", excerpt(score));
+                refuse!(on line, "a second game follows the result {}", excerpt(score));
             }
             match token {
                 // Any other wrong number is a slip.
-                Token::Number(true)
+                Token::Number(1)
                     if !was_one && record.moves.last().is_some_and(|last| last.0 < line) =>
                 {
-                    refuse!("line {line}: move 1 follows other moves, as if a second game began")
+                    refuse!(on line, "move 1 follows other moves, as if a second game began")
                 }
-                Token::Number(is_one) => was_one = is_one,
+                Token::Number(number) => was_one = number == 1,
                 Token::Tag(..) if !record.moves.is_empty() => {
-                    refuse!("line {line}: a tag after the moves starts a second game")
+                    refuse!(on line, "a tag after the moves starts a second game")
                 }
                 Token::Tag(name, _) if !names.insert(standard(&name).to_owned()) => {
-                    refuse!("line {line}: another {} tag starts a second game", excerpt(&name))
+                    refuse!(on line, "another {} tag starts a second game", excerpt(&name))
                 }
                 Token::Tag(name, value) => match standard(&name) {
                     "Variant" => record.variant = Some((line, value)),
@@ -86,15 +86,15 @@ impl Record {
         });
         for &(line, letter) in &self.moves {
             if game.ending() == Some(Reason::Majority) {
-                return self.replay(rules.with_variant(Variant::Oware { end_at_majority: false }));
+                return self.replay(rules.past_majority());
             }
             let side = if letter.is_ascii_uppercase() { Side::South } else { Side::North };
             if game.ending().is_none() && side != game.position().turn() {
-                refuse!("line {line}: {letter} is {side:?}'s, but {:?} is to move", side.other());
+                refuse!(on line, "{letter} is {side:?}'s, but {:?} is to move", side.other());
             }
             if let Err(why) = game.push(u64::from(letter.to_ascii_lowercase()) - u64::from('a')) {
                 let sowings = game.history().len();
-                refuse!("line {line}: {letter} is illegal after {sowings} sowings: {why}");
+                refuse!(on line, "{letter} is illegal after {sowings} sowings: {why}");
             }
         }
         Ok(game)

@@ -9,8 +9,8 @@ pub enum Token {
     Tag(String, String),
     /// A letter from `A` to `F` or from `a` to `f`.
     Move(char),
-    /// A move number, and whether it is 1.
-    Number(bool),
+    /// A move number.
+    Number(u64),
     /// A score or `*`.
     Result(String),
 }
@@ -103,7 +103,7 @@ fn word(text: &str, mut emit: impl FnMut(Token)) -> Result<&str> {
             rest
         } else if dots.starts_with(['.', '…']) {
             if let Some(after) = after_number {
-                emit(Token::Number(&rest[..rest.len() - after.len()] == "1"));
+                emit(Token::Number(rest[..rest.len() - after.len()].parse().unwrap_or(u64::MAX)));
             }
             dots.trim_start_matches(['.', '…'])
         } else if after_digits(word) == Some("") {

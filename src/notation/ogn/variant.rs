@@ -1,21 +1,24 @@
 //! The `Variant` tag: the game's name, then each setting that is not the usual one.
 
 use crate::error::{Result, excerpt, refuse};
-use crate::rules::{Capture, Rules, USUAL_PITS, USUAL_SEEDS, Variant};
+use crate::rules::{Choice, Rules, Setting, USUAL_PITS, USUAL_SEEDS, Value, Variant, kalah, oware};
 
 /// The tag's value for these rules.
 pub fn write(rules: Rules) -> String {
-    let (name, option) = match rules.variant() {
-        Variant::Kalah(Capture::Standard) => ("Kalah", None),
-        Variant::Kalah(capture) => ("Kalah", Some(format!("capture={}", capture.name()))),
-        Variant::Oware { end_at_majority } => {
-            ("Oware Abapa", (!end_at_majority).then(|| "end_at_majority=false".to_owned()))
-        }
+    let name = match rules.variant() {
+        Variant::Kalah(_) => "Kalah",
+        Variant::Oware(_) => "Oware Abapa",
     };
-    let pits = (rules.pits() as u64 != USUAL_PITS).then(|| format!("pits={}", rules.pits()));
-    let seeds =
-        (u64::from(rules.seeds()) != USUAL_SEEDS).then(|| format!("seeds={}", rules.seeds()));
-    [Some(name.to_owned()), pits, seeds, option].into_iter().flatten().collect::<Vec<_>>().join(" ")
+    let size = [("pits", rules.pits() as u8, USUAL_PITS), ("seeds", rules.seeds(), USUAL_SEEDS)]
+        .into_iter()
+        .filter(|&(_, number, usual)| u64::from(number) != usual)
+        .map(|(name, number, _)| Setting { name, value: Value::Number(number) });
+    let words = size.chain(rules.unusual_options()).map(|Setting { name, value }| match value {
+        Value::Flag(flag) => format!(" {name}={flag}"),
+        Value::Number(number) => format!(" {name}={number}"),
+        Value::Word(word) => format!(" {name}={word}"),
+    });
+    name.to_owned() + &words.collect::<String>()
 }
 
 /// The rules of a tag's value, which must agree with any that the caller has `given`.
@@ -24,11 +27,13 @@ pub fn read(value: &str, given: Option<Rules>) -> Result<Rules> {
     let (settings, name): (Vec<_>, Vec<_>) =
         lower.split_whitespace().partition(|w| w.contains('='));
     let mut variant = match name[..] {
-        ["kalah"] => Variant::Kalah(Capture::default()),
+        ["kalah"] => Variant::Kalah(kalah::Options::default()),
         ["oware", "abapa"] | ["oware" | "abapa" | "awale" | "awalé"] => {
             // Plain Abapa records are kept both ways, so the caller may choose.
-            let plays_on = Variant::Oware { end_at_majority: false };
-            Variant::Oware { end_at_majority: given.map(Rules::variant) != Some(plays_on) }
+            let plays_on = given.is_some_and(|rules| {
+                matches!(rules.variant(), Variant::Oware(options) if !options.end_at_majority)
+            });
+            Variant::Oware(oware::Options { end_at_majority: !plays_on })
         }
         _ => refuse!("the Variant must be Oware Abapa or Kalah, not {:?}", excerpt(value)),
     };
@@ -38,9 +43,9 @@ pub fn read(value: &str, given: Option<Rules>) -> Result<Rules> {
         match (key, &mut variant, text.parse(), text.parse()) {
             ("pits", _, Ok(number), _) => pits = number,
             ("seeds", _, Ok(number), _) => seeds = number,
-            ("capture", Variant::Kalah(capture), ..) => *capture = text.parse()?,
-            ("end_at_majority", Variant::Oware { end_at_majority }, _, Ok(flag)) => {
-                *end_at_majority = flag;
+            ("capture", Variant::Kalah(options), ..) => options.capture = Choice::parse(text)?,
+            ("end_at_majority", Variant::Oware(options), _, Ok(flag)) => {
+                options.end_at_majority = flag
             }
             _ => refuse!("the Variant cannot have the setting {:?}", excerpt(setting)),
         }

@@ -4,8 +4,8 @@ use super::{ROSTER, Tags, UNFINISHED, UNKNOWN, is_name_char, standard, variant};
 use crate::error::{Result, excerpt, refuse};
 use crate::game::Game;
 use crate::game::Position;
+use crate::game::Side;
 use crate::notation::fen;
-use crate::rules::Side;
 
 /// The most characters on a line.
 const WIDTH: usize = 79;

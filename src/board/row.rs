@@ -1,0 +1,187 @@
+//! One side's seeds in a word.
+//!
+//! ```text
+//! byte   0  1  2  3  4  5   6     7
+//!        pits, in order     zero  store      (the pits that a small board lacks are zero)
+//! ```
+//!
+//! A board holds at most 255 seeds, so no sum of its bytes ever carries.
+
+use std::hint::select_unpredictable;
+
+use super::{MAX_PITS, Pits};
+
+const ONES: u64 = 0x0101_0101_0101_0101;
+const PITS: u64 = (1 << (8 * MAX_PITS)) - 1;
+
+/// One side's pits and store.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Row(u64);
+
+impl Row {
+    /// A row with no seeds.
+    pub const EMPTY: Self = Self(0);
+    /// The place of the store.
+    pub const STORE: usize = 7;
+
+    /// A row of these pits and this store.
+    pub fn new(pits: &[u8], store: u8) -> Self {
+        let mut bytes = [0; 8];
+        bytes[..pits.len()].copy_from_slice(pits);
+        bytes[Self::STORE] = store;
+        Self(u64::from_le_bytes(bytes))
+    }
+
+    /// A row with `seeds` in each of the first `pits` pits.
+    pub fn even(pits: usize, seeds: u8) -> Self {
+        Self::new(&[seeds; MAX_PITS][..pits], 0)
+    }
+
+    /// A row with one seed in each pit of the set.
+    #[inline]
+    pub const fn marking(pits: Pits) -> Self {
+        // Copies of the set's bits, seven apart, put bit `i` at the start of byte `i`.
+        Self((pits.bits() as u64 * 0x0408_1020_4081) & ONES)
+    }
+
+    /// The first `pits` pits, then the store.
+    #[inline]
+    pub fn counts(self, pits: usize) -> impl Iterator<Item = u8> {
+        (0..pits).chain([Self::STORE]).map(move |at| self.get(at))
+    }
+
+    /// The first `N` pits.
+    #[inline]
+    pub fn first_pits<const N: usize>(self) -> [u8; N] {
+        let bytes = self.0.to_le_bytes();
+        std::array::from_fn(|pit| bytes[pit])
+    }
+
+    /// The seeds in a pit, or in [`Self::STORE`].
+    #[inline]
+    pub const fn get(self, at: usize) -> u8 {
+        (self.0 >> (8 * at)) as u8
+    }
+
+    /// The row with more seeds in one place.
+    #[inline]
+    pub const fn plus(self, at: usize, seeds: u8) -> Self {
+        self.with(Self((seeds as u64) << (8 * at)))
+    }
+
+    /// The row with fewer seeds in one place.
+    #[inline]
+    pub const fn minus(self, at: usize, seeds: u8) -> Self {
+        self.without(Self((seeds as u64) << (8 * at)))
+    }
+
+    /// The sum of two rows, place by place. A place of either may owe seeds that the other has.
+    #[inline]
+    pub const fn with(self, more: Self) -> Self {
+        Self(self.0.wrapping_add(more.0))
+    }
+
+    /// The difference of two rows, place by place.
+    #[inline]
+    pub const fn without(self, fewer: Self) -> Self {
+        Self(self.0.wrapping_sub(fewer.0))
+    }
+
+    /// The seeds in the places of `mask` alone.
+    #[inline]
+    pub const fn within(self, mask: Mask) -> Self {
+        Self(self.0 & mask.0)
+    }
+
+    /// The seeds in the store.
+    #[inline]
+    pub const fn store(self) -> u8 {
+        self.get(Self::STORE)
+    }
+
+    /// The row with an empty store.
+    #[inline]
+    pub const fn pits(self) -> Self {
+        Self(self.0 & PITS)
+    }
+
+    /// Place `i` holds the sum of this row's places up to `i`.
+    #[inline]
+    pub const fn running_sums(self) -> Self {
+        Self(self.0.wrapping_mul(ONES))
+    }
+
+    /// The seeds in the pits.
+    #[inline]
+    pub const fn in_play(self) -> u8 {
+        self.running_sums().get(MAX_PITS - 1)
+    }
+
+    /// The seeds in the pits and the store.
+    #[inline]
+    pub const fn total(self) -> u8 {
+        self.running_sums().get(Self::STORE)
+    }
+
+    /// Whether no pit holds a seed.
+    #[inline]
+    pub const fn is_bare(self) -> bool {
+        self.0 & PITS == 0
+    }
+
+    /// The pits that hold seeds.
+    #[inline]
+    pub const fn occupied(self) -> Pits {
+        // Set each non-zero byte's top bit, then gather those bits with a product.
+        let low = 0x7f * ONES;
+        let tops = (((self.0 & low) + low) | self.0) & !low & PITS;
+        Pits::from_bits((tops.wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8)
+    }
+
+    /// This row and `other`, changed over unless `keep`. It costs no branch.
+    #[inline]
+    pub(super) fn swapped_unless(self, other: Self, keep: bool) -> [Self; 2] {
+        let change = select_unpredictable(keep, 0, self.0 ^ other.0);
+        [Self(self.0 ^ change), Self(other.0 ^ change)]
+    }
+
+    /// A hash of this row and what went into `hash`, with well-mixed high bits.
+    #[inline]
+    pub(super) const fn scatter(self, hash: u64) -> u64 {
+        (hash.rotate_left(32) ^ self.0).wrapping_mul(SCATTER)
+    }
+}
+
+/// 2**64 over the golden ratio. It is odd, so a product with it loses nothing, and each bit of the
+/// other factor stirs the high bits.
+pub const SCATTER: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// At most one place of a row, for a look-up with no branch.
+#[derive(Clone, Copy, Debug)]
+pub struct Mask(u64);
+
+impl Mask {
+    /// No place.
+    pub const NONE: Self = Self(0);
+
+    /// One pit.
+    pub const fn pit(pit: usize) -> Self {
+        Self(0xff << (8 * pit))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sets_of_pits_see_every_count_in_every_pit() {
+        for set in (0..1 << MAX_PITS).map(Pits::from_bits) {
+            let row = |seeds| set.fold(Row::EMPTY, |row, pit| row.plus(pit, seeds));
+            assert_eq!(Row::marking(set), row(1));
+            for seeds in 1..=255 {
+                assert_eq!(row(seeds).plus(Row::STORE, 255).occupied(), set);
+            }
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! How long and how deep the engine may think.
+
+use std::time::{Duration, Instant};
+
+/// The deepest search, in turns.
+pub const MAX_DEPTH: u16 = 1000;
+/// A search thread counts its nodes and checks its limits once in this many.
+pub(super) const POLL: u64 = 512;
+
+/// The time that a call is allowed, from the moment that it was made.
+#[derive(Clone, Copy, Debug)]
+pub struct Clock {
+    start: Instant,
+    /// `None` is no limit.
+    pub allowed: Option<Duration>,
+}
+
+impl Clock {
+    /// A clock that starts now.
+    pub fn start(allowed: Option<Duration>) -> Self {
+        Self { start: Instant::now(), allowed }
+    }
+
+    /// The clock for the first of so many equal `parts` of the time.
+    pub(super) fn first_of(self, parts: u32) -> Self {
+        Self { allowed: self.allowed.map(|time| time / parts), ..self }
+    }
+
+    pub(super) fn deadline(self) -> Option<Instant> {
+        self.start.checked_add(self.allowed?)
+    }
+}

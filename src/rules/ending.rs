@@ -1,0 +1,43 @@
+//! The end of a game: why it came, and who gets the seeds that are left.
+
+use crate::board::{Board, Row};
+
+/// Why a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// Kalah: a row's pits are empty.
+    EmptyRow,
+    /// Oware: a store holds more than half the seeds.
+    Majority,
+    /// Oware: the mover has no legal move.
+    NoMove,
+    /// Oware: a position came again.
+    Repetition,
+}
+
+impl Reason {
+    /// The reason's name in Python.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::EmptyRow => "empty_row",
+            Self::Majority => "majority",
+            Self::NoMove => "no_move",
+            Self::Repetition => "repetition",
+        }
+    }
+}
+
+/// A side's score at the end: it takes the seeds that are `left` in its own pits.
+#[inline(always)]
+pub const fn final_score(store: u8, left: u8) -> u8 {
+    store.wrapping_add(left)
+}
+
+/// The board with empty pits, and each side's [`final_score`] in its store.
+#[inline]
+pub const fn swept(board: Board) -> Board {
+    const fn sweep(row: Row) -> Row {
+        Row::EMPTY.plus(Row::STORE, final_score(row.store(), row.in_play()))
+    }
+    Board { own: sweep(board.own), other: sweep(board.other) }
+}

@@ -1,0 +1,35 @@
+//! Threads that last only as long as their work. A pool's would be missing in a forked child.
+
+use std::thread;
+
+use super::Stop;
+
+/// A thread whose stack holds the deepest recursion in this crate.
+pub fn worker() -> thread::Builder {
+    thread::Builder::new().stack_size(16 << 20)
+}
+
+/// The cores that this process may use.
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Runs `work` here and on up to `threads - 1` more threads, and waits for all.
+///
+/// Each call must be able to finish the job alone: no more threads start once one call has
+/// returned, or if the system refuses them.
+pub fn fan_out(threads: usize, work: impl Fn() + Sync) {
+    let returned = Stop::default();
+    let work = || {
+        work();
+        returned.set();
+    };
+    thread::scope(|scope| {
+        for _ in 1..threads {
+            if returned.is_set() || worker().spawn_scoped(scope, work).is_err() {
+                break;
+            }
+        }
+        work();
+    });
+}
