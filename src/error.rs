@@ -18,8 +18,29 @@ pub enum Error {
     IllegalMove(String),
     /// The system has no room for the work.
     Memory(String),
-    /// The work was asked to stop.
-    Stopped,
+    /// An exact answer took too long.
+    Timeout(String),
+    /// The work gave up at one of its limits.
+    Halted(Halt),
+    /// Something went wrong that no argument explains.
+    Fault(&'static str),
+}
+
+/// Why work gave up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Halt {
+    /// The caller no longer wants the result.
+    Asked,
+    /// The deadline has passed.
+    TimeUp,
+    /// It is too long or too deep for the caller's own thread.
+    NotBrief,
+}
+
+impl From<Halt> for Error {
+    fn from(halt: Halt) -> Self {
+        Self::Halted(halt)
+    }
 }
 
 /// The result of anything that checks its input.
@@ -35,9 +56,13 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Value(text) | Self::IllegalMove(text) | Self::Memory(text) => f.write_str(text),
+            Self::Value(text)
+            | Self::IllegalMove(text)
+            | Self::Memory(text)
+            | Self::Timeout(text) => f.write_str(text),
             Self::OnLine { line, cause } => write!(f, "line {line}: {cause}"),
-            Self::Stopped => f.write_str("the work was stopped"),
+            Self::Halted(_) => f.write_str("the work was stopped"),
+            Self::Fault(text) => f.write_str(text),
         }
     }
 }

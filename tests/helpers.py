@@ -26,6 +26,27 @@ def command(*arguments, data=b""):
     return run.returncode, run.stdout.decode().replace("\r\n", "\n"), run.stderr.decode()
 
 
+def python(script, **options):
+    """Runs a script in a new process."""
+    return subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, timeout=120, **options
+    )
+
+
+def with_little_memory(setup, work):
+    """What `work` prints in a process that may take only 40 MB more than `setup` left it with."""
+    if sys.platform != "linux":
+        pytest.skip("limits the address space")
+    limit = """
+import resource
+size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (size + (40 << 20),) * 2)
+"""
+    run = python(setup + limit + work)
+    assert run.returncode == 0, run.stderr
+    return run.stdout
+
+
 def texts(svg):
     """The visible texts of a picture."""
     return [text.text for text in ElementTree.fromstring(svg).iter(SVG + "text")]

@@ -42,6 +42,26 @@ def random_game(rng, start, most=10**6):
     return game
 
 
+def quiet_game(length, rules=Oware(3, 6), seed=0):  # noqa: B008  # Rules are immutable.
+    """An unfinished game of Oware of `length` moves, none of which captures."""
+    rng, game, untried = random.Random(seed), Game(rules), []
+    while len(untried) < length:
+        untried.append(rng.sample(game.legal_moves(), len(game.legal_moves())))
+        while True:
+            if not untried[-1]:
+                untried.pop()
+            elif not game.push(untried[-1].pop()).captured and not game.outcome:
+                break
+            game.pop()
+    return game
+
+
+def positions_of(game):
+    """The position after each move."""
+    again = Game(game.start)
+    return [again.push(move.pit) and again.position for move in game.moves]
+
+
 def played(start, *pits):
     game = Game(start)
     for pit in pits:

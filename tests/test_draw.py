@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from awale import Game, Kalah, Position, Side, Svg, draw, play
+from awale import Game, Kalah, Position, Side, Svg, draw, play, play_batch
 from helpers import SVG, counts, hollows, texts
 from samples import games, played
 
@@ -27,6 +27,15 @@ def test_shows_the_turn(num):
     assert "stroke-dasharray" in hollows(svg)[0, num].find(SVG + "rect").attrib
 
 
+@pytest.mark.parametrize("num", [0, 3])
+def test_draws_what_play_returns(num):
+    op, my, replay = play(OP, MY, num)
+    rows = [part[0] for part in play_batch([OP], [MY], num)]
+    for svg in (draw(op, my, replay), draw(*rows)):
+        assert counts(svg) == (my, op)
+        assert ("REPLAY" in texts(svg)) == replay == (num == 3)
+
+
 def test_laps():
     shown = texts(draw([0] * 7, [500, 0, 0, 0, 0, 0, 0], 0))
     assert (shown.count("+39"), shown.count("+38")) == (6, 7)
@@ -43,6 +52,11 @@ def test_checks_its_arguments():
         draw(OP[:6], MY)
     with pytest.raises(TypeError, match="num"):
         draw(OP, MY, 1.0)
+    with pytest.raises(ValueError, match=r"past 2\*\*63 - 1"):
+        draw([2**62] * 7, MY, True)
+    for subject in (Position(Kalah()), Game(Kalah())):
+        with pytest.raises(ValueError, match="orientation must be from 0 to 1, not 2"):
+            subject.svg(orientation=2)
 
 
 @given(games(), st.sampled_from(Side))

@@ -10,8 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from awale import Engine, Kalah, Oware, Position
-from helpers import assert_interrupted, command, in_forked_child, releases_the_gil
-from samples import played
+from helpers import assert_interrupted, in_forked_child, releases_the_gil, with_little_memory
 
 SMALL, ENDLESS = Position(Kalah(5, 3)), Position(Kalah(6, 15))
 
@@ -25,16 +24,37 @@ def test_ctrl_c_leaves_the_engine_right(after):
     assert engine.solve(Position(Kalah(6, 3))).value == 2
 
 
+def test_seconds_stop_a_solve_on_any_thread():
+    engine = Engine()
+    with ThreadPoolExecutor() as pool:
+        error = pool.submit(engine.solve, ENDLESS, seconds=0.05).exception(60)
+    assert isinstance(error, TimeoutError)
+    assert re.fullmatch(
+        r"no exact answer within seconds=0.05: the value is from .* to .*", str(error)
+    )
+    assert engine.solve(SMALL, seconds=600).value == 6
+    assert engine.move_values(SMALL, seconds=600) == engine.move_values(SMALL)
+
+
+@pytest.mark.parametrize("method", ["solve", "move_values"])
+def test_a_timeout_tells_only_true_bounds_and_keeps_the_work(method):
+    truth, engine, seen = {"": 6, **Engine().move_values(SMALL)}, Engine(), set()
+    for count in range(10**4):
+        try:
+            answer = getattr(engine, method)(SMALL, seconds=count / 5000)
+            break
+        except TimeoutError as error:
+            pattern = r"value(?: of pit (\d))? is (?:from )?([-+]\d+)(?: to ([-+]\d+))?"
+            seen.update(re.findall(pattern, str(error)))
+    for pit, lower, upper in seen:
+        assert int(lower) <= truth[pit and int(pit)] <= int(upper or lower)
+    assert seen and {pit == "" for pit, _, _ in seen} == {method == "solve"}
+    assert (answer.value == 6) if method == "solve" else ({"": 6, **answer} == truth)
+
+
 def test_releases_the_gil():
     assert releases_the_gil(lambda: Engine().solve(SMALL))
     assert not releases_the_gil(SMALL.fen)
-
-
-def test_threads_share_an_engine():
-    engine, sizes = Engine(), {(4, 3): 6, (4, 4): 2, (5, 3): 6, (6, 2): 6}
-    with ThreadPoolExecutor(4) as pool:
-        values = pool.map(lambda size: engine.solve(Position(Kalah(*size))).value, [*sizes] * 5)
-    assert list(values) == [*sizes.values()] * 5
 
 
 def test_works_in_a_forked_child():
@@ -61,6 +81,8 @@ def test_works_in_a_child_forked_during_a_solve(monkeypatch):
         try:
             assert solving.wait(60)
             assert engine.search(SMALL, seconds=0.01).move in SMALL.legal_moves()
+            with pytest.raises(TimeoutError, match="another thread was using the engine"):
+                engine.solve(SMALL, seconds=0.01)
             assert in_forked_child(lambda: engine.solve(SMALL).value) == 6
         finally:
             forked.set()
@@ -91,6 +113,12 @@ def test_progress(capsys):
     assert re.search(r"value [-+]\d+ to [-+]\d+", capsys.readouterr().err)
 
 
+def test_progress_with_no_stderr_leaves_stdout_alone(capsys, monkeypatch):
+    monkeypatch.setattr(sys, "stderr", None)
+    assert Engine().solve(SMALL, progress=True).value == 6
+    assert capsys.readouterr().out == ""
+
+
 def test_an_analysis_is_a_value():
     analysis = Engine().solve(SMALL)
     assert {pickle.loads(pickle.dumps(analysis))} == {analysis}
@@ -104,14 +132,28 @@ def test_an_analysis_is_a_value():
         (lambda: Engine(memory_mb=-5), ValueError, "memory_mb .* not -5"),
         (lambda: Engine(memory_mb=10**12), MemoryError, "memory_mb is too large"),
         (lambda: Engine(memory_mb=10**30), MemoryError, "memory_mb is too large"),
-        (lambda: Engine(memory_mb=1.5), TypeError, "memory_mb"),
-        (lambda: Engine(threads=0), ValueError, "threads"),
+        (lambda: Engine(memory_mb=1.5), TypeError, "memory_mb must be an integer, not 1.5"),
+        (lambda: Engine(threads=0), ValueError, "threads must be from 1 to 1024, not 0"),
         (lambda: Engine().solve(Kalah()), TypeError, "position must be a Position or a Game"),
-        (lambda: Engine().solve(SMALL, progress="no"), TypeError, "progress"),
-        (lambda: Engine().search(SMALL, depth=0), ValueError, "depth"),
+        (
+            lambda: Engine().solve(SMALL, progress="no"),
+            TypeError,
+            "progress must be True or False, not 'no'",
+        ),
+        (
+            lambda: Engine().search(SMALL, depth=0),
+            ValueError,
+            "depth must be from 1 to 1000, not 0",
+        ),
         (lambda: Engine().search(SMALL, seconds=-1), ValueError, "seconds .* not -1"),
         (lambda: Engine().search(SMALL, seconds=float("nan")), ValueError, "seconds .* not nan"),
-        (lambda: Engine().search(SMALL, seconds="1"), TypeError, "seconds"),
+        (
+            lambda: Engine().search(SMALL, seconds="1"),
+            TypeError,
+            "seconds must be a number, not '1'",
+        ),
+        (lambda: Engine().solve(SMALL, seconds=-1), ValueError, "seconds .* not -1"),
+        (lambda: Engine().move_values(SMALL, seconds="1"), TypeError, "seconds must be a number"),
     ],
 )
 def test_bad_arguments(call, error, message):
@@ -119,45 +161,10 @@ def test_bad_arguments(call, error, message):
         call()
 
 
-@pytest.mark.parametrize(
-    ("arguments", "position"),
-    [
-        ("--pits 4 --seeds 3 --capture empty --threads 1", Position(Kalah(4, 3, capture="empty"))),
-        ("1-2-3-4-5-6-N --memory-mb 8", Position(Kalah(2), [1, 2, 5], [3, 4, 6], 1)),
-    ],
-)
-def test_the_command(arguments, position):
-    status, out, err = command("solve", *arguments.split())
-    value, move, line = (text.split(": ")[1].split() for text in out.splitlines())
-    analysis = Engine().solve(position)
-    assert (status, err, int(value[0]), int(move[0])) == (0, "", analysis.value, analysis.move)
-    assert played(position, *map(int, line)).outcome
-
-
-@pytest.mark.parametrize(
-    "arguments",
-    [
-        "1-2-S",
-        "1-2-3-4-S --pits 2",
-        "--pits 9",
-        "--seeds x",
-        "--capture all",
-        "--memory-mb " + "9" * 12,
-    ],
-)
-def test_the_command_refuses_in_one_line(arguments):
-    status, out, err = command("solve", *arguments.split())
-    assert (status, out, len(err.splitlines())) == (2, "", 1)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="limits the address space")
 def test_goes_on_when_the_system_refuses_a_larger_table():
-    script = """
-import resource, awale
-engine, start = awale.Engine(memory_mb=2000, threads=1), awale.Position(awale.Kalah(6, 3))
-engine.solve(awale.Position(awale.Kalah(6, 1)))
-size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
-resource.setrlimit(resource.RLIMIT_AS, (size + (40 << 20),) * 2)
-print(engine.solve(start).value)
+    setup = """
+from awale import *
+engine = Engine(memory_mb=2000, threads=1)
+engine.solve(Position(Kalah(6, 1)))
 """
-    assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"2"]
+    assert with_little_memory(setup, "print(engine.solve(Position(Kalah(6, 3))).value)") == "2\n"

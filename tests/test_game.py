@@ -7,7 +7,7 @@ from hypothesis import given
 
 import awale
 from awale import Game, IllegalMoveError, Kalah, Move, Outcome, Oware, Position, Side
-from samples import EVERY_RULES, games, played, snapshot
+from samples import EVERY_RULES, games, played, positions_of, quiet_game, snapshot
 
 COPIERS = [copy.copy, copy.deepcopy] + [
     lambda value, protocol=protocol: pickle.loads(pickle.dumps(value, protocol))
@@ -134,3 +134,38 @@ def test_str_is_a_board():
         "South to move",
     ]
     assert str(played(Kalah(1, 2), 0).position).endswith("North wins 3-1")
+
+
+@pytest.mark.parametrize(
+    ("call", "name"),
+    [
+        (lambda text: Kalah(capture=text), "capture"),
+        (lambda text: Position.from_fen(text, Kalah()), "text"),
+        (lambda text: setattr(Game(Kalah()), "tags", {"Event": text}), r'tags\["Event"\]'),
+        (lambda text: setattr(Game(Kalah()), "tags", {text: ""}), "a tag's name"),
+    ],
+)
+def test_a_lone_surrogate_is_named(call, name):
+    with pytest.raises(ValueError, match=rf"{name} is not valid Unicode: 'a\\ud800'"):
+        call("a\ud800")
+
+
+def test_a_long_game_with_no_capture_remembers_every_position():
+    game = quiet_game(3000)
+    seen = {game.start, *positions_of(game)}
+    assert len(seen) == 3001
+    for other in (copy.copy(game), Game.from_ogn(game.ogn())):
+        assert snapshot(other) == snapshot(game)
+    # Walk back, and try each move that could repeat a position.
+    repeats = 0
+    while game.moves:
+        now = game.position
+        for pit in game.legal_moves():
+            game.push(pit)
+            is_repeat = now.play(pit) in seen
+            assert (game.outcome is not None and game.outcome.reason == "repetition") == is_repeat
+            repeats += is_repeat
+            game.pop()
+        seen.remove(now)
+        game.pop()
+    assert repeats > 3

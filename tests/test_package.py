@@ -1,11 +1,14 @@
-import subprocess
-import sys
+import inspect
+import typing
 from importlib.metadata import requires, version
 from pathlib import Path
 
+import numpy as np
 import pytest
+from numpy.typing import NDArray
 
 import awale
+from helpers import python
 
 
 def test_the_version_is_the_distributions():
@@ -18,10 +21,6 @@ def test_nothing_is_required_at_run_time():
 
 def test_ships_its_types():
     assert {"py.typed", "_core.pyi"} <= {p.name for p in Path(awale.__file__).parent.iterdir()}
-
-
-def python(script):
-    return subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
 
 
 def test_importing_needs_no_extra():
@@ -45,3 +44,12 @@ def test_a_missing_extra_says_what_to_install(package, call):
     error = python(f"import sys; sys.modules[{package!r}] = None; import awale; {call}").stderr
     assert error.splitlines()[-1].startswith("ImportError")
     assert f"pip install {package}" in error
+
+
+def test_every_public_annotation_resolves():
+    names = [getattr(awale, name) for name in awale.__all__] + [awale.rl.env]
+    methods = [method for name in names if isinstance(name, type) for method in vars(name).values()]
+    for subject in names + methods:
+        if inspect.isfunction(subject) or inspect.isclass(subject):
+            typing.get_type_hints(subject)
+    assert typing.get_type_hints(awale.Step)["rewards"] == NDArray[np.int8]

@@ -9,11 +9,15 @@ from helpers import assert_interrupted, in_forked_child, releases_the_gil
 from samples import CAPTURES
 
 
-def chances(game):
+def chances(game, known):
     """The exact probabilities of South's win, a draw and North's win."""
     if game.reason:
         return np.eye(3)[1 + np.sign(game.rows[1][-1] - game.rows[0][-1])]
-    return np.mean([chances(game.after(pit)) for pit in game.legal_moves()], axis=0)
+    key = repr((game.rows, game.turn)) if game.capture else game
+    if key not in known:
+        after = [chances(game.after(pit), known) for pit in game.legal_moves()]
+        known[key] = sum(after) / len(after)
+    return known[key]
 
 
 @pytest.mark.parametrize(
@@ -31,7 +35,7 @@ def chances(game):
 def test_matches_the_exact_probabilities(position):
     games = 400_000
     counts = position.playouts(games, seed=3)
-    for count, chance in zip(counts, chances(reference.Game.of(position)), strict=True):
+    for count, chance in zip(counts, chances(reference.Game.of(position), {}), strict=True):
         assert abs(count - games * chance) <= 4.5 * math.sqrt(games * chance * (1 - chance))
 
 
@@ -45,7 +49,7 @@ def test_a_seed_gives_the_same_counts_everywhere(rules, counts):
     assert len({Position(rules).playouts(10_000) for _ in range(5)}) > 1
 
 
-@pytest.mark.parametrize("games", [0, 1, 63, 64, 65, 8191, 8192, 8193])
+@pytest.mark.parametrize("games", [0, 1, 4, 5, 63, 64, 65, 8191, 8192, 8193])
 def test_counts_every_game(games):
     assert sum(Position(Kalah()).playouts(games)) == sum(Position(Oware()).playouts(games)) == games
     assert Position(Kalah(1), [0, 1], [2, 0]).playouts(games) == (0, 0, games)

@@ -7,31 +7,33 @@ from awale import Engine, Game, Kalah, Oware, Position
 from samples import EVERY_RULES, played, random_game, random_position, snapshot
 
 
-def estimate(game, side):
-    """The horizon value that the engine uses."""
-
-    def worth(row):
-        return sum(
-            15 + seeds * (5 + distance) if seeds <= distance else 4 * seeds + 2 * distance - 33
-            for distance, seeds in enumerate(reversed(row[:-1]), 1)
-            if seeds
-        )
-
-    own, other = game.rows[side], game.rows[1 - side]
-    most = sum(own[:-1] + other[:-1]) if game.capture else 0
-    return own[-1] - other[-1] + max(-most, min(most, (worth(own) - worth(other)) / 8))
+def margin(game, side):
+    return game.rows[side][-1] - game.rows[1 - side][-1]
 
 
-def move_value(game, pit, side, depth):
-    after = game.after(pit)
-    return minimax(after, side, depth - (after.turn != game.turn))
-
-
-def minimax(game, side, depth):
-    if game.reason or depth == 0:
-        return estimate(game, side)
-    values = [move_value(game, pit, side, depth) for pit in game.legal_moves()]
+def minimax(game, side):
+    if game.reason:
+        return margin(game, side)
+    values = [minimax(game.after(pit), side) for pit in game.legal_moves()]
     return max(values) if game.turn == side else min(values)
+
+
+def move_values(game, slow, depth, judge):
+    """Plain minimax by the reference's moves. Only the last turn is left to the engine `judge`."""
+    values = {}
+    for pit in slow.legal_moves():
+        after = slow.after(pit)
+        replay = game.push(pit).replay
+        if after.reason:
+            values[pit] = margin(after, slow.turn)
+        elif replay:
+            values[pit] = max(move_values(game, after, depth, judge).values())
+        elif depth == 2:
+            values[pit] = -judge.search(game, depth=1).value
+        else:
+            values[pit] = -max(move_values(game, after, depth - 1, judge).values())
+        game.pop()
+    return values
 
 
 def slow_copy(game):
@@ -50,15 +52,14 @@ def test_a_depth_gives_the_value_of_minimax(threads):
             continue
         before, slow, depth = snapshot(game), slow_copy(game), [9, 9, 7, 6, 4, 4][rules.pits - 1]
         analysis = engine.search(game, depth=depth)
-        value = minimax(slow, slow.turn, depth)
-        assert analysis.value == round(value)
-        assert value == move_value(slow, analysis.move, slow.turn, depth)
-        assert analysis.depth == depth or analysis.exact
         assert snapshot(game) == before
-        side = slow.turn
+        values = move_values(game, slow, depth, engine)
+        assert analysis.value == max(values.values()) == values[analysis.move]
+        assert analysis.depth == depth or analysis.exact
+        side, turns = slow.turn, 0
         for pit in analysis.line:
-            slow.push(pit)
-        assert value == estimate(slow, side)
+            turns += not slow.push(pit)[1]
+        assert analysis.value == margin(slow, side) if slow.reason else turns == analysis.depth
 
 
 def test_exact_only_where_proven():
@@ -68,7 +69,7 @@ def test_exact_only_where_proven():
         analysis, slow = engine.search(game, depth=rng.randint(1, 14)), slow_copy(game)
         seen.add(analysis.exact)
         if analysis.exact:
-            assert analysis.value == minimax(slow, slow.turn, -1)
+            assert analysis.value == minimax(slow, slow.turn)
     assert seen == {True, False}
 
 

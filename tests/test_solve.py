@@ -63,15 +63,18 @@ def test_matches_minimax_as_the_rules_change(options):
 
 
 @pytest.mark.parametrize("capture", CAPTURES)
-@pytest.mark.parametrize(
-    ("pits", "seeds", "most"), [(2, 30, 60), (3, 12, 20), (4, 6, 13), (6, 2, 9)]
-)
-def test_endgame_tables_match_minimax(pits, seeds, most, capture):
-    rng, rules, engine = random.Random(5), Kalah(pits, seeds, capture=capture), Engine()
-    engine.solve(Position(rules))
-    for _ in range(60):
-        position = random_position(rng, rules, rng.randint(2, most))
-        assert engine.solve(position).value == value_of(reference.Game.of(position), position.turn)
+@pytest.mark.parametrize(("pits", "most"), [(2, 40), (3, 20), (4, 13), (6, 9)])
+def test_endgames_match_minimax(pits, most, capture):
+    rng, rules, engine = random.Random(5), Kalah(pits, capture=capture), Engine(threads=1)
+    # The endgames grow with the nodes searched.
+    nodes = 0
+    while nodes < 10_000:
+        nodes += engine.solve(random_position(rng, rules, most + rng.randint(1, most))).nodes
+    for seeds in [most, *(rng.randint(2, most) for _ in range(60))]:
+        position = random_position(rng, rules, seeds)
+        analysis = engine.solve(position)
+        assert analysis.nodes == 0, "it was searched, so the endgames did not hold it"
+        assert analysis.value == value_of(reference.Game.of(position), position.turn)
 
 
 @pytest.mark.parametrize("capture", CAPTURES)

@@ -1,15 +1,13 @@
 import copy
 import pickle
 import random
-import subprocess
-import sys
 import threading
 
 import numpy as np
 import pytest
 
 from awale import Game, IllegalMoveError, Kalah, Oware, Position, Side, Step, VectorGame
-from helpers import in_forked_child, releases_the_gil
+from helpers import in_forked_child, releases_the_gil, with_little_memory
 from samples import EVERY_RULES
 
 
@@ -79,19 +77,10 @@ def test_a_subclass_pickles_whole(protocol):
     assert pickle.loads(pickle.dumps(VectorGame(Oware(), 0), protocol)).reset().turn.size == 0
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="limits the address space")
 def test_a_pickle_that_does_not_fit_is_a_memory_error():
-    script = """
-import pickle, resource, awale
-vector = awale.VectorGame(awale.Kalah(), 2_000_000)
-size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
-resource.setrlimit(resource.RLIMIT_AS, (size + (40 << 20),) * 2)
-try:
-    pickle.dumps(vector)
-except MemoryError as error:
-    print(error)
-"""
-    assert b"no room" in subprocess.check_output([sys.executable, "-c", script])
+    setup = "import pickle, awale; vector = awale.VectorGame(awale.Kalah(), 2_000_000)"
+    work = "try: pickle.dumps(vector)\nexcept MemoryError as error: print(error)"
+    assert "no room" in with_little_memory(setup, work)
 
 
 def test_steps_are_new_arrays_of_the_stated_types():

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from awale import rl as rl
 from awale._batch import Step, VectorGame, play_batch
-from awale._core import Engine, Game, IllegalMoveError, Kalah, Oware, Position, __version__, play
-from awale._pictures import draw
-from awale._svg import Svg
+from awale._core import Game, IllegalMoveError, Kalah, Oware, Position, __version__, play
+from awale._engine import Engine
+from awale._pictures import Svg, draw
 from awale._values import Analysis, Move, Outcome, Side
 
 __all__ = [

@@ -1,33 +1,55 @@
-from typing import Any, SupportsIndex, final
+from typing import Any, Generic, SupportsIndex, TypeVar, final
 
-from awale._svg import Svg
-from awale._types import Row, Spot, Trace
+from awale._hints import Counts, Spot
+from awale._pictures import Svg
 from awale._values import Analysis, Move, Outcome, Side
 
 __all__ = [
     "_PUZZLE_MAX_BYTES",
-    "Engine",
     "Game",
     "IllegalMoveError",
     "Kalah",
     "Oware",
     "Position",
+    "_Engine",
     "_Games",
+    "_Proof",
+    "_Trace",
     "__version__",
+    "_check_board",
+    "_check_bowls",
+    "_check_flag",
+    "_check_num",
+    "_check_seconds",
+    "_check_side",
+    "_is_flag",
     "_play_batch",
     "_puzzle_answer",
     "_puzzle_wants_more",
-    "_turn_sowing",
+    "_trace_move",
+    "_trace_turn",
+    "_use_values",
     "play",
 ]
+
+_Result = TypeVar("_Result")
 
 __version__: str
 _PUZZLE_MAX_BYTES: int
 
-def play(op_bowls: Row, my_bowls: Row, num: SupportsIndex) -> tuple[list[int], list[int], bool]:
+def play(
+    op_bowls: Counts, my_bowls: Counts, num: SupportsIndex
+) -> tuple[list[int], list[int], bool]:
     """Play one turn of "Simple Awalé" and return `(op_bowls, my_bowls, replay)`."""
 
-def _turn_sowing(op_bowls: Row, my_bowls: Row, num: SupportsIndex) -> Trace: ...
+def _check_bowls(name: str, value: object) -> None: ...
+def _check_num(num: object) -> int: ...
+def _check_board(op_bowls: object, my_bowls: object) -> tuple[list[int], list[int]]: ...
+def _check_flag(name: str, value: object) -> bool: ...
+def _check_side(name: str, value: object) -> int: ...
+def _check_seconds(seconds: object) -> float: ...
+def _is_flag(value: object) -> bool: ...
+def _use_values(sides: tuple[Side, ...], played: type, outcome: type, analysis: type) -> None: ...
 def _puzzle_answer(data: bytes) -> str: ...
 def _puzzle_wants_more(data: bytes) -> bool: ...
 
@@ -62,8 +84,8 @@ class Position:
     def __new__(
         cls,
         rules: Kalah | Oware,
-        south: Row | None = None,
-        north: Row | None = None,
+        south: Counts | None = None,
+        north: Counts | None = None,
         turn: SupportsIndex = ...,
     ) -> Position: ...
     @property
@@ -91,7 +113,6 @@ class Position:
         threads: SupportsIndex | None = None,
     ) -> tuple[int, int, int]: ...
     def _status(self) -> str: ...
-    def _trace(self, pit: int) -> tuple[Trace, list[tuple[Spot, int]]]: ...
     def _repr_svg_(self) -> str: ...
 
 @final
@@ -118,20 +139,33 @@ class Game:
     def __setstate__(self, state: Any) -> None: ...
 
 @final
-class Engine:
-    def __new__(
-        cls, *, memory_mb: SupportsIndex = 512, threads: SupportsIndex | None = None
-    ) -> Engine: ...
-    def solve(self, position: Position | Game, *, progress: bool = False) -> Analysis: ...
-    def move_values(
-        self, position: Position | Game, *, progress: bool = False
-    ) -> dict[int, int]: ...
+class _Trace:
+    @property
+    def sown(self) -> list[tuple[Spot, int]]: ...
+    @property
+    def last(self) -> Spot | None: ...
+    @property
+    def captured(self) -> list[tuple[Spot, int]]: ...
+
+def _trace_turn(op_bowls: Counts, my_bowls: Counts, num: SupportsIndex) -> _Trace: ...
+def _trace_move(position: Position, pit: int) -> _Trace: ...
+
+@final
+class _Proof(Generic[_Result]):
+    def wait(self) -> bool: ...
+    def cancel(self) -> None: ...
+    def progress(self) -> tuple[int, int | None, int, int] | None: ...
+    def result(self) -> _Result: ...
+
+@final
+class _Engine:
+    def __new__(cls, memory_mb: SupportsIndex, threads: SupportsIndex | None) -> _Engine: ...
+    def start_solve(self, position: Position | Game, seconds: float | None) -> _Proof[Analysis]: ...
+    def start_move_values(
+        self, position: Position | Game, seconds: float | None
+    ) -> _Proof[dict[int, int]]: ...
     def search(
-        self,
-        game: Position | Game,
-        *,
-        seconds: float | None = None,
-        depth: SupportsIndex | None = None,
+        self, game: Position | Game, seconds: float | None, depth: SupportsIndex | None
     ) -> Analysis: ...
 
 def _play_batch(rows: tuple[Any, ...], num: Any, replay: Any, most: int) -> int | None: ...

@@ -1,26 +1,48 @@
-"""The line that `progress=True` shows."""
+"""Waiting for an exact search, and the line that `progress=True` shows meanwhile."""
 
 import sys
 import time
+from typing import Any, TypeVar
+
+from awale._core import _Proof
+
+_Result = TypeVar("_Result")
+_SECONDS_BETWEEN_LINES = 0.2
 
 
-class Meter:
+def finish(proof: "_Proof[_Result]", *, progress: bool) -> _Result:
+    """The result of `proof`. Any exception here, Ctrl-C among them, stops the search first."""
+    meter = _Meter(proof) if progress else None
+    try:
+        while not proof.wait():
+            if meter:
+                meter.update()
+    finally:
+        proof.cancel()
+        if meter:
+            meter.show(end="\n")
+    return proof.result()
+
+
+class _Meter:
     """Rewrites one line of stderr, which works in a terminal and in a notebook alike."""
 
-    def __init__(self) -> None:
-        self._start = time.monotonic()
-        self._due = self._start
+    def __init__(self, proof: "_Proof[Any]") -> None:
+        self._proof = proof
+        self._start = self._due = time.monotonic()
         self._width = 0
 
-    def update(self, nodes: int, pit: int | None, lower: int, upper: int) -> None:
+    def update(self) -> None:
         if time.monotonic() >= self._due:
-            self._due = time.monotonic() + 0.2
-            self._show(nodes, pit, lower, upper, end="")
+            self._due = time.monotonic() + _SECONDS_BETWEEN_LINES
+            self.show(end="")
 
-    def finish(self, nodes: int, pit: int | None, lower: int, upper: int) -> None:
-        self._show(nodes, pit, lower, upper, end="\n")
-
-    def _show(self, nodes: int, pit: int | None, lower: int, upper: int, end: str) -> None:
+    def show(self, end: str) -> None:
+        state = self._proof.progress()
+        # With no stderr, `print` would write to stdout.
+        if state is None or sys.stderr is None:
+            return
+        nodes, pit, lower, upper = state
         subject = "value" if pit is None else f"value of pit {pit}"
         bounds = f"{lower:+}" if lower == upper else f"{lower:+} to {upper:+}"
         text = f"{time.monotonic() - self._start:.1f} s, {nodes:,} nodes, {subject} {bounds}"

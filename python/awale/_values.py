@@ -1,8 +1,13 @@
-"""The plain values that the core returns. They pickle by field, under their public names."""
+"""The plain values that the core returns. They pickle by field, under their public names.
+
+The core fills their fields in directly, in the order given here, and runs no `__init__`.
+"""
 
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Literal
+
+from awale import _core
 
 
 class Side(IntEnum):
@@ -59,3 +64,6 @@ class Analysis:
     line: list[int] = field(hash=False)
     depth: int
     nodes: int
+
+
+_core._use_values(tuple(Side), Move, Outcome, Analysis)

@@ -1,13 +1,11 @@
 """Kalah and Oware as a PettingZoo environment. It needs the extra `rl`."""
 
-from typing import TYPE_CHECKING
+from __future__ import annotations
 
+from typing import Any
+
+from awale import _hints
 from awale._core import Kalah, Oware
-
-if TYPE_CHECKING:
-    from pettingzoo import AECEnv
-
-    from awale._environment import Observation
 
 __all__ = ["env"]
 
@@ -15,7 +13,7 @@ __all__ = ["env"]
 def env(
     rules: Kalah | Oware = Kalah(),  # noqa: B008  # Rules are immutable.
     render_mode: str | None = None,
-) -> "AECEnv[str, Observation, int]":
+) -> _hints.AECEnv[str, dict[str, _hints.NDArray[Any]], int]:
     """An AEC environment whose agents are "south" and "north".
 
     An observation is `{"observation": rows, "action_mask": pits}`, with the observer's row first.

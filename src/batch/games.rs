@@ -19,14 +19,14 @@ pub struct View<'a> {
     pub turn: &'a mut [u8],
     /// The sign of the final margin of the side that has just moved.
     pub rewards: &'a mut [i8],
-    /// Whether the game has just ended.
-    pub done: &'a mut [bool],
+    /// A 1 where the game has just ended.
+    pub done: &'a mut [u8],
 }
 
 impl View<'_> {
     /// Marks a game as ended, with this `margin` for the side that has just moved.
     fn finish(&mut self, game: usize, margin: i32) {
-        (self.rewards[game], self.done[game]) = (margin.signum() as i8, true);
+        (self.rewards[game], self.done[game]) = (margin.signum() as i8, 1);
     }
 }
 
@@ -183,7 +183,7 @@ impl Games {
     /// The positions of one game that still matter, up to the current one.
     pub(super) fn history(&self, game: usize) -> Vec<Position> {
         let now = self.position(game);
-        self.trails.get(game).map_or_else(|| vec![now], |trail| trail.positions(now))
+        self.trails.get(game).map_or_else(|| vec![now], |trail| trail.positions(now).collect())
     }
 
     /// Takes up one game from its [`Self::history`] of unfinished positions.
@@ -251,7 +251,7 @@ mod tests {
                 let legal: Vec<_> = legal.collect();
                 *pit = legal[(game + 1) * turn % 41 % legal.len()] as u8;
             }
-            let (rewards, done) = (&mut [0; SIZE], &mut [false; SIZE]);
+            let (rewards, done) = (&mut [0; SIZE], &mut [0; SIZE]);
             play(
                 &mut games,
                 &mut View { boards: &mut [], legal: &mut [], turn: &mut [], rewards, done },

@@ -30,6 +30,12 @@ fn choose(first: bool, a: u8, b: u8) -> u8 {
     b ^ (a ^ b) & u8::from(first).wrapping_neg()
 }
 
+/// Which of so many `legal` moves a `face` of the die picks, from 0.
+#[inline(always)]
+pub fn choice<const FACES: u16>(face: u8, legal: u8) -> u8 {
+    (u16::from(face) * u16::from(legal) / FACES) as u8
+}
+
 /// Games from one start, each of which begins again as soon as it is decided.
 pub struct Lanes<const PITS: usize> {
     /// By row (the mover's first), pit and game.
@@ -79,8 +85,7 @@ impl<const PITS: usize> Lanes<PITS> {
             }
             let legal =
                 own.pits.iter().map(|&seeds| u8::from(seeds != 0)).fold(0, u8::wrapping_add);
-            let choice = (u16::from(face) * u16::from(legal) / FACES) as u8;
-            let replay = play(&mut own, &mut other, choice, capture);
+            let replay = play(&mut own, &mut other, choice::<FACES>(face, legal), capture);
 
             // A store of over half the seeds decides a game as surely as its end.
             let in_play = |row: &Counts<PITS>| {

@@ -3,24 +3,29 @@
 //! Games are played in fixed chunks, each with a generator seeded from the seed and its own number,
 //! so the counts depend on neither the threads nor the processor.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus as Generator};
 
-use super::lanes::{LANES, Lanes};
+use super::lanes::{LANES, Lanes, choice};
 use crate::board::{MAX_PITS, Pits};
-use crate::error::Result;
+use crate::error::{Halt, Result};
 use crate::game::Position;
 use crate::game::Side;
 use crate::game::Trail;
 use crate::rules::kalah::Capture;
-use crate::runtime::{Stop, accelerated, fan_out};
+use crate::runtime::{Limits, accelerated, fan_out};
 
 /// A lane counts its games in a byte.
 const CHUNK: u64 = 128 * LANES as u64;
 /// The die for a move: every count of legal moves divides it.
 const FACES: u16 = 60;
+/// The lanes whose dice come from one random word.
+const DICE: usize = 4;
+/// A whole game in a lane takes about as long as this many moves of a game played alone.
+const MOVES_PER_LANE_GAME: u64 = 8;
 
 /// For each set of pits and each face of the die, a pit of the set; all are equally frequent.
 static PICKS: [[u8; FACES as usize]; 1 << MAX_PITS] = {
@@ -44,48 +49,53 @@ static PICKS: [[u8; FACES as usize]; 1 << MAX_PITS] = {
 pub type Tally = [u64; 3];
 
 /// Plays `games` games from `start`.
-pub fn playouts(
-    start: Position,
-    games: u64,
-    seed: u64,
-    threads: usize,
-    stop: &Stop,
-) -> Result<Tally> {
-    let (chunks, next) = (games.div_ceil(CHUNK), AtomicU64::new(0));
+pub fn playouts(start: Position, games: u64, seed: u64, limits: Limits) -> Result<Tally> {
+    limits.allow_steps(games.saturating_mul(MOVES_PER_LANE_GAME))?;
+    let (chunks, next, halted) = (games.div_ceil(CHUNK), AtomicU64::new(0), OnceLock::new());
     let (base, total) =
         (SplitMix64::seed_from_u64(seed).next_u64(), [const { AtomicU64::new(0) }; 3]);
-    fan_out(chunks.min(threads as u64) as usize, || {
+    fan_out(chunks.min(limits.threads() as u64) as usize, || {
         while let chunk = next.fetch_add(1, Relaxed)
             && chunk < chunks
-            && !stop.is_set()
         {
-            let mut random = Generator::seed_from_u64(base.wrapping_add(chunk));
-            let games = CHUNK.min(games - chunk * CHUNK);
-            let tally = match start.rules().as_kalah() {
-                Some(kalah) if !start.is_over() => {
-                    let sizes = [
-                        in_lanes::<1>,
-                        in_lanes::<2>,
-                        in_lanes::<3>,
-                        in_lanes::<4>,
-                        in_lanes::<5>,
-                        in_lanes::<6>,
-                    ];
-                    sizes[start.rules().pits() - 1](
-                        start,
-                        kalah.options().capture,
-                        games,
-                        &mut random,
-                    )
+            let random = Generator::seed_from_u64(base.wrapping_add(chunk));
+            match play_chunk(start, CHUNK.min(games - chunk * CHUNK), random, limits) {
+                Ok(tally) => {
+                    for (total, count) in total.iter().zip(tally) {
+                        total.fetch_add(count, Relaxed);
+                    }
                 }
-                _ => one_by_one(start, games, &mut random, stop),
-            };
-            for (total, count) in total.iter().zip(tally) {
-                total.fetch_add(count, Relaxed);
+                Err(halt) => {
+                    halted.get_or_init(|| halt);
+                    break;
+                }
             }
         }
     });
-    stop.check().map(|()| total.map(AtomicU64::into_inner))
+    halted.into_inner().map_or(Ok(total.map(AtomicU64::into_inner)), |halt| Err(halt.into()))
+}
+
+fn play_chunk(
+    start: Position,
+    games: u64,
+    mut random: Generator,
+    limits: Limits,
+) -> std::result::Result<Tally, Halt> {
+    limits.check()?;
+    let Some(kalah) = start.rules().as_kalah().filter(|_| !start.is_over()) else {
+        return one_by_one(start, games, &mut random, limits);
+    };
+    if games <= DICE as u64 {
+        return Ok(as_last_lanes(start, games as usize, &mut random));
+    }
+    let sizes =
+        [in_lanes::<1>, in_lanes::<2>, in_lanes::<3>, in_lanes::<4>, in_lanes::<5>, in_lanes::<6>];
+    Ok(sizes[kalah.pits() - 1](start, kalah.options().capture, games, &mut random))
+}
+
+/// Adds a finished game.
+fn count(tally: &mut Tally, end: Position) {
+    tally[end.leader().map_or(1, |winner| 2 * winner as usize)] += 1;
 }
 
 /// Rolls a die of `faces`. It uses up only a few of the random `bits`, and leaves the rest.
@@ -96,18 +106,43 @@ fn roll(faces: u16, bits: &mut u64) -> u8 {
     (product >> 64) as u8
 }
 
-fn one_by_one(start: Position, games: u64, random: &mut Generator, stop: &Stop) -> Tally {
-    let (mut tally, mut trail) = (Tally::default(), Trail::default());
-    for _ in (0..games).take_while(|_| !stop.is_set()) {
+fn one_by_one(
+    start: Position,
+    games: u64,
+    random: &mut Generator,
+    limits: Limits,
+) -> std::result::Result<Tally, Halt> {
+    let (mut tally, mut trail, mut moves) = (Tally::default(), Trail::with_room(), 0);
+    for _ in 0..games {
+        limits.allow_steps(moves)?;
         let mut position = start;
         trail.restart(start);
         while !position.is_over() {
             let pit = PICKS[usize::from(position.legal().bits())]
                 [usize::from(roll(FACES, &mut random.next_u64()))];
             position = trail.advance_for_good(position, pit.into()).position;
+            moves += 1;
         }
-        tally[position.leader().map_or(1, |winner| 2 * winner as usize)] += 1;
+        count(&mut tally, position);
     }
+    Ok(tally)
+}
+
+/// Up to [`DICE`] games, as [`in_lanes`] would play them in its last lanes, but without the others.
+fn as_last_lanes(start: Position, games: usize, random: &mut Generator) -> Tally {
+    let (mut tally, mut positions) = (Tally::default(), [start; DICE]);
+    let lanes = DICE - games..DICE;
+    while !positions[lanes.clone()].iter().all(|position| position.is_over()) {
+        let mut bits = (0..LANES / DICE).fold(0, |_, _| random.next_u64());
+        let faces = [(); DICE].map(|()| roll(FACES, &mut bits));
+        for lane in lanes.clone() {
+            let (position, mut legal) = (positions[lane], positions[lane].legal());
+            if let Some(pit) = legal.nth(choice::<FACES>(faces[lane], legal.len() as u8).into()) {
+                positions[lane] = position.advance_unchecked(pit).position;
+            }
+        }
+    }
+    positions[lanes].iter().for_each(|&end| count(&mut tally, end));
     tally
 }
 
@@ -122,9 +157,9 @@ fn in_lanes<const PITS: usize>(
     let mut lanes = Lanes::<PITS>::new(start.board(), capture, std::array::from_fn(quota));
     let mut faces = [0; LANES];
     while lanes.left != [0; LANES] {
-        for four in faces.as_chunks_mut::<4>().0 {
+        for dice in faces.as_chunks_mut::<DICE>().0 {
             let mut bits = random.next_u64();
-            four.fill_with(|| roll(FACES, &mut bits));
+            dice.fill_with(|| roll(FACES, &mut bits));
         }
         accelerated(
             &mut lanes,
@@ -141,6 +176,16 @@ fn in_lanes<const PITS: usize>(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_few_games_end_as_they_would_in_lanes() {
+        let start = Position::start(crate::rules::Rules::samples(4).nth(5).unwrap(), Side::North);
+        for (seed, games) in (0..200).zip((1..=DICE).cycle()) {
+            let random = || Generator::seed_from_u64(seed);
+            let expected = in_lanes::<6>(start, Capture::Standard, games as u64, &mut random());
+            assert_eq!(as_last_lanes(start, games, &mut random()), expected);
+        }
+    }
 
     #[test]
     fn every_legal_pit_has_the_same_number_of_faces() {

@@ -1,11 +1,8 @@
 //! The array work behind `awale._batch`, which checks types and shapes, allocates the results and
-//! words the errors. Every array here is aligned, contiguous and of the right size.
-
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+//! words the errors. Every array here is aligned, contiguous and of the right size. Flags come as
+//! bytes, since fresh memory need not hold valid `bool`s.
 
 use numpy::{Element, PyReadonlyArrayDyn as In, PyReadwriteArrayDyn as Out};
-use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
@@ -13,7 +10,9 @@ use super::convert::{self, Object};
 use super::position::{self, Position};
 use crate::batch::games::{self, Refusal, View};
 use crate::batch::snapshot;
+use crate::error::Error;
 use crate::puzzle::batch::{Count, Turns};
+use crate::runtime::Lock;
 
 /// With fewer boards, waiting to get the GIL back could cost more than the work.
 const DETACH_BOARDS: usize = 1024;
@@ -43,7 +42,7 @@ impl<'py> FromPyObject<'_, 'py> for Moves<'py> {
 pub fn play_batch(
     rows: &Object,
     num: Moves,
-    mut replay: Out<bool>,
+    mut replay: Out<u8>,
     most: u64,
 ) -> PyResult<Option<usize>> {
     let replay = replay.as_slice_mut()?;
@@ -58,7 +57,7 @@ pub fn play_batch(
 fn play_as<T: Count + Element>(
     rows: &Object,
     num: Moves,
-    replay: &mut [bool],
+    replay: &mut [u8],
     most: u64,
 ) -> PyResult<Option<usize>> {
     fn play<T: Count + Element, N: Count + Element>(
@@ -80,8 +79,8 @@ fn play_as<T: Count + Element>(
     })
 }
 
-/// The arrays of a `Step`, with `legal` as bytes.
-type Arrays<'py> = (Out<'py, u8>, Out<'py, u8>, Out<'py, u8>, Out<'py, i8>, Out<'py, bool>);
+/// The arrays of a `Step`, with the booleans as bytes.
+type Arrays<'py> = (Out<'py, u8>, Out<'py, u8>, Out<'py, u8>, Out<'py, i8>, Out<'py, u8>);
 
 fn view<'a>(arrays: &'a mut Arrays) -> PyResult<View<'a>> {
     Ok(View {
@@ -96,9 +95,7 @@ fn view<'a>(arrays: &'a mut Arrays) -> PyResult<View<'a>> {
 /// The state of a `VectorGame`.
 #[pyclass(name = "_Games", module = "awale._core", frozen)]
 pub struct Games {
-    games: Mutex<games::Games>,
-    /// The process that last used the games.
-    process: AtomicU32,
+    games: Lock<games::Games>,
     #[pyo3(get)]
     start: Position,
     #[pyo3(get)]
@@ -111,8 +108,8 @@ impl Games {
     fn new(start: &Object, size: &Object) -> PyResult<Self> {
         let (py, start, size) =
             (start.py(), position::start(start)?, convert::size("size", size, 0, 1)?);
-        let games = Mutex::new(detached_if_large(py, size, || games::Games::new(start, size))?);
-        Ok(Self { games, process: std::process::id().into(), start: Position(start), size })
+        let games = Lock::new(detached_if_large(py, size, || games::Games::new(start, size))?);
+        Ok(Self { games, start: Position(start), size })
     }
 
     fn reset(&self, py: Python<'_>, mut arrays: Arrays) -> PyResult<()> {
@@ -144,7 +141,8 @@ impl Games {
         PyString::from_bytes(py, self.locked(py, |games| snapshot::save(games))??.as_bytes())
     }
 
-    fn restore(&self, py: Python<'_>, text: &str) -> PyResult<()> {
+    fn restore(&self, py: Python<'_>, text: &Object) -> PyResult<()> {
+        let text = convert::text("the saved text", text)?;
         Ok(self.locked(py, |games| snapshot::restore(games, text))??)
     }
 }
@@ -165,15 +163,12 @@ impl Games {
         py: Python,
         work: impl FnOnce(&mut games::Games) -> T + Send,
     ) -> PyResult<T> {
-        let process = std::process::id();
-        if self.process.load(Relaxed) != process && self.games.try_lock().is_err() {
-            return Err(PyRuntimeError::new_err(
-                "another thread was using this VectorGame when the process forked; make a new one",
-            ));
-        }
-        self.process.store(process, Relaxed);
-        Ok(detached_if_large(py, self.size, || {
-            work(&mut self.games.lock().unwrap_or_else(PoisonError::into_inner))
-        }))
+        const FORKED: &str =
+            "another thread was using this VectorGame when the process forked; make a new one";
+        let result = detached_if_large(py, self.size, || match self.games.hold(|| Ok(()))? {
+            Some(mut held) => Ok(work(&mut held.value)),
+            None => Err(Error::Fault(FORKED)),
+        });
+        Ok(result?)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
@@ -9,7 +10,6 @@ use pyo3::types::{PyByteArray, PyBytes, PyString};
 
 use crate::error::{Error, excerpt, refuse};
 use crate::game::Side;
-use crate::runtime;
 
 /// Any Python object.
 pub type Object<'py> = Bound<'py, PyAny>;
@@ -32,13 +32,6 @@ impl Optional<'_> {
     pub fn or<T>(self, default: T, convert: impl FnOnce(&Object) -> PyResult<T>) -> PyResult<T> {
         self.0.as_ref().map_or(Ok(default), convert)
     }
-
-    /// A side, South by default.
-    pub fn side(self, name: &str) -> PyResult<Side> {
-        self.or(Side::South, |value| {
-            Ok(if integer(name, value, 0..=1)? == 0 { Side::South } else { Side::North })
-        })
-    }
 }
 
 /// A short `repr` on one line.
@@ -56,9 +49,31 @@ pub fn wrong_type(name: impl Display, expected: &str, value: &Object) -> PyErr {
     PyTypeError::new_err(format!("{name} must be {expected}, not {} ({kind})", show(value)))
 }
 
-/// A `str`.
+/// A `str` that holds no lone surrogate.
 pub fn text<'a>(name: impl Display, value: &'a Object) -> PyResult<&'a str> {
-    value.cast::<PyString>().map_err(|_| wrong_type(name, "a str", value))?.to_str()
+    let text = value.cast::<PyString>().map_err(|_| wrong_type(&name, "a str", value))?;
+    let Ok(text) = text.to_str() else {
+        refuse!("{name} is not valid Unicode: {} holds a lone surrogate", show(value));
+    };
+    Ok(text)
+}
+
+/// A player, as `Side` or as 0 or 1.
+pub fn side(name: &str, value: &Object) -> PyResult<Side> {
+    Ok(if integer(name, value, 0..=1)? == 0 { Side::South } else { Side::North })
+}
+
+/// The argument `seconds`.
+pub fn seconds(value: &Object) -> PyResult<Duration> {
+    match value.extract() {
+        Ok(time @ 0.0..f64::INFINITY) => {
+            Ok(Duration::try_from_secs_f64(time).unwrap_or(Duration::MAX))
+        }
+        Err(error) if error.is_instance_of::<PyTypeError>(value.py()) => {
+            Err(wrong_type("seconds", "a number", value))
+        }
+        _ => refuse!("seconds must be finite and not negative, not {}", show(value)),
+    }
 }
 
 /// A `bool`, Python's or NumPy's.
@@ -96,8 +111,7 @@ pub fn integer(name: impl Display, value: &Object, range: RangeInclusive<u64>) -
 /// A count of at least `least` things of `unit` bytes each, in bytes. `MemoryError` past any limit.
 pub fn size(name: &str, value: &Object, least: u64, unit: usize) -> PyResult<usize> {
     let count = index(name, value)?;
-    let exact = value.py().import("operator")?.call_method1("index", (value,))?;
-    if exact.lt(least)? {
+    if count.map_or_else(|| value.call_method0("__index__")?.lt(0), |count| Ok(count < least))? {
         refuse!("{name} must be at least {least}, not {}", show(value));
     }
     let bytes = count.and_then(|count| usize::try_from(count).ok()?.checked_mul(unit));
@@ -105,11 +119,8 @@ pub fn size(name: &str, value: &Object, least: u64, unit: usize) -> PyResult<usi
 }
 
 /// The argument `threads`; `None` means every core.
-pub fn threads(value: Option<&Object>) -> PyResult<usize> {
-    value.map_or_else(
-        || Ok(runtime::cores()),
-        |value| Ok(integer("threads", value, 1..=1024)? as usize),
-    )
+pub fn threads(value: Option<&Object>) -> PyResult<Option<usize>> {
+    value.map(|value| Ok(integer("threads", value, 1..=1024)? as usize)).transpose()
 }
 
 /// Fills `counts` from a sequence of as many integers in `0..=most`, read by position.

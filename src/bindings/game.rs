@@ -1,18 +1,24 @@
-//! `Game`.
+//! `Game`. The package adds its pictures.
 //!
-//! No borrow of a game is held while Python code runs, so threads may share one.
+//! Threads may share a game, with or without the GIL. Nothing calls Python while it holds a game's
+//! lock, so neither a collection nor a fork can find that lock held.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyList, PyString, PyTuple};
+use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyList, PyString, PyTuple};
 use pyo3::{PyTraverseError, PyVisit};
 
-use super::convert::{self, Object, Optional, wrong_type};
-use super::package;
+use super::convert::{self, Object, wrong_type};
 use super::position::{self, Position, legal_pit};
+use super::values;
 use crate::error::Error;
 use crate::game;
 use crate::notation::{diagram, ogn};
+
+/// Replaying this many takes about a millisecond.
+const MOVES_BETWEEN_SIGNALS: usize = 4096;
 
 /// A game of Kalah or Oware with its history, from rules or a `Position`.
 ///
@@ -21,11 +27,11 @@ use crate::notation::{diagram, ogn};
 /// Move(side=<Side.SOUTH: 0>, pit=2, captured=0, replay=True)
 /// >>> game.legal_moves()
 /// [0, 1, 3, 4, 5]
-#[pyclass(module = "awale")]
-pub struct Game {
-    pub game: game::Game,
-    /// The record's tags, such as "Event" or "South". Edit them freely.
-    #[pyo3(get)]
+#[pyclass(module = "awale", frozen)]
+pub struct Game(Mutex<State>);
+
+struct State {
+    game: game::Game,
     tags: Py<PyDict>,
 }
 
@@ -33,76 +39,77 @@ pub struct Game {
 impl Game {
     #[new]
     fn new(start: &Object) -> PyResult<Self> {
-        let game = game::Game::new(position::start(start)?);
-        Ok(Self { game, tags: PyDict::new(start.py()).unbind() })
+        Ok(Self::of(game::Game::new(position::start(start)?), PyDict::new(start.py())))
     }
 
     /// The first position.
     #[getter]
     fn start(&self) -> Position {
-        Position(self.game.start())
+        Position(self.with(|game| game.start()))
     }
 
     /// The current position.
     #[getter]
     fn position(&self) -> Position {
-        Position(self.game.position())
+        Position(self.position_now())
     }
 
     /// The moves played, in a new list.
     #[getter]
-    fn moves<'py>(slf: &Bound<'py, Self>) -> PyResult<Vec<Object<'py>>> {
-        let history = slf.borrow().game.history().to_vec();
-        history.into_iter().map(|(played, _)| package::played(slf.py(), played)).collect()
+    fn moves<'py>(&self, py: Python<'py>) -> PyResult<Vec<Object<'py>>> {
+        let history = self.with(|game| game.history().to_vec());
+        history.into_iter().map(|(played, _)| values::played(py, played)).collect()
     }
 
     /// How the game ended, or `None` while it goes on.
     #[getter]
-    fn outcome<'py>(slf: &Bound<'py, Self>) -> PyResult<Option<Object<'py>>> {
-        let (py, end) = (slf.py(), slf.borrow().game.position());
-        let Some(reason) = slf.borrow().game.ending() else { return Ok(None) };
-        let winner = end.leader().map(|side| package::side(py, side)).transpose()?;
-        package::value(py, "Outcome", (winner, end.scores(), reason.name())).map(Some)
+    fn outcome<'py>(&self, py: Python<'py>) -> PyResult<Option<Object<'py>>> {
+        let (end, ending) = self.with(|game| (game.position(), game.ending()));
+        ending.map(|reason| values::outcome(py, end, reason)).transpose()
+    }
+
+    /// The record's tags, such as "Event" or "South". Edit them freely.
+    #[getter]
+    fn tags<'py>(&self, py: Python<'py>) -> Bound<'py, PyDict> {
+        self.state().tags.bind(py).clone()
     }
 
     #[setter]
-    fn set_tags(slf: &Bound<Self>, tags: &Object) -> PyResult<()> {
+    fn set_tags(&self, tags: &Object) -> PyResult<()> {
         let tags = tags.cast::<PyDict>().map_err(|_| wrong_type("tags", "a dict", tags))?;
         text_tags(tags)?;
-        let _old = std::mem::replace(&mut slf.borrow_mut().tags, tags.clone().unbind());
+        let _old = std::mem::replace(&mut self.state().tags, tags.clone().unbind());
         Ok(())
     }
 
     /// The pits that the side to move may play, in order.
-    fn legal_moves<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyList>> {
-        let legal = slf.borrow().game.position().legal();
-        PyList::new(slf.py(), legal)
+    fn legal_moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        PyList::new(py, self.position_now().legal())
     }
 
     /// Sow the mover's `pit` and return the `Move`. Raises `IllegalMoveError`.
-    fn push<'py>(slf: &Bound<'py, Self>, pit: &Object) -> PyResult<Object<'py>> {
-        let position = slf.borrow().game.position();
-        let pit = legal_pit(position, pit)?;
-        let played = slf.borrow_mut().game.push(pit as u64)?;
-        package::played(slf.py(), played)
+    fn push<'py>(&self, pit: &Object<'py>) -> PyResult<Object<'py>> {
+        let Some(number) = convert::index("pit", pit)? else {
+            return Err(self.position_now().illegal(convert::show(pit), None).into());
+        };
+        values::played(pit.py(), self.with(|game| game.push(number))?)
     }
 
     /// Take back the last move and return it. Raises `IndexError` if there is none.
-    fn pop<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
-        let played = slf.borrow_mut().game.pop();
-        package::played(slf.py(), played.ok_or(PyIndexError::new_err("no move to take back"))?)
+    fn pop<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        let played = self.with(game::Game::pop);
+        values::played(py, played.ok_or_else(|| PyIndexError::new_err("no move to take back"))?)
     }
 
     /// An independent game with the same history and tags.
-    fn copy(slf: &Bound<Self>) -> PyResult<Self> {
-        let (game, tags) = Self::parts(slf);
-        Ok(Self { game, tags: tags.copy()?.unbind() })
+    fn copy(&self, py: Python<'_>) -> PyResult<Self> {
+        Ok(Self::of(self.with(|game| game.clone()), self.tags(py).copy()?))
     }
 
     /// The game's record in OGN.
-    fn ogn(slf: &Bound<Self>) -> PyResult<String> {
-        let (game, tags) = Self::parts(slf);
-        Ok(ogn::write(&game, &text_tags(&tags)?)?)
+    fn ogn(&self, py: Python<'_>) -> PyResult<String> {
+        let tags = text_tags(&self.tags(py))?;
+        Ok(self.with(|game| ogn::write(game, &tags))?)
     }
 
     /// The game of an OGN record, given as `str` or `bytes`.
@@ -121,28 +128,15 @@ impl Game {
         };
         let (py, rules) = (text.py(), rules.map(super::rules::rules).transpose()?);
         let (game, tags) = py.detach(|| ogn::read(bytes, rules))?;
-        Ok(Self { game, tags: pyo3::types::IntoPyDict::into_py_dict(tags, py)?.unbind() })
-    }
-
-    /// A picture of the board and the last move, with the side `orientation` at the bottom.
-    #[pyo3(
-        signature = (*, orientation = Optional::ABSENT),
-        text_signature = "($self, *, orientation=0)"
-    )]
-    fn svg<'py>(slf: &Bound<'py, Self>, orientation: Optional) -> PyResult<Object<'py>> {
-        package::picture(slf.py(), "game_svg", (slf, orientation.side("orientation")? as u8))
-    }
-
-    fn _repr_svg_(slf: &Bound<Self>) -> PyResult<String> {
-        Self::svg(slf, Optional::ABSENT)?.extract()
+        Ok(Self::of(game, tags.into_py_dict(py)?))
     }
 
     fn __str__(&self) -> String {
-        diagram::write(self.game.position())
+        diagram::write(self.position_now())
     }
 
     fn __repr__(&self) -> String {
-        let (position, moves) = (self.game.position(), self.game.history().len());
+        let (position, moves) = self.with(|game| (game.position(), game.history().len()));
         let plural = if moves == 1 { "" } else { "s" };
         format!(
             "<Game of {} after {moves} move{plural}: {}>",
@@ -151,31 +145,47 @@ impl Game {
         )
     }
 
-    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
-        let (game, tags) = Self::parts(slf);
-        let pits: Vec<_> = game.history().iter().map(|(played, _)| played.pit).collect();
-        (slf.get_type(), (Position(game.start()),), (pits, tags)).into_pyobject(slf.py())
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let (start, pits): (_, Vec<_>) = self.with(|game| {
+            (game.start(), game.history().iter().map(|(played, _)| played.pit).collect())
+        });
+        (py.get_type::<Self>(), (Position(start),), (pits, self.tags(py))).into_pyobject(py)
     }
 
-    fn __setstate__(slf: &Bound<Self>, state: (Vec<Object>, Bound<PyDict>)) -> PyResult<()> {
-        let mut game = game::Game::new(slf.borrow().game.start());
-        for pit in &state.0 {
-            game.push(legal_pit(game.position(), pit)? as u64)?;
+    fn __setstate__(&self, state: (Vec<Object>, Bound<PyDict>)) -> PyResult<()> {
+        let ((pits, tags), mut game) = (state, game::Game::new(self.start().0));
+        for pits in pits.chunks(MOVES_BETWEEN_SIGNALS) {
+            tags.py().check_signals()?;
+            for pit in pits {
+                game.push(legal_pit(game.position(), pit)? as u64)?;
+            }
         }
-        let restored = Self { game, tags: state.1.copy()?.unbind() };
-        let _old = std::mem::replace(&mut *slf.borrow_mut(), restored);
+        let restored = State { game, tags: tags.copy()?.unbind() };
+        let _old = std::mem::replace(&mut *self.state(), restored);
         Ok(())
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
-        visit.call(&self.tags)
+        visit.call(&self.state().tags)
     }
 }
 
 impl Game {
-    fn parts<'py>(slf: &Bound<'py, Self>) -> (game::Game, Bound<'py, PyDict>) {
-        let this = slf.borrow();
-        (this.game.clone(), this.tags.bind(slf.py()).clone())
+    fn of(game: game::Game, tags: Bound<PyDict>) -> Self {
+        Self(Mutex::new(State { game, tags: tags.unbind() }))
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The result of `work`, which must not call Python.
+    pub fn with<T>(&self, work: impl FnOnce(&mut game::Game) -> T) -> T {
+        work(&mut self.state().game)
+    }
+
+    pub fn position_now(&self) -> game::Position {
+        self.with(|game| game.position())
     }
 }
 

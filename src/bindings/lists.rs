@@ -8,6 +8,7 @@
 use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
+use pyo3::sync::critical_section::with_critical_section;
 use pyo3::types::{PyInt, PyList, PyTuple};
 
 use super::convert::Object;
@@ -48,8 +49,18 @@ impl Ints {
         self.read_row(my, &mut turn.my)
     }
 
+    /// The same for one row. Without a GIL, the section keeps other threads from changing the list.
     #[inline(always)]
-    fn read_row(&self, value: &Object, row: &mut Bowls) -> Option<()> {
+    pub fn read_row(&self, value: &Object, row: &mut Bowls) -> Option<()> {
+        with_critical_section(
+            value,
+            #[inline(always)]
+            || self.read_locked_row(value, row),
+        )
+    }
+
+    #[inline(always)]
+    fn read_locked_row(&self, value: &Object, row: &mut Bowls) -> Option<()> {
         let (len, get): (_, unsafe extern "C" fn(_, _) -> _) = match value.cast_exact::<PyList>() {
             Ok(list) => (list.len(), ffi::PyList_GetItem),
             Err(_) => (value.cast_exact::<PyTuple>().ok()?.len(), ffi::PyTuple_GetItem),
@@ -58,8 +69,8 @@ impl Ints {
             return None;
         }
         for (index, count) in (0..).zip(row) {
-            // SAFETY: the index is in range, and the borrowed item stays alive: the GIL is held,
-            // and reading an exact integer runs no Python code.
+            // SAFETY: the index is in range, and the borrowed item stays alive: no other thread
+            // can change the list, and reading an exact integer neither blocks nor runs Python code.
             let item = unsafe { Borrowed::from_ptr_or_opt(value.py(), get(value.as_ptr(), index)) };
             *count = self.read_int(item?)?;
         }
@@ -78,14 +89,14 @@ impl Ints {
     /// A new list of the counts.
     #[inline(always)]
     pub fn write<'py>(&self, py: Python<'py>, row: &Bowls) -> PyResult<Object<'py>> {
-        // SAFETY: the GIL is held, and the result is a new reference or an error.
+        // SAFETY: the thread is attached, and the result is a new reference or an error.
         let list = unsafe { Bound::from_owned_ptr_or_err(py, ffi::PyList_New(row.len() as _)) }?;
         for (index, &count) in (0..).zip(row) {
             let item = match u8::try_from(count) {
                 Ok(small) => self.objects[usize::from(small)].bind(py).clone(),
                 Err(_) => PyInt::new(py, count),
             };
-            // SAFETY: the index is in range, and the list takes over the reference.
+            // SAFETY: the index is in range, no other thread has the list, and it takes over the reference.
             unsafe { ffi::PyList_SetItem(list.as_ptr(), index, item.into_ptr()) };
         }
         Ok(list)

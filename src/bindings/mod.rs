@@ -1,22 +1,25 @@
 //! `awale._core`: the only code that knows Python. Names with an underscore serve the package.
+//!
+//! Python calls Rust, and Rust runs none of the package's Python code: see [`values`] for why.
 
 mod convert;
 
 mod lists;
-mod package;
 mod rules;
-mod supervise;
-
-mod turn;
+mod values;
+mod wait;
 
 mod position;
+mod puzzle;
 
 mod batch;
+mod checks;
 mod game;
+mod trace;
 
 mod engine;
 
-use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyValueError};
+use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTimeoutError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::error::Error;
@@ -25,27 +28,33 @@ pyo3::create_exception!(awale, IllegalMoveError, PyValueError, "A move that the 
 
 impl From<Error> for PyErr {
     fn from(error: Error) -> Self {
+        let message = error.to_string();
         match error {
-            Error::Value(message) => PyValueError::new_err(message),
-            Error::OnLine { .. } => PyValueError::new_err(error.to_string()),
-            Error::IllegalMove(message) => IllegalMoveError::new_err(message),
-            Error::Memory(message) => PyMemoryError::new_err(message),
-            Error::Stopped => PyRuntimeError::new_err(error.to_string()),
+            Error::Value(_) | Error::OnLine { .. } => PyValueError::new_err(message),
+            Error::IllegalMove(_) => IllegalMoveError::new_err(message),
+            Error::Memory(_) => PyMemoryError::new_err(message),
+            Error::Timeout(_) => PyTimeoutError::new_err(message),
+            Error::Halted(_) | Error::Fault(_) => PyRuntimeError::new_err(message),
         }
     }
 }
 
-#[pymodule]
+#[pymodule(gil_used = false)]
 mod _core {
     #[pymodule_export]
     use super::{
         IllegalMoveError,
         batch::{Games, play_batch},
-        engine::Engine,
+        checks::{
+            check_board, check_bowls, check_flag, check_num, check_seconds, check_side, is_flag,
+        },
+        engine::{Engine, Proof},
         game::Game,
         position::Position,
+        puzzle::{play, puzzle_answer, puzzle_wants_more},
         rules::{Kalah, Oware},
-        turn::{play, puzzle_answer, puzzle_wants_more, turn_sowing},
+        trace::{Trace, trace_move, trace_turn},
+        values::use_values,
     };
 
     #[pymodule_export]

@@ -1,20 +1,18 @@
-//! `Position`.
+//! `Position`. The package adds its pictures.
 
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 
 use super::convert::{self, Object, Optional, wrong_type};
-use super::package;
 use super::rules::{rules_object, try_rules};
-use super::supervise::supervise;
-use super::turn::{Spot, Trace, spot, trace};
+use super::values;
+use super::wait::finish;
 use crate::batch::playouts::playouts;
 use crate::board::MAX_SEEDS;
-use crate::board::Place;
-use crate::error::refuse;
-use crate::game;
-use crate::game::Side;
+use crate::error::{Error, refuse};
+use crate::game::{self, Side};
 use crate::notation::{diagram, fen};
+use crate::runtime::{self, Limits};
 
 /// Oware's tree has no end without the repetition rule, so the recursion needs a bound.
 const MAX_PERFT_DEPTH: u64 = 10_000;
@@ -44,7 +42,10 @@ impl Position {
         north: Option<&Object>,
         turn: Optional,
     ) -> PyResult<Self> {
-        let (rules, turn) = (super::rules::rules(rules)?, turn.side("turn")?);
+        let (rules, turn) = (
+            super::rules::rules(rules)?,
+            turn.or(Side::South, |turn| convert::side("turn", turn))?,
+        );
         let row = |name, value| {
             let mut counts = vec![0; rules.pits() + 1];
             convert::row(name, value, MAX_SEEDS, &mut counts).map(|()| counts)
@@ -79,7 +80,7 @@ impl Position {
     /// The side to move; after the end, the side that would have moved.
     #[getter]
     fn turn<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        package::side(py, self.0.turn())
+        values::side(py, self.0.turn())
     }
 
     /// Whether the game has ended.
@@ -109,22 +110,14 @@ impl Position {
         Ok(Self(fen::read(convert::text("text", text)?, super::rules::rules(rules)?)?))
     }
 
-    /// A picture of the board, with the side `orientation` at the bottom.
-    #[pyo3(
-        signature = (*, orientation = Optional::ABSENT),
-        text_signature = "($self, *, orientation=0)"
-    )]
-    fn svg<'py>(slf: &Bound<'py, Self>, orientation: Optional) -> PyResult<Object<'py>> {
-        package::picture(slf.py(), "position_svg", (slf, orientation.side("orientation")? as u8))
-    }
-
     /// The number of sequences of exactly `depth` sowings from here.
     ///
     /// >>> Position(Kalah()).perft(3)
     /// 185
     fn perft(&self, depth: &Object) -> PyResult<u64> {
         let plies = convert::integer("depth", depth, 0..=MAX_PERFT_DEPTH)?;
-        supervise(depth.py(), |stop| self.0.perft(plies, stop), || Ok(()))
+        let position = self.0;
+        finish(depth.py(), move |limits| position.perft(plies as u32, limits))
     }
 
     /// Play `games` uniformly random games: (South's wins, draws, North's wins).
@@ -144,39 +137,19 @@ impl Position {
         let seed = match seed {
             Some(seed) => convert::integer("seed", seed, 0..=u64::MAX)?,
             // From the system each time, so that forked children differ.
-            None => u64::from_le_bytes(py.import("os")?.call_method1("urandom", (8,))?.extract()?),
+            None => getrandom::u64().map_err(|_| Error::Fault("the system has no random seed"))?,
         };
-        let threads = convert::threads(threads)?;
-        supervise(py, |stop| playouts(self.0, games, seed, threads, stop), || Ok(()))
-            .map(Into::into)
+        let (start, threads) = (self.0, convert::threads(threads)?);
+        let play = move |limits: Limits| {
+            let threads = threads.or(limits.is_brief().then_some(1)).unwrap_or_else(runtime::cores);
+            playouts(start, games, seed, limits.with_threads(threads))
+        };
+        finish(py, play).map(Into::into)
     }
 
     /// The side to move or the result, in words.
     fn _status(&self) -> String {
         diagram::status(self.0)
-    }
-
-    /// Where the seeds of a move fall, and the seeds that it captures from each pit.
-    fn _trace(&self, pit: &Object) -> PyResult<(Trace, Vec<(Spot, u64)>)> {
-        let (played, pits) = (legal_pit(self.0, pit)?, self.0.rules().pits());
-        let (sowing, before, after) =
-            (self.0.sowing(played), self.0.board(), self.0.ply(played).board);
-        let lost = |place| {
-            let (before, after) = match place {
-                Place::Own(pit) if pit == played => (0, after.own.get(pit)),
-                Place::Own(pit) => (before.own.get(pit), after.own.get(pit)),
-                Place::Other(pit) => (before.other.get(pit), after.other.get(pit)),
-                Place::Store => return None,
-            };
-            let seeds = u64::from(before) + sowing.share(place) - u64::from(after);
-            (seeds > 0).then_some((spot(place, pits), seeds))
-        };
-        let places = (0..pits).flat_map(|pit| [Place::Own(pit), Place::Other(pit)]);
-        Ok((trace(sowing, pits), places.filter_map(lost).collect()))
-    }
-
-    fn _repr_svg_(slf: &Bound<Self>) -> PyResult<String> {
-        Self::svg(slf, Optional::ABSENT)?.extract()
     }
 
     fn __str__(&self) -> String {

@@ -43,7 +43,7 @@ impl Level {
     pub fn build(&self, kalah: Kalah, index: &Index, shares: Shares, limits: Limits) -> Result<()> {
         let (known, next, blocks) =
             (Known { kalah, index, shares }, AtomicUsize::new(0), self.seeds / 2);
-        fan_out(limits.threads.min(blocks), || {
+        fan_out(limits.threads().min(blocks), || {
             // The evenest split is the largest block. It goes first, so the threads end together.
             while let few @ 1.. = blocks.saturating_sub(next.fetch_add(1, Relaxed)) {
                 let (mut filler, finished) = (Filler::new(known, few), &self.finished[few]);
@@ -57,7 +57,7 @@ impl Level {
                 }
             }
         });
-        limits.check()
+        Ok(limits.check()?)
     }
 }
 

@@ -66,8 +66,10 @@ impl Endgames {
 
     /// Adds the next level, which must fit. If it is stopped, a later call resumes it.
     pub fn grow(&mut self, mut limits: Limits) -> Result<()> {
+        limits.check()?;
+        limits.allow_long()?;
         if self.next_size() < Some(PARALLEL_SIZE) {
-            limits.threads = 1;
+            limits = limits.with_threads(1);
         }
         self.next.build(self.kalah, &self.index, self.storage.shares(), limits)?;
         *self.next = Level::new(self.next.seeds() + 1);

@@ -1,5 +1,6 @@
 //! What a call of the engine reports while it works.
 
+use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
@@ -12,6 +13,19 @@ pub struct Bounds {
     pub lower: i32,
     /// The margin is at most this.
     pub upper: i32,
+}
+
+/// As in "the value is from -2 to +6".
+impl fmt::Display for Bounds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { pit, lower, upper } = *self;
+        let of = pit.map(|pit| format!(" of pit {pit}")).unwrap_or_default();
+        if lower == upper {
+            write!(f, "the value{of} is {lower:+}")
+        } else {
+            write!(f, "the value{of} is from {lower:+} to {upper:+}")
+        }
+    }
 }
 
 /// The state of a call, for another thread to show.

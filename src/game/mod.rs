@@ -56,8 +56,8 @@ impl Game {
     }
 
     /// What the repetition rule needs to go on from here.
-    pub fn trail(&self) -> &Trail {
-        &self.trail
+    pub fn trail(&self) -> Trail {
+        self.trail.since_capture(self.position())
     }
 
     /// Why the game ended, if it has.

@@ -4,9 +4,9 @@ use std::fmt::Display;
 
 use super::Side;
 use crate::board::{Board, MAX_SEEDS, Pits, Row, Sowing};
-use crate::error::{Error, Result, refuse};
+use crate::error::{Error, Halt, Result, refuse};
 use crate::rules::{Ply, Reason, Rules, swept};
-use crate::runtime::Stop;
+use crate::runtime::Limits;
 
 /// Rules, seeds and the side to move. A finished position is always swept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -164,15 +164,21 @@ impl Position {
     }
 
     /// Counts the sequences of exactly `depth` sowings.
-    pub fn perft(self, depth: u64, stop: &Stop) -> Result<u64> {
+    pub fn perft(self, depth: u32, limits: Limits) -> Result<u64> {
+        // The last sowing is only counted. One pit still needs a level of recursion for each.
+        let branches = self.rules.pits().max(2) as u64;
+        limits.allow_steps(branches.saturating_pow(depth.saturating_sub(1)))?;
+        Ok(self.sequences(depth, &limits)?)
+    }
+
+    fn sequences(self, depth: u32, limits: &Limits) -> std::result::Result<u64, Halt> {
         match depth {
             0 => Ok(1),
             1 => Ok(self.legal().len() as u64),
             _ => {
-                stop.check()?;
-                self.legal()
-                    .map(|pit| self.advance_unchecked(pit).position.perft(depth - 1, stop))
-                    .sum()
+                limits.allow_steps(0)?;
+                let after = |pit| self.advance_unchecked(pit).position.sequences(depth - 1, limits);
+                self.legal().map(after).sum()
             }
         }
     }

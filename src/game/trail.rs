@@ -1,11 +1,22 @@
-//! Oware's repetition rule: a position that comes again with the same side to move ends the game.
+//! The repetition rule: a position that comes again with the same side to move ends the game.
 //!
 //! Turns alternate and stores only grow, so a twin can only lie an even number of moves back, and
 //! after the last capture.
 
+use std::collections::HashMap;
+
 use super::{Advance, Position};
 use crate::board::Board;
 use crate::rules::Reason;
+
+/// The first boards of a trail are searched one by one, which is quickest for the usual short one.
+/// Later boards are counted in a hash map, so that a game of any length takes linear time.
+const SCANNED: usize = 256;
+/// The boards that most trails never outgrow.
+const USUAL: usize = 16;
+
+/// How often each board has come, on an even or an odd move.
+type Visits = HashMap<(Board, usize), u8>;
 
 /// The boards of a game, up to the current one. It stays empty where none can repeat.
 #[derive(Clone, Debug, Default)]
@@ -14,6 +25,8 @@ pub struct Trail {
     /// Two words for each side, with a hashed bit for every board since the last restart. A clear
     /// bit spares the search for a twin.
     filter: [u64; 4],
+    /// The boards after the first [`SCANNED`]. The box keeps the many short trails of a batch small.
+    later: Option<Box<Visits>>,
 }
 
 impl Trail {
@@ -24,11 +37,16 @@ impl Trail {
         trail
     }
 
+    /// An empty trail that will seldom need to grow.
+    pub fn with_room() -> Self {
+        Self { boards: Vec::with_capacity(4 * USUAL), ..Self::default() }
+    }
+
     /// Forgets everything before `position`.
     #[inline]
     pub fn restart(&mut self, position: Position) {
         self.boards.clear();
-        self.filter = [0; 4];
+        (self.filter, self.later) = ([0; 4], None);
         self.visit(position);
     }
 
@@ -36,31 +54,41 @@ impl Trail {
     #[inline]
     pub fn reserve(&mut self) -> bool {
         self.boards.try_reserve(1).is_ok()
+            && self.later.as_mut().is_none_or(|later| later.try_reserve(1).is_ok())
     }
 
     /// Gives back the room that a long game took.
     pub fn shrink(&mut self) {
-        self.boards.shrink_to(16);
+        self.boards.shrink_to(USUAL);
     }
 
-    /// The positions of the trail, which ends at `current`.
-    pub fn positions(&self, current: Position) -> Vec<Position> {
-        let turn = |at: usize| current.turn().other_unless((self.boards.len() - at) % 2 == 1);
-        self.boards.iter().enumerate().map(|(at, &board)| current.with(board, turn(at))).collect()
+    /// The positions that could still come again, up to the `current` one.
+    pub fn positions(&self, current: Position) -> impl Iterator<Item = Position> {
+        let seeds = current.board().in_play();
+        let boards = &self.boards[self.boards.partition_point(|board| board.in_play() > seeds)..];
+        let turn = move |at: usize| current.turn().other_unless((boards.len() - at) % 2 == 1);
+        boards.iter().enumerate().map(move |(at, &board)| current.with(board, turn(at)))
     }
 
-    /// Plays a legal move from `position`, the current one, under all the rules.
+    /// A copy with only the [`Self::positions`] that still matter.
+    pub fn since_capture(&self, current: Position) -> Self {
+        let mut trail = Self::default();
+        self.positions(current).for_each(|position| _ = trail.visit(position));
+        trail
+    }
+
+    /// Plays a move that is known to be legal from `position`, the current one, under all the rules.
     #[inline(always)]
     pub fn advance_unchecked(&mut self, position: Position, pit: usize) -> Advance {
         let next = position.advance_unchecked(pit);
-        if self.visit(next.position) && next.ending.is_none() {
+        if self.visit(next.position) > 0 && next.ending.is_none() {
             let ending = Some(Reason::Repetition);
             return Advance { position: next.position.swept(), ending, ..next };
         }
         next
     }
 
-    /// Like [`Self::advance_unchecked`] for a move that is never taken back, so a capture clears the trail.
+    /// The same for a move that is never taken back, so that a capture clears the trail.
     #[inline(always)]
     pub fn advance_for_good(&mut self, position: Position, pit: usize) -> Advance {
         let next = self.advance_unchecked(position, pit);
@@ -73,27 +101,59 @@ impl Trail {
     /// Takes back the last [`Self::advance_unchecked`].
     #[inline]
     pub fn retreat(&mut self) {
-        self.boards.pop();
+        if let Some(board) = self.boards.pop()
+            && self.boards.len() >= SCANNED
+        {
+            self.forget_later(board);
+        }
     }
 
-    /// Adds the next position of the game, and tells whether it is a repetition.
+    /// Adds the next position of the game, and tells how often it came before.
     #[inline(always)]
-    pub fn visit(&mut self, position: Position) -> bool {
+    pub fn visit(&mut self, position: Position) -> u8 {
         if !position.rules().can_repeat() {
-            return false;
+            return 0;
         }
         let board = position.board();
         let hash = board.scatter() >> 57;
-        let (word, bit) =
-            (&mut self.filter[2 * position.turn() as usize + hash as usize / 64], 1 << (hash % 64));
-        let stores = |board: Board| (board.own.store(), board.other.store());
-        let earlier = self.boards.iter().rev().skip(1).step_by(2);
-        let repeats = *word & bit != 0
-            && earlier
-                .take_while(|twin| stores(**twin) == stores(board))
-                .any(|twin| *twin == board);
+        let word = &mut self.filter[2 * position.turn() as usize + hash as usize / 64];
+        let (bit, before) = (1 << (hash % 64), *word);
         *word |= bit;
+        let mut twins = if before & bit == 0 { 0 } else { self.scan(board) };
+        if self.boards.len() >= SCANNED {
+            twins = twins.saturating_add(self.count_later(board));
+        }
         self.boards.push(board);
-        repeats
+        twins
+    }
+
+    /// The twins of the next board among the first [`SCANNED`].
+    #[inline(always)]
+    fn scan(&self, board: Board) -> u8 {
+        let stores = |board: &Board| (board.own.store(), board.other.store());
+        let (mut twins, len) = (0, self.boards.len());
+        let mut at = len.min(SCANNED + len % 2);
+        while at >= 2 && stores(&self.boards[at - 2]) == stores(&board) {
+            at -= 2;
+            twins += u8::from(self.boards[at] == board);
+        }
+        twins
+    }
+
+    /// Counts the next board in, and tells how many twins it has past the first [`SCANNED`].
+    #[cold]
+    fn count_later(&mut self, board: Board) -> u8 {
+        let later = self.later.get_or_insert_default();
+        let visits = later.entry((board, self.boards.len() % 2)).or_default();
+        std::mem::replace(visits, visits.saturating_add(1))
+    }
+
+    /// Counts out the board that has just been popped.
+    #[cold]
+    fn forget_later(&mut self, board: Board) {
+        let (later, key) = (self.later.get_or_insert_default(), (board, self.boards.len() % 2));
+        if let Some(visits @ 2..) = later.remove(&key) {
+            later.insert(key, visits - 1);
+        }
     }
 }

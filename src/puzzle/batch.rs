@@ -45,8 +45,8 @@ pub struct Turns<'a, T> {
     pub op_after: &'a mut [T],
     /// Room for the players' rows after the turn.
     pub my_after: &'a mut [T],
-    /// Room for the replay flags.
-    pub replay: &'a mut [bool],
+    /// Room for the replay flags, as 0 or 1.
+    pub replay: &'a mut [u8],
     /// The largest count, which is all ones. Signed counts come as unsigned, so a negative one is
     /// above it.
     pub most: u64,
@@ -140,16 +140,22 @@ impl<T: Count> Turns<'_, T> {
                     return row;
                 };
                 let num = num(row);
-                if num >= RESERVE as u64 || T::any(op, my, large) || my[num as usize].into() > 255 {
+                if num >= RESERVE as u64 {
                     return row;
                 }
+                // Another thread may be writing to the caller's arrays, so what is checked and
+                // what is used must be one and the same copy.
                 let num = num as usize;
-                let gains = &all_gains[num][my[num].into() as usize];
-                let (op, my) = (T::add(op, &gains.op), T::add(my, &gains.my));
+                let (op, grains, my): ([T; 8], u64, [T; 8]) = (*op, my[num].into(), *my);
+                if T::any(&op, &my, large) || grains > 255 {
+                    return row;
+                }
+                let gains = &all_gains[num][grains as usize];
+                let (op, my) = (T::add(&op, &gains.op), T::add(&my, &gains.my));
                 op_after[at..at + 8].copy_from_slice(&op);
                 my_after[at..at + 8].copy_from_slice(&my);
                 my_after[at + num] = T::narrow(gains.my[num].into());
-                *replay = gains.op[ROW] != 0;
+                *replay = gains.op[ROW];
                 row += 1;
             }
         }
@@ -160,7 +166,7 @@ impl<T: Count> Turns<'_, T> {
         let wide = |rows: &[T]| from_fn(|bowl| rows[row * ROW + bowl].into());
         let mut turn = Turn { op: wide(self.op), my: wide(self.my), num };
         let bits = turn.op.iter().chain(&turn.my).fold(0, |bits, count| bits | count);
-        self.replay[row] = turn.play().ok()?;
+        self.replay[row] = turn.play().ok()?.into();
         self.op_after[row * ROW..][..ROW].copy_from_slice(&turn.op.map(T::narrow));
         self.my_after[row * ROW..][..ROW].copy_from_slice(&turn.my.map(T::narrow));
         turn.op.iter().chain(&turn.my).all(|&count| count | bits <= self.most).then_some(())
@@ -177,7 +183,7 @@ mod tests {
             |step| (0..SIZE * ROW).map(move |at| T::narrow(at as u64 * step % most.min(601) / 2));
         let (op, my): (Vec<T>, Vec<T>) = (counts(37).collect(), counts(59).collect());
         let [by_gains, singly] = [true, false].map(|by_gains| {
-            let (mut op_after, mut my_after, mut replay) = (op.clone(), my.clone(), [false; SIZE]);
+            let (mut op_after, mut my_after, mut replay) = (op.clone(), my.clone(), [0; SIZE]);
             let mut turns = Turns {
                 op: &op,
                 my: &my,

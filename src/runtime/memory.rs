@@ -1,6 +1,7 @@
-//! Large zeroed tables that threads share, and the engine's only `unsafe` code.
+//! Large zeroed arrays that threads share, and the core's only `unsafe` code.
 //!
-//! A mapping costs nothing until it is touched, fails with an error instead of an abort, and can
+//! A mapping takes physical memory only where it is touched, although Windows counts all of it
+//! against the system's commit limit at once. It fails with an error instead of an abort, and can
 //! ask for huge pages. The search waits mostly on cache misses, which huge pages and prefetching
 //! both cut.
 #![expect(unsafe_code)]

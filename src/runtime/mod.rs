@@ -1,13 +1,19 @@
-//! What work needs of the machine: threads, a way to stop, the processor's best code, and memory.
+//! What work needs of the machine: threads, limits, locks, the processor's best code, and memory.
 
 mod dispatch;
-mod limits;
+mod lock;
 mod memory;
 mod stop;
+
+mod limits;
 mod threads;
+
+mod task;
 
 pub use dispatch::accelerated;
 pub use limits::Limits;
+pub use lock::{Held, Lock};
 pub(crate) use memory::{Zeroed, prefetch};
 pub use stop::Stop;
-pub use threads::{cores, fan_out, worker};
+pub use task::Task;
+pub use threads::{cores, fan_out};

@@ -2,8 +2,6 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::error::{Error, Result};
-
 /// A request to stop, shared between the caller and the workers.
 #[derive(Debug, Default)]
 pub struct Stop(AtomicBool);
@@ -18,11 +16,5 @@ impl Stop {
     #[inline]
     pub fn is_set(&self) -> bool {
         self.0.load(Relaxed)
-    }
-
-    /// [`Error::Stopped`] if the work should stop.
-    #[inline]
-    pub fn check(&self) -> Result<()> {
-        if self.is_set() { Err(Error::Stopped) } else { Ok(()) }
     }
 }

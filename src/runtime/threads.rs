@@ -5,11 +5,11 @@ use std::thread;
 use super::Stop;
 
 /// A thread whose stack holds the deepest recursion in this crate.
-pub fn worker() -> thread::Builder {
+pub(super) fn worker() -> thread::Builder {
     thread::Builder::new().stack_size(16 << 20)
 }
 
-/// The cores that this process may use.
+/// The cores that this process may use. Asking the system takes longer than brief work does.
 pub fn cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
 }
@@ -19,6 +19,9 @@ pub fn cores() -> usize {
 /// Each call must be able to finish the job alone: no more threads start once one call has
 /// returned, or if the system refuses them.
 pub fn fan_out(threads: usize, work: impl Fn() + Sync) {
+    if threads <= 1 {
+        return work();
+    }
     let returned = Stop::default();
     let work = || {
         work();

@@ -143,6 +143,7 @@ impl Solver {
         progress: &Progress,
     ) -> Result<i32> {
         let (board, seeds) = (board.pits(), i32::from(board.in_play()));
+        limits.allow_steps(progress.nodes())?;
         let mut solo = true;
         loop {
             let due = self.grow_endgames(seeds, limits)?.min(self.grow_transpositions(limits)?);
@@ -152,7 +153,7 @@ impl Solver {
                 return Ok(self.endgames.share(self.endgames.find(board)));
             }
             let (threads, nodes) =
-                if solo { (1, SOLO_NODES) } else { (limits.threads, due - self.effort) };
+                if solo { (1, SOLO_NODES) } else { (limits.threads(), due - self.effort) };
             let before = progress.nodes();
             let attempt = Attempt {
                 endgames: &self.endgames,
@@ -175,6 +176,7 @@ impl Solver {
                 return Ok(bound);
             }
             limits.check()?;
+            limits.allow_long()?;
             solo = false;
         }
     }

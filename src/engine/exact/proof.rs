@@ -39,7 +39,8 @@ impl Attempt<'_> {
     /// One thread's work on an unfinished board. See [`Prover::bound`].
     pub fn bound(&self, board: Board, need: i32) -> Option<i32> {
         let (kalah, key) = (self.endgames.kalah(), Key::new(self.endgames.ranks(), board));
-        let mut prover = Prover { attempt: self, kalah, known: self.endgames.seeds(), nodes: 0 };
+        let (known, levels) = (self.endgames.seeds(), self.limits.levels());
+        let mut prover = Prover { attempt: self, kalah, known, levels, nodes: 0 };
         let bound = prover.bound(&Node { board, key, seeds: board.in_play().into() }, need);
         self.ended.set();
         self.progress.count(prover.nodes % POLL);
@@ -96,6 +97,8 @@ struct Prover<'a> {
     kalah: Kalah,
     /// The most seeds in the endgames.
     known: i32,
+    /// How much deeper the recursion may go.
+    levels: usize,
     nodes: u64,
 }
 
@@ -108,7 +111,9 @@ impl Prover<'_> {
         }
         let before = self.nodes;
         self.count_node()?;
+        self.levels = self.levels.checked_sub(1)?;
         let bound = self.expand(node, need)?;
+        self.levels += 1;
         if let Some(key) = node.key {
             self.transpositions(node).put(key, bound, need, self.nodes - before);
         }

@@ -97,6 +97,7 @@ impl Transpositions {
 
     /// A larger table with the same entries.
     pub fn enlarged(&self, bytes: usize, limits: Limits) -> Result<Self> {
+        limits.allow_long()?;
         let larger = Self::new(bytes)?;
         for (index, bucket) in self.0.iter().enumerate() {
             if index % 1024 == 0 {

@@ -10,15 +10,16 @@ mod notes;
 mod searcher;
 
 use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use estimate::UNIT;
 pub use notes::Notes;
 use notes::Score;
-use searcher::{SHARED_DEPTH, Searcher, Shared};
+use searcher::{GiveUp, SHARED_DEPTH, Searcher, Shared};
 
 use super::busy::Busy;
 use super::{Analysis, MAX_DEPTH, Progress};
+use crate::error::{Halt, Result};
 use crate::game::{Position, Trail};
 use crate::runtime::{Limits, fan_out};
 
@@ -30,12 +31,19 @@ struct Iteration {
     line: Vec<usize>,
 }
 
-/// The deepest iteration that the limits allow. The first, of one turn, is never stopped.
-pub fn deepen(root: Position, trail: &Trail, most: u16, notes: &Notes, limits: Limits) -> Analysis {
-    let threads = if most > SHARED_DEPTH { limits.threads } else { 1 };
+/// The deepest iteration that the limits allow. The first, of one turn, ignores the time.
+pub fn deepen(
+    root: Position,
+    trail: &Trail,
+    most: u16,
+    notes: &Notes,
+    limits: Limits,
+) -> Result<Analysis> {
+    let threads = if most > SHARED_DEPTH { limits.threads() } else { 1 };
     let busy = (threads > 1).then(Busy::new);
     let shared = Shared { notes, limits, busy, finished: AtomicU16::new(0) };
     let (best, progress) = (Mutex::new(Iteration::default()), Progress::default());
+    let halted = OnceLock::new();
     fan_out(threads, || {
         let mut searcher = Searcher::new(&shared, trail.clone());
         loop {
@@ -43,7 +51,14 @@ pub fn deepen(root: Position, trail: &Trail, most: u16, notes: &Notes, limits: L
             if depth > most || (depth > 1 && limits.check().is_err()) {
                 break;
             }
-            let Some((score, line)) = searcher.iterate(root, depth) else { continue };
+            let (score, line) = match searcher.iterate(root, depth) {
+                Ok(found) => found,
+                Err(GiveUp::Overtaken) => continue,
+                Err(GiveUp::Halted(halt)) => {
+                    halted.get_or_init(|| halt);
+                    break;
+                }
+            };
             let mut best = best.lock().unwrap_or_else(PoisonError::into_inner);
             if depth > best.depth && !best.score.proven {
                 *best = Iteration { depth, score, line };
@@ -52,8 +67,46 @@ pub fn deepen(root: Position, trail: &Trail, most: u16, notes: &Notes, limits: L
         }
         progress.count(searcher.nodes);
     });
+    if let Some(halt @ (Halt::Asked | Halt::NotBrief)) = halted.into_inner() {
+        return Err(halt.into());
+    }
     let Iteration { depth, score, line } =
         best.into_inner().unwrap_or_else(PoisonError::into_inner);
     let value = (f64::from(score.value) / f64::from(UNIT)).round_ties_even() as i32;
-    Analysis { value, exact: score.proven, line, depth: depth.into(), nodes: progress.nodes() }
+    Ok(Analysis { value, exact: score.proven, line, depth: depth.into(), nodes: progress.nodes() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::estimate::estimate;
+    use super::*;
+    use crate::game::{Game, Side};
+    use crate::rules::Rules;
+    use crate::runtime::Stop;
+
+    fn minimax(game: &mut Game, depth: u16) -> i32 {
+        if game.ending().is_some() || depth == 0 {
+            return estimate(game.position());
+        }
+        let values = game.position().legal().map(|pit| {
+            let replay = game.push(pit as u64).unwrap().replay;
+            let value = if replay { minimax(game, depth) } else { -minimax(game, depth - 1) };
+            game.pop();
+            value
+        });
+        values.max().unwrap()
+    }
+
+    /// The tests in Python see only whole seeds, and take the first turn's value on trust.
+    #[test]
+    fn a_depth_gives_plain_minimax_over_the_estimate() {
+        let stop = Stop::default();
+        for (rules, depth) in Rules::samples(2).flat_map(|rules| [(rules, 1), (rules, 3)]) {
+            let mut game = Game::new(Position::start(rules, Side::South));
+            let (notes, limits) = (Notes::new(0, None, 0).unwrap(), Limits::until_stopped(&stop));
+            let shared = Shared { notes: &notes, limits, busy: None, finished: AtomicU16::new(0) };
+            let found = Searcher::new(&shared, game.trail()).iterate(game.position(), depth);
+            assert_eq!(found.ok().unwrap().0.value, minimax(&mut game, depth), "{rules}");
+        }
+    }
 }

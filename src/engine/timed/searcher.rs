@@ -8,6 +8,7 @@ use crate::board::Pits;
 use crate::engine::busy::Busy;
 use crate::engine::limits::POLL;
 use crate::engine::queue::Queue;
+use crate::error::Halt;
 use crate::game::{Position, Trail};
 use crate::runtime::Limits;
 
@@ -22,6 +23,13 @@ pub struct Shared<'a> {
     pub busy: Option<Busy>,
     /// No iteration of this depth or less is needed any more.
     pub finished: AtomicU16,
+}
+
+/// Why an iteration did not finish.
+pub enum GiveUp {
+    /// Another thread has finished it.
+    Overtaken,
+    Halted(Halt),
 }
 
 /// A position in the tree.
@@ -49,48 +57,51 @@ pub struct Searcher<'a> {
     pub nodes: u64,
     /// The depth of the current iteration.
     depth: u16,
+    /// How much deeper the recursion may go.
+    levels: usize,
 }
 
 impl<'a> Searcher<'a> {
     pub fn new(shared: &'a Shared<'a>, trail: Trail) -> Self {
-        Self { shared, trail, nodes: 0, depth: 0 }
+        Self { shared, trail, nodes: 0, depth: 0, levels: 0 }
     }
 
-    /// The value of `root` at a depth, and its best play; `None` if the iteration was given up.
-    pub fn iterate(&mut self, root: Position, depth: u16) -> Option<(Score, Vec<usize>)> {
-        self.depth = depth;
+    /// The value of `root` at a depth, and its best play.
+    pub fn iterate(&mut self, root: Position, depth: u16) -> Result<(Score, Vec<usize>), GiveUp> {
+        (self.depth, self.levels) = (depth, self.shared.limits.levels());
         let (node, mut line) = (Node { position: root, past: Past::default(), depth }, Vec::new());
         let score =
             self.search(&node, Window { alpha: -INFINITE, beta: INFINITE }, Some(&mut line));
-        Some((score?, line))
+        Ok((score?, line))
     }
 
-    /// The value if it is inside the window, and otherwise a bound on the same side of it; `None`
-    /// if the iteration was given up. With a `line` to fill, the window may be wider than one.
+    /// The value if it is inside the window, and otherwise a bound on the same side of it.
+    /// With a `line` to fill, the window may be wider than one.
     #[inline(always)]
-    fn search(&mut self, node: &Node, window: Window, line: Line) -> Option<Score> {
+    fn search(&mut self, node: &Node, window: Window, line: Line) -> Result<Score, GiveUp> {
         let board = node.position.board();
         let (lead, seeds) = (UNIT * board.lead(), UNIT * i32::from(board.in_play()));
         if seeds == 0 || lead + seeds <= window.alpha {
-            Some(Score { value: lead + seeds, proven: true })
+            Ok(Score { value: lead + seeds, proven: true })
         } else if lead - seeds >= window.beta {
-            Some(Score { value: lead - seeds, proven: true })
+            Ok(Score { value: lead - seeds, proven: true })
         } else if node.depth == 0 {
-            Some(Score { value: estimate(node.position), proven: false })
+            Ok(Score { value: estimate(node.position), proven: false })
         } else {
             self.expand(node, window, line)
         }
     }
 
     /// [`Self::search`] through the moves of a node, or through a note of an earlier visit.
-    fn expand(&mut self, node: &Node, mut window: Window, mut line: Line) -> Option<Score> {
+    fn expand(&mut self, node: &Node, mut window: Window, mut line: Line) -> Result<Score, GiveUp> {
         self.count_node()?;
         let (Node { position, past, depth }, board) = (*node, node.position.board());
         let note = if depth > 1 { self.shared.notes.get(board) } else { None };
         if let Some(note) = note.filter(|note| line.is_none() && settles(note, node, window)) {
-            return Some(note.score);
+            return Ok(note.score);
         }
 
+        self.levels = self.levels.checked_sub(1).ok_or(GiveUp::Halted(Halt::NotBrief))?;
         let legal = position.legal();
         let hint = note.map_or(Pits::default(), |note| Pits::only(note.pit.into()));
         let mut queue = Queue::new(legal, hint);
@@ -129,7 +140,8 @@ impl<'a> Searcher<'a> {
             let bound = if best.value >= window.beta { Bound::Lower } else { Bound::Upper };
             self.shared.notes.put(Note { board, past, score: best, depth, pit: pit as u8, bound });
         }
-        Some(best)
+        self.levels += 1;
+        Ok(best)
     }
 
     /// [`Self::after`] with its line. A later move gets that only once it is known to be better.
@@ -140,11 +152,11 @@ impl<'a> Searcher<'a> {
         window: Window,
         queue: &Queue,
         line: &mut Vec<usize>,
-    ) -> Option<Score> {
+    ) -> Result<Score, GiveUp> {
         if !queue.is_at_first() {
             let scout = self.after(node, pit, Window { beta: window.alpha + 1, ..window }, None)?;
             if scout.value <= window.alpha {
-                return Some(scout);
+                return Ok(scout);
             }
         }
         self.after(node, pit, window, Some(line))
@@ -152,7 +164,13 @@ impl<'a> Searcher<'a> {
 
     /// [`Self::search`] of the position after a move, from the viewpoint of the side that made it.
     #[inline(always)]
-    fn after(&mut self, node: &Node, pit: usize, window: Window, line: Line) -> Option<Score> {
+    fn after(
+        &mut self,
+        node: &Node,
+        pit: usize,
+        window: Window,
+        line: Line,
+    ) -> Result<Score, GiveUp> {
         let next = self.trail.advance_unchecked(node.position, pit);
         let past = node.past.after(node.position, &next);
         let child =
@@ -167,12 +185,17 @@ impl<'a> Searcher<'a> {
     }
 
     #[inline]
-    fn count_node(&mut self) -> Option<()> {
+    fn count_node(&mut self) -> Result<(), GiveUp> {
         self.nodes += 1;
+        if !self.nodes.is_multiple_of(POLL) {
+            return Ok(());
+        }
         let Shared { limits, finished, .. } = self.shared;
-        let give_up =
-            || finished.load(Relaxed) >= self.depth || (self.depth > 1 && limits.check().is_err());
-        (!self.nodes.is_multiple_of(POLL) || !give_up()).then_some(())
+        if finished.load(Relaxed) >= self.depth {
+            return Err(GiveUp::Overtaken);
+        }
+        limits.allow_steps(self.nodes).map_err(GiveUp::Halted)?;
+        if self.depth > 1 { limits.check().map_err(GiveUp::Halted) } else { Ok(()) }
     }
 }
 

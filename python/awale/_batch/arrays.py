@@ -8,7 +8,7 @@ from itertools import islice
 from operator import index
 from typing import Any
 
-from awale._core import play
+from awale._core import _check_bowls
 from awale._extras import needs
 
 with needs("a batch", "numpy", "numpy"):
@@ -24,7 +24,7 @@ _UNSIGNED = {size: np.dtype(f"u{size}") for size in (1, 2, 4, 8)}
 def integers(name: str, value: Any, width: int | None = None) -> Array:
     """`value` as an array of an integer dtype, or of Python's integers if none holds them all.
 
-    With `width`, it has that many columns, and `name` is one of the rows of `play`.
+    With `width`, it has that many columns, and each of its rows is one of `play`'s.
     """
     plain = type(value) is np.ndarray
     array = value if plain else _converted(name, value, width)
@@ -84,10 +84,9 @@ def _check_items(name: str, items: Any, width: int | None) -> None:
             for place, item in enumerate(items):
                 _integer(name, (place,), item)
         return
-    blank = [0] * width
     for row, item in enumerate(items):
         try:
-            play(item, blank, 0) if name == "op_bowls" else play(blank, item, 0)
+            _check_bowls(name, item)
         except TypeError as error:
             raise TypeError(f"row {row}: {error}") from None
         except ValueError as error:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 
-from awale._types import Spot
+from awale._hints import Spot
 
 _PITCH, _RADIUS, _HEIGHT = 76, 32, 344
 _MIDDLE, _ROW_OFFSET, _LANE_OFFSET = 160, 66, 14

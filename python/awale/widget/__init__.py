@@ -7,10 +7,10 @@ what was clicked with the view's revision, so a click on anything but the latest
 from pathlib import Path
 from typing import Any, SupportsIndex
 
-from awale._core import Engine, Game, Kalah, Oware, Position
+from awale._core import Game, Kalah, Oware, Position, _check_seconds
+from awale._engine import Engine
 from awale._extras import needs
-from awale._pictures import describe, game_scene
-from awale._svg import render
+from awale._pictures import describe, game_scene, render
 from awale._values import Side
 
 with needs("awale.widget", "anywidget", "notebook"):
@@ -26,8 +26,8 @@ class Board(anywidget.AnyWidget):
     With `engine_side`, the engine plays that side and thinks for up to `seconds` a move.
     """
 
-    _esm = Path(__file__).with_name("widget.js").read_text("utf-8")
-    _css = Path(__file__).with_name("widget.css").read_text("utf-8")
+    _esm = Path(__file__).with_name("board.js").read_text("utf-8")
+    _css = Path(__file__).with_name("board.css").read_text("utf-8")
     _view = traitlets.Dict().tag(sync=True)
     # One for all boards: Jupyter keeps every board alive, also after its cell has run again.
     _engine = Engine(memory_mb=128)
@@ -43,10 +43,7 @@ class Board(anywidget.AnyWidget):
             raise TypeError(f"game must be rules, a Position or a Game, not {game!r:.60}")
         self._engine_side = None if engine_side is None else _side(engine_side)
         self._game = game if isinstance(game, Game) else Game(game)
-        if seconds is None:
-            raise TypeError("seconds must be a number, not None")
-        self._seconds = seconds
-        self._engine.search(self._game, seconds=seconds, depth=1)  # Raises for bad `seconds`.
+        self._seconds = _check_seconds(seconds)
         super().__init__()
         self.on_msg(self._receive)
         self._back = 0  # The moves between the position shown and the live one.

@@ -1,16 +1,14 @@
 """What each picture shows."""
 
 from collections.abc import Mapping
-from operator import index
 from typing import SupportsIndex
 
 from awale import _core
 from awale._core import Game, Position
-from awale._svg import Scene, Svg, render
-from awale._types import Row, Spot
+from awale._hints import Counts, Spot
+from awale._pictures.svg import Scene, Svg, render
 from awale._values import Move, Side
 
-_PUZZLE_NAMES, _PUZZLE_WORDS = ("Me", "Opponent"), ("bowl", "reserve")
 _REASONS = {
     "empty_row": "a row is empty",
     "majority": "a store has over half",
@@ -19,7 +17,7 @@ _REASONS = {
 }
 
 
-def draw(op_bowls: Row, my_bowls: Row, num: SupportsIndex | None = None) -> Svg:
+def draw(op_bowls: Counts, my_bowls: Counts, num: SupportsIndex | None = None) -> Svg:
     """Draw the puzzle's board, with my row at the bottom.
 
     With `num`, draw the board after that turn: the bowl played, the path of its grains, and REPLAY
@@ -27,35 +25,38 @@ def draw(op_bowls: Row, my_bowls: Row, num: SupportsIndex | None = None) -> Svg:
 
     >>> "REPLAY" in draw([5, 1, 0, 6, 2, 2, 3], [3, 4, 0, 3, 3, 2, 2], 3)
     True
+
+    True or False in place of `num` is the replay flag of a turn already played, so the rows are
+    drawn as they are.
+
+    >>> "REPLAY" in draw(*play([5, 1, 0, 6, 2, 2, 3], [3, 4, 0, 3, 3, 2, 2], 3))
+    True
     """
-    if num is None:
-        _core.play(op_bowls, my_bowls, 0)  # Raises for a bad board.
-        rows = [index(count) for count in my_bowls], [index(count) for count in op_bowls]
-        return render(Scene(rows, _PUZZLE_NAMES, _PUZZLE_WORDS, "Grains travel anticlockwise"))
-    op_after, my_after, replay = _core.play(op_bowls, my_bowls, num)
-    sown, last = _core._turn_sowing(op_bowls, my_bowls, num)
-    grains = _some(sum(count for _, count in sown), "grain")
-    scene = Scene(
-        (my_after, op_after),
-        _PUZZLE_NAMES,
-        _PUZZLE_WORDS,
-        caption=f"After sowing {grains} from bowl {index(num)}",
-        badge="REPLAY" if replay else "",
-        played=(0, index(num)),
-        sown=dict(sown),
-        last=last,
-    )
+    if num is None or _core._is_flag(num):
+        op, my = _core._check_board(op_bowls, my_bowls)
+        return render(_puzzle_scene(op, my, "Grains travel anticlockwise", replay=bool(num)))
+    op, my, replay = _core.play(op_bowls, my_bowls, num)
+    bowl, trace = _core._check_num(num), _core._trace_turn(op_bowls, my_bowls, num)
+    grains = _some(sum(count for _, count in trace.sown), "grain")
+    scene = _puzzle_scene(op, my, f"After sowing {grains} from bowl {bowl}", replay=replay)
+    scene.played, scene.sown, scene.last = (0, bowl), dict(trace.sown), trace.last
     return render(scene)
 
 
-def position_svg(position: Position, near: int) -> Svg:
-    """The picture of a position, with the side `near` at the bottom."""
-    return render(_position_scene(position, Side(near), {}))
+def _puzzle_scene(op: list[int], my: list[int], caption: str, *, replay: bool) -> Scene:
+    badge = "REPLAY" if replay else ""
+    return Scene((my, op), ("Me", "Opponent"), ("bowl", "reserve"), caption, badge)
 
 
-def game_svg(game: Game, near: int) -> Svg:
-    """The picture of a game, with the side `near` at the bottom."""
-    return render(game_scene(game, Side(near)))
+def position_svg(self: Position, *, orientation: SupportsIndex = Side.SOUTH) -> Svg:
+    """A picture of the board, with the side `orientation` at the bottom."""
+    return render(_position_scene(self, Side(_core._check_side("orientation", orientation)), {}))
+
+
+def game_svg(self: Game, *, orientation: SupportsIndex = Side.SOUTH) -> Svg:
+    """A picture of the board and the last move, with the side `orientation` at the bottom."""
+    # A copy, because another thread may be playing.
+    return render(game_scene(self.copy(), Side(_core._check_side("orientation", orientation))))
 
 
 def game_scene(game: Game, near: Side) -> Scene:
@@ -67,14 +68,14 @@ def game_scene(game: Game, near: Side) -> Scene:
         return scene
     before = game.copy()
     move = before.pop()
-    (sown, last), captured = before.position._trace(move.pit)
+    trace = _core._trace_move(before.position, move.pit)
 
     def seen(spot: Spot) -> Spot:
         return spot[0] ^ move.side ^ near, spot[1]
 
-    scene.played, scene.last = seen((0, move.pit)), last and seen(last)
-    scene.sown = {seen(spot): seeds for spot, seeds in sown}
-    scene.captured = {seen(spot): seeds for spot, seeds in captured}
+    scene.played, scene.last = seen((0, move.pit)), trace.last and seen(trace.last)
+    scene.sown = {seen(spot): seeds for spot, seeds in trace.sown}
+    scene.captured = {seen(spot): seeds for spot, seeds in trace.captured}
     scene.caption = describe(move) + (ending and f"; {ending}")
     scene.badge = "REPLAY" if move.replay and not game.outcome else ""
     return scene

@@ -1,4 +1,4 @@
-// Shows the views that widget.py sends, and reports clicks and keys. It knows no rule.
+// Shows the views that the kernel sends, and reports clicks and keys. It knows no rule.
 
 const BUTTONS = [
   ["first", "«", "First position"],

@@ -1,0 +1,6 @@
+"""NumPy batches. NumPy itself is imported by the first call that needs it."""
+
+from awale._batch.games import Step, VectorGame
+from awale._batch.turns import play_batch
+
+__all__ = ["Step", "VectorGame", "play_batch"]

@@ -1,0 +1,55 @@
+"""`awale [FILE]`: one turn of the puzzle."""
+
+import argparse
+import sys
+from typing import BinaryIO
+
+from awale import _core
+from awale._cli.streams import Parser, remark
+
+_EXAMPLE = """\
+input:            output:
+  5 1 0 6 2 2 3     5 1 0 6 2 2 [3]
+  3 4 0 3 3 2 2     3 4 0 0 4 3 [3]
+  3                 REPLAY
+
+To solve a position of Kalah, see: awale solve --help
+"""
+_PROMPT = (
+    "Type three lines: the opponent's 7 bowls, your 7 bowls, and the bowl to play (0 to 5).\n"
+    "The reserve comes last in a row, as in: 5 1 0 6 2 2 3"
+)
+
+
+def run(arguments: list[str]) -> str:
+    """The text to print."""
+    parser = Parser(
+        prog="awale",
+        description="Play one turn of the puzzle Simple Awale: read the opponent's row, my row\n"
+        "and the bowl to play; print both rows, and REPLAY if it is earned.",
+        epilog=_EXAMPLE,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="default: stdin")
+    parser.add_argument("--version", action="version", version=f"awale {_core.__version__}")
+    path = parser.parse_args(arguments).file
+    if path == "-" and sys.stdin is None:
+        raise ValueError("standard input is closed")
+    try:
+        with sys.stdin.buffer if path == "-" else open(path, "rb") as source:
+            data = _read(source)
+    except OSError as error:
+        raise ValueError(f"cannot read {path!r}: {error.strerror}") from None
+    return _core._puzzle_answer(data)
+
+
+def _read(source: BinaryIO) -> bytes:
+    """The input, or enough of it to show that it is too long. A typist need not end it."""
+    most = _core._PUZZLE_MAX_BYTES + 1
+    if not source.isatty():
+        return source.read(most)
+    remark(_PROMPT)
+    data = b""
+    while _core._puzzle_wants_more(data) and (line := source.readline(most)):
+        data += line
+    return data

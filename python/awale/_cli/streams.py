@@ -1,0 +1,46 @@
+"""All that the command prints. Either stream may be closed, full, or a pipe that nobody reads."""
+
+import argparse
+import errno
+import sys
+from contextlib import suppress
+from typing import NoReturn, TextIO
+
+
+class Parser(argparse.ArgumentParser):
+    """Leaves its errors and its output to the command, where argparse would hide a failure."""
+
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(f"{message} (see {self.prog} --help)")
+
+    def _print_message(self, message: str, file: object = None) -> None:
+        answer(message)
+
+
+def answer(text: str) -> None:
+    """Prints `text` on stdout, or raises `OSError`."""
+    try:
+        _write(sys.stdout, text)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise OSError(f"cannot write to standard output: {error.strerror}") from None
+
+
+def remark(line: str) -> None:
+    """Prints `line` on stderr. There is nowhere to report a failure."""
+    with suppress(OSError):
+        _write(sys.stderr, f"{line}\n")
+
+
+def _write(stream: TextIO | None, text: str) -> None:
+    if stream is None or stream.closed:
+        raise OSError(errno.EBADF, "it is closed")
+    try:
+        stream.write(text)
+        stream.flush()
+    except OSError:
+        # Python would fail again, and change the exit status, when it flushes the stream at exit.
+        with suppress(OSError):
+            stream.close()
+        raise

@@ -1,0 +1,39 @@
+"""Names for annotations. Those of the extras are imported only when one is looked up, so that
+`typing.get_type_hints` works and `import awale` needs no extra.
+"""
+
+from collections.abc import Iterator
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Protocol, SupportsIndex
+
+_HOMES = {
+    "AECEnv": "pettingzoo",
+    "ArrayLike": "numpy.typing",
+    "NDArray": "numpy.typing",
+    "np": "awale._batch.arrays",
+}
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+    from pettingzoo import AECEnv
+
+    __all__ = ["AECEnv", "ArrayLike", "Counts", "NDArray", "Spot", "np"]
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name]), name)
+
+
+class Counts(Protocol):
+    """A row read by position: a list, a tuple, a NumPy array or a pandas Series."""
+
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[SupportsIndex]: ...
+    def __getitem__(self, index: int, /) -> Any: ...
+
+
+# (row, index) on a board: row 0 is the mover's, and the index after the last pit is its store.
+Spot = tuple[int, int]
