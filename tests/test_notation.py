@@ -79,6 +79,10 @@ def test_round_trips(game, tags):
         "FfBeBc",
         "1. F f\n1. B e\n1. B c",
         "1.F f 2.B e\r3.B c *",
+        "1 F f 2 B e 3 B c",
+        "21 F f 22 B e 23 B c",
+        "1 F 2 f 3 B 4 e 5 B 6 c",
+        "1. F f 2. B e 3. B c 4. 5.",
         "7. F+9 7... f 1 B+0 e\r\n. B c {resigns}",
         '{first} [Variant "oware"] {) [Event "x"]}\n[Result "*"] F{a (b}f (B (C {)} d) e) BeBc',
         "\ufeffF\xa0f B\te\n\n\nB c\n",
@@ -86,6 +90,36 @@ def test_round_trips(game, tags):
 )
 def test_reads_records_as_people_keep_them(text):
     assert snapshot(Game.from_ogn(text)) == snapshot(OPENING)
+
+
+@pytest.mark.parametrize("text", ["1 C F b a 2 A", "1. C F b a 2 A", "1 C 2 F 3 b 4 a 5 A"])
+def test_bare_move_numbers_among_replays(text):
+    assert snapshot(Game.from_ogn(text, Kalah())) == snapshot(played(Kalah(), 2, 5, 1, 0, 0))
+
+
+@pytest.mark.parametrize(
+    ("rules", "text", "word"),
+    [
+        (Oware(), "1. 64 64 2. 21 32", "64"),
+        (Oware(), "3 6 2 1", "3"),
+        (Oware(), "1", "1"),
+        (Oware(), "1.64 2.21", "1.64"),
+        (Oware(), "3,6,2,1", "3,6,2,1"),
+        (Oware(), "3. 6. 2. 1.", "3."),
+        (Oware(), "1. 3-6 2. 4-1", "3-6"),
+        (Oware(), "1. F f 2", "2"),
+        (Oware(), "1. F f 2. 2 5 3. B c", "2"),
+        (Oware(), "1. F f 25 B c", "25"),
+        (Oware(), "F f 05 B c", "05"),
+        (Oware(), "F f 2 5 0-48", "2"),
+        (Kalah(), "3 F b", "3"),
+        (Kalah(), "1. 1 F b", "1"),
+        (Kalah(), "1. F 2 a", "2"),
+    ],
+)
+def test_numbers_that_could_be_moves_are_refused(rules, text, word):
+    with pytest.raises(ValueError, match=f'^line 2: "{word}" is not a move; moves are letters'):
+        Game.from_ogn("\n" + text, rules)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

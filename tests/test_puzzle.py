@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from importlib.metadata import version
@@ -32,12 +33,24 @@ def test_from_stdin_and_from_a_file(tmp_path):
         "5,1,0,6,2,2,[3]; 3,4,0,3,3,2,[2]; 3",
         *(TEXT.replace(" ", gap) for gap in ["\t", ",", ", ", ";", " ; ", "\xa0", "   "]),
         *(TEXT.replace("\n", end) for end in ["\r\n", "\r", "\n\n", " \n  "]),
+        "5,1,0,6,2,2,3;3,4,0,3,3,2,2;3",
+        *(f"{fence}text\n{TEXT}{fence}\n" for fence in ["```", "~~~~"]),
+        *(
+            re.sub(r"\d", cell, TEXT.replace(" ", gap))
+            for cell, gap in [
+                (r"\g<0>.0", ","),
+                (r"\g<0>.00", " "),
+                (r"\g<0>,0", ";"),
+                (r"\g<0>,00", "\t"),
+                (r'"\g<0>,0"', ","),
+            ]
+        ),
         "5;1;0;6;2;2;3;;\n3;4;0;3;3;2;2;;\n3;;;;;;;;\n;;;;;;;;\n",
         "bowl 0,bowl 1,bowl 2,bowl 3,bowl 4,bowl 5,bowl 6\n" + TEXT,
         '"5","1","0","6","2","2","3"\n"3","4","0","3","3","2","2"\n"3","",""\n',
         *(
             f"{title}\n\n{TEXT}"
-            for title in ["Simple Awalé", "Test 1", "2026 final", "a,b,c", "2024-05-01"]
+            for title in ["Simple Awalé", "Test 1", "2026 final", "a,b,c", "2024-05-01", "2.0"]
         ),
     ],
 )
@@ -57,7 +70,11 @@ def test_as_people_save_it(text, encoding):
         (b"5 1 O 6 2 2 3\n" + TEXT.encode(), 'line 1: "O" is not a whole number'),
         (b"S 1 0 6 2 2 3\n" + TEXT.encode(), 'line 1: "S" is not a whole number'),
         (b"\r\r5 1 0 6 2 2 3\r3 4 0 -3 3 2 2\r3", 'line 4: "-3" is not a whole number'),
-        (TEXT.replace("6", "6.0").encode(), 'line 1: "6.0" is not a whole number'),
+        (TEXT.replace("6", "6.5").encode(), 'line 1: "6.5" is not a whole number'),
+        (TEXT.replace("6", "6.000").encode(), 'line 1: "6.000" could be 6 or 6000'),
+        (b"5;1;0;6,000;2;2;3", 'line 1: "6,000" could be 6 or 6000'),
+        (TEXT[:-2].encode() + b"3,0", "line 3: num needs 1 number, not 2"),
+        (TEXT.encode() + b"```\n4", 'line 5: "4" follows num'),
         (TEXT.replace(" 6", ",,6").encode(), 'line 1: an empty cell before "6"'),
         (TEXT.replace(" 4", "\t\t4").encode(), 'line 2: an empty cell before "4"'),
         (TEXT.replace("6", "[6]").encode(), r"line 1: [6] is in brackets"),

@@ -41,14 +41,16 @@ struct Reader {
     turn: Option<Turn>,
     title: Option<usize>,
     last_line: usize,
+    /// Whether an earlier line had a comma as its decimal mark.
+    has_decimal_commas: bool,
 }
 
 impl Reader {
     fn scan(bytes: &[u8]) -> Result<Self> {
         let mut reader = Self::default();
         for (line, text) in (1..).zip(decode(bytes, MAX_BYTES)?.lines()) {
-            let cells = cells(text);
-            if cells.is_empty() {
+            let cells = reader.cells(text);
+            if cells.is_empty() || (reader.turn.is_some() && is_fence(text)) {
                 continue;
             }
             reader.last_line = line;
@@ -61,6 +63,24 @@ impl Reader {
         Ok(reader)
     }
 
+    /// The cells of the next line. Among semicolons or tabs, a comma is a decimal mark if that
+    /// gives just the numbers that are due.
+    fn cells<'a>(&mut self, line: &'a str) -> Vec<Cell<'a>> {
+        if line.contains(',') && (self.has_decimal_commas || line.contains([';', '\t'])) {
+            let whole = cells(line, &[';']);
+            if whole.iter().all(Cell::is_number) && self.expects(whole.len()) {
+                self.has_decimal_commas = true;
+                return whole;
+            }
+        }
+        cells(line, &[',', ';'])
+    }
+
+    /// Whether a line of so many numbers is the next part, or all three.
+    fn expects(&self, numbers: usize) -> bool {
+        numbers == PARTS[self.rows.len()].1 || (self.rows.is_empty() && numbers == 2 * ROW + 1)
+    }
+
     /// Takes one line of numbers: the next part, or all three.
     fn take(&mut self, cells: &[Cell]) -> Result<()> {
         if self.turn.is_some() {
@@ -68,7 +88,7 @@ impl Reader {
         }
         let numbers = numbers(cells)?;
         let (part, count) = PARTS[self.rows.len()];
-        if cells.len() != count && !(self.rows.is_empty() && cells.len() == 2 * ROW + 1) {
+        if !self.expects(cells.len()) {
             let (found, plural) = (cells.len(), if count == 1 { "" } else { "s" });
             refuse!("{part} needs {count} number{plural}, not {found}{}", self.title_hint());
         }
@@ -107,14 +127,31 @@ impl Cell<'_> {
         if self.is_bracketed() { &self.text[1..self.text.len() - 1] } else { self.text }
     }
 
+    /// The digits before a decimal mark, and those after it if there is one.
+    fn split(&self) -> (&str, Option<&str>) {
+        let parts = self.bare().split_once(['.', ',']);
+        parts.map_or((self.bare(), None), |(whole, decimals)| (whole, Some(decimals)))
+    }
+
+    /// Whether it is a whole number, perhaps written as 5.0.
     fn is_number(&self) -> bool {
-        !self.bare().is_empty() && self.bare().bytes().all(|byte| byte.is_ascii_digit())
+        let is_all = |text: &str, test: fn(u8) -> bool| !text.is_empty() && text.bytes().all(test);
+        let (whole, decimals) = self.split();
+        is_all(whole, |byte| byte.is_ascii_digit())
+            && decimals.is_none_or(|decimals| is_all(decimals, |byte| byte == b'0'))
+    }
+
+    /// Whether its mark could separate thousands, as in 5.000.
+    fn is_ambiguous(&self) -> bool {
+        let (whole, decimals) = self.split();
+        decimals == Some("000") && whole.len() <= 3 && !whole.starts_with('0')
     }
 }
 
-/// Splits a line, dropping a spreadsheet's trailing empty cells. Quotes hold a cell together.
-fn cells(mut line: &str) -> Vec<Cell<'_>> {
-    let separates = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '"');
+/// Splits a line at white space and `marks`, dropping a spreadsheet's trailing empty cells. Quotes
+/// hold a cell together.
+fn cells<'a>(mut line: &'a str, marks: &[char]) -> Vec<Cell<'a>> {
+    let separates = |c: char| c.is_whitespace() || c == '"' || marks.contains(&c);
     let (mut cells, mut quotes) = (Vec::new(), 0);
     while let Some(start) = line.find(|c| !separates(c)) {
         let (gap, rest) = line.split_at(start);
@@ -127,12 +164,18 @@ fn cells(mut line: &str) -> Vec<Cell<'_>> {
     cells
 }
 
+/// The line that closes a block of code in Markdown.
+fn is_fence(line: &str) -> bool {
+    let line = line.trim();
+    line.len() >= 3 && ['`', '~'].iter().any(|&mark| line.chars().all(|c| c == mark))
+}
+
 /// Words, a ruled line or a lone label such as a date, as opposed to a row with a slip in it.
 fn is_title(cells: &[Cell]) -> bool {
     let any = |test: fn(char) -> bool| cells.iter().any(|cell| cell.text.contains(test));
     let numbers = cells.iter().filter(|cell| cell.is_number()).count();
     let mostly_words = 2 * numbers <= cells.len() || (numbers < RESERVE && !cells[0].is_number());
-    (cells.len(), numbers) == (1, 0)
+    matches!(cells, [label] if numbers == 0 || label.split().1.is_some())
         || !any(char::is_numeric)
         || (any(char::is_alphabetic) && mostly_words)
 }
@@ -151,7 +194,11 @@ fn numbers(cells: &[Cell]) -> Result<Vec<u64>> {
         if !cell.is_number() {
             refuse!("{text:?} is not a whole number of 0 or more");
         }
-        match cell.bare().parse() {
+        if cell.is_ambiguous() {
+            let whole = cell.split().0;
+            refuse!("{text:?} could be {whole} or {whole}000; write it with no mark");
+        }
+        match cell.split().0.parse() {
             Ok(number @ ..=MAX_GRAINS) => Ok(number),
             _ => refuse!("{text} is over the limit of 2**63 - 1"),
         }

@@ -138,6 +138,11 @@ impl Rules {
         ask!(self, game => game.route())
     }
 
+    /// Whether a side can move twice running.
+    pub fn can_replay(self) -> bool {
+        self.route() == Route::ThroughStore
+    }
+
     /// Whether a position can come again, so that a game needs its history.
     #[inline]
     pub fn can_repeat(self) -> bool {

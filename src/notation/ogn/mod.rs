@@ -3,6 +3,8 @@
 mod tokens;
 mod variant;
 
+mod numbers;
+
 mod read;
 mod write;
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::tokens::{Token, tokens};
-use super::{ROSTER, Tags, UNFINISHED, UNKNOWN, standard, variant};
+use super::{ROSTER, Tags, UNFINISHED, UNKNOWN, numbers, standard, variant};
 use crate::error::{Result, excerpt, refuse};
 use crate::game::Game;
 use crate::game::{Position, Side};
@@ -14,12 +14,14 @@ const MAX_BYTES: usize = 1 << 20;
 
 /// The one game of a record, and its tags. `rules` stand in for a missing `Variant` tag.
 pub fn read(bytes: &[u8], rules: Option<Rules>) -> Result<(Game, Tags)> {
-    let record = Record::parse(&text::decode(bytes, MAX_BYTES)?)?;
-    let rules = match (&record.variant, rules) {
-        (Some((line, value)), _) => variant::read(value, rules).map_err(|e| e.on_line(*line))?,
+    let tokens = tokens(&text::decode(bytes, MAX_BYTES)?)?;
+    let rules = match (tokens.iter().find_map(variant_tag), rules) {
+        (Some((line, value)), _) => variant::read(value, rules).map_err(|e| e.on_line(line))?,
         (None, Some(rules)) => rules,
         (None, None) => variant::read("Oware", None)?,
     };
+    numbers::check(&tokens, rules)?;
+    let record = Record::parse(tokens)?;
     let game = record.replay(rules)?;
     let is_news = |(name, value): &(String, String)| match name.as_str() {
         "Result" => game.ending().is_none() && value != UNFINISHED,
@@ -29,20 +31,26 @@ pub fn read(bytes: &[u8], rules: Option<Rules>) -> Result<(Game, Tags)> {
     Ok((game, tags))
 }
 
+fn variant_tag((line, token): &(usize, Token)) -> Option<(usize, &str)> {
+    match token {
+        Token::Tag(name, value) if standard(name) == "Variant" => Some((*line, value)),
+        _ => None,
+    }
+}
+
 /// A record's parts; those that can still be refused keep their line.
 #[derive(Default)]
 struct Record {
-    variant: Option<(usize, String)>,
     fen: Option<(usize, String)>,
     tags: Tags,
     moves: Vec<(usize, char)>,
 }
 
 impl Record {
-    fn parse(text: &str) -> Result<Self> {
+    fn parse(tokens: Vec<(usize, Token)>) -> Result<Self> {
         let (mut record, mut names, mut result) = (Self::default(), HashSet::new(), None::<String>);
         let mut was_one = false;
-        for (line, token) in tokens(text)? {
+        for (line, token) in tokens {
             if let Some(score) = &result {
                 refuse!(on line, "a second game follows the result {}", excerpt(score));
             }
@@ -54,6 +62,7 @@ impl Record {
                     refuse!(on line, "move 1 follows other moves, as if a second game began")
                 }
                 Token::Number(number) => was_one = number == 1,
+                Token::Digits(_) => {}
                 Token::Tag(..) if !record.moves.is_empty() => {
                     refuse!(on line, "a tag after the moves starts a second game")
                 }
@@ -61,7 +70,7 @@ impl Record {
                     refuse!(on line, "another {} tag starts a second game", excerpt(&name))
                 }
                 Token::Tag(name, value) => match standard(&name) {
-                    "Variant" => record.variant = Some((line, value)),
+                    "Variant" => {}
                     "FEN" => record.fen = Some((line, value)),
                     _ => record.tags.push((name, value)),
                 },

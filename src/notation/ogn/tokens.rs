@@ -1,7 +1,7 @@
 //! A record's text as tokens. Comments, variations and gains are dropped.
 
 use super::{UNFINISHED, is_name_char};
-use crate::error::{Result, excerpt, refuse};
+use crate::error::{Error, Result, excerpt, refuse};
 
 /// What a record is made of.
 pub enum Token {
@@ -9,8 +9,10 @@ pub enum Token {
     Tag(String, String),
     /// A letter from `A` to `F` or from `a` to `f`.
     Move(char),
-    /// A move number.
+    /// A move number, with its full stop.
     Number(u64),
+    /// Digits with no full stop, which may be a move number or may stand for moves.
+    Digits(String),
     /// A score or `*`.
     Result(String),
 }
@@ -107,12 +109,23 @@ fn word(text: &str, mut emit: impl FnMut(Token)) -> Result<&str> {
             }
             dots.trim_start_matches(['.', '…'])
         } else if after_digits(word) == Some("") {
+            emit(Token::Digits(word.to_owned()));
             ""
         } else {
-            refuse!("{:?} is not a move; a remark belongs in {{braces}}", excerpt(word));
+            return Err(not_a_move(word));
         };
     }
     Ok(after)
+}
+
+/// The error for a word that has no place among the moves.
+pub fn not_a_move(word: &str) -> Error {
+    let advice = if word.starts_with(|c: char| c.is_ascii_digit()) {
+        "moves are letters, from A for South and from a for North, and a move number ends in a dot"
+    } else {
+        "a remark belongs in {braces}"
+    };
+    Error::Value(format!("{:?} is not a move; {advice}", excerpt(word)))
 }
 
 /// What follows the digits that open `text`, if any do.
