@@ -4,6 +4,7 @@ import multiprocessing
 import signal
 import subprocess
 import sys
+import sysconfig
 import threading
 import time
 from pathlib import Path
@@ -97,6 +98,8 @@ def in_forked_child(work):
 
 def releases_the_gil(work):
     """Whether another thread runs while `work` is inside the core. None is forced to switch."""
+    if sysconfig.get_config_var("Py_GIL_DISABLED"):
+        pytest.skip("needs a GIL")
     state = {"inside": False, "seen": False, "over": False}
 
     def track(frame, event, function):

@@ -1,6 +1,7 @@
 """The slow and obvious rules, one seed at a time. They share nothing with the package."""
 
 import copy
+from collections import Counter
 
 
 def play(op, my, num):
@@ -13,82 +14,122 @@ def play(op, my, num):
     return [*ring[7:], op[6]], ring[:7], at == 6
 
 
+KALAH = {"capture": "standard", "relay": False, "ends": "either_row"}
+OWARE = {"end_at_majority": True, "grand_slam": "no_capture", "cycle": "sweep", "repeats": 1}
+
+
 class Game:
     """Kalah (given `capture`) or Oware. `rows` is [South, North], each its pits then its store."""
 
-    def __init__(self, rows, turn, capture=None, end_at_majority=True):
+    def __init__(self, rows, turn, **options):
         self.rows, self.turn = [list(row) for row in rows], turn
-        self.capture, self.end_at_majority = capture, end_at_majority
+        self.is_kalah = "capture" in options
+        vars(self).update(KALAH if self.is_kalah else OWARE, **options)
         self.pits = len(rows[0]) - 1
-        self.seen, self.reason = set(), None
+        self.seen, self.reason = Counter(), None
         self._settle()
 
     @classmethod
     def of(cls, position):
-        rules = position.rules
-        return cls(
-            [position.south, position.north],
-            int(position.turn),
-            getattr(rules, "capture", None),
-            getattr(rules, "end_at_majority", True),
-        )
+        return cls([position.south, position.north], int(position.turn), **options(position.rules))
 
     def after(self, pit):
         game = copy.copy(self)
-        game.rows, game.seen = [row[:] for row in self.rows], set(self.seen)
+        game.rows = [row[:] for row in self.rows]
+        game.seen = self.seen if self.is_kalah else self.seen.copy()
         game.push(pit)
         return game
 
     def legal_moves(self):
         own, other = self.rows[self.turn], self.rows[1 - self.turn]
         moves = [pit for pit in range(self.pits) if own[pit]]
-        if self.capture is None and not any(other[:-1]):
-            return [pit for pit in moves if pit + own[pit] >= self.pits]
+        if self.is_kalah:
+            return moves
+        if not any(other[:-1]):
+            moves = [pit for pit in moves if pit + own[pit] >= self.pits]
+        if self.grand_slam == "forbidden":
+            return [pit for pit in moves if not self._is_grand_slam(pit)] or moves
         return moves
 
     def push(self, pit):
         """Returns (captured, replay)."""
-        own, other, pits = self.rows[self.turn], self.rows[1 - self.turn], self.pits
-        hand, own[pit] = own[pit], 0
-        row, at = own, pit
-        while hand:
-            at += 1
-            if at == (pits + 1 if row is own and self.capture else pits):
-                row, at = other if row is own else own, 0
-            if self.capture or row is other or at != pit:
-                row[at] += 1
-                hand -= 1
-        replay = row is own and at == pits
-        captured = 0
-        if self.capture and row is own and not replay and own[at] == 1:
-            facing = pits - 1 - at
-            if self.capture == "empty" or (self.capture == "standard" and other[facing]):
-                captured = 1 + other[facing]
-                own[at] = other[facing] = 0
-        elif not self.capture and row is other:
-            first = at + 1
-            while first > 0 and other[first - 1] in (2, 3):
-                first -= 1
-            if sum(other[first : at + 1]) < sum(other[:-1]):
-                captured = sum(other[first : at + 1])
-                other[first : at + 1] = [0] * (at + 1 - first)
-        own[pits] += captured
+        own, other = self.rows[self.turn], self.rows[1 - self.turn]
+        move = self._play_kalah if self.is_kalah else self._play_oware
+        captured, replay = move(own, other, pit)
+        own[-1] += captured
         self.turn = self.turn if replay else 1 - self.turn
         self._settle()
         return captured, replay
 
+    def _sow(self, own, other, row, at):
+        """Sows pit `at` of `row`, and returns the row and the index of the last seed."""
+        hand, row[at], start = row[at], 0, at
+        while hand:
+            at += 1
+            if at == (self.pits + 1 if row is own and self.is_kalah else self.pits):
+                row, at = other if row is own else own, 0
+            if self.is_kalah or row is other or at != start:
+                row[at] += 1
+                hand -= 1
+        return row, at
+
+    def _play_kalah(self, own, other, pit):
+        row, at = self._sow(own, other, own, pit)
+        while self.relay and at < self.pits and row[at] > 1:
+            row, at = self._sow(own, other, row, at)
+        if at == self.pits:
+            return 0, True
+        facing, captured = self.pits - 1 - at, 0
+        takes = self.capture == "empty" or (self.capture == "standard" and other[facing])
+        if row is own and own[at] == 1 and takes:
+            captured = 1 + other[facing]
+            own[at] = other[facing] = 0
+        return captured, False
+
+    def _play_oware(self, own, other, pit):
+        prey = self._sow_for_prey(own, other, pit)
+        captured = sum(other[at] for at in prey)
+        if captured == sum(other[:-1]) and self.grand_slam == "no_capture":
+            return 0, False
+        for at in prey:
+            other[at] = 0
+        return captured, False
+
+    def _sow_for_prey(self, own, other, pit):
+        """Sows, and returns the opponent's pits that the last seed threatens."""
+        (row, at), prey = self._sow(own, other, own, pit), []
+        while row is other and at >= 0 and other[at] in (2, 3):
+            prey.append(at)
+            at -= 1
+        return prey
+
+    def _is_grand_slam(self, pit):
+        own, other = self.rows[self.turn][:], self.rows[1 - self.turn][:]
+        prey = self._sow_for_prey(own, other, pit)
+        return sum(other[at] for at in prey) == sum(other[:-1])
+
     def _settle(self):
         south, north = self.rows
         key = (*south, *north, self.turn)
-        if self.capture:
+        if self.is_kalah and self.ends == "either_row":
             self.reason = None if any(south[:-1]) and any(north[:-1]) else "empty_row"
+        elif self.is_kalah:
+            self.reason = None if self.legal_moves() else "no_move"
         elif self.end_at_majority and 2 * max(south[-1], north[-1]) > sum(south + north):
             self.reason = "majority"
         elif not self.legal_moves():
             self.reason = "no_move"
-        elif key in self.seen:
+        elif self.seen[key] == self.repeats:
             self.reason = "repetition"
         else:
-            self.seen.add(key)
-        if self.reason:
+            self.seen[key] += 1
+        if self.reason == "repetition" and self.cycle == "split":
+            half = sum(south[:-1] + north[:-1]) // 2
+            self.rows = [[0] * self.pits + [row[-1] + half] for row in self.rows]
+        elif self.reason:
             self.rows = [[0] * self.pits + [sum(row)] for row in self.rows]
+
+
+def options(rules):
+    """The keyword arguments that made `rules`."""
+    return {name: getattr(rules, name) for name in (*KALAH, *OWARE) if hasattr(rules, name)}

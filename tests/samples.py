@@ -1,6 +1,7 @@
 """Rules, positions and games to test on."""
 
 import random
+from itertools import product
 
 from hypothesis import strategies as st
 
@@ -9,18 +10,30 @@ from awale import Game, Kalah, Oware, Position
 CAPTURES = ["standard", "empty", "none"]
 
 
+def combinations(**choices):
+    return [dict(zip(choices, values, strict=True)) for values in product(*choices.values())]
+
+
+KALAH_OPTIONS = combinations(capture=CAPTURES, relay=[False, True], ends=["either_row", "mover"])
+OWARE_OPTIONS = combinations(
+    end_at_majority=[True, False],
+    grand_slam=["no_capture", "capture", "forbidden"],
+    cycle=["sweep", "split"],
+    repeats=[1, 3],
+)
+
+
 def variants(pits, seeds):
-    kalahs = [Kalah(pits, seeds, capture=capture) for capture in CAPTURES]
-    return [*kalahs, Oware(pits, seeds), Oware(pits, seeds, end_at_majority=False)]
+    """Every combination of options."""
+    kalahs = [Kalah(pits, seeds, **options) for options in KALAH_OPTIONS]
+    return kalahs + [Oware(pits, seeds, **options) for options in OWARE_OPTIONS]
 
 
-# Every size and rule, with few seeds and with enough to lap.
-EVERY_RULES = [
-    rules
-    for pits in range(1, 7)
-    for seeds in (1, 4, 127 // pits)
-    for rules in variants(pits, seeds)
-]
+# Every size, with few seeds and with enough to lap.
+SIZES = [(pits, seeds) for pits in range(1, 8) for seeds in (1, 4, 127 // pits)]
+EVERY_RULES = [rules for size in SIZES for rules in variants(*size)]
+# For slower tests: each size with a few combinations, and each combination at a few sizes.
+SOME_RULES = EVERY_RULES[::7]
 
 
 def random_position(rng, rules, in_play):

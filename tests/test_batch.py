@@ -8,6 +8,9 @@ import pytest
 from awale import play, play_batch
 from helpers import in_forked_child, releases_the_gil
 
+NO_BOOL_INDEX = pytest.mark.skipif(
+    hasattr(np.True_, "__index__"), reason="this NumPy's booleans are integers, also to play"
+)
 DTYPES = [f"{order}{kind}{size}" for order in "<>" for kind in "iu" for size in (1, 2, 4, 8)]
 
 
@@ -165,7 +168,9 @@ def test_names_the_first_bad_row(part, dtype, value, message):
         (1, None, TypeError, "my_bowls"),
         (2, 1.0, TypeError, "num"),
         (2, "1", TypeError, "num"),
-        (2, [2, np.True_], TypeError, r"num\[1\] must be an integer"),
+        pytest.param(
+            2, [2, np.True_], TypeError, r"num\[1\] must be an integer", marks=NO_BOOL_INDEX
+        ),
         (2, [2, [1]], TypeError, r"num\[1\] must be an integer"),
         (2, UserDict({0: 3, 1: 3}), TypeError, "num must be made of integers"),
     ],
@@ -182,10 +187,10 @@ def test_bad_arguments(part, value, error, message):
     "row",
     [
         np.ma.masked_equal(range(7), 3),
-        np.ones(7, bool),
+        pytest.param(np.ones(7, bool), marks=NO_BOOL_INDEX),
         np.ones(7, "datetime64[ns]"),
         np.ones(7, "timedelta64[ns]"),
-        [1] * 6 + [np.True_],
+        pytest.param([1] * 6 + [np.True_], marks=NO_BOOL_INDEX),
         bytearray(7),
         bytes(7),
         "1234567",
@@ -217,8 +222,8 @@ def test_lists_name_the_first_bad_row_of_any_argument():
 
 def test_threads_and_forks():
     op, my, num = boards(200_000)
-    assert releases_the_gil(lambda: play_batch(op, my, num))
     assert (
         in_forked_child(lambda: play_batch(op, my, num)[2].sum())
         == play_batch(op, my, num)[2].sum()
     )
+    assert releases_the_gil(lambda: play_batch(op, my, num))

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -66,8 +68,25 @@ def test_any_game_from_either_side(game, near):
         assert counts(subject.svg(orientation=near)) == (rows[near], rows[1 - near])
         assert subject._repr_svg_() == subject.svg() and isinstance(subject.svg(), Svg)
     if game.moves:
-        losses = [int(text[1:]) for text in texts(game.svg()) if text.startswith("\N{MINUS SIGN}")]
+        inside = [text.text for g in hollows(game.svg()).values() for text in g.iter(SVG + "text")]
+        losses = [int(text[1:]) for text in inside if text.startswith("\N{MINUS SIGN}")]
         assert sum(losses) == game.moves[-1].captured
+
+
+@pytest.mark.parametrize("pit", [0, 1, 3, 4, 5])
+def test_a_relay_shows_its_ends_and_each_gain_and_loss(pit):
+    game = played(Kalah(capture="none", relay=True), pit)
+    now, svg = game.position, game.svg()
+    changes = [count - 4 for count in now.south[:6]] + [now.south[6]]
+    changes += [count - 4 for count in now.north[:6]]
+    signed = [text.replace("\N{MINUS SIGN}", "-") for text in texts(svg)]
+    assert [int(text) for text in signed if text[0] in "+-"] == [n for n in changes if n]
+    rings = {spot: group.find(SVG + "rect").attrib for spot, group in hollows(svg).items()}
+    assert [spot for spot, ring in rings.items() if "stroke-dasharray" in ring] == [(0, pit)]
+    marked = {spot for spot, ring in rings.items() if ring["stroke-width"] == "3"}
+    (last,) = marked - {(0, pit)} or marked
+    assert last == (0, 6) if game.moves[0].replay else counts(svg)[last[0]][last[1]] == 1
+    assert re.search(rf"South played pit {pit}, with \d+ relays?<", svg)
 
 
 def test_shows_the_turn_the_capture_and_the_result():

@@ -1,13 +1,15 @@
 import copy
 import pickle
+import re
 
 import numpy as np
 import pytest
 from hypothesis import given
 
 import awale
+import reference
 from awale import Game, IllegalMoveError, Kalah, Move, Outcome, Oware, Position, Side
-from samples import EVERY_RULES, games, played, positions_of, quiet_game, snapshot
+from samples import EVERY_RULES, games, played, positions_of, quiet_game, snapshot, variants
 
 COPIERS = [copy.copy, copy.deepcopy] + [
     lambda value, protocol=protocol: pickle.loads(pickle.dumps(value, protocol))
@@ -27,12 +29,24 @@ def test_types():
 
 def test_values_are_equal_by_content_and_immutable():
     assert len(set(EVERY_RULES + copy.deepcopy(EVERY_RULES))) == len(EVERY_RULES)
-    assert len({Position(rules, turn=turn) for rules in EVERY_RULES for turn in Side}) == 180
+    assert len({Position(rules, turn=turn) for rules in EVERY_RULES for turn in Side}) == 2 * len(
+        EVERY_RULES
+    )
     game = played(Kalah(1, 1), 0)
     for value, name in [(Kalah(), "pits"), (game.start, "turn"), (game.moves[0], "pit")]:
         assert value != "other"
         with pytest.raises(AttributeError):
             setattr(value, name, 1)
+
+
+def test_only_unusual_options_are_spelled():
+    for kind, usual in [(Kalah, reference.KALAH), (Oware, reference.OWARE)]:
+        assert reference.options(kind()) == usual
+    for rules in variants(6, 4):
+        spellings = [repr(rules), repr(rules.__reduce__()[1][2]), Game(rules).ogn()]
+        for name, value in reference.options(rules).items():
+            is_usual = value == getattr(type(rules)(), name)
+            assert all(bool(re.search(rf"\b{name}(=|':)", text)) != is_usual for text in spellings)
 
 
 @given(games())
@@ -99,8 +113,8 @@ def test_a_finished_position_is_swept_when_built():
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
-        (lambda: Kalah(7), ValueError, "pits must be from 1 to 6, not 7"),
-        (lambda: Oware(0), ValueError, "pits must be from 1 to 6, not 0"),
+        (lambda: Kalah(8), ValueError, "pits must be from 1 to 7, not 8"),
+        (lambda: Oware(0), ValueError, "pits must be from 1 to 7, not 0"),
         (lambda: Oware(-1), ValueError, "pits .* not -1"),
         (lambda: Kalah(6, 22), ValueError, "seeds must be from 1 to 21 .* not 22"),
         (lambda: Kalah(6, 2**70), ValueError, "seeds"),
@@ -108,6 +122,14 @@ def test_a_finished_position_is_swept_when_built():
         (lambda: Kalah(capture=None), TypeError, "capture must be a str, not None"),
         (lambda: Kalah(6.0), TypeError, "pits must be an integer, not 6.0"),
         (lambda: Oware(end_at_majority="no"), TypeError, "end_at_majority .* not 'no'"),
+        (lambda: Kalah(7, 19), ValueError, "seeds must be from 1 to 18 .* not 19"),
+        (lambda: Kalah(relay=1), TypeError, "relay must be True or False, not 1"),
+        (lambda: Kalah(ends="both"), ValueError, "ends must be 'either_row' or 'mover', not"),
+        (lambda: Oware(grand_slam=True), TypeError, "grand_slam must be a str, not True"),
+        (lambda: Oware(grand_slam="no"), ValueError, "'no_capture', 'capture' or 'forbidden'"),
+        (lambda: Oware(cycle="draw"), ValueError, "cycle must be 'sweep' or 'split', not"),
+        (lambda: Oware(repeats=0), ValueError, "repeats must be from 1 to 100, not 0"),
+        (lambda: Oware(repeats=101), ValueError, "repeats must be from 1 to 100, not 101"),
         (lambda: Position(Kalah), TypeError, "rules must be"),
         (lambda: Position(Kalah(), [4] * 7), ValueError, "both south and north"),
         (lambda: Position(Kalah(), [4] * 7, [4] * 6), ValueError, "north must hold 7 counts"),

@@ -145,6 +145,17 @@ def test_results():
     assert '[Result "*"]' in reopened.ogn()
 
 
+def test_g_is_a_move_only_on_seven_pits():
+    game = played(Oware(7, repeats=2), 6, 6)
+    assert game.ogn().splitlines()[-1] == "1. G g"
+    for read in (Game.from_ogn(game.ogn()), Game.from_ogn("Gg", game.start.rules)):
+        assert snapshot(read) == snapshot(game)
+    with pytest.raises(ValueError, match='"bag" is not a move'):
+        Game.from_ogn("F bag")
+    with pytest.raises(ValueError, match='"H" is not a move'):
+        Game.from_ogn("H", Oware(7))
+
+
 def test_rules_stand_in_for_the_variant():
     assert Game.from_ogn('[variant "Kalah"] CF').start.rules == Kalah()
     assert Game.from_ogn("CF", Kalah()).position == played(Kalah(), 2, 5).position
@@ -172,6 +183,9 @@ def test_rules_stand_in_for_the_variant():
         ('\n[Event "One]\nF', "line 2: a tag is"),
         ('[Variant "Chess"]', 'line 1: the Variant must be .* not "Chess"'),
         ('[Variant "Oware capture=none"]', '"capture=none"'),
+        ('[Variant "Kalah relay=yes"]', 'line 1: relay must be true or false, not "yes"'),
+        ('[Variant "Oware repeats=0"]', "line 1: repeats must be from 1 to 100, not 0"),
+        ('[Variant "Oware cycle=split cycle=sweep"]', "cycle is set to both split and sweep"),
         ('[Variant "Kalah pits=9"]', "line 1: pits must be"),
         ('\n[FEN "4-4-S"]', "line 2: a FEN"),
         ('[Variant "Kalah pits=1 seeds=1"] A\nA', "line 2: .* the game is over"),

@@ -13,7 +13,7 @@ def chances(game, known):
     """The exact probabilities of South's win, a draw and North's win."""
     if game.reason:
         return np.eye(3)[1 + np.sign(game.rows[1][-1] - game.rows[0][-1])]
-    key = repr((game.rows, game.turn)) if game.capture else game
+    key = repr((game.rows, game.turn)) if game.is_kalah else game
     if key not in known:
         after = [chances(game.after(pit), known) for pit in game.legal_moves()]
         known[key] = sum(after) / len(after)
@@ -27,6 +27,10 @@ def chances(game, known):
         Position(Kalah(), [1, 1, 1, 1, 1, 1, 2], [0, 0, 0, 0, 2, 1, 4]),
         Position(Kalah(2), [6, 1, 3], [2, 5, 2], Side.NORTH),
         Position(Kalah(2), [1, 1, 0], [1, 1, 9]),
+        Position(Kalah(3, 2, relay=True)),
+        Position(Kalah(3, 2, ends="mover")),
+        Position(Kalah(7), [1, 1, 1, 1, 1, 1, 1, 0], [0, 0, 0, 0, 0, 0, 1, 5]),
+        Position(Oware(2, grand_slam="forbidden", cycle="split", repeats=2), [2, 1, 0], [1, 0, 1]),
         Position(Oware(2), [2, 1, 0], [1, 1, 1]),
         Position(Oware(3, end_at_majority=False), [0, 1, 1, 1], [0, 0, 1, 2], Side.NORTH),
     ],
@@ -62,8 +66,8 @@ def test_signals_threads_and_forks(rules):
     def work():
         return Position(rules).playouts(30_000, seed=1)
 
-    assert releases_the_gil(work)
     assert work() == in_forked_child(work)
+    assert releases_the_gil(work)
 
 
 @pytest.mark.parametrize("name", ["games", "seed", "threads"])

@@ -6,7 +6,14 @@ from pettingzoo.test import api_test, seed_test
 import awale
 from awale import Game, IllegalMoveError, Kalah, Oware
 
-RULES = [Kalah(), Oware(), Kalah(3, 2, capture="empty"), Oware(2, 2, end_at_majority=False)]
+RULES = [
+    Kalah(),
+    Oware(),
+    Kalah(3, 2, capture="empty"),
+    Oware(2, 2, end_at_majority=False),
+    Kalah(7, 7, relay=True, ends="mover"),
+    Oware(7, 1, grand_slam="forbidden", cycle="split", repeats=2),
+]
 
 
 # PettingZoo's advice on names and spaces excuses its own board games by name.

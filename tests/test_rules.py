@@ -3,16 +3,22 @@ import random
 import pytest
 
 import reference
-from awale import Game, Kalah, Move, Outcome, Oware, Position, Side, play
+from awale import Game, IllegalMoveError, Kalah, Move, Outcome, Oware, Position, Side, play
 from helpers import assert_interrupted
-from samples import EVERY_RULES, played, random_position
+from samples import SIZES, played, random_game, random_position, variants
 
 
-@pytest.mark.parametrize("rules", EVERY_RULES, ids=repr)
-def test_matches_the_reference(rules):
-    rng = random.Random(repr(rules))
-    others = [random_position(rng, rules, seeds) for seeds in (2, 4, 9, 20, 60, 255) * 3]
-    for start in [Position(rules), *others]:
+@pytest.mark.parametrize(
+    "options", range(len(variants(1, 1))), ids=lambda at: repr(variants(6, 4)[at])
+)
+def test_matches_the_reference(options):
+    rng = random.Random(options)
+    starts = [Position(variants(*size)[options]) for size in SIZES[options % 2 :: 2]]
+    for pits in range(1, 8):
+        rules = variants(pits, 4)[options]
+        starts += [random_position(rng, rules, seeds) for seeds in (2, 3, 4, 5, 9, 20)]
+    starts.append(random_position(rng, rng.choice(starts).rules, 255))
+    for start in starts:
         game, slow = Game(start), reference.Game.of(start)
         total = sum(start.south + start.north)
         while not slow.reason:
@@ -21,7 +27,7 @@ def test_matches_the_reference(rules):
             assert game.push(pit) == Move(side, pit, *slow.push(pit))
             now = game.position
             assert [list(now.south), list(now.north), now.turn] == [*slow.rows, slow.turn]
-            assert sum(now.south + now.north) == total
+            assert sum(now.south + now.north) == total or slow.cycle == "split"
             assert (before.play(pit) == now) == (slow.reason != "repetition")
         south, north = (row[-1] for row in slow.rows)
         winner = None if south == north else Side(north > south)
@@ -60,10 +66,14 @@ def test_matches_open_spiel(name, rules):
     [  # OpenSpiel's counts, from depth 1.
         (Kalah(), [6, 35, 185, 942, 4690, 23233, 114430, 563055, 2763490]),
         (Oware(), [6, 36, 190, 1014, 5219, 27332, 139157, 711414, 3592872]),
+        # From a separate program that sows one seed at a time.
+        (Kalah(capture="none", relay=True), [6, 31, 156, 796, 3969, 19789, 97805]),
+        (Kalah(7, 7), [7, 48, 309, 2026, 13298, 86342, 563890]),
+        (Oware(7), [7, 49, 304, 1901, 11364, 68528, 402871]),
     ],
 )
 def test_perft(rules, counts):
-    assert [Position(rules).perft(depth) for depth in range(10)] == [1, *counts]
+    assert [Position(rules).perft(depth) for depth in range(len(counts) + 1)] == [1, *counts]
 
 
 def test_perft_stops_at_the_end_and_checks_its_depth():
@@ -113,3 +123,64 @@ def test_only_a_game_sees_a_repetition():
     game = played(start, 1, 1, 0, 0)
     assert game.outcome == Outcome(None, (4, 4), "repetition")
     assert start.play(1).play(1).play(0).play(0) == start
+
+
+def test_a_relay_is_one_move():
+    game = played(Position(Kalah(3, relay=True), [1, 2, 0, 0], [0, 1, 1, 0]), 0)
+    assert (game.position.south, game.position.north) == ((0, 0, 1, 1), (1, 1, 1, 0))
+    assert game.moves == [Move(Side.SOUTH, 0, 0, False)]
+
+
+def test_the_best_first_turn_of_avalanche():
+    def most(position):
+        if position.turn != Side.SOUTH or position.is_over:
+            return position.south[-1]
+        return max(most(position.play(pit)) for pit in position.legal_moves())
+
+    assert most(Position(Kalah(capture="none", relay=True))) == 43
+
+
+def test_a_bare_row_can_be_sown_again_until_its_turn():
+    game = played(Position(Kalah(2, ends="mover"), [0, 2, 0], [0, 3, 0]), 1)
+    assert game.position.south == (0, 0, 1) and game.outcome is None
+    game.push(1)
+    assert game.legal_moves() == [0, 1]
+    replay = played(Position(Kalah(2, ends="mover"), [0, 1, 0], [0, 3, 0]), 1)
+    assert replay.outcome == Outcome(Side.NORTH, (1, 3), "no_move")
+
+
+def test_a_grand_slam_that_captures_ends_the_game():
+    game = played(Position(Oware(3, grand_slam="capture"), [1, 0, 2, 0], [1, 2, 0, 6]), 2)
+    assert game.moves[0].captured == 5 and game.outcome.scores == (6, 6)
+    assert game.outcome.reason == "no_move"
+
+
+def test_a_forbidden_grand_slam_is_played_only_for_want_of_another_move():
+    rules = Oware(3, grand_slam="forbidden", end_at_majority=False)
+    position = Position(rules, [1, 0, 2, 0], [1, 2, 0, 0])
+    assert position.legal_moves() == [0]
+    with pytest.raises(
+        IllegalMoveError, match="all of North's seeds, and a grand slam is forbidden"
+    ):
+        position.play(2)
+    game = played(Position(rules, [0, 0, 2, 0], [1, 2, 0, 0]), 2)
+    assert game.outcome == Outcome(Side.SOUTH, (5, 0), "no_move")
+
+
+@pytest.mark.parametrize("repeats", [1, 2, 100])
+def test_a_position_must_come_back_so_many_times(repeats):
+    game = played(
+        Position(Oware(2, repeats=repeats), [0, 1, 3], [0, 1, 3]), *[1, 1, 0, 0] * repeats
+    )
+    for _ in range(2):
+        assert game.outcome.reason == "repetition"
+        game.pop()
+        assert game.outcome is None
+        game.push(0)
+
+
+def test_a_split_gives_an_odd_seed_to_nobody():
+    start = Position(Oware(3, cycle="split"), [1, 0, 1, 10], [0, 1, 0, 12])
+    games = [random_game(random.Random(seed), start) for seed in range(50)]
+    quiet = [game for game in games if not any(move.captured for move in game.moves)]
+    assert {g.outcome.scores for g in quiet if g.outcome.reason == "repetition"} == {(11, 13)}

@@ -4,7 +4,7 @@ import pytest
 
 import reference
 from awale import Engine, Game, Kalah, Oware, Position
-from samples import EVERY_RULES, played, random_game, random_position, snapshot
+from samples import SOME_RULES, played, random_game, random_position, snapshot, variants
 
 
 def margin(game, side):
@@ -46,11 +46,12 @@ def slow_copy(game):
 @pytest.mark.parametrize("threads", [1, 3])
 def test_a_depth_gives_the_value_of_minimax(threads):
     rng, engine = random.Random(7), Engine(threads=threads)
-    for rules in EVERY_RULES:
+    for rules in SOME_RULES:
         game = random_game(rng, random_position(rng, rules, rng.choice([4, 8, 30])), 6)
         if game.outcome:
             continue
-        before, slow, depth = snapshot(game), slow_copy(game), [9, 9, 7, 6, 4, 4][rules.pits - 1]
+        before, slow, depth = snapshot(game), slow_copy(game), [9, 9, 7, 6, 4, 4, 3][rules.pits - 1]
+        depth = min(depth, 3) if getattr(rules, "relay", False) else depth
         analysis = engine.search(game, depth=depth)
         assert snapshot(game) == before
         values = move_values(game, slow, depth, engine)
@@ -64,8 +65,9 @@ def test_a_depth_gives_the_value_of_minimax(threads):
 
 def test_exact_only_where_proven():
     rng, engine, seen = random.Random(8), Engine(), set()
-    for rules in [Kalah(3), Oware(2), Oware(2, end_at_majority=False)] * 40:
-        game = random_game(rng, random_position(rng, rules, rng.randint(3, 7)), 3)
+    for rules in [Kalah(3), Kalah(3, relay=True), *variants(2, 4)] * 4:
+        seeds = rng.randint(3, 7 if getattr(rules, "repeats", 1) == 1 else 4)
+        game = random_game(rng, random_position(rng, rules, seeds), 3)
         analysis, slow = engine.search(game, depth=rng.randint(1, 14)), slow_copy(game)
         seen.add(analysis.exact)
         if analysis.exact:
@@ -84,7 +86,7 @@ def test_solves_kalah_when_there_is_time():
     assert (analysis.value, analysis.exact) == (6, True)
 
 
-@pytest.mark.parametrize("rules", [Kalah(6, 21), Oware()])
+@pytest.mark.parametrize("rules", [Kalah(6, 21), Oware(), Oware(7, repeats=100)])
 @pytest.mark.parametrize("limits", [{"seconds": 0}, {"seconds": 0.02, "depth": 1000}, {}])
 def test_always_gives_a_legal_line(rules, limits):
     analysis = Engine().search(Game(rules), **limits)

@@ -1,11 +1,12 @@
 import random
 from functools import cache
+from itertools import product
 
 import pytest
 
 import reference
 from awale import Analysis, Engine, Game, Kalah, Oware, Position
-from samples import CAPTURES, played, random_position
+from samples import KALAH_OPTIONS, played, random_position
 
 # Irving, Donkers and Uiterwijk, "Solving Kalah" (2000): margins for 1, 2, ... seeds a pit.
 PUBLISHED = {4: [2, 6, 8, 2, 2, 0], 5: [0, 0, 8, 12], 6: [2, 10, 2]}
@@ -15,18 +16,28 @@ KNOWN = [
     for pits, margins in PUBLISHED.items()
     for seeds, margin in enumerate(margins, 1)
 ] + [(Kalah(*size), margin) for size, margin in STANDARD.items()]
+# From a separate program that sows one seed at a time.
+RELAY = {(3, "none"): 6, (3, "standard"): 16, (4, "none"): 2, (4, "standard"): 22}
+KNOWN += [(Kalah(3, seeds, capture=c, relay=True), margin) for (seeds, c), margin in RELAY.items()]
+
+
+# The most seeds that the reference solves quickly, by pits.
+REACH = {1: 255, 2: 40, 3: 14, 4: 9, 5: 7, 6: 6, 7: 5}
 
 
 @cache
-def still_to_come(own, other, capture):
+def still_to_come(own, other, *options):
     """Plain minimax: the mover's margin from the seeds in these pits."""
-    game = reference.Game([[*own, 0], [*other, 0]], 0, capture)
+    game = reference.Game(
+        [[*own, 0], [*other, 0]], 0, **dict(zip(reference.KALAH, options, strict=True))
+    )
     return max(value_of(game.after(pit), 0) for pit in game.legal_moves())
 
 
 def value_of(game, side):
     own, other = game.rows[game.turn], game.rows[1 - game.turn]
-    rest = 0 if game.reason else still_to_come(tuple(own[:-1]), tuple(other[:-1]), game.capture)
+    options = game.capture, game.relay, game.ends
+    rest = 0 if game.reason else still_to_come(tuple(own[:-1]), tuple(other[:-1]), *options)
     return (own[-1] - other[-1] + rest) * (1 if game.turn == side else -1)
 
 
@@ -47,10 +58,8 @@ def test_known_margins(rules, margin):
 @pytest.mark.parametrize("options", [{}, {"memory_mb": 1, "threads": 1}], ids=repr)
 def test_matches_minimax_as_the_rules_change(options):
     rng, engine = random.Random(4), Engine(**options)
-    for _ in range(300):
-        pits = rng.randint(1, 6)
-        most = {1: 255, 2: 70, 3: 20, 4: 13, 5: 10, 6: 9}[pits]
-        rules = Kalah(pits, capture=rng.choice(CAPTURES))
+    for (pits, most), rule in 3 * list(product(REACH.items(), KALAH_OPTIONS)):
+        rules = Kalah(pits, **rule)
         position = random_position(rng, rules, rng.randint(most // 2, most))
         slow = reference.Game.of(position)
         values = {pit: value_of(slow.after(pit), slow.turn) for pit in slow.legal_moves()}
@@ -62,10 +71,11 @@ def test_matches_minimax_as_the_rules_change(options):
             slow.push(pit)
 
 
-@pytest.mark.parametrize("capture", CAPTURES)
-@pytest.mark.parametrize(("pits", "most"), [(2, 40), (3, 20), (4, 13), (6, 9)])
-def test_endgames_match_minimax(pits, most, capture):
-    rng, rules, engine = random.Random(5), Kalah(pits, capture=capture), Engine(threads=1)
+@pytest.mark.parametrize("options", KALAH_OPTIONS, ids=repr)
+@pytest.mark.parametrize("pits", [2, 3, 4, 6, 7])
+def test_endgames_match_minimax(pits, options):
+    most = REACH[pits]
+    rng, rules, engine = random.Random(5), Kalah(pits, **options), Engine(threads=1)
     # The endgames grow with the nodes searched.
     nodes = 0
     while nodes < 10_000:
@@ -77,12 +87,12 @@ def test_endgames_match_minimax(pits, most, capture):
         assert analysis.value == value_of(reference.Game.of(position), position.turn)
 
 
-@pytest.mark.parametrize("capture", CAPTURES)
-def test_threads_and_memory_change_nothing(capture):
-    rng, rules = random.Random(6), Kalah(capture=capture)
+@pytest.mark.parametrize("options", KALAH_OPTIONS, ids=repr)
+def test_threads_and_memory_change_nothing(options):
+    rng, rules = random.Random(6), Kalah(**options)
     engines = [Engine(threads=1, memory_mb=1), Engine(threads=2), Engine(threads=7, memory_mb=37)]
-    for _ in range(6):
-        position = random_position(rng, rules, 18)
+    for _ in range(2):
+        position = random_position(rng, rules, 16)
         analyses = [engine.solve(position) for engine in engines]
         assert len({(analysis.value, *analysis.line) for analysis in analyses}) == 1
 

@@ -8,7 +8,7 @@ import pytest
 
 from awale import Game, IllegalMoveError, Kalah, Oware, Position, Side, Step, VectorGame
 from helpers import in_forked_child, releases_the_gil, with_little_memory
-from samples import EVERY_RULES
+from samples import SOME_RULES
 
 
 def assert_shows(step, games):
@@ -43,13 +43,14 @@ def follow(start, size, steps):
     return reasons
 
 
-@pytest.mark.parametrize("rules", EVERY_RULES, ids=repr)
+@pytest.mark.parametrize("rules", SOME_RULES, ids=repr)
 def test_equals_game(rules):
-    follow(rules, 5, 150)
+    follow(rules, 4, 120)
 
 
-def test_repetition_from_any_start():
-    start = Position(Oware(3), [0, 1, 2, 4], [1, 0, 1, 5], Side.NORTH)
+@pytest.mark.parametrize("options", [{}, {"cycle": "split", "repeats": 2}], ids=repr)
+def test_repetition_from_any_start(options):
+    start = Position(Oware(3, **options), [0, 1, 2, 4], [1, 0, 1, 5], Side.NORTH)
     assert {"repetition", "majority"} <= follow(start, 20, 200)
 
 
@@ -139,8 +140,8 @@ def test_bad_arguments(start, size, error, message):
 
 def test_threads_and_forks():
     vector, pits = VectorGame(Kalah(1, 1), 200_000), np.zeros(200_000, int)
-    assert releases_the_gil(lambda: vector.step(pits))
     assert in_forked_child(lambda: vector.step(pits).done.all())
+    assert releases_the_gil(lambda: vector.step(pits))
 
 
 @pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")

@@ -19,8 +19,17 @@ def sides(board):
     return "".join(move.side.name[0] for move in board.game.moves)
 
 
-def test_two_people_play_to_the_end():
-    game = Game(Kalah(3, 2))
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Kalah(3, 2),
+        Kalah(7, 1, relay=True, ends="mover"),
+        Oware(3, 2, grand_slam="forbidden", cycle="split", repeats=2),
+    ],
+    ids=repr,
+)
+def test_two_people_play_to_the_end(rules):
+    game = Game(rules)
     board = awale.widget.Board(game)
     while not game.outcome:
         assert board._view["pits"] == game.legal_moves()

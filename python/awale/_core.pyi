@@ -5,6 +5,7 @@ from awale._pictures import Svg
 from awale._values import Analysis, Move, Outcome, Side
 
 __all__ = [
+    "_MAX_PITS",
     "_PUZZLE_MAX_BYTES",
     "Game",
     "IllegalMoveError",
@@ -26,6 +27,7 @@ __all__ = [
     "_play_batch",
     "_puzzle_answer",
     "_puzzle_wants_more",
+    "_read_rules",
     "_trace_move",
     "_trace_turn",
     "_use_values",
@@ -35,6 +37,7 @@ __all__ = [
 _Result = TypeVar("_Result")
 
 __version__: str
+_MAX_PITS: int
 _PUZZLE_MAX_BYTES: int
 
 def play(
@@ -58,7 +61,13 @@ class IllegalMoveError(ValueError): ...
 @final
 class Kalah:
     def __new__(
-        cls, pits: SupportsIndex = 6, seeds: SupportsIndex = 4, *, capture: str = "standard"
+        cls,
+        pits: SupportsIndex = 6,
+        seeds: SupportsIndex = 4,
+        *,
+        capture: str = "standard",
+        relay: bool = False,
+        ends: str = "either_row",
     ) -> Kalah: ...
     @property
     def pits(self) -> int: ...
@@ -66,11 +75,22 @@ class Kalah:
     def seeds(self) -> int: ...
     @property
     def capture(self) -> str: ...
+    @property
+    def relay(self) -> bool: ...
+    @property
+    def ends(self) -> str: ...
 
 @final
 class Oware:
     def __new__(
-        cls, pits: SupportsIndex = 6, seeds: SupportsIndex = 4, *, end_at_majority: bool = True
+        cls,
+        pits: SupportsIndex = 6,
+        seeds: SupportsIndex = 4,
+        *,
+        end_at_majority: bool = True,
+        grand_slam: str = "no_capture",
+        cycle: str = "sweep",
+        repeats: SupportsIndex = 1,
     ) -> Oware: ...
     @property
     def pits(self) -> int: ...
@@ -78,6 +98,14 @@ class Oware:
     def seeds(self) -> int: ...
     @property
     def end_at_majority(self) -> bool: ...
+    @property
+    def grand_slam(self) -> str: ...
+    @property
+    def cycle(self) -> str: ...
+    @property
+    def repeats(self) -> int: ...
+
+def _read_rules(text: str) -> Kalah | Oware: ...
 
 @final
 class Position:
@@ -144,6 +172,10 @@ class _Trace:
     def sown(self) -> list[tuple[Spot, int]]: ...
     @property
     def last(self) -> Spot | None: ...
+    @property
+    def lapped(self) -> bool: ...
+    @property
+    def relays(self) -> int: ...
     @property
     def captured(self) -> list[tuple[Spot, int]]: ...
 

@@ -8,10 +8,18 @@
 use crate::board::Board;
 use crate::board::{Place, Sowing};
 use crate::rules::final_score;
-use crate::rules::kalah::{Capture, Kalah, ROUTE};
+use crate::rules::kalah::{Capture, Ends, Kalah, ROUTE};
 
 /// The games played side by side.
 pub const LANES: usize = 64;
+
+/// Under this rule it does not matter who is to move next.
+const ENDS: Ends = Ends::EitherRow;
+
+/// Whether lanes can play a game. A relay's length varies, and seven moves do not divide the die.
+pub fn can_play(kalah: Kalah) -> bool {
+    !kalah.options().relay && kalah.options().ends == ENDS && kalah.pits() <= 6
+}
 
 /// A byte for each game.
 pub type Lane = [u8; LANES];
@@ -92,7 +100,7 @@ impl<const PITS: usize> Lanes<PITS> {
                 row.pits.iter().fold(0u8, |sum, &seeds| sum.wrapping_add(seeds))
             };
             let kept = in_play(&own);
-            let decided = Kalah::ends(kept == 0, in_play(&other) == 0) | (own.store > total / 2);
+            let decided = ENDS.is_over(kept == 0, in_play(&other) == 0) | (own.store > total / 2);
             let (score, starter_moved) =
                 (final_score(own.store, kept), self.starter_moves[lane] != 0);
             let counts = decided & (self.left[lane] != 0);
@@ -157,7 +165,7 @@ mod tests {
 
     fn follows_position<const PITS: usize>() {
         for capture in [Capture::Standard, Capture::Empty, Capture::None] {
-            let variant = Variant::Kalah(kalah::Options { capture });
+            let variant = Variant::Kalah(kalah::Options { capture, ..Default::default() });
             for seeds in [1, 4, 127 / PITS as u64] {
                 let rules = Rules::new(variant, PITS as u64, seeds).unwrap();
                 let start = Position::start(rules, Side::South);

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus as Generator};
 
-use super::lanes::{LANES, Lanes, choice};
+use super::lanes::{self, LANES, Lanes, choice};
 use crate::board::{MAX_PITS, Pits};
 use crate::error::{Halt, Result};
 use crate::game::Position;
@@ -20,14 +20,16 @@ use crate::runtime::{Limits, accelerated, fan_out};
 
 /// A lane counts its games in a byte.
 const CHUNK: u64 = 128 * LANES as u64;
-/// The die for a move: every count of legal moves divides it.
+/// The die for a move: every count of legal moves up to six divides it.
 const FACES: u16 = 60;
+/// The die for seven legal moves.
+const FACES_FOR_SEVEN: u16 = 56;
 /// The lanes whose dice come from one random word.
 const DICE: usize = 4;
 /// A whole game in a lane takes about as long as this many moves of a game played alone.
 const MOVES_PER_LANE_GAME: u64 = 8;
 
-/// For each set of pits and each face of the die, a pit of the set; all are equally frequent.
+/// For each set of pits and each of its [`faces`], a pit of the set; all are equally frequent.
 static PICKS: [[u8; FACES as usize]; 1 << MAX_PITS] = {
     let mut picks = [[0; FACES as usize]; 1 << MAX_PITS];
     let mut set = 1;
@@ -44,6 +46,12 @@ static PICKS: [[u8; FACES as usize]; 1 << MAX_PITS] = {
     }
     picks
 };
+
+/// The faces of the die that picks one of these moves.
+#[inline(always)]
+fn faces(legal: Pits) -> u16 {
+    if legal.bits() == 0x7f { FACES_FOR_SEVEN } else { FACES }
+}
 
 /// South's wins, draws and North's wins.
 pub type Tally = [u64; 3];
@@ -82,7 +90,9 @@ fn play_chunk(
     limits: Limits,
 ) -> std::result::Result<Tally, Halt> {
     limits.check()?;
-    let Some(kalah) = start.rules().as_kalah().filter(|_| !start.is_over()) else {
+    let Some(kalah) =
+        start.rules().as_kalah().filter(|&kalah| lanes::can_play(kalah) && !start.is_over())
+    else {
         return one_by_one(start, games, &mut random, limits);
     };
     if games <= DICE as u64 {
@@ -118,8 +128,9 @@ fn one_by_one(
         let mut position = start;
         trail.restart(start);
         while !position.is_over() {
-            let pit = PICKS[usize::from(position.legal().bits())]
-                [usize::from(roll(FACES, &mut random.next_u64()))];
+            let legal = position.legal();
+            let face = roll(faces(legal), &mut random.next_u64());
+            let pit = PICKS[usize::from(legal.bits())][usize::from(face)];
             position = trail.advance_for_good(position, pit.into()).position;
             moves += 1;
         }
@@ -189,10 +200,11 @@ mod tests {
 
     #[test]
     fn every_legal_pit_has_the_same_number_of_faces() {
-        for (set, faces) in (0u8..).zip(&PICKS).skip(1) {
-            for pit in Pits::from_bits(set) {
-                let count = faces.iter().filter(|&&face| usize::from(face) == pit).count();
-                assert_eq!(count * set.count_ones() as usize, usize::from(FACES));
+        for (set, picks) in (0..).map(Pits::from_bits).zip(&PICKS).skip(1) {
+            let picks = &picks[..faces(set).into()];
+            for pit in set {
+                let count = picks.iter().filter(|&&pick| usize::from(pick) == pit).count();
+                assert_eq!(count * set.len(), picks.len());
             }
         }
     }

@@ -52,7 +52,7 @@ mod _core {
         game::Game,
         position::Position,
         puzzle::{play, puzzle_answer, puzzle_wants_more},
-        rules::{Kalah, Oware},
+        rules::{Kalah, Oware, read_rules},
         trace::{Trace, trace_move, trace_turn},
         values::use_values,
     };
@@ -60,6 +60,9 @@ mod _core {
     #[pymodule_export]
     #[expect(non_upper_case_globals)]
     const __version__: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    const _MAX_PITS: usize = crate::board::MAX_PITS;
 
     #[pymodule_export]
     const _PUZZLE_MAX_BYTES: usize = crate::puzzle::text::MAX_BYTES;

@@ -6,6 +6,7 @@ use pyo3::types::{PyDict, PyTuple};
 
 use super::convert::{self, Object, Optional, wrong_type};
 use crate::error::refuse;
+use crate::notation::variant;
 use crate::rules::{Choice, Rules, Setting, USUAL_PITS, USUAL_SEEDS, Value, Variant, kalah, oware};
 
 /// The rules of Kalah, with `pits` a side that start with `seeds` each.
@@ -13,6 +14,10 @@ use crate::rules::{Choice, Rules, Setting, USUAL_PITS, USUAL_SEEDS, Value, Varia
 /// `capture` says what a last seed does in an empty pit of the mover's own:
 /// "standard" takes it and the facing seeds, if there are any; "empty" takes
 /// them even if there are none; "none" takes nothing.
+///
+/// With `relay=True` (avalanche), a pit in which the last seed joins others is
+/// lifted and sown on. With `ends="mover"`, the game ends only when the side to
+/// move has no seeds.
 ///
 /// >>> Kalah(4, 3, capture="empty")
 /// Kalah(pits=4, seeds=3, capture='empty')
@@ -27,11 +32,21 @@ pub struct Kalah {
 impl Kalah {
     #[new]
     #[pyo3(
-        signature = (pits = Optional::ABSENT, seeds = Optional::ABSENT, *, capture = Optional::ABSENT),
-        text_signature = "(pits=6, seeds=4, *, capture='standard')"
+        signature = (
+            pits = Optional::ABSENT, seeds = Optional::ABSENT, *, capture = Optional::ABSENT,
+            relay = Optional::ABSENT, ends = Optional::ABSENT
+        ),
+        text_signature = "(pits=6, seeds=4, *, capture='standard', relay=False, ends='either_row')"
     )]
-    fn new(pits: Optional, seeds: Optional, capture: Optional) -> PyResult<Self> {
-        let options = kalah::Options { capture: choice(capture)? };
+    fn new(
+        pits: Optional,
+        seeds: Optional,
+        capture: Optional,
+        relay: Optional,
+        ends: Optional,
+    ) -> PyResult<Self> {
+        let relay = relay.or(false, |value| convert::flag("relay", value))?;
+        let options = kalah::Options { capture: choice(capture)?, relay, ends: choice(ends)? };
         Ok(Self { rules: sized(Variant::Kalah(options), pits, seeds)?, options })
     }
 
@@ -53,6 +68,18 @@ impl Kalah {
         self.options.capture.word()
     }
 
+    /// Whether a pit in which the last seed joins others is sown on.
+    #[getter]
+    fn relay(&self) -> bool {
+        self.options.relay
+    }
+
+    /// Whose empty row ends the game: "either_row" or "mover".
+    #[getter]
+    fn ends(&self) -> &'static str {
+        self.options.ends.word()
+    }
+
     fn __repr__(&self) -> String {
         self.rules.to_string()
     }
@@ -62,10 +89,17 @@ impl Kalah {
     }
 }
 
-/// The Abapa rules of Oware, with `pits` a side that start with `seeds` each.
+/// The rules of Oware, with `pits` a side that start with `seeds` each.
 ///
-/// With `end_at_majority=False`, play goes on after a side has more than half
-/// of the seeds.
+/// The defaults are the Abapa rules. With `end_at_majority=False`, play goes on
+/// after a side has more than half of the seeds.
+///
+/// `grand_slam` is for a move that would capture all the opponent's seeds:
+/// "no_capture" takes nothing; "capture" takes them; "forbidden" makes it
+/// illegal, unless every move is one.
+///
+/// The game ends when a position has come back `repeats` times. Then with
+/// `cycle="sweep"` each side takes its own row, and with "split" half the seeds.
 ///
 /// >>> Oware()
 /// Oware(pits=6, seeds=4)
@@ -81,13 +115,29 @@ impl Oware {
     #[new]
     #[pyo3(
         signature = (
-            pits = Optional::ABSENT, seeds = Optional::ABSENT, *, end_at_majority = Optional::ABSENT
+            pits = Optional::ABSENT, seeds = Optional::ABSENT, *, end_at_majority = Optional::ABSENT,
+            grand_slam = Optional::ABSENT, cycle = Optional::ABSENT, repeats = Optional::ABSENT
         ),
-        text_signature = "(pits=6, seeds=4, *, end_at_majority=True)"
+        text_signature = "(pits=6, seeds=4, *, end_at_majority=True, grand_slam='no_capture', \
+                          cycle='sweep', repeats=1)"
     )]
-    fn new(pits: Optional, seeds: Optional, end_at_majority: Optional) -> PyResult<Self> {
-        let end_at_majority = end_at_majority.or(true, |v| convert::flag("end_at_majority", v))?;
-        let options = oware::Options { end_at_majority };
+    fn new(
+        pits: Optional,
+        seeds: Optional,
+        end_at_majority: Optional,
+        grand_slam: Optional,
+        cycle: Optional,
+        repeats: Optional,
+    ) -> PyResult<Self> {
+        let (usual, range) = (oware::Options::default(), 1..=oware::MAX_REPEATS.into());
+        let options = oware::Options {
+            end_at_majority: end_at_majority
+                .or(usual.end_at_majority, |value| convert::flag("end_at_majority", value))?,
+            grand_slam: choice(grand_slam)?,
+            cycle: choice(cycle)?,
+            repeats: repeats
+                .or(usual.repeats, |value| Ok(convert::integer("repeats", value, range)? as u8))?,
+        };
         Ok(Self { rules: sized(Variant::Oware(options), pits, seeds)?, options })
     }
 
@@ -107,6 +157,24 @@ impl Oware {
     #[getter]
     fn end_at_majority(&self) -> bool {
         self.options.end_at_majority
+    }
+
+    /// The rule for capturing a whole row: "no_capture", "capture" or "forbidden".
+    #[getter]
+    fn grand_slam(&self) -> &'static str {
+        self.options.grand_slam.word()
+    }
+
+    /// Who gets the seeds after a repetition: "sweep" or "split".
+    #[getter]
+    fn cycle(&self) -> &'static str {
+        self.options.cycle.word()
+    }
+
+    /// How often a position must come back to end the game.
+    #[getter]
+    fn repeats(&self) -> u8 {
+        self.options.repeats
     }
 
     fn __repr__(&self) -> String {
@@ -173,4 +241,10 @@ pub fn rules_object(py: Python<'_>, rules: Rules) -> PyResult<Object<'_>> {
         Variant::Kalah(options) => Bound::new(py, Kalah { rules, options })?.into_any(),
         Variant::Oware(options) => Bound::new(py, Oware { rules, options })?.into_any(),
     })
+}
+
+/// The rules that a `Variant` tag with this text names.
+#[pyfunction(name = "_read_rules")]
+pub fn read_rules<'py>(text: &Object<'py>) -> PyResult<Object<'py>> {
+    rules_object(text.py(), variant::read(convert::text("rules", text)?, None)?)
 }

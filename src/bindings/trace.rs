@@ -22,21 +22,28 @@ fn spot(place: Place, pits: usize) -> Spot {
 /// Where the seeds of a move went.
 #[pyclass(name = "_Trace", module = "awale._core", frozen, get_all)]
 pub struct Trace {
-    /// Each spot sown with its seeds, in sowing order.
-    sown: Vec<(Spot, u64)>,
+    /// Each spot with the seeds sown there. After relays, the seeds lifted from it are deducted.
+    sown: Vec<(Spot, i64)>,
     /// Where the last seed fell.
     last: Option<Spot>,
+    /// Whether the seeds went further than once round the board.
+    lapped: bool,
+    /// How many pits were lifted after the one played.
+    relays: usize,
     /// Each spot with the seeds captured from it.
-    captured: Vec<(Spot, u64)>,
+    captured: Vec<(Spot, i64)>,
 }
 
 impl Trace {
+    /// The trace of one handful.
     fn of(sowing: Sowing, pits: usize) -> Self {
         let sown = sowing.shares();
         let last = sown.iter().find(|(place, _)| sowing.ends_in(*place));
         Self {
             last: last.map(|&(place, _)| spot(place, pits)),
-            sown: sown.iter().map(|&(place, seeds)| (spot(place, pits), seeds)).collect(),
+            lapped: sown.iter().any(|&(_, seeds)| seeds > 1),
+            sown: sown.iter().map(|&(place, seeds)| (spot(place, pits), seeds as i64)).collect(),
+            relays: 0,
             captured: Vec::new(),
         }
     }
@@ -51,15 +58,28 @@ pub fn trace_turn(op_bowls: &Object, my_bowls: &Object, num: &Object) -> PyResul
 /// The trace of a move in a game.
 #[pyfunction(name = "_trace_move")]
 pub fn trace_move(position: &Position, pit: &Object) -> PyResult<Trace> {
-    let (position, pits) = (position.0, position.0.rules().pits());
-    let played = legal_pit(position, pit)?;
-    let (sowing, before, after) =
-        (position.sowing(played), position.board(), position.ply(played).board);
-    let lost = |place| {
-        let kept = if place == Place::Own(played) { 0 } else { before.get(place) };
-        let seeds = u64::from(kept) + sowing.share(place) - u64::from(after.get(place));
-        (seeds > 0).then_some((spot(place, pits), seeds))
+    let (rules, before, played) =
+        (position.0.rules(), position.0.board(), legal_pit(position.0, pit)?);
+    let (pits, after) = (rules.pits(), rules.play(before, played).board);
+    let handfuls = rules.handfuls(before, played);
+    let sowing =
+        |&(from, seeds): &(Place, u8)| Sowing::from_place(rules.route(), pits, from, seeds.into());
+    let change = |place| -> i64 {
+        let lifted = |&(from, seeds): &(Place, u8)| if from == place { seeds.into() } else { 0i64 };
+        handfuls.iter().map(|handful| sowing(handful).share(place) as i64 - lifted(handful)).sum()
     };
-    let places = (0..pits).flat_map(|pit| [Place::Own(pit), Place::Other(pit)]);
-    Ok(Trace { captured: places.filter_map(lost).collect(), ..Trace::of(sowing, pits) })
+    let spots = |seeds: &dyn Fn(Place) -> i64| {
+        let all = Place::all(pits).map(|place| (spot(place, pits), seeds(place)));
+        all.filter(|&(_, seeds)| seeds != 0).collect()
+    };
+    let captured = spots(&|place| {
+        (i64::from(before.get(place)) + change(place) - i64::from(after.get(place))).max(0)
+    });
+    let (relays, last) = (handfuls.len() - 1, sowing(&handfuls[handfuls.len() - 1]));
+    let mut trace = Trace { relays, captured, ..Trace::of(last, pits) };
+    if relays > 0 {
+        let steps: usize = handfuls.iter().map(|&(_, seeds)| usize::from(seeds)).sum();
+        (trace.sown, trace.lapped) = (spots(&change), steps > last.lap().into());
+    }
+    Ok(trace)
 }

@@ -1,12 +1,12 @@
 //! Every sowing as a table entry, so that playing one is an addition to each row.
 
 use super::row::Mask;
-use super::{Board, MAX_PITS, Place, Route, Row, Sowing};
+use super::{Board, MAX_PITS, Place, Route, Row, Sowing, Whose};
 
 /// What sowing some seeds from some pit does to any board.
 #[derive(Clone, Copy, Debug)]
 pub struct Effect {
-    /// Added to the board. The pit that was played owes its seeds.
+    /// Added to the board. The pit that was lifted owes its seeds.
     change: Board,
     /// The mover's pit where the last seed falls, if it falls in one.
     last_own: Mask,
@@ -16,6 +16,8 @@ pub struct Effect {
     facing: Mask,
     /// One more than the opponent's pit where the last seed falls, or else 0.
     pub reach: u8,
+    /// The same for the mover's pits.
+    own_reach: u8,
     /// Whether the last seed falls in the store.
     pub ends_in_store: bool,
 }
@@ -30,6 +32,7 @@ impl Effect {
         last_seed: Row::EMPTY.plus(Row::STORE, 1),
         facing: Mask::NONE,
         reach: 0,
+        own_reach: 0,
         ends_in_store: false,
     };
 
@@ -37,6 +40,16 @@ impl Effect {
     #[inline]
     pub const fn on(&self, board: Board) -> Board {
         Board { own: board.own.with(self.change.own), other: board.other.with(self.change.other) }
+    }
+
+    /// The pit where the last seed falls, if it falls in one.
+    #[inline]
+    pub const fn last_pit(&self) -> Option<(Whose, usize)> {
+        match (self.own_reach as usize, self.reach as usize) {
+            (0, 0) => None,
+            (0, reach) => Some((Whose::Other, reach - 1)),
+            (reach, _) => Some((Whose::Own, reach - 1)),
+        }
     }
 
     /// Whether a seed falls in the opponent's row.
@@ -57,33 +70,38 @@ impl Effect {
         sown.other.within(self.facing)
     }
 
-    /// Tabulates [`Sowing`] for each size of board; index by pits less one.
-    pub const fn tabulate(route: Route) -> [Effects; MAX_PITS] {
+    /// Every [`Sowing`] from one `row`, for each size of board; index by pits less one.
+    pub const fn tabulate(route: Route, row: Whose) -> [Effects; MAX_PITS] {
         let mut tables = [[[Self::NONE; MAX_PITS]; 256]; MAX_PITS];
         let mut entry = 0;
         while entry < MAX_PITS * 256 * MAX_PITS {
             let (size, seeds) = (entry / MAX_PITS / 256, entry / MAX_PITS % 256);
             let pit = entry % MAX_PITS;
             if pit <= size {
-                tables[size][seeds][pit] = Self::new(route, size + 1, pit, seeds as u8);
+                tables[size][seeds][pit] = Self::new(route, size + 1, row.pit(pit), seeds as u8);
             }
             entry += 1;
         }
         tables
     }
 
-    const fn new(route: Route, pits: usize, pit: usize, seeds: u8) -> Self {
-        let sowing = Sowing::new(route, pits, pit, seeds as u64);
+    const fn new(route: Route, pits: usize, from: Place, seeds: u8) -> Self {
+        let sowing = Sowing::from_place(route, pits, from, seeds as u64);
         let mut effect = Self { ends_in_store: sowing.ends_in(Place::Store), ..Self::NONE };
         let Board { own, other } = &mut effect.change;
-        *own = own.minus(pit, seeds).plus(Row::STORE, sowing.share(Place::Store) as u8);
+        match from {
+            Place::Own(pit) => *own = own.minus(pit, seeds),
+            Place::Other(pit) => *other = other.minus(pit, seeds),
+            Place::Store => {}
+        }
+        *own = own.plus(Row::STORE, sowing.share(Place::Store) as u8);
         let mut at = 0;
         while at < pits {
             *own = own.plus(at, sowing.share(Place::Own(at)) as u8);
             *other = other.plus(at, sowing.share(Place::Other(at)) as u8);
             if sowing.ends_in(Place::Own(at)) {
                 (effect.last_own, effect.last_seed) = (Mask::pit(at), Row::EMPTY.plus(at, 1));
-                effect.facing = Mask::pit(pits - 1 - at);
+                (effect.facing, effect.own_reach) = (Mask::pit(pits - 1 - at), at as u8 + 1);
             } else if sowing.ends_in(Place::Other(at)) {
                 effect.reach = at as u8 + 1;
             }

@@ -10,10 +10,36 @@ pub use pits::Pits;
 pub use row::{Row, SCATTER};
 pub use sowing::{Place, Route, Sowing};
 
-/// The most pits a side.
-pub const MAX_PITS: usize = 6;
+/// The most pits a side: with the store, they fill the eight bytes of a [`Row`].
+pub const MAX_PITS: usize = 7;
 /// The most seeds on a board, stores included.
 pub const MAX_SEEDS: u64 = 255;
+
+/// One of a board's rows.
+#[derive(Clone, Copy)]
+pub enum Whose {
+    /// The row of the side whose viewpoint it is.
+    Own,
+    /// Its opponent's.
+    Other,
+}
+
+impl Whose {
+    /// A pit of this row.
+    #[inline]
+    pub const fn pit(self, pit: usize) -> Place {
+        match self {
+            Self::Own => Place::Own(pit),
+            Self::Other => Place::Other(pit),
+        }
+    }
+
+    /// The same row on the board of [`Board::flipped_unless`].
+    #[inline]
+    pub fn flipped_unless(self, keep: bool) -> Self {
+        if matches!(self, Self::Own) == keep { Self::Own } else { Self::Other }
+    }
+}
 
 /// Both rows, from one side's viewpoint: the mover's, unless stated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -1,8 +1,8 @@
 //! One side's seeds in a word.
 //!
 //! ```text
-//! byte   0  1  2  3  4  5   6     7
-//!        pits, in order     zero  store      (the pits that a small board lacks are zero)
+//! byte   0  1  2  3  4  5  6   7
+//!        pits, in order        store      (the pits that a small board lacks are zero)
 //! ```
 //!
 //! A board holds at most 255 seeds, so no sum of its bytes ever carries.

@@ -11,6 +11,23 @@ pub enum Place {
     Other(usize),
 }
 
+impl Place {
+    /// Every place on a board of `pits` pits a side, in the order of a lap from the mover's pit 0.
+    pub fn all(pits: usize) -> impl Iterator<Item = Self> {
+        (0..pits).map(Self::Own).chain([Self::Store]).chain((0..pits).map(Self::Other))
+    }
+
+    /// How far along a route that visits it this place lies from the mover's pit 0.
+    #[inline(always)]
+    const fn along(self, route: Route, pits: u8) -> u8 {
+        match self {
+            Self::Own(pit) => pit as u8,
+            Self::Store => pits,
+            Self::Other(pit) => pits + matches!(route, Route::ThroughStore) as u8 + pit as u8,
+        }
+    }
+}
+
 /// The places that a game sows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Route {
@@ -26,6 +43,7 @@ pub enum Route {
 pub struct Sowing {
     route: Route,
     pits: u8,
+    /// Where it begins, counted along the route from the mover's pit 0.
     from: u8,
     laps: u64,
     rest: u8,
@@ -40,9 +58,14 @@ impl Sowing {
         Self { laps: seeds / lap, rest: (seeds % lap) as u8, ..empty }
     }
 
+    /// The same for seeds lifted from any place on the route.
+    pub const fn from_place(route: Route, pits: usize, place: Place, seeds: u64) -> Self {
+        Self::new(route, pits, place.along(route, pits as u8) as usize, seeds)
+    }
+
     /// The seeds that one lap takes.
     #[inline(always)]
-    const fn lap(&self) -> u8 {
+    pub const fn lap(&self) -> u8 {
         match self.route {
             Route::ThroughStore => 2 * self.pits + 1,
             Route::PitsOnly => 2 * self.pits - 1,
@@ -53,15 +76,10 @@ impl Sowing {
     #[inline(always)]
     const fn step(&self, place: Place) -> u8 {
         let store = matches!(self.route, Route::ThroughStore) as u8;
-        let (at, ring) = (
-            match place {
-                Place::Own(pit) => pit as u8,
-                Place::Store if store == 0 => return u8::MAX,
-                Place::Store => self.pits,
-                Place::Other(pit) => self.pits + store + pit as u8,
-            },
-            2 * self.pits + store,
-        );
+        if store == 0 && matches!(place, Place::Store) {
+            return u8::MAX;
+        }
+        let (at, ring) = (place.along(self.route, self.pits), 2 * self.pits + store);
         at + ring * (at <= self.from) as u8 - self.from
     }
 
@@ -82,8 +100,7 @@ impl Sowing {
 
     /// Each place that gets seeds and how many, in sowing order.
     pub fn shares(self) -> Vec<(Place, u64)> {
-        let pits = (0..self.pits.into()).flat_map(|pit| [Place::Own(pit), Place::Other(pit)]);
-        let all = pits.chain([Place::Store]).map(|place| (place, self.share(place)));
+        let all = Place::all(self.pits.into()).map(|place| (place, self.share(place)));
         let mut sown: Vec<_> = all.filter(|&(_, seeds)| seeds > 0).collect();
         sown.sort_by_key(|&(place, _)| self.step(place));
         sown
@@ -97,7 +114,9 @@ mod tests {
     #[test]
     fn the_closed_form_matches_one_seed_at_a_time() {
         for route in [Route::ThroughStore, Route::PitsOnly] {
-            for (pits, from) in (1..=6).flat_map(|pits| (0..pits).map(move |from| (pits, from))) {
+            for (pits, from) in (1..=crate::board::MAX_PITS)
+                .flat_map(|pits| (0..pits).map(move |from| (pits, from)))
+            {
                 let mut lap: Vec<_> = (from + 1..pits).map(Place::Own).collect();
                 lap.extend((route == Route::ThroughStore).then_some(Place::Store));
                 lap.extend((0..pits).map(Place::Other));

@@ -4,8 +4,10 @@
 //! (a *block*), then by rank. The two positions of a pair of rows, one for each mover, lie side by
 //! side, which keeps a build in the cache.
 
+use std::ops::RangeInclusive;
+
 use super::Ranks;
-use crate::board::Board;
+use crate::board::{Board, Whose};
 
 /// One more than the most seeds that an index can reach.
 pub const LEVELS: usize = 64;
@@ -16,21 +18,6 @@ struct Block {
     base: u64,
     own: u32,
     other: u32,
-}
-
-/// One of a board's rows.
-#[derive(Clone, Copy)]
-pub enum Whose {
-    Own,
-    Other,
-}
-
-impl Whose {
-    /// The same row on the board of [`Board::flipped_unless`].
-    #[inline]
-    pub fn flipped_unless(self, keep: bool) -> Self {
-        if matches!(self, Self::Own) == keep { Self::Own } else { Self::Other }
-    }
 }
 
 /// The places of positions that differ only in the rank of one row.
@@ -50,20 +37,22 @@ impl Series {
 
 pub struct Index {
     pub ranks: Ranks,
-    /// By the seeds of the mover's row, then of the other. Bare rows have no block.
+    /// By the seeds of the mover's row, then of the other.
     blocks: Vec<[Block; LEVELS]>,
+    /// The fewest seeds in a row of an unfinished position.
+    fewest: usize,
     /// The positions up to each level.
     sizes: Vec<u64>,
 }
 
 impl Index {
-    /// As many levels as fit in `most` positions.
-    pub fn new(pits: usize, most: u64) -> Self {
+    /// As many levels as fit in `most` positions, whose rows hold at least `fewest` seeds.
+    pub fn new(pits: usize, fewest: usize, most: u64) -> Self {
         let ranks = Ranks::new(pits);
-        let (mut blocks, mut sizes) = (vec![[Block::default(); LEVELS]; LEVELS], vec![0u64, 0]);
-        for level in 2..LEVELS {
+        let (mut blocks, mut sizes) = (vec![[Block::default(); LEVELS]; LEVELS], vec![0u64]);
+        for level in 1..LEVELS {
             let mut size = sizes[level - 1];
-            for (few, many) in (1..=level / 2).map(|few| (few, level - few)) {
+            for (few, many) in (fewest..=level / 2).map(|few| (few, level - few)) {
                 let step = if few == many { 1 } else { 2 };
                 let stride = step * ranks.count(few);
                 let base = size.wrapping_sub(stride * ranks.first(many) + step * ranks.first(few));
@@ -77,7 +66,12 @@ impl Index {
             }
             sizes.push(size);
         }
-        Self { ranks, blocks, sizes }
+        Self { ranks, blocks, fewest, sizes }
+    }
+
+    /// A level's blocks, by the seeds in the row that has no more than the other.
+    pub fn blocks(&self, level: usize) -> RangeInclusive<usize> {
+        self.fewest..=level / 2
     }
 
     /// The positions of all its levels.

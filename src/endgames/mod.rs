@@ -14,7 +14,7 @@ use kalah::Level;
 pub use ranks::Ranks;
 use storage::Storage;
 
-use crate::board::Board;
+use crate::board::{Board, Row};
 use crate::error::Result;
 use crate::rules::kalah::Kalah;
 use crate::runtime::Limits;
@@ -38,9 +38,10 @@ pub struct Cell(usize);
 impl Endgames {
     /// No endgames yet. They will never exceed `bytes`.
     pub fn new(kalah: Kalah, bytes: usize) -> Result<Self> {
-        let index = Index::new(kalah.pits(), bytes as u64);
+        let one_bare_row = Board { own: Row::even(1, 1), other: Row::EMPTY };
+        let index = Index::new(kalah.pits(), kalah.is_over(one_bare_row).into(), bytes as u64);
         let storage = Storage::new(index.len())?;
-        Ok(Self { kalah, index, storage, next: Box::new(Level::new(2)) })
+        Ok(Self { kalah, index, storage, next: Box::new(Level::new(1)) })
     }
 
     #[inline]

@@ -3,9 +3,9 @@
 use std::fmt::Display;
 
 use super::Side;
-use crate::board::{Board, MAX_SEEDS, Pits, Row, Sowing};
+use crate::board::{Board, MAX_SEEDS, Pits, Row};
 use crate::error::{Error, Halt, Result, refuse};
-use crate::rules::{Ply, Reason, Rules, swept};
+use crate::rules::{Objection, Ply, Reason, Rules, swept};
 use crate::runtime::Limits;
 
 /// Rules, seeds and the side to move. A finished position is always swept.
@@ -104,7 +104,7 @@ impl Position {
 
     /// The position with the game ended here.
     #[inline]
-    pub fn swept(self) -> Self {
+    fn swept(self) -> Self {
         Self { board: swept(self.board), ..self }
     }
 
@@ -133,18 +133,17 @@ impl Position {
     #[cold]
     pub fn illegal(self, shown: impl Display, pit: Option<usize>) -> Error {
         let (turn, pits) = (self.turn, self.rules.pits());
+        let (board, other) = (self.board, turn.other());
         let why = match pit.filter(|&pit| pit < pits) {
             _ if self.is_over() => "the game is over".to_owned(),
             None => format!("the pits are 0 to {}", pits - 1),
-            Some(pit) if self.board.own.get(pit) == 0 => "it is empty".to_owned(),
-            Some(_) => format!("{:?} has no seeds and must be fed", turn.other()),
+            Some(pit) if board.own.get(pit) == 0 => "it is empty".to_owned(),
+            Some(pit) if self.rules.objection(board, pit) == Some(Objection::GrandSlam) => {
+                format!("it would capture all of {other:?}'s seeds, and a grand slam is forbidden")
+            }
+            Some(_) => format!("{other:?} has no seeds and must be fed"),
         };
         Error::IllegalMove(format!("{turn:?} cannot play pit {shown}: {why}"))
-    }
-
-    /// Where the seeds of a legal move fall.
-    pub fn sowing(self, pit: usize) -> Sowing {
-        Sowing::new(self.rules.route(), self.rules.pits(), pit, self.board.own.get(pit).into())
     }
 
     /// The sowing and capture of a legal move.

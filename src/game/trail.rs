@@ -1,4 +1,4 @@
-//! The repetition rule: a position that comes again with the same side to move ends the game.
+//! What the repetition rule needs: how often a position came before, with the same side to move.
 //!
 //! Turns alternate and stores only grow, so a twin can only lie an even number of moves back, and
 //! after the last capture.
@@ -81,9 +81,13 @@ impl Trail {
     #[inline(always)]
     pub fn advance_unchecked(&mut self, position: Position, pit: usize) -> Advance {
         let next = position.advance_unchecked(pit);
-        if self.visit(next.position) > 0 && next.ending.is_none() {
-            let ending = Some(Reason::Repetition);
-            return Advance { position: next.position.swept(), ending, ..next };
+        let (reached, times_before) = (next.position, self.visit(next.position));
+        if times_before > 0
+            && next.ending.is_none()
+            && let Some(end) = reached.rules().end_by_repetition(reached.board(), times_before)
+        {
+            let position = reached.with(end, reached.turn());
+            return Advance { position, ending: Some(Reason::Repetition), ..next };
         }
         next
     }

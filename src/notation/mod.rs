@@ -4,4 +4,6 @@ pub mod text;
 
 pub mod diagram;
 pub mod fen;
+pub mod variant;
+
 pub mod ogn;

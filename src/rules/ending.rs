@@ -9,9 +9,9 @@ pub enum Reason {
     EmptyRow,
     /// Oware: a store holds more than half the seeds.
     Majority,
-    /// Oware: the mover has no legal move.
+    /// The mover has no legal move.
     NoMove,
-    /// Oware: a position came again.
+    /// Oware: a position came back.
     Repetition,
 }
 
@@ -40,4 +40,13 @@ pub const fn swept(board: Board) -> Board {
         Row::EMPTY.plus(Row::STORE, final_score(row.store(), row.in_play()))
     }
     Board { own: sweep(board.own), other: sweep(board.other) }
+}
+
+/// The board with empty pits, and half of their seeds in each store. An odd one goes to nobody.
+pub(super) const fn split(board: Board) -> Board {
+    const fn take(row: Row, half: u8) -> Row {
+        Row::EMPTY.plus(Row::STORE, row.store() + half)
+    }
+    let half = board.in_play() / 2;
+    Board { own: take(board.own, half), other: take(board.other, half) }
 }

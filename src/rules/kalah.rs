@@ -1,16 +1,18 @@
 //! Kalah. Seeds are sown through the mover's store, and a last seed there earns a replay. A last
-//! seed in an empty pit of the mover's own captures as [`Capture`] says. The game ends when either
-//! row is bare.
+//! seed in an empty pit of the mover's own captures as [`Capture`] says. The game ends as [`Ends`]
+//! says.
 
 use std::hint::select_unpredictable;
 
-use super::{Choice, Ply, Reason, Setting};
-use crate::board::{Board, Effect, Effects, MAX_PITS, Pits, Route, Row};
+use super::{Choice, Objection, Ply, Reason, Setting, Value};
+use crate::board::{Board, Effect, Effects, MAX_PITS, Pits, Place, Route, Row, Whose};
 
 /// The route that Kalah sows.
 pub const ROUTE: Route = Route::ThroughStore;
 
-static EFFECTS: [Effects; MAX_PITS] = Effect::tabulate(ROUTE);
+static EFFECTS: [Effects; MAX_PITS] = Effect::tabulate(ROUTE, Whose::Own);
+/// Only a relay sows from the opponent's row.
+static EFFECTS_FROM_OTHER: [Effects; MAX_PITS] = Effect::tabulate(ROUTE, Whose::Other);
 
 /// What happens when the last seed lands in an empty pit of the mover's own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -38,16 +40,44 @@ impl Capture {
     }
 }
 
+/// Whose bare row ends the game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Ends {
+    /// Either side's.
+    #[default]
+    EitherRow,
+    /// Only that of the side to move, so a bare row may yet be sown again.
+    Mover,
+}
+
+impl Choice for Ends {
+    const NAME: &str = "ends";
+    const WORDS: &[(Self, &str)] = &[(Self::EitherRow, "either_row"), (Self::Mover, "mover")];
+}
+
+impl Ends {
+    /// Whether the game has ended, given which rows are bare. It costs no branch.
+    #[inline(always)]
+    pub fn is_over(self, mover_is_bare: bool, other_is_bare: bool) -> bool {
+        mover_is_bare | (other_is_bare & (self == Self::EitherRow))
+    }
+}
+
 /// The ways in which games of Kalah differ.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Options {
     /// What a last seed in an empty pit takes.
     pub capture: Capture,
+    /// Whether a last seed that joins others lifts them all, to be sown on in the same move.
+    pub relay: bool,
+    /// When the game ends.
+    pub ends: Ends,
 }
 
 impl Options {
     pub(super) fn settings(self) -> Vec<Setting> {
-        vec![self.capture.setting()]
+        let relay = Setting { name: "relay", value: Value::Flag(self.relay) };
+        vec![self.capture.setting(), relay, self.ends.setting()]
     }
 }
 
@@ -92,21 +122,26 @@ impl Kalah {
         false
     }
 
-    /// Whether the game has ended, given which rows are bare.
-    #[inline(always)]
-    pub fn ends(mover_is_bare: bool, other_is_bare: bool) -> bool {
-        mover_is_bare | other_is_bare
+    pub(super) fn end_by_repetition(self, _: Board, _: u8) -> Option<Board> {
+        None
+    }
+
+    pub(super) fn objection(self, _: Board, _: usize) -> Option<Objection> {
+        None
     }
 
     /// Whether the game has ended.
     #[inline]
     pub fn is_over(self, board: Board) -> bool {
-        Self::ends(board.own.is_bare(), board.other.is_bare())
+        self.options.ends.is_over(board.own.is_bare(), board.other.is_bare())
     }
 
     #[inline]
     pub(super) fn ending(self, board: Board) -> Option<Reason> {
-        self.is_over(board).then_some(Reason::EmptyRow)
+        self.is_over(board).then_some(match self.options.ends {
+            Ends::EitherRow => Reason::EmptyRow,
+            Ends::Mover => Reason::NoMove,
+        })
     }
 
     /// The moves of an unfinished game.
@@ -115,12 +150,47 @@ impl Kalah {
         board.own.occupied()
     }
 
-    /// Sows a pit below [`MAX_PITS`]; an empty one does nothing. There is no branch, because
-    /// searches and playouts would mispredict it.
+    /// Plays a pit below [`MAX_PITS`]; an empty one does nothing.
     #[inline(always)]
     pub fn play(self, board: Board, pit: usize) -> Ply {
+        if self.options.relay {
+            return self.relay(board, pit, |_, _| ());
+        }
         let effect = &self.effects[usize::from(board.own.get(pit))][pit];
-        let sown = effect.on(board);
+        self.capture(effect, effect.on(board))
+    }
+
+    pub(super) fn handfuls(self, board: Board, pit: usize) -> Vec<(Place, u8)> {
+        let mut handfuls = vec![(Place::Own(pit), board.own.get(pit))];
+        if self.options.relay {
+            self.relay(board, pit, |place, seeds| handfuls.push((place, seeds)));
+        }
+        handfuls
+    }
+
+    /// Plays a pit with its relays, and tells `lifted` of each. They end, as each lap stores a seed.
+    #[inline(never)]
+    fn relay(self, board: Board, pit: usize, mut lifted: impl FnMut(Place, u8)) -> Ply {
+        let mut effect = &self.effects[usize::from(board.own.get(pit))][pit];
+        let mut sown = effect.on(board);
+        while let Some((row, pit)) = effect.last_pit()
+            && let seeds @ 2.. = sown.get(row.pit(pit))
+        {
+            lifted(row.pit(pit), seeds);
+            let effects = match row {
+                Whose::Own => self.effects,
+                Whose::Other => &EFFECTS_FROM_OTHER[self.pits() - 1],
+            };
+            effect = &effects[usize::from(seeds)][pit];
+            sown = effect.on(sown);
+        }
+        self.capture(effect, sown)
+    }
+
+    /// Finishes a move whose last handful had this `effect` and left the board `sown`. There is no
+    /// branch, because searches and playouts would mispredict it.
+    #[inline(always)]
+    fn capture(self, effect: &Effect, sown: Board) -> Ply {
         let prey = effect.facing(sown);
         let takes = effect.ends_alone(sown) & self.options.capture.takes(prey != Row::EMPTY);
         let seed = select_unpredictable(takes, effect.last_seed, Row::EMPTY);

@@ -13,7 +13,7 @@ use kalah::Kalah;
 pub use options::{Choice, Setting, Value};
 use oware::Oware;
 
-use crate::board::{Board, MAX_PITS, MAX_SEEDS, Pits, Route};
+use crate::board::{Board, MAX_PITS, MAX_SEEDS, Pits, Place, Route};
 use crate::error::{Result, refuse};
 
 /// The pits a side of the usual board.
@@ -28,6 +28,16 @@ pub enum Variant {
     Kalah(kalah::Options),
     /// See [`oware`].
     Oware(oware::Options),
+}
+
+impl Variant {
+    /// The game's name.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Kalah(_) => "Kalah",
+            Self::Oware(_) => "Oware",
+        }
+    }
 }
 
 /// A sowing and its capture, still from the viewpoint of the side that played it.
@@ -47,6 +57,15 @@ impl Ply {
     pub fn next(self) -> Board {
         self.board.flipped_unless(self.replay)
     }
+}
+
+/// Why a pit that holds seeds may not be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Objection {
+    /// The opponent has no seeds, and would get none.
+    Starves,
+    /// It would capture all the opponent's seeds.
+    GrandSlam,
 }
 
 /// A variant on a board of a size that fits.
@@ -155,6 +174,22 @@ impl Rules {
         ask!(self, game => game.ending(board))
     }
 
+    /// The final board if the game ends because this one has come so many `times_before`.
+    #[inline]
+    pub fn end_by_repetition(self, board: Board, times_before: u8) -> Option<Board> {
+        ask!(self, game => game.end_by_repetition(board, times_before))
+    }
+
+    /// What is wrong with playing a pit that holds seeds, if anything is.
+    pub fn objection(self, board: Board, pit: usize) -> Option<Objection> {
+        ask!(self, game => game.objection(board, pit))
+    }
+
+    /// Each pit that a legal move lifts, with its seeds: the one played, then any relays.
+    pub fn handfuls(self, board: Board, pit: usize) -> Vec<(Place, u8)> {
+        ask!(self, game => game.handfuls(board, pit))
+    }
+
     /// The moves of an unfinished game; none on a swept board.
     #[inline]
     pub fn legal(self, board: Board) -> Pits {
@@ -171,11 +206,7 @@ impl Rules {
 /// The call that makes these rules in Python.
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = match self.variant {
-            Variant::Kalah(_) => "Kalah",
-            Variant::Oware(_) => "Oware",
-        };
-        write!(f, "{name}(pits={}, seeds={}", self.pits, self.seeds)?;
+        write!(f, "{}(pits={}, seeds={}", self.variant.name(), self.pits, self.seeds)?;
         for Setting { name, value } in self.unusual_options() {
             match value {
                 Value::Flag(flag) => write!(f, ", {name}={}", if flag { "True" } else { "False" }),
@@ -189,13 +220,25 @@ impl fmt::Display for Rules {
 
 #[cfg(test)]
 impl Rules {
-    /// Every size of board with every set of options.
+    /// Every size of board with every combination of options, and a few numbers of repeats.
     pub fn samples(seeds: u64) -> impl Iterator<Item = Self> {
-        let kalahs = kalah::Capture::WORDS
-            .iter()
-            .map(|&(capture, _)| Variant::Kalah(kalah::Options { capture }));
-        let owares = [true, false].map(|end_at_majority| oware::Options { end_at_majority });
-        kalahs.chain(owares.map(Variant::Oware)).flat_map(move |variant| {
+        let mut variants = Vec::new();
+        for flag in [false, true] {
+            for &(capture, _) in kalah::Capture::WORDS {
+                let with = |&(ends, _): &_| kalah::Options { capture, relay: flag, ends };
+                variants.extend(kalah::Ends::WORDS.iter().map(with).map(Variant::Kalah));
+            }
+            for (repeats, &(grand_slam, _)) in (1..).zip(oware::GrandSlam::WORDS) {
+                let with = |&(cycle, _): &_| oware::Options {
+                    end_at_majority: flag,
+                    grand_slam,
+                    cycle,
+                    repeats,
+                };
+                variants.extend(oware::Cycle::WORDS.iter().map(with).map(Variant::Oware));
+            }
+        }
+        variants.into_iter().flat_map(move |variant| {
             (1..=MAX_PITS as u64).map(move |pits| Self::new(variant, pits, seeds).unwrap())
         })
     }

@@ -1,31 +1,83 @@
-//! Oware, by the Abapa rules. Stores are not sown, and the emptied pit is skipped. A last seed that
-//! makes 2 or 3 in the opponent's row captures that pit and the run of 2s and 3s before it, unless
-//! that would take all the opponent's seeds. A bare opponent must be fed. The game ends at a
-//! majority, with no legal move, or by repetition, which needs a history: see [`crate::game::Trail`].
+//! Oware. Stores are not sown, and the emptied pit is skipped. A last seed that makes 2 or 3 in the
+//! opponent's row captures that pit and the run of 2s and 3s before it, subject to [`GrandSlam`]. A
+//! bare opponent must be fed. The game ends at a majority, with no legal move, or by repetition,
+//! which needs a history: see [`crate::game::Trail`]. The default options are the Abapa rules.
 
-use super::{Ply, Reason, Setting, Value};
-use crate::board::{Board, Effect, Effects, MAX_PITS, Pits, Route, Row};
+use super::ending::split;
+use super::{Choice, Objection, Ply, Reason, Setting, Value, swept};
+use crate::board::{Board, Effect, Effects, MAX_PITS, Pits, Place, Route, Row, Whose};
+
+/// The most times that a position may have to come back.
+pub const MAX_REPEATS: u8 = 100;
 
 const ROUTE: Route = Route::PitsOnly;
 
-static EFFECTS: [Effects; MAX_PITS] = Effect::tabulate(ROUTE);
+static EFFECTS: [Effects; MAX_PITS] = Effect::tabulate(ROUTE, Whose::Own);
+
+/// What becomes of a move that would capture all the opponent's seeds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum GrandSlam {
+    /// It captures nothing.
+    #[default]
+    NoCapture,
+    /// It captures them, which leaves the opponent no move.
+    Capture,
+    /// It is illegal, unless every move is one; then it captures.
+    Forbidden,
+}
+
+impl Choice for GrandSlam {
+    const NAME: &str = "grand_slam";
+    const WORDS: &[(Self, &str)] = &[
+        (Self::NoCapture, "no_capture"),
+        (Self::Capture, "capture"),
+        (Self::Forbidden, "forbidden"),
+    ];
+}
+
+/// Who gets the seeds in play when repetition ends the game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Cycle {
+    /// Each side takes its own row, as at any other end.
+    #[default]
+    Sweep,
+    /// Each side takes half.
+    Split,
+}
+
+impl Choice for Cycle {
+    const NAME: &str = "cycle";
+    const WORDS: &[(Self, &str)] = &[(Self::Sweep, "sweep"), (Self::Split, "split")];
+}
 
 /// The ways in which games of Oware differ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Options {
     /// Whether a store of more than half the seeds ends the game.
     pub end_at_majority: bool,
+    /// The rule for capturing a whole row.
+    pub grand_slam: GrandSlam,
+    /// The score after a repetition.
+    pub cycle: Cycle,
+    /// How often a position must come back to end the game, from 1 to [`MAX_REPEATS`].
+    pub repeats: u8,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { end_at_majority: true }
+        let (grand_slam, cycle) = Default::default();
+        Self { end_at_majority: true, grand_slam, cycle, repeats: 1 }
     }
 }
 
 impl Options {
     pub(super) fn settings(self) -> Vec<Setting> {
-        vec![Setting { name: "end_at_majority", value: Value::Flag(self.end_at_majority) }]
+        vec![
+            Setting { name: "end_at_majority", value: Value::Flag(self.end_at_majority) },
+            self.grand_slam.setting(),
+            self.cycle.setting(),
+            Setting { name: "repeats", value: Value::Number(self.repeats) },
+        ]
     }
 }
 
@@ -56,12 +108,50 @@ impl Oware {
         if self.options.end_at_majority && most > board.total() / 2 {
             Some(Reason::Majority)
         } else {
-            self.legal(board).is_empty().then_some(Reason::NoMove)
+            self.sowable(board).is_empty().then_some(Reason::NoMove)
         }
     }
 
     #[inline]
+    pub fn end_by_repetition(self, board: Board, times_before: u8) -> Option<Board> {
+        (times_before >= self.options.repeats).then(|| match self.options.cycle {
+            Cycle::Sweep => swept(board),
+            Cycle::Split => split(board),
+        })
+    }
+
+    #[inline]
     pub fn legal(self, board: Board) -> Pits {
+        let sowable = self.sowable(board);
+        if self.options.grand_slam == GrandSlam::Forbidden {
+            return self.without_grand_slams(board, sowable);
+        }
+        sowable
+    }
+
+    pub fn objection(self, board: Board, pit: usize) -> Option<Objection> {
+        if !self.sowable(board).contains(pit) {
+            return Some(Objection::Starves);
+        }
+        (!self.legal(board).contains(pit)).then_some(Objection::GrandSlam)
+    }
+
+    #[inline]
+    pub fn play(self, board: Board, pit: usize) -> Ply {
+        let ply = self.play_capturing(board, pit);
+        if ply.board.other.is_bare() && self.options.grand_slam == GrandSlam::NoCapture {
+            return Ply { board: self.effect(board, pit).on(board), captured: 0, replay: false };
+        }
+        ply
+    }
+
+    pub fn handfuls(self, board: Board, pit: usize) -> Vec<(Place, u8)> {
+        vec![(Place::Own(pit), board.own.get(pit))]
+    }
+
+    /// The pits that hold seeds, and feed a bare opponent. If there are any, some move is legal.
+    #[inline]
+    fn sowable(self, board: Board) -> Pits {
         let occupied = board.own.occupied();
         if !board.other.is_bare() {
             return occupied;
@@ -69,17 +159,22 @@ impl Oware {
         occupied.such_that(|pit| self.effect(board, pit).feeds())
     }
 
+    /// Those `moves` that are no grand slam, or all if there are none.
+    #[inline(never)]
+    fn without_grand_slams(self, board: Board, moves: Pits) -> Pits {
+        let others = moves.such_that(|pit| !self.play_capturing(board, pit).board.other.is_bare());
+        if others.is_empty() { moves } else { others }
+    }
+
+    /// The move as it is if a grand slam captures.
     #[inline]
-    pub fn play(self, board: Board, pit: usize) -> Ply {
+    fn play_capturing(self, board: Board, pit: usize) -> Ply {
         let effect = self.effect(board, pit);
         let sown = effect.on(board);
         let (mut left, mut captured) = (sown.other, 0);
         for pit in (0..usize::from(effect.reach)).rev() {
             let seeds @ (2 | 3) = left.get(pit) else { break };
             (left, captured) = (left.minus(pit, seeds), captured + seeds);
-        }
-        if left.is_bare() {
-            return Ply { board: sown, captured: 0, replay: false };
         }
         let board = Board { own: sown.own.plus(Row::STORE, captured), other: left };
         Ply { board, captured, replay: false }

@@ -61,6 +61,11 @@ impl<'a> Limits<'a> {
         self.deadline.is_none_or(|deadline| Instant::now() + time < deadline)
     }
 
+    /// Whether the time was up more than `grace` ago.
+    pub fn is_overdue(&self, grace: Duration) -> bool {
+        self.deadline.is_some_and(|deadline| deadline.elapsed() > grace)
+    }
+
     /// Comes before anything that brief work may not do, such as waiting or building.
     pub fn allow_long(&self) -> Result<(), Halt> {
         self.allow_steps(u64::MAX)

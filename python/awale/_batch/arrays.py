@@ -3,7 +3,7 @@
 This is the module that imports NumPy, so the package imports it only when a call needs it.
 """
 
-from collections.abc import MutableSequence
+from collections.abc import MutableSequence, Sized
 from itertools import islice
 from operator import index
 from typing import Any
@@ -48,15 +48,18 @@ def _converted(name: str, value: Any, width: int | None) -> Array:
         value = _unboxed(name, value)
     elif hasattr(value, "keys") and not hasattr(value, "__array__"):
         raise TypeError(f"{name} must be made of integers, not {value!r:.60}")
+    # NumPy would spell out a row such as `range(10**12)` before it saw that it is too long.
+    if isinstance(value, _LISTS) and any(map(_may_be_lazy, set(map(type, value)))):
+        _check_items(name, value, width)
     try:
         return np.asarray(value)
-    except MemoryError:  # A row such as `range(10**12)` may be the cause.
-        if isinstance(value, _LISTS):
-            _check_items(name, value, width)
-        raise
     except ValueError:  # It is ragged, so some item is wrong.
         _check_items(name, value, width)
         return np.array([list(row) for row in value] if width else list(value), object)
+
+
+def _may_be_lazy(kind: type) -> bool:
+    return issubclass(kind, Sized) and not issubclass(kind, (list, tuple, np.ndarray))
 
 
 def _unboxed(name: str, frame: Any) -> Any:

@@ -40,6 +40,7 @@ def draw(op_bowls: Counts, my_bowls: Counts, num: SupportsIndex | None = None) -
     grains = _some(sum(count for _, count in trace.sown), "grain")
     scene = _puzzle_scene(op, my, f"After sowing {grains} from bowl {bowl}", replay=replay)
     scene.played, scene.sown, scene.last = (0, bowl), dict(trace.sown), trace.last
+    scene.lapped = trace.lapped
     return render(scene)
 
 
@@ -76,7 +77,9 @@ def game_scene(game: Game, near: Side) -> Scene:
     scene.played, scene.last = seen((0, move.pit)), trace.last and seen(trace.last)
     scene.sown = {seen(spot): seeds for spot, seeds in trace.sown}
     scene.captured = {seen(spot): seeds for spot, seeds in trace.captured}
-    scene.caption = describe(move) + (ending and f"; {ending}")
+    scene.lapped = trace.lapped
+    relays = f", with {_some(trace.relays, 'relay')}" if trace.relays else ""
+    scene.caption = describe(move) + relays + (ending and f"; {ending}")
     scene.badge = "REPLAY" if move.replay and not game.outcome else ""
     return scene
 

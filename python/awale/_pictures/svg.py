@@ -43,8 +43,9 @@ class Scene:
     result: str = ""
     mover: int | None = None
     played: Spot | None = None
-    sown: Mapping[Spot, int] = field(default_factory=dict)  # in sowing order
+    sown: Mapping[Spot, int] = field(default_factory=dict)  # negative where relays took more
     last: Spot | None = None
+    lapped: bool = False
     captured: Mapping[Spot, int] = field(default_factory=dict)
 
 
@@ -151,11 +152,11 @@ def _seeds(x: float, y: float, count: int, new: int, is_store: bool) -> Iterator
 
 
 def _path(scene: Scene, pits: int) -> Iterator[str]:
-    """The way from the pit played to the last seed, with what each place received."""
+    """The way from the pit played to the last seed, with what each place gained or lost."""
     if scene.played is None or scene.last is None:
         return
     x, y = _stop(scene.played, pits)
-    end = scene.played if max(scene.sown.values()) > 1 else scene.last
+    end = scene.played if scene.lapped else scene.last
     yield _line(_track(scene.played, end, pits), _SOWN, 3)
     yield _line(f"M{x:g} {y:g}v{-19 if scene.played[0] else 19}", _SOWN, 3)
     (x, y), (to_x, to_y) = _stop(scene.last, pits), _centre(scene.last, pits)
@@ -165,7 +166,8 @@ def _path(scene: Scene, pits: int) -> Iterator[str]:
         f'transform="translate({x:g} {y:g}) rotate({angle:g})"/>'
     )
     for spot, seeds in scene.sown.items():
-        yield _pill(*_stop(spot, pits), f"+{_short(seeds)}", 11, _SOWN, _INK)
+        sign, fill, ink = ("+", _SOWN, _INK) if seeds > 0 else ("\N{MINUS SIGN}", _INK, _TEXT)
+        yield _pill(*_stop(spot, pits), sign + _short(abs(seeds)), 11, fill, ink)
 
 
 def _words(scene: Scene, width: int) -> Iterator[str]:

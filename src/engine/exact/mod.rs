@@ -37,6 +37,8 @@ const NEAR_BYTES: usize = 4 << 20;
 /// The endgame positions that each node searched earns. Building runs ahead of the search, since
 /// every later node gains by it.
 const ENDGAMES_PER_NODE: u64 = 80;
+/// The same with relays, whose endgames are slower to build.
+const RELAY_ENDGAMES_PER_NODE: u64 = 16;
 /// Most proofs are shorter than this many nodes, and so than starting a thread.
 const SOLO_NODES: u64 = 4 * POLL;
 
@@ -184,11 +186,13 @@ impl Solver {
     /// Grows the endgames as far as the effort has earned, and returns the effort at which they are
     /// next due. Endgames of `seeds` or more would not help.
     fn grow_endgames(&mut self, seeds: i32, limits: Limits) -> Result<u64> {
+        let relay = self.kalah().options().relay;
+        let earned = if relay { RELAY_ENDGAMES_PER_NODE } else { ENDGAMES_PER_NODE };
         while let Some(size) = self.endgames.next_size()
             && self.endgames.seeds() + 1 < seeds
         {
-            if size / ENDGAMES_PER_NODE > self.effort {
-                return Ok(size / ENDGAMES_PER_NODE);
+            if size / earned > self.effort {
+                return Ok(size / earned);
             }
             self.endgames.grow(limits)?;
         }

@@ -1,6 +1,6 @@
 //! Which move the exact search tries first.
 
-use crate::board::{Board, MAX_PITS};
+use crate::board::Board;
 use crate::rules::kalah::Kalah;
 
 /// How early to try a move that is no replay. It stores `gain` seeds and leaves the opponent to move
@@ -12,7 +12,7 @@ use crate::rules::kalah::Kalah;
 pub fn promise(kalah: Kalah, parent: Board, pit: usize, gain: i32, child: Board) -> i32 {
     let after = child.flipped();
     let (mut replays, mut threat) = (0, 0);
-    for pit in 0..MAX_PITS {
+    for pit in 0..kalah.pits() {
         let (ours, theirs) = (kalah.play(after, pit), kalah.play(child, pit));
         replays += 3 * i32::from(ours.replay) - 2 * i32::from(theirs.replay);
         threat = threat.max(ours.captured);

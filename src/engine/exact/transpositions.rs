@@ -33,7 +33,7 @@ pub const MIN_BYTES: usize = size_of::<Bucket>() << (KEY_BITS - TAG_BITS);
 pub struct Key(pub u64);
 
 impl Key {
-    /// `None` for a row too full for 30 bits (over 92 seeds in 6 pits), which is not remembered.
+    /// `None` for a row too full for 30 bits (over 92 seeds in 6 pits, or 61 in 7), which is not remembered.
     #[inline(always)]
     pub fn new(ranks: &Ranks, board: Board) -> Option<Self> {
         const HALF: u32 = KEY_BITS / 2;

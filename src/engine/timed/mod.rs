@@ -31,7 +31,7 @@ struct Iteration {
     line: Vec<usize>,
 }
 
-/// The deepest iteration that the limits allow. The first, of one turn, ignores the time.
+/// The deepest iteration that the limits allow. The first, of one turn, always gives a move.
 pub fn deepen(
     root: Position,
     trail: &Trail,
@@ -60,8 +60,12 @@ pub fn deepen(
                 }
             };
             let mut best = best.lock().unwrap_or_else(PoisonError::into_inner);
-            if depth > best.depth && !best.score.proven {
-                *best = Iteration { depth, score, line };
+            if depth > shared.finished.load(Relaxed) {
+                *best = Iteration {
+                    depth: if searcher.was_cut_short { 0 } else { depth },
+                    score,
+                    line,
+                };
                 shared.finished.store(if score.proven { MAX_DEPTH } else { depth }, Relaxed);
             }
         }
@@ -78,9 +82,12 @@ pub fn deepen(
 
 #[cfg(test)]
 mod tests {
+    use std::time::{Duration, Instant};
+
     use super::estimate::estimate;
     use super::*;
     use crate::game::{Game, Side};
+    use crate::notation::{fen, variant};
     use crate::rules::Rules;
     use crate::runtime::Stop;
 
@@ -95,6 +102,19 @@ mod tests {
             value
         });
         values.max().unwrap()
+    }
+
+    #[test]
+    fn a_first_turn_of_many_relays_is_cut_short_and_still_gives_a_line() {
+        let rules = variant::read("Kalah pits=7 capture=none relay=true", None).unwrap();
+        let start = fen::read("35-37-6-25-5-31-8-9-19-11-10-0-42-17-0-0-S", rules).unwrap();
+        let (stop, notes) = (Stop::default(), Notes::new(0, None, 0).unwrap());
+        let long_ago = Instant::now() - Duration::from_secs(1);
+        let limits = Limits::until_stopped(&stop).with_deadline(Some(long_ago));
+        let found = deepen(start, &Trail::default(), MAX_DEPTH, &notes, limits).unwrap();
+        assert!(found.depth == 0 && !found.exact && found.nodes < 1000 && !found.line.is_empty());
+        let mut game = Game::new(start);
+        assert!(found.line.iter().all(|&pit| game.push(pit as u64).is_ok()));
     }
 
     /// The tests in Python see only whole seeds, and take the first turn's value on trust.

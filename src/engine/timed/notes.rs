@@ -20,7 +20,7 @@ impl Past {
         if next.captured > 0 || !position.rules().can_repeat() {
             return Self::default();
         }
-        let hash = position.board().scatter();
+        let hash = position.board().scatter() ^ position.turn() as u64;
         Self(self.0.wrapping_add((hash ^ hash >> 32).wrapping_mul(hash | 1)))
     }
 }

@@ -1,6 +1,7 @@
 //! One thread's principal-variation search.
 
 use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
+use std::time::Duration;
 
 use super::estimate::{UNIT, estimate};
 use super::notes::{Bound, Note, Notes, Past, Score};
@@ -14,6 +15,8 @@ use crate::runtime::Limits;
 
 /// Subtrees with less depth are too small to share out.
 pub const SHARED_DEPTH: u16 = 5;
+/// How long the first turn may go on after the time is up. With relays it can take far longer.
+const GRACE: Duration = Duration::from_millis(15);
 const INFINITE: i32 = 256 * UNIT;
 
 /// What the threads of one search share.
@@ -59,11 +62,13 @@ pub struct Searcher<'a> {
     depth: u16,
     /// How much deeper the recursion may go.
     levels: usize,
+    /// Whether the first turn ran out of grace, so that its other replays were only estimated.
+    pub was_cut_short: bool,
 }
 
 impl<'a> Searcher<'a> {
     pub fn new(shared: &'a Shared<'a>, trail: Trail) -> Self {
-        Self { shared, trail, nodes: 0, depth: 0, levels: 0 }
+        Self { shared, trail, nodes: 0, depth: 0, levels: 0, was_cut_short: false }
     }
 
     /// The value of `root` at a depth, and its best play.
@@ -85,7 +90,7 @@ impl<'a> Searcher<'a> {
             Ok(Score { value: lead + seeds, proven: true })
         } else if lead - seeds >= window.beta {
             Ok(Score { value: lead - seeds, proven: true })
-        } else if node.depth == 0 {
+        } else if node.depth == 0 || self.was_cut_short {
             Ok(Score { value: estimate(node.position), proven: false })
         } else {
             self.expand(node, window, line)
@@ -195,7 +200,11 @@ impl<'a> Searcher<'a> {
             return Err(GiveUp::Overtaken);
         }
         limits.allow_steps(self.nodes).map_err(GiveUp::Halted)?;
-        if self.depth > 1 { limits.check().map_err(GiveUp::Halted) } else { Ok(()) }
+        if self.depth > 1 {
+            return limits.check().map_err(GiveUp::Halted);
+        }
+        self.was_cut_short = limits.is_overdue(GRACE);
+        Ok(())
     }
 }
 

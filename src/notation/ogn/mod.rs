@@ -1,7 +1,6 @@
 //! OGN, Aualé's game record, with the extensions of `docs/notation.md`.
 
 mod tokens;
-mod variant;
 
 mod numbers;
 

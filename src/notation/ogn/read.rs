@@ -2,24 +2,29 @@
 
 use std::collections::HashSet;
 
-use super::tokens::{Token, tokens};
-use super::{ROSTER, Tags, UNFINISHED, UNKNOWN, numbers, standard, variant};
+use super::tokens::{Token, Tokens};
+use super::{ROSTER, Tags, UNFINISHED, UNKNOWN, numbers, standard};
+use crate::board::MAX_PITS;
 use crate::error::{Result, excerpt, refuse};
 use crate::game::Game;
 use crate::game::{Position, Side};
-use crate::notation::{fen, text};
+use crate::notation::{fen, text, variant};
 use crate::rules::{Reason, Rules};
 
 const MAX_BYTES: usize = 1 << 20;
 
 /// The one game of a record, and its tags. `rules` stand in for a missing `Variant` tag.
 pub fn read(bytes: &[u8], rules: Option<Rules>) -> Result<(Game, Tags)> {
-    let tokens = tokens(&text::decode(bytes, MAX_BYTES)?)?;
-    let rules = match (tokens.iter().find_map(variant_tag), rules) {
-        (Some((line, value)), _) => variant::read(value, rules).map_err(|e| e.on_line(line))?,
+    let text = text::decode(bytes, MAX_BYTES)?;
+    // Which letters are moves depends on the Variant, so the tags before them are read first.
+    let head = Tokens::new(&text, MAX_PITS).map_while(Result::ok);
+    let mut head = head.take_while(|(_, token)| !matches!(token, Token::Move(_)));
+    let rules = match (head.find_map(variant_tag), rules) {
+        (Some((line, value)), _) => variant::read(&value, rules).map_err(|e| e.on_line(line))?,
         (None, Some(rules)) => rules,
         (None, None) => variant::read("Oware", None)?,
     };
+    let tokens = Tokens::new(&text, rules.pits()).collect::<Result<Vec<_>>>()?;
     numbers::check(&tokens, rules)?;
     let record = Record::parse(tokens)?;
     let game = record.replay(rules)?;
@@ -31,9 +36,9 @@ pub fn read(bytes: &[u8], rules: Option<Rules>) -> Result<(Game, Tags)> {
     Ok((game, tags))
 }
 
-fn variant_tag((line, token): &(usize, Token)) -> Option<(usize, &str)> {
+fn variant_tag((line, token): (usize, Token)) -> Option<(usize, String)> {
     match token {
-        Token::Tag(name, value) if standard(name) == "Variant" => Some((*line, value)),
+        Token::Tag(name, value) if standard(&name) == "Variant" => Some((line, value)),
         _ => None,
     }
 }

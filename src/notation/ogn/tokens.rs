@@ -1,13 +1,16 @@
 //! A record's text as tokens. Comments, variations and gains are dropped.
 
+use std::collections::VecDeque;
+
 use super::{UNFINISHED, is_name_char};
 use crate::error::{Error, Result, excerpt, refuse};
+use crate::rules::USUAL_PITS;
 
 /// What a record is made of.
 pub enum Token {
     /// A name and its unescaped value.
     Tag(String, String),
-    /// A letter from `A` to `F` or from `a` to `f`.
+    /// A pit's letter: from `A` for South, and from `a` for North.
     Move(char),
     /// A move number, with its full stop.
     Number(u64),
@@ -17,22 +20,49 @@ pub enum Token {
     Result(String),
 }
 
-/// The tokens of `text`, each with its line.
-pub fn tokens(text: &str) -> Result<Vec<(usize, Token)>> {
-    let (mut tokens, mut line, mut rest) = (Vec::new(), 1, text);
-    while let Some(first) = rest.chars().next() {
-        let emit = |token| tokens.push((line, token));
-        let after = match first {
-            '{' | '(' => skip_aside(rest),
-            '[' => tag(rest, emit),
-            _ if is_blank(first) => Ok(rest.trim_start_matches(is_blank)),
-            _ => word(rest, emit),
-        };
-        let after = after.map_err(|error| error.on_line(line))?;
-        line += rest[..rest.len() - after.len()].matches('\n').count();
-        rest = after;
+/// The tokens of a text, each with its line. An error is the last item.
+pub struct Tokens<'a> {
+    rest: &'a str,
+    line: usize,
+    /// South's last letter.
+    last_letter: char,
+    /// What is left of the last word, which can hold many tokens.
+    ready: VecDeque<(usize, Token)>,
+}
+
+impl<'a> Tokens<'a> {
+    /// The tokens of a record for a board of `pits` pits a side. On a small board, the usual
+    /// letters are still moves, if illegal ones.
+    pub fn new(text: &'a str, pits: usize) -> Self {
+        let last_letter = char::from(b'A' + pits.max(USUAL_PITS as usize) as u8 - 1);
+        Self { rest: text, line: 1, last_letter, ready: VecDeque::new() }
     }
-    Ok(tokens)
+}
+
+impl Iterator for Tokens<'_> {
+    type Item = Result<(usize, Token)>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.ready.is_empty() {
+            let (text, line) = (std::mem::take(&mut self.rest), self.line);
+            let emit = |token| self.ready.push_back((line, token));
+            let after = match text.chars().next()? {
+                '{' | '(' => skip_aside(text),
+                '[' => tag(text, emit),
+                first if is_blank(first) => Ok(text.trim_start_matches(is_blank)),
+                _ => word(text, self.last_letter, emit),
+            };
+            match after {
+                Ok(after) => self.rest = after,
+                Err(error) => {
+                    self.ready.clear();
+                    return Some(Err(error.on_line(line)));
+                }
+            }
+            self.line += text[..text.len() - self.rest.len()].matches('\n').count();
+        }
+        self.ready.pop_front().map(Ok)
+    }
 }
 
 /// A BOM is blank because joined files carry one in the middle.
@@ -86,7 +116,7 @@ fn tag(text: &str, mut emit: impl FnMut(Token)) -> Result<&str> {
 }
 
 /// Reads the word that opens `text`: any run of move numbers, moves and gains, or a result.
-fn word(text: &str, mut emit: impl FnMut(Token)) -> Result<&str> {
+fn word(text: &str, last_letter: char, mut emit: impl FnMut(Token)) -> Result<&str> {
     let end = text.find(|c| is_blank(c) || matches!(c, '{' | '(' | '[')).unwrap_or(text.len());
     let (word, after) = text.split_at(end);
     let mut rest = word;
@@ -95,7 +125,7 @@ fn word(text: &str, mut emit: impl FnMut(Token)) -> Result<&str> {
         let dots = after_number.unwrap_or(rest);
         let is_score =
             after_number.and_then(|r| after_digits(r.strip_prefix(['-', '–'])?)) == Some("");
-        rest = if matches!(first, 'A'..='F' | 'a'..='f') {
+        rest = if ('A'..=last_letter).contains(&first.to_ascii_uppercase()) {
             emit(Token::Move(first));
             &rest[1..]
         } else if rest == UNFINISHED || is_score {

@@ -1,11 +1,11 @@
 //! A game to a record.
 
-use super::{ROSTER, Tags, UNFINISHED, UNKNOWN, is_name_char, standard, variant};
+use super::{ROSTER, Tags, UNFINISHED, UNKNOWN, is_name_char, standard};
 use crate::error::{Result, excerpt, refuse};
 use crate::game::Game;
 use crate::game::Position;
 use crate::game::Side;
-use crate::notation::fen;
+use crate::notation::{fen, variant};
 
 /// The most characters on a line.
 const WIDTH: usize = 79;

@@ -1,9 +1,4 @@
-//! Builds Kalah's endgames. A block is every pair of an *outer* row and an *inner* one, which has
-//! no more seeds, with either to move.
-//!
-//! A move that stores a seed leads to a level that is already built. Any other keeps both totals
-//! and lowers the rank of the mover's row. So the outer rows are taken in order of rank, each first
-//! as the mover against every inner row, and then as their opponent.
+//! The fast way to fill a block, for rules without relays.
 //!
 //! Playing each move would take ten times as long as looking up its result. But a move does the
 //! same to the opposite row as many others do, so the moves fall into a few groups, whose results
@@ -11,55 +6,11 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::Ranks;
-use super::index::{Index, LEVELS, Whose};
-use super::storage::Shares;
-use crate::board::{Board, Row};
-use crate::error::Result;
-use crate::rules::kalah::Kalah;
+use super::Known;
+use crate::board::{Board, Row, Whose};
+use crate::endgames::Ranks;
 use crate::rules::{Ply, swept};
-use crate::runtime::{Limits, fan_out};
-
-/// The building of the positions with one number of seeds in play.
-pub struct Level {
-    seeds: usize,
-    /// The outer rows finished in each block, by the seeds of its inner rows.
-    finished: [AtomicUsize; LEVELS],
-}
-
-impl Level {
-    pub fn new(seeds: usize) -> Self {
-        Self { seeds, finished: [const { AtomicUsize::new(0) }; LEVELS] }
-    }
-
-    #[inline]
-    pub fn seeds(&self) -> usize {
-        self.seeds
-    }
-
-    /// Fills what is left of this level, once all below it are filled. A block takes one thread.
-    pub fn build(&self, kalah: Kalah, index: &Index, shares: Shares, limits: Limits) -> Result<()> {
-        let (known, next, blocks) =
-            (Known { kalah, index, shares }, AtomicUsize::new(0), self.seeds / 2);
-        fan_out(limits.threads().min(blocks), || {
-            // The evenest split is the largest block. It goes first, so the threads end together.
-            while let few @ 1.. = blocks.saturating_sub(next.fetch_add(1, Relaxed)) {
-                let (mut filler, finished) = (Filler::new(known, few), &self.finished[few]);
-                let outer_rows = index.ranks.rows(self.seeds - few);
-                for &outer in &outer_rows[finished.load(Relaxed)..] {
-                    if limits.check().is_err() {
-                        return;
-                    }
-                    filler.fill(outer);
-                    finished.fetch_add(1, Relaxed);
-                }
-            }
-        });
-        Ok(limits.check()?)
-    }
-}
 
 /// One move of a group.
 #[derive(Clone, Copy)]
@@ -86,14 +37,6 @@ struct InnerMoves {
     capturing: OnceCell<Vec<Link>>,
     /// Their links where it does not.
     quiet: OnceCell<Vec<Link>>,
-}
-
-/// The endgames as far as they are built.
-#[derive(Clone, Copy)]
-struct Known<'a> {
-    kalah: Kalah,
-    index: &'a Index,
-    shares: Shares<'a>,
 }
 
 impl Known<'_> {
@@ -128,7 +71,7 @@ impl Known<'_> {
 }
 
 /// Fills one block.
-struct Filler<'a> {
+pub struct Filler<'a> {
     known: Known<'a>,
     inner: Vec<Row>,
     /// A seed in every pit. What a move does to this row tells what it does to any.
@@ -141,9 +84,8 @@ struct Filler<'a> {
 }
 
 impl<'a> Filler<'a> {
-    fn new(known: Known<'a>, inner_seeds: usize) -> Self {
-        let (kalah, inner) = (known.kalah, known.index.ranks.rows(inner_seeds));
-        let probe = Row::even(kalah.pits(), 1);
+    pub(super) fn new(known: Known<'a>, inner: Vec<Row>) -> Self {
+        let (kalah, probe) = (known.kalah, Row::even(known.kalah.pits(), 1));
         let mut groups = BTreeMap::<_, InnerMoves>::new();
         for (number, &own) in inner.iter().enumerate() {
             for pit in own.occupied() {
@@ -157,7 +99,7 @@ impl<'a> Filler<'a> {
     }
 
     /// Fills the positions of `outer`, once those of every lower rank are filled.
-    fn fill(&mut self, outer: Row) {
+    pub fn fill(&mut self, outer: Row) {
         let Self { known, inner, probe, best, .. } = self;
         let (known, ranks) = (*known, &known.index.ranks);
         let play = |own, other, pit| known.kalah.play(Board { own, other }, pit);

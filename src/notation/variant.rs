@@ -1,0 +1,81 @@
+//! Rules in a line, as in a record's `Variant` tag: the game's name, then each setting that is not the usual one.
+
+use std::collections::HashMap;
+
+use crate::error::{Result, excerpt, refuse};
+use crate::rules::oware::{self, MAX_REPEATS};
+use crate::rules::{Choice, Rules, Setting, USUAL_PITS, USUAL_SEEDS, Value, Variant, kalah};
+
+/// The tag's value for these rules.
+pub fn write(rules: Rules) -> String {
+    let name = match rules.variant() {
+        Variant::Kalah(_) => "Kalah",
+        Variant::Oware(_) => "Oware Abapa",
+    };
+    let size = [("pits", rules.pits() as u8, USUAL_PITS), ("seeds", rules.seeds(), USUAL_SEEDS)]
+        .into_iter()
+        .filter(|&(_, number, usual)| u64::from(number) != usual)
+        .map(|(name, number, _)| Setting { name, value: Value::Number(number) });
+    let words = size.chain(rules.unusual_options()).map(|Setting { name, value }| match value {
+        Value::Flag(flag) => format!(" {name}={flag}"),
+        Value::Number(number) => format!(" {name}={number}"),
+        Value::Word(word) => format!(" {name}={word}"),
+    });
+    name.to_owned() + &words.collect::<String>()
+}
+
+/// The rules of a tag's value, which must agree with any that the caller has `given`.
+pub fn read(value: &str, given: Option<Rules>) -> Result<Rules> {
+    let lower = value.to_lowercase();
+    let (settings, name): (Vec<_>, Vec<_>) =
+        lower.split_whitespace().partition(|w| w.contains('='));
+    let mut variant = match name[..] {
+        ["kalah"] => Variant::Kalah(kalah::Options::default()),
+        ["oware", "abapa"] | ["oware" | "abapa" | "awale" | "awalé"] => {
+            // Plain Abapa records are kept both ways, so the caller may choose.
+            let plays_on = given.is_some_and(|rules| {
+                matches!(rules.variant(), Variant::Oware(options) if !options.end_at_majority)
+            });
+            Variant::Oware(oware::Options { end_at_majority: !plays_on, ..Default::default() })
+        }
+        _ => refuse!("the Variant must be Oware Abapa or Kalah, not {:?}", excerpt(value)),
+    };
+    let (mut pits, mut seeds, mut seen) = (USUAL_PITS, USUAL_SEEDS, HashMap::new());
+    for setting in settings {
+        let (key, text) = setting.split_once('=').unwrap_or_default();
+        match (key, &mut variant) {
+            ("pits", _) => pits = number(key, text)?,
+            ("seeds", _) => seeds = number(key, text)?,
+            ("capture", Variant::Kalah(options)) => options.capture = Choice::parse(text)?,
+            ("relay", Variant::Kalah(options)) => options.relay = flag(key, text)?,
+            ("ends", Variant::Kalah(options)) => options.ends = Choice::parse(text)?,
+            ("end_at_majority", Variant::Oware(options)) => {
+                options.end_at_majority = flag(key, text)?;
+            }
+            ("grand_slam", Variant::Oware(options)) => options.grand_slam = Choice::parse(text)?,
+            ("cycle", Variant::Oware(options)) => options.cycle = Choice::parse(text)?,
+            ("repeats", Variant::Oware(options)) => match text.parse() {
+                Ok(repeats @ 1..=MAX_REPEATS) => options.repeats = repeats,
+                _ => refuse!("repeats must be from 1 to {MAX_REPEATS}, not {}", excerpt(text)),
+            },
+            _ => refuse!("{} has no setting {:?}", variant.name(), excerpt(setting)),
+        }
+        if let Some(first) = seen.insert(key, text).filter(|&first| first != text) {
+            refuse!("{key} is set to both {} and {}", excerpt(first), excerpt(text));
+        }
+    }
+    let rules = Rules::new(variant, pits, seeds)?;
+    match given {
+        Some(given) if given != rules => refuse!("the Variant is {rules}, but rules is {given}"),
+        _ => Ok(rules),
+    }
+}
+
+fn number(key: &str, text: &str) -> Result<u64> {
+    text.parse()
+        .or_else(|_| refuse!("{key} must be a small positive number, not {:?}", excerpt(text)))
+}
+
+fn flag(key: &str, text: &str) -> Result<bool> {
+    text.parse().or_else(|_| refuse!("{key} must be true or false, not {:?}", excerpt(text)))
+}
