@@ -71,6 +71,10 @@ def test_any_game_from_either_side(game, near):
         inside = [text.text for g in hollows(game.svg()).values() for text in g.iter(SVG + "text")]
         losses = [int(text[1:]) for text in inside if text.startswith("\N{MINUS SIGN}")]
         assert sum(losses) == game.moves[-1].captured
+        move = game.moves[-1]
+        assert (
+            "stroke-dasharray" in hollows(game.svg())[move.side, move.pit].find(SVG + "rect").attrib
+        )
 
 
 @pytest.mark.parametrize("pit", [0, 1, 3, 4, 5])

@@ -43,7 +43,11 @@ def test_only_unusual_options_are_spelled():
     for kind, usual in [(Kalah, reference.KALAH), (Oware, reference.OWARE)]:
         assert reference.options(kind()) == usual
     for rules in variants(6, 4):
-        spellings = [repr(rules), repr(rules.__reduce__()[1][2]), Game(rules).ogn()]
+        spellings = [
+            repr(rules),
+            repr(rules.__reduce__()[1][2]),
+            Game(rules).ogn().replace("\\\n", ""),
+        ]
         for name, value in reference.options(rules).items():
             is_usual = value == getattr(type(rules)(), name)
             assert all(bool(re.search(rf"\b{name}(=|':)", text)) != is_usual for text in spellings)

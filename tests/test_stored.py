@@ -80,3 +80,38 @@ def test_an_environments_pickle():
     seen, *_ = env.last()
     assert (env.agent_selection, seen["observation"].tolist()) == ("north", [[0, 0, 6], [0, 0, 2]])
     assert env.rewards == {"south": -1, "north": 1}
+
+
+OPTIONS_OGN = """\
+[Variant "Kalah pits=7 seeds=2 relay=true ends=mover"]
+[Event "?"]
+[Site "?"]
+[Date "?"]
+[Round "?"]
+[South "?"]
+[North "?"]
+[Result "*"]
+
+1. G+2 f+6
+"""
+OPTIONS_PICKLE = """
+gASVGQIAAAAAAABdlCiMBWF3YWxllIwER2FtZZSTlIwFYXdhbGWUjAhQb3NpdGlvbpSTlCiMBWF3YWxllIwFS2FsYWiUk5RL
+B0sChpR9lCiMBXJlbGF5lIiMBGVuZHOUjAVtb3ZlcpR1kpQoSwJLAksCSwJLAksCSwJLAHSUKEsCSwJLAksCSwJLAksCSwB0
+lEsAdJRSlIWUUpRdlChLBksFZX2UhpRiaANoBiiMBWF3YWxllIwFT3dhcmWUk5RLAksDhpR9lCiMCmdyYW5kX3NsYW2UjAlm
+b3JiaWRkZW6UjAVjeWNsZZSMBXNwbGl0lIwHcmVwZWF0c5RLAnWSlEsASwFLA4eUSwBLAUsDh5RLAHSUUpSFlFKUXZQoSwFL
+AUsASwBLAUsBSwBlfZSGlGKMBWF3YWxllIwKVmVjdG9yR2FtZZSTlCmBlChoBihoG0sCSwOGlH2UKIwKZ3JhbmRfc2xhbZSM
+CWZvcmJpZGRlbpSMBWN5Y2xllIwFc3BsaXSUjAdyZXBlYXRzlEsCdZKUSwBLAUsDh5RLAEsBSwOHlEsAdJRSlEsBjHAwLTEt
+MC0xLTMtMy1TIDAtMC0xLTEtMy0zLU4gMS0wLTEtMC0zLTMtUyAwLTEtMS0wLTMtMy1OIDAtMS0wLTEtMy0zLVMgMC0wLTEt
+MS0zLTMtTiAxLTAtMS0wLTMtMy1TIDAtMS0xLTAtMy0zLU4KlH2UdJRiZS4=
+"""
+
+
+def test_the_options_for_relays_ends_grand_slams_and_cycles():
+    kalah, oware, vector = pickle.loads(base64.b64decode(OPTIONS_PICKLE))
+    for game in (kalah, Game.from_ogn(OPTIONS_OGN)):
+        assert game.start.rules == Kalah(7, 2, relay=True, ends="mover")
+        assert game.position.fen() == "0-0-1-4-0-1-2-2-0-4-1-4-0-1-2-6-S"
+    assert oware.start.rules == Oware(2, 3, grand_slam="forbidden", cycle="split", repeats=2)
+    oware.push(0)
+    assert oware.outcome.reason == "repetition"
+    assert vector.step([0]).done.tolist() == [True]

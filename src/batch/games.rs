@@ -118,6 +118,7 @@ impl Games {
     #[inline(always)]
     fn play(&mut self, view: &mut View) {
         match self.start.rules().as_kalah() {
+            Some(kalah) if kalah.is_plain() => self.play_kalah(kalah.as_plain(), view),
             Some(kalah) => self.play_kalah(kalah, view),
             None => self.play_with_trails(view),
         }

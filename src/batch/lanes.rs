@@ -1,4 +1,4 @@
-//! Many boards of Kalah side by side, a byte each, for the compiler to vectorise.
+//! Many boards of plain Kalah side by side, a byte each, for the compiler to vectorise.
 //!
 //! One game is a chain of dependent steps, too slow for playouts however it is tuned. Here each pit
 //! is an array over the games, and a move is plain arithmetic with no table and no branch, so any
@@ -8,18 +8,10 @@
 use crate::board::Board;
 use crate::board::{Place, Sowing};
 use crate::rules::final_score;
-use crate::rules::kalah::{Capture, Ends, Kalah, ROUTE};
+use crate::rules::kalah::{Capture, Ends, ROUTE};
 
 /// The games played side by side.
 pub const LANES: usize = 64;
-
-/// Under this rule it does not matter who is to move next.
-const ENDS: Ends = Ends::EitherRow;
-
-/// Whether lanes can play a game. A relay's length varies, and seven moves do not divide the die.
-pub fn can_play(kalah: Kalah) -> bool {
-    !kalah.options().relay && kalah.options().ends == ENDS && kalah.pits() <= 6
-}
 
 /// A byte for each game.
 pub type Lane = [u8; LANES];
@@ -100,7 +92,8 @@ impl<const PITS: usize> Lanes<PITS> {
                 row.pits.iter().fold(0u8, |sum, &seeds| sum.wrapping_add(seeds))
             };
             let kept = in_play(&own);
-            let decided = ENDS.is_over(kept == 0, in_play(&other) == 0) | (own.store > total / 2);
+            let decided =
+                Ends::EitherRow.is_over(kept == 0, in_play(&other) == 0) | (own.store > total / 2);
             let (score, starter_moved) =
                 (final_score(own.store, kept), self.starter_moves[lane] != 0);
             let counts = decided & (self.left[lane] != 0);

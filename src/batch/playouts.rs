@@ -9,27 +9,26 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus as Generator};
 
-use super::lanes::{self, LANES, Lanes, choice};
+use super::lanes::{LANES, Lanes, choice};
 use crate::board::{MAX_PITS, Pits};
 use crate::error::{Halt, Result};
 use crate::game::Position;
 use crate::game::Side;
 use crate::game::Trail;
-use crate::rules::kalah::Capture;
+use crate::rules::kalah::{Capture, PLAIN_PITS};
 use crate::runtime::{Limits, accelerated, fan_out};
 
 /// A lane counts its games in a byte.
 const CHUNK: u64 = 128 * LANES as u64;
 /// The die for a move: every count of legal moves up to six divides it.
 const FACES: u16 = 60;
-/// The die for seven legal moves.
-const FACES_FOR_SEVEN: u16 = 56;
 /// The lanes whose dice come from one random word.
 const DICE: usize = 4;
 /// A whole game in a lane takes about as long as this many moves of a game played alone.
 const MOVES_PER_LANE_GAME: u64 = 8;
 
-/// For each set of pits and each of its [`faces`], a pit of the set; all are equally frequent.
+/// For each set of pits and each face of the die, a pit of the set. In a set of up to six, all are
+/// equally frequent.
 static PICKS: [[u8; FACES as usize]; 1 << MAX_PITS] = {
     let mut picks = [[0; FACES as usize]; 1 << MAX_PITS];
     let mut set = 1;
@@ -46,12 +45,6 @@ static PICKS: [[u8; FACES as usize]; 1 << MAX_PITS] = {
     }
     picks
 };
-
-/// The faces of the die that picks one of these moves.
-#[inline(always)]
-fn faces(legal: Pits) -> u16 {
-    if legal.bits() == 0x7f { FACES_FOR_SEVEN } else { FACES }
-}
 
 /// South's wins, draws and North's wins.
 pub type Tally = [u64; 3];
@@ -90,15 +83,19 @@ fn play_chunk(
     limits: Limits,
 ) -> std::result::Result<Tally, Halt> {
     limits.check()?;
-    let Some(kalah) =
-        start.rules().as_kalah().filter(|&kalah| lanes::can_play(kalah) && !start.is_over())
+    let Some(kalah) = start.rules().as_kalah().filter(|kalah| kalah.is_plain() && !start.is_over())
     else {
-        return one_by_one(start, games, &mut random, limits);
+        return accelerated(
+            &mut random,
+            &mut Trail::with_room(),
+            #[inline(always)]
+            |random, trail| one_by_one(start, games, random, trail, limits),
+        );
     };
     if games <= DICE as u64 {
         return Ok(as_last_lanes(start, games as usize, &mut random));
     }
-    let sizes =
+    let sizes: [_; PLAIN_PITS] =
         [in_lanes::<1>, in_lanes::<2>, in_lanes::<3>, in_lanes::<4>, in_lanes::<5>, in_lanes::<6>];
     Ok(sizes[kalah.pits() - 1](start, kalah.options().capture, games, &mut random))
 }
@@ -116,21 +113,30 @@ fn roll(faces: u16, bits: &mut u64) -> u8 {
     (product >> 64) as u8
 }
 
+/// One of the `legal` moves, each as likely as the others.
+#[inline(always)]
+fn pick(legal: Pits, mut bits: u64) -> u8 {
+    if legal.bits() == (1 << MAX_PITS) - 1 {
+        return roll(MAX_PITS as u16, &mut bits);
+    }
+    PICKS[usize::from(legal.bits())][usize::from(roll(FACES, &mut bits))]
+}
+
+#[inline(always)]
 fn one_by_one(
     start: Position,
     games: u64,
     random: &mut Generator,
+    trail: &mut Trail,
     limits: Limits,
 ) -> std::result::Result<Tally, Halt> {
-    let (mut tally, mut trail, mut moves) = (Tally::default(), Trail::with_room(), 0);
+    let (mut tally, mut moves) = (Tally::default(), 0);
     for _ in 0..games {
         limits.allow_steps(moves)?;
         let mut position = start;
         trail.restart(start);
         while !position.is_over() {
-            let legal = position.legal();
-            let face = roll(faces(legal), &mut random.next_u64());
-            let pit = PICKS[usize::from(legal.bits())][usize::from(face)];
+            let pit = pick(position.legal(), random.next_u64());
             position = trail.advance_for_good(position, pit.into()).position;
             moves += 1;
         }
@@ -200,11 +206,13 @@ mod tests {
 
     #[test]
     fn every_legal_pit_has_the_same_number_of_faces() {
-        for (set, picks) in (0..).map(Pits::from_bits).zip(&PICKS).skip(1) {
-            let picks = &picks[..faces(set).into()];
+        const FACES_OF_ALL: u64 = 420;
+        let rolls = (0..FACES_OF_ALL).map(|face| face * (u64::MAX / FACES_OF_ALL) + (1 << 50));
+        for set in (1..1 << MAX_PITS).map(Pits::from_bits) {
             for pit in set {
-                let count = picks.iter().filter(|&&pick| usize::from(pick) == pit).count();
-                assert_eq!(count * set.len(), picks.len());
+                let count =
+                    rolls.clone().filter(|&bits| usize::from(pick(set, bits)) == pit).count();
+                assert_eq!((count * set.len()) as u64, FACES_OF_ALL);
             }
         }
     }

@@ -15,7 +15,7 @@ pub struct Effect {
     /// The opponent's pit that faces it.
     facing: Mask,
     /// One more than the opponent's pit where the last seed falls, or else 0.
-    pub reach: u8,
+    reach: u8,
     /// The same for the mover's pits.
     own_reach: u8,
     /// Whether the last seed falls in the store.
@@ -62,6 +62,13 @@ impl Effect {
     #[inline]
     pub fn ends_alone(&self, sown: Board) -> bool {
         sown.own.within(self.last_own) == self.last_seed
+    }
+
+    /// The opponent's seeds in the pit of the last seed and those before it, back to the first that
+    /// holds neither `EVEN` seeds nor one more.
+    #[inline(always)]
+    pub const fn run_to_last_seed<const EVEN: u8>(&self, sown: Board) -> Row {
+        sown.other.last_run::<EVEN>(self.reach)
     }
 
     /// The opponent's seeds that face a last seed in the mover's row.

@@ -35,6 +35,12 @@ impl Pits {
         Self(self.0 | 1 << pit)
     }
 
+    /// The set with `pit` in it, if `wanted`. It costs no branch.
+    #[inline]
+    pub const fn with_if(self, pit: usize, wanted: bool) -> Self {
+        Self(self.0 | (wanted as u8) << pit)
+    }
+
     /// The pits of this set that are not in `others`.
     #[inline]
     pub const fn without(self, others: Self) -> Self {

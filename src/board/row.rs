@@ -138,6 +138,21 @@ impl Row {
         Pits::from_bits((tops.wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8)
     }
 
+    /// The seeds of the first `pits` pits, from the last back to one that holds neither `EVEN` seeds
+    /// nor one more.
+    #[inline(always)]
+    pub(super) const fn last_run<const EVEN: u8>(self, pits: u8) -> Self {
+        // Most runs are empty, and with a branch the next move need not wait to learn that.
+        if ((self.0 << 8) >> (8 * pits)) as u8 & !1 != EVEN {
+            return Self::EMPTY;
+        }
+        let first = (1 << (8 * pits)) - 1;
+        let misfits = ((self.0 & !ONES) ^ (EVEN as u64 * ONES)) & first;
+        // The bits of the bytes up to the last misfit. There are none if all fit.
+        let broken = ((misfits << 8) | 1).ilog2() & !7;
+        Self((self.0 & first) >> broken << broken)
+    }
+
     /// This row and `other`, changed over unless `keep`. It costs no branch.
     #[inline]
     pub(super) fn swapped_unless(self, other: Self, keep: bool) -> [Self; 2] {

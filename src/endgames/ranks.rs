@@ -28,7 +28,10 @@ impl Ranks {
     #[inline(always)]
     pub fn of(&self, row: Row) -> u64 {
         let sums = row.running_sums();
-        (0..MAX_PITS).map(|pit| self.terms[pit][usize::from(sums.get(pit))]).sum()
+        let term = |pit: usize| self.terms[pit][usize::from(sums.get(pit))];
+        // Few boards have the last pit, and a branch costs less than its look-up.
+        let last = if self.pits == MAX_PITS { term(MAX_PITS - 1) } else { 0 };
+        (0..MAX_PITS - 1).map(term).sum::<u64>() + last
     }
 
     /// The lowest rank of a row of `seeds`.

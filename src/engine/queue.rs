@@ -23,11 +23,11 @@ pub struct Queue {
 }
 
 impl Queue {
-    /// A queue of `moves`, some of which are `urgent`.
+    /// A queue of `moves`. Those of them that are `urgent` come first.
     #[inline(always)]
     pub fn new(moves: Pits, urgent: Pits) -> Self {
         let (rest, put_off, ranks) = (moves.without(urgent), Pits::default(), [i32::MAX; MAX_PITS]);
-        Self { stage: Stage::Urgent, urgent, rest, put_off, ranks, taken: 0 }
+        Self { stage: Stage::Urgent, urgent: moves.without(rest), rest, put_off, ranks, taken: 0 }
     }
 
     /// The next move. A higher `rank` comes sooner, and among equals the pit nearest the store.

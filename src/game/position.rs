@@ -97,7 +97,7 @@ impl Position {
     }
 
     /// Why the game has ended, as far as this position alone tells.
-    #[inline]
+    #[inline(always)]
     pub fn ending(self) -> Option<Reason> {
         self.rules.ending(self.board)
     }
@@ -109,7 +109,7 @@ impl Position {
     }
 
     /// The legal moves.
-    #[inline]
+    #[inline(always)]
     pub fn legal(self) -> Pits {
         self.rules.legal(self.board)
     }
@@ -167,17 +167,18 @@ impl Position {
         // The last sowing is only counted. One pit still needs a level of recursion for each.
         let branches = self.rules.pits().max(2) as u64;
         limits.allow_steps(branches.saturating_pow(depth.saturating_sub(1)))?;
-        Ok(self.sequences(depth, &limits)?)
+        Ok(if depth == 0 { 1 } else { self.sequences(depth, &limits)? })
     }
 
+    /// [`Self::perft`] at a depth of 1 or more.
     fn sequences(self, depth: u32, limits: &Limits) -> std::result::Result<u64, Halt> {
+        let after = |pit| self.advance_unchecked(pit).position;
         match depth {
-            0 => Ok(1),
             1 => Ok(self.legal().len() as u64),
+            2 => Ok(self.legal().map(|pit| after(pit).legal().len() as u64).sum()),
             _ => {
                 limits.allow_steps(0)?;
-                let after = |pit| self.advance_unchecked(pit).position.sequences(depth - 1, limits);
-                self.legal().map(after).sum()
+                self.legal().map(|pit| after(pit).sequences(depth - 1, limits)).sum()
             }
         }
     }

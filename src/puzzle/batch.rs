@@ -102,14 +102,12 @@ impl Count for u8 {
 impl<T: Count> Turns<'_, T> {
     /// Plays bowl `num(row)` on each board, or returns the first row that is bad or overflows.
     pub fn play(mut self, num: impl Fn(usize) -> u64) -> Result<(), usize> {
-        let mut result = Ok(());
         accelerated(
             &mut self,
-            &mut result,
+            &mut (),
             #[inline(always)]
-            |turns, result| *result = turns.play_all(num),
-        );
-        result
+            |turns, ()| turns.play_all(num),
+        )
     }
 
     #[inline(always)]

@@ -10,6 +10,9 @@ use crate::board::{Board, Effect, Effects, MAX_PITS, Pits, Place, Route, Row, Wh
 /// The route that Kalah sows.
 pub const ROUTE: Route = Route::ThroughStore;
 
+/// The most pits of a game that the fastest paths cover.
+pub const PLAIN_PITS: usize = 6;
+
 static EFFECTS: [Effects; MAX_PITS] = Effect::tabulate(ROUTE, Whose::Own);
 /// Only a relay sows from the opponent's row.
 static EFFECTS_FROM_OTHER: [Effects; MAX_PITS] = Effect::tabulate(ROUTE, Whose::Other);
@@ -111,6 +114,18 @@ impl Kalah {
     #[inline]
     pub fn options(self) -> Options {
         self.options
+    }
+
+    /// Whether it has at most [`PLAIN_PITS`] pits, no relays, and the usual end.
+    #[inline]
+    pub fn is_plain(self) -> bool {
+        self == self.as_plain() && self.pits() <= PLAIN_PITS
+    }
+
+    /// The same game if it [is plain](Self::is_plain), in a form whose tests the compiler drops.
+    #[inline(always)]
+    pub fn as_plain(self) -> Self {
+        Self { options: Options { capture: self.options.capture, ..Options::default() }, ..self }
     }
 
     pub(super) fn route(self) -> Route {

@@ -163,13 +163,13 @@ impl Rules {
     }
 
     /// Whether a position can come again, so that a game needs its history.
-    #[inline]
+    #[inline(always)]
     pub fn can_repeat(self) -> bool {
         ask!(self, game => game.can_repeat())
     }
 
     /// Why the game has ended, as far as the board alone tells.
-    #[inline]
+    #[inline(always)]
     pub fn ending(self, board: Board) -> Option<Reason> {
         ask!(self, game => game.ending(board))
     }
@@ -191,7 +191,7 @@ impl Rules {
     }
 
     /// The moves of an unfinished game; none on a swept board.
-    #[inline]
+    #[inline(always)]
     pub fn legal(self, board: Board) -> Pits {
         ask!(self, game => game.legal(board))
     }

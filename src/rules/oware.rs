@@ -102,13 +102,15 @@ impl Oware {
         true
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn ending(self, board: Board) -> Option<Reason> {
         let most = board.own.store().max(board.other.store());
         if self.options.end_at_majority && most > board.total() / 2 {
             Some(Reason::Majority)
         } else {
-            self.sowable(board).is_empty().then_some(Reason::NoMove)
+            // Only a bare row can leave the mover without a move.
+            let may_be_stuck = board.own.is_bare() | board.other.is_bare();
+            (may_be_stuck && self.sowable(board).is_empty()).then_some(Reason::NoMove)
         }
     }
 
@@ -120,7 +122,7 @@ impl Oware {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn legal(self, board: Board) -> Pits {
         let sowable = self.sowable(board);
         if self.options.grand_slam == GrandSlam::Forbidden {
@@ -136,7 +138,7 @@ impl Oware {
         (!self.legal(board).contains(pit)).then_some(Objection::GrandSlam)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn play(self, board: Board, pit: usize) -> Ply {
         let ply = self.play_capturing(board, pit);
         if ply.board.other.is_bare() && self.options.grand_slam == GrandSlam::NoCapture {
@@ -150,7 +152,7 @@ impl Oware {
     }
 
     /// The pits that hold seeds, and feed a bare opponent. If there are any, some move is legal.
-    #[inline]
+    #[inline(always)]
     fn sowable(self, board: Board) -> Pits {
         let occupied = board.own.occupied();
         if !board.other.is_bare() {
@@ -167,16 +169,14 @@ impl Oware {
     }
 
     /// The move as it is if a grand slam captures.
-    #[inline]
+    #[inline(always)]
     fn play_capturing(self, board: Board, pit: usize) -> Ply {
         let effect = self.effect(board, pit);
         let sown = effect.on(board);
-        let (mut left, mut captured) = (sown.other, 0);
-        for pit in (0..usize::from(effect.reach)).rev() {
-            let seeds @ (2 | 3) = left.get(pit) else { break };
-            (left, captured) = (left.minus(pit, seeds), captured + seeds);
-        }
-        let board = Board { own: sown.own.plus(Row::STORE, captured), other: left };
+        let prey = effect.run_to_last_seed::<2>(sown);
+        let captured = prey.total();
+        let board =
+            Board { own: sown.own.plus(Row::STORE, captured), other: sown.other.without(prey) };
         Ply { board, captured, replay: false }
     }
 

@@ -4,6 +4,6 @@
 /// run time. Only code that is inlined into `work` gains; its results are the same. It gets its
 /// data as arguments, since the compiler cannot tell that a closure's captures do not overlap.
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-pub fn accelerated<A, B, F: FnOnce(&mut A, &mut B)>(a: &mut A, b: &mut B, work: F) {
+pub fn accelerated<A, B, T, F: FnOnce(&mut A, &mut B) -> T>(a: &mut A, b: &mut B, work: F) -> T {
     work(a, b)
 }

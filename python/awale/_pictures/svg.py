@@ -118,10 +118,10 @@ def _hollow(scene: Scene, spot: Spot) -> str:
     name = f"{scene.names[row]}, {label if is_store else f'{scene.words[0]} {index}'}: {count}"
     if spot in scene.captured:
         ring = _stroke(_TAKEN, 3)
-    elif spot == scene.played:
-        ring = _stroke(_SOWN, 3) + ' stroke-dasharray="7 5"'
     else:
-        ring = _stroke(_SOWN, 3) if spot == scene.last else _stroke(_RIM, 2)
+        ring = _stroke(_SOWN, 3) if spot in (scene.played, scene.last) else _stroke(_RIM, 2)
+    if spot == scene.played:
+        ring += ' stroke-dasharray="7 5"'
     taken = scene.captured.get(spot)
     parts = [
         f'<g data-row="{row}" data-index="{index}" role="img" aria-label="{_escape(name)}">',

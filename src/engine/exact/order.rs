@@ -4,15 +4,22 @@ use crate::board::Board;
 use crate::rules::kalah::Kalah;
 
 /// How early to try a move that is no replay. It stores `gain` seeds and leaves the opponent to move
-/// on `child`.
+/// on `child`. `pits` is the board's or more: a constant lets the compiler unroll the loop.
 ///
 /// The weights are tuned for small trees, not for strong play: a move that forces matters proves a
 /// bound far sooner than a better one that hoards seeds.
 #[inline(always)]
-pub fn promise(kalah: Kalah, parent: Board, pit: usize, gain: i32, child: Board) -> i32 {
+pub fn promise(
+    kalah: Kalah,
+    pits: usize,
+    parent: Board,
+    pit: usize,
+    gain: i32,
+    child: Board,
+) -> i32 {
     let after = child.flipped();
     let (mut replays, mut threat) = (0, 0);
-    for pit in 0..kalah.pits() {
+    for pit in 0..pits {
         let (ours, theirs) = (kalah.play(after, pit), kalah.play(child, pit));
         replays += 3 * i32::from(ours.replay) - 2 * i32::from(theirs.replay);
         threat = threat.max(ours.captured);

@@ -11,7 +11,7 @@ use crate::engine::Progress;
 use crate::engine::busy::Busy;
 use crate::engine::limits::POLL;
 use crate::engine::queue::Queue;
-use crate::rules::kalah::Kalah;
+use crate::rules::kalah::{Kalah, PLAIN_PITS};
 use crate::rules::swept;
 use crate::runtime::{Limits, Stop};
 
@@ -38,12 +38,15 @@ pub struct Attempt<'a> {
 impl Attempt<'_> {
     /// One thread's work on an unfinished board. See [`Prover::bound`].
     pub fn bound(&self, board: Board, need: i32) -> Option<i32> {
-        let (kalah, key) = (self.endgames.kalah(), Key::new(self.endgames.ranks(), board));
-        let (known, levels) = (self.endgames.seeds(), self.limits.levels());
-        let mut prover = Prover { attempt: self, kalah, known, levels, nodes: 0 };
-        let bound = prover.bound(&Node { board, key, seeds: board.in_play().into() }, need);
+        let key = Key::new(self.endgames.ranks(), board);
+        let root = Node { board, key, seeds: board.in_play().into() };
+        let (bound, nodes) = if self.endgames.kalah().is_plain() {
+            Prover::<true>::prove(self, &root, need)
+        } else {
+            Prover::<false>::prove(self, &root, need)
+        };
         self.ended.set();
-        self.progress.count(prover.nodes % POLL);
+        self.progress.count(nodes % POLL);
         bound
     }
 }
@@ -56,43 +59,45 @@ struct Node {
     seeds: i32,
 }
 
-/// The position after a move that does not end the game.
-#[derive(Clone, Copy, Default)]
-struct Child {
-    node: Node,
-    /// Its place in the endgames, if it has few enough seeds for one.
-    cell: Cell,
-    /// The seeds that the move stored.
-    gain: i32,
-    replay: bool,
-}
-
-impl Child {
-    /// The parent's share, or a bound on it, from the child's.
-    #[inline(always)]
-    fn for_parent(&self, share: i32) -> i32 {
-        self.gain + if self.replay { share } else { self.node.seeds - share }
-    }
-
-    /// The share at which the child turns the question whether its parent gets `need`.
-    #[inline(always)]
-    fn need(&self, need: i32) -> i32 {
-        if self.replay { need - self.gain } else { self.gain + self.node.seeds - need + 1 }
-    }
-}
-
-/// The moves of the node being expanded.
+/// The moves of the node being expanded. Clearing it is felt, so it is kept small.
 #[derive(Default)]
 struct Moves {
-    /// By pit.
-    children: [Child; MAX_PITS],
+    /// By pit, the position after each move that does not end the game.
+    children: [Node; MAX_PITS],
+    /// The seeds in play before the move.
+    seeds: i32,
+    replays: Pits,
     /// The moves that are not yet decided.
     open: Pits,
     /// The best bound from the others. It answers for the node once it reaches the need.
     most: i32,
 }
 
-struct Prover<'a> {
+impl Moves {
+    /// The seeds that a move stores.
+    #[inline(always)]
+    fn gain(&self, pit: usize) -> i32 {
+        self.seeds - self.children[pit].seeds
+    }
+
+    /// The share at which a child turns the question whether its parent gets `need`.
+    #[inline(always)]
+    fn need_after(&self, pit: usize, need: i32) -> i32 {
+        if self.replays.contains(pit) { need - self.gain(pit) } else { self.seeds - need + 1 }
+    }
+
+    /// Takes in a child's share, or the bound on it that answers [`Self::need_after`].
+    #[inline(always)]
+    fn decide(&mut self, pit: usize, share: i32) {
+        let is_replay = self.replays.contains(pit);
+        self.most =
+            self.most.max(if is_replay { self.gain(pit) + share } else { self.seeds - share });
+        self.open = self.open.without(Pits::only(pit));
+    }
+}
+
+/// One thread's search. It is compiled apart for `PLAIN` games, which so pay nothing for the rest.
+struct Prover<'a, const PLAIN: bool> {
     attempt: &'a Attempt<'a>,
     kalah: Kalah,
     /// The most seeds in the endgames.
@@ -102,7 +107,19 @@ struct Prover<'a> {
     nodes: u64,
 }
 
-impl Prover<'_> {
+impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
+    /// [`Self::bound`], and the nodes that it took.
+    fn prove(attempt: &'a Attempt<'a>, root: &Node, need: i32) -> (Option<i32>, u64) {
+        let (kalah, known) = (attempt.endgames.kalah(), attempt.endgames.seeds());
+        let mut prover = Self { attempt, kalah, known, levels: attempt.limits.levels(), nodes: 0 };
+        (prover.bound(root, need), prover.nodes)
+    }
+
+    #[inline(always)]
+    fn kalah(&self) -> Kalah {
+        if PLAIN { self.kalah.as_plain() } else { self.kalah }
+    }
+
     /// A lower bound on the share if that is at least `need`, and otherwise an upper bound below
     /// `need`. `None` if the attempt was given up, in which case nothing unproven was recorded.
     fn bound(&mut self, node: &Node, need: i32) -> Option<i32> {
@@ -123,7 +140,7 @@ impl Prover<'_> {
     /// Tries the cheapest ways to an answer first.
     #[inline(always)]
     fn expand(&mut self, node: &Node, need: i32) -> Option<i32> {
-        let mut moves = Moves::default();
+        let mut moves = Moves { seeds: node.seeds, ..Moves::default() };
         self.play(node, need, &mut moves);
         if moves.most < need {
             self.look_up(need, &mut moves);
@@ -137,18 +154,17 @@ impl Prover<'_> {
     /// Plays each move, and decides those that end the game or store enough at once.
     #[inline(always)]
     fn play(&self, node: &Node, need: i32, moves: &mut Moves) {
-        for pit in self.kalah.legal(node.board).rev() {
-            let ply = self.kalah.play(node.board, pit);
+        for pit in self.kalah().legal(node.board).rev() {
+            let ply = self.kalah().play(node.board, pit);
             let (board, gain) = (ply.next().pits(), i32::from(ply.board.own.store()));
-            if self.kalah.is_over(board) {
+            if self.kalah().is_over(board) {
                 moves.most = moves.most.max(swept(ply.board).own.store().into());
             } else if gain >= need {
                 moves.most = gain;
                 return;
             } else {
-                let child = &mut moves.children[pit];
-                (child.node.board, child.node.seeds) = (board, node.seeds - gain);
-                (child.gain, child.replay) = (gain, ply.replay);
+                moves.children[pit] = Node { board, key: None, seeds: node.seeds - gain };
+                moves.replays = moves.replays.with_if(pit, ply.replay);
                 moves.open = moves.open.with(pit);
             }
         }
@@ -157,30 +173,26 @@ impl Prover<'_> {
     /// Decides the moves that the endgames or the transpositions know enough of.
     #[inline(always)]
     fn look_up(&self, need: i32, moves: &mut Moves) {
-        let endgames = self.attempt.endgames;
+        let (endgames, mut cells) = (self.attempt.endgames, [Cell::default(); MAX_PITS]);
         // Start every load before any is needed, so that their cache misses overlap.
         for pit in moves.open.rev() {
-            let Child { node, cell, .. } = &mut moves.children[pit];
-            if node.seeds <= self.known {
-                *cell = endgames.find(node.board);
-            } else if let Some(key) = Key::new(endgames.ranks(), node.board) {
-                self.transpositions(node).prefetch(key);
-                node.key = Some(key);
+            let child = &mut moves.children[pit];
+            if child.seeds <= self.known {
+                cells[pit] = endgames.find(child.board);
+            } else if let Some(key) = Key::new(endgames.ranks(), child.board) {
+                self.transpositions(child).prefetch(key);
+                child.key = Some(key);
             }
         }
         for pit in moves.open.rev() {
             let child = &moves.children[pit];
-            let answer = if child.node.seeds <= self.known {
-                Some(endgames.share(child.cell))
-            } else {
-                self.recall(&child.node).answer(child.need(need))
-            };
-            if let Some(bound) = answer {
-                moves.most = moves.most.max(child.for_parent(bound));
-                moves.open = moves.open.without(Pits::only(pit));
-                if moves.most >= need {
-                    return;
-                }
+            if child.seeds <= self.known {
+                moves.decide(pit, endgames.share(cells[pit]));
+            } else if let Some(bound) = self.recall(child).answer(moves.need_after(pit, need)) {
+                moves.decide(pit, bound);
+            }
+            if moves.most >= need {
+                return;
             }
         }
     }
@@ -188,21 +200,22 @@ impl Prover<'_> {
     /// Searches the open moves, replays first, until one reaches the need.
     #[inline(always)]
     fn search(&mut self, node: &Node, need: i32, moves: &mut Moves) -> Option<()> {
-        let (kalah, Moves { children, open, most }) = (self.kalah, moves);
-        let rank = |pit: usize| {
-            promise(kalah, node.board, pit, children[pit].gain, children[pit].node.board)
+        let kalah = self.kalah();
+        let pits = if PLAIN { PLAIN_PITS } else { kalah.pits() };
+        let rank = |moves: &Moves, pit| {
+            promise(kalah, pits, node.board, pit, moves.gain(pit), moves.children[pit].board)
         };
         let busy = self.attempt.busy.as_ref().filter(|_| node.seeds >= self.known + SHARED);
-        let mut queue = Queue::new(*open, open.such_that(|pit| children[pit].replay));
-        while *most < need
-            && let Some(pit) = queue.take(rank)
+        let mut queue = Queue::new(moves.open, moves.replays);
+        while moves.most < need
+            && let Some(pit) = queue.take(|pit| rank(moves, pit))
         {
-            let child = &children[pit];
-            let mark = busy.zip(child.node.key);
-            if let Some((busy, Key(hash))) = mark {
+            let child = &moves.children[pit];
+            let mark = busy.zip(child.key.map(Key::bits));
+            if let Some((busy, hash)) = mark {
                 // Another thread may have answered meanwhile.
                 if let Some(bound) = self.recall(node).answer(need) {
-                    *most = bound;
+                    moves.most = bound;
                     break;
                 }
                 if busy.contains(hash) && queue.put_off(pit) {
@@ -210,11 +223,11 @@ impl Prover<'_> {
                 }
                 busy.enter(hash);
             }
-            let bound = self.bound(&child.node, child.need(need))?;
-            if let Some((busy, Key(hash))) = mark {
+            let bound = self.bound(child, moves.need_after(pit, need))?;
+            if let Some((busy, hash)) = mark {
                 busy.leave(hash);
             }
-            *most = child.for_parent(bound).max(*most);
+            moves.decide(pit, bound);
         }
         Some(())
     }

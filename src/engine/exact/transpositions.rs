@@ -9,6 +9,7 @@
 //! ```
 
 use std::hint::select_unpredictable;
+use std::num::NonZeroU64;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::board::{Board, SCATTER};
@@ -30,7 +31,7 @@ pub const MIN_BYTES: usize = size_of::<Bucket>() << (KEY_BITS - TAG_BITS);
 
 /// The pits of a position, from the mover's side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Key(pub u64);
+pub struct Key(NonZeroU64);
 
 impl Key {
     /// `None` for a row too full for 30 bits (over 92 seeds in 6 pits, or 61 in 7), which is not remembered.
@@ -39,7 +40,15 @@ impl Key {
         const HALF: u32 = KEY_BITS / 2;
         let (own, other) = (ranks.of(board.own), ranks.of(board.other));
         let scrambled = (own << HALF | (own ^ other)).wrapping_mul(SCATTER);
-        ((own | other) >> HALF == 0).then_some(Self(scrambled % (1 << KEY_BITS)))
+        // Only the empty board scrambles to zero.
+        NonZeroU64::new(scrambled % (1 << KEY_BITS))
+            .filter(|_| (own | other) >> HALF == 0)
+            .map(Self)
+    }
+
+    #[inline(always)]
+    pub fn bits(self) -> u64 {
+        self.0.get()
     }
 }
 
@@ -79,7 +88,7 @@ impl Entry {
     }
 
     fn is_for(self, key: Key) -> bool {
-        (self.0 ^ key.0 << DATA_BITS) >> DATA_BITS == 0
+        (self.0 ^ key.bits() << DATA_BITS) >> DATA_BITS == 0
     }
 }
 
@@ -104,7 +113,9 @@ impl Transpositions {
                 limits.check()?;
             }
             for word in bucket.iter().map(|slot| slot.load(Relaxed)).filter(|&word| word != 0) {
-                larger.slot(self.key_of(index, Entry(word))).0.store(word, Relaxed);
+                if let Some(key) = self.key_of(index, Entry(word)) {
+                    larger.slot(key).0.store(word, Relaxed);
+                }
             }
         }
         Ok(larger)
@@ -112,9 +123,9 @@ impl Transpositions {
 
     /// The whole key of an entry in bucket `index`. A bucket serves a run of at most 2**TAG_BITS
     /// keys, so only one key of that run ends in the entry's tag.
-    fn key_of(&self, index: usize, entry: Entry) -> Key {
+    fn key_of(&self, index: usize, entry: Entry) -> Option<Key> {
         let first = ((index as u128) << KEY_BITS).div_ceil(self.0.len() as u128) as u64;
-        Key(first + entry.tag().wrapping_sub(first) % (1 << TAG_BITS))
+        NonZeroU64::new(first + entry.tag().wrapping_sub(first) % (1 << TAG_BITS)).map(Key)
     }
 
     #[inline]
@@ -142,7 +153,7 @@ impl Transpositions {
             kinds |= old.0 & (LOWER | UPPER);
         }
         let work = old.work().max(u64::from(nodes.max(1).ilog2()) + 1).min(63);
-        slot.store(key.0 << DATA_BITS | work << 10 | kinds | share as u64, Relaxed);
+        slot.store(key.bits() << DATA_BITS | work << 10 | kinds | share as u64, Relaxed);
     }
 
     /// The key's slot and entry, or else the slot whose entry is the cheapest to prove again.
@@ -161,6 +172,6 @@ impl Transpositions {
 
     #[inline]
     fn bucket(&self, key: Key) -> &Bucket {
-        &self.0[((u128::from(key.0) * self.0.len() as u128) >> KEY_BITS) as usize]
+        &self.0[((u128::from(key.bits()) * self.0.len() as u128) >> KEY_BITS) as usize]
     }
 }
