@@ -19,6 +19,10 @@ TURN = b"5 1 0 6 2 2 3 3 4 0 3 3 2 2 3"
     [
         ("--pits 4 --seeds 3 --capture empty --threads 1", Position(Kalah(4, 3, capture="empty"))),
         ("1-2-3-4-5-6-N --memory-mb 8", Position(Kalah(2), [1, 2, 5], [3, 4, 6], 1)),
+        (
+            "--rules \"Kalah(pits=3, seeds=2, capture='none', relay=True)\"",
+            Position(Kalah(3, 2, capture="none", relay=True)),
+        ),
         ("--rules 'Kalah pits=3 relay=true' --seeds 3", Position(Kalah(3, 3, relay=True))),
         (
             "0-0-0-0-0-2-1-1-0-0-0-0-0-3-0-0-S --rules 'kalah ends=mover'",
@@ -43,7 +47,9 @@ def test_solves(arguments, position):
         ("--seeds x", "--seeds: invalid int value: 'x'"),
         ("--capture all", "capture must be 'standard', 'empty' or 'none', not \"all\""),
         ("--rules Oware", "only Kalah can be solved exactly, not Oware(pits=6, seeds=4)"),
-        ("--rules Chess", 'must be Oware Abapa or Kalah, not "Chess'),
+        ("--rules Chess", 'Kalah, then any settings such as pits=4, not "Chess"'),
+        ("--rules Kalha 1-1-1-1-0-0-S", 'not "Kalha"'),
+        ("--capture 'none relay=true'", "capture must be 'standard', 'empty' or 'none'"),
         ("--rules 'Kalah cycle=split'", 'Kalah has no setting "cycle=split"'),
         ("--rules 'Kalah pits=3' --pits 4", "pits is set to both 3 and 4"),
         ("--memory-mb " + "9" * 12, "memory_mb is too large"),

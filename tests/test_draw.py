@@ -93,6 +93,11 @@ def test_a_relay_shows_its_ends_and_each_gain_and_loss(pit):
     assert re.search(rf"South played pit {pit}, with \d+ relays?<", svg)
 
 
+def test_a_relay_that_ends_the_game_keeps_its_track():
+    game = played(Position(Kalah(2, capture="none", relay=True), [1, 1, 0], [0, 1, 0]), 0)
+    assert {"North wins 2-1", "\N{MINUS SIGN}1", "+1"} <= set(texts(game.svg()))
+
+
 def test_shows_the_turn_the_capture_and_the_result():
     game = played(Position(Kalah(3), [1, 0, 1, 0], [2, 5, 2, 0]), 2)
     assert {"South to move", "South played pit 2", "REPLAY"} <= set(texts(game.svg()))

@@ -2,9 +2,7 @@
 
 use crate::board::{Board, MAX_PITS, Pits, Row};
 use crate::error::{Error, Result, refuse};
-use crate::game::Position;
-use crate::game::Side;
-use crate::game::Trail;
+use crate::game::{Position, Side, Trail};
 use crate::rules::kalah::Kalah;
 use crate::rules::swept;
 use crate::runtime::accelerated;

@@ -5,8 +5,7 @@
 //! processor's vector unit plays 16 games or more at once. The sowing, the capture and the end are
 //! those of [`Sowing`] and of the rules.
 
-use crate::board::Board;
-use crate::board::{Place, Sowing};
+use crate::board::{Board, Place, Sowing};
 use crate::rules::final_score;
 use crate::rules::kalah::{Capture, Ends, ROUTE};
 
@@ -151,8 +150,7 @@ mod tests {
     use std::array::from_fn;
 
     use super::*;
-    use crate::game::Position;
-    use crate::game::Side;
+    use crate::game::{Position, Side};
     use crate::rules::{Rules, Variant, kalah};
     use crate::runtime::accelerated;
 

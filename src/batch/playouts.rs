@@ -12,9 +12,7 @@ use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus as Generator};
 use super::lanes::{LANES, Lanes, choice};
 use crate::board::{MAX_PITS, Pits};
 use crate::error::{Halt, Result};
-use crate::game::Position;
-use crate::game::Side;
-use crate::game::Trail;
+use crate::game::{Position, Side, Trail};
 use crate::rules::kalah::{Capture, PLAIN_PITS};
 use crate::runtime::{Limits, accelerated, fan_out};
 

@@ -138,10 +138,15 @@ impl Position {
             _ if self.is_over() => "the game is over".to_owned(),
             None => format!("the pits are 0 to {}", pits - 1),
             Some(pit) if board.own.get(pit) == 0 => "it is empty".to_owned(),
-            Some(pit) if self.rules.objection(board, pit) == Some(Objection::GrandSlam) => {
-                format!("it would capture all of {other:?}'s seeds, and a grand slam is forbidden")
-            }
-            Some(_) => format!("{other:?} has no seeds and must be fed"),
+            Some(pit) => match self.rules.objection(board, pit) {
+                Some(Objection::Starves) => format!("{other:?} has no seeds and must be fed"),
+                Some(Objection::GrandSlam) => {
+                    format!(
+                        "it would capture all of {other:?}'s seeds, and a grand slam is forbidden"
+                    )
+                }
+                None => "the rules forbid it".to_owned(),
+            },
         };
         Error::IllegalMove(format!("{turn:?} cannot play pit {shown}: {why}"))
     }

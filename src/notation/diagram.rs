@@ -1,7 +1,6 @@
 //! A board as plain text, with South at the bottom.
 
-use crate::game::Position;
-use crate::game::Side;
+use crate::game::{Position, Side};
 
 /// Both rows with their pit numbers, and the side to move or the result.
 pub fn write(position: Position) -> String {

@@ -2,8 +2,7 @@
 
 use crate::board::MAX_SEEDS;
 use crate::error::{Result, excerpt, refuse};
-use crate::game::Position;
-use crate::game::Side;
+use crate::game::{Position, Side};
 use crate::rules::Rules;
 
 /// The FEN of a position.

@@ -26,19 +26,26 @@ pub fn write(rules: Rules) -> String {
 
 /// The rules of a tag's value, which must agree with any that the caller has `given`.
 pub fn read(value: &str, given: Option<Rules>) -> Result<Rules> {
-    let lower = value.to_lowercase();
+    // Python's spelling, as in Kalah(capture='none', relay=True), differs only in these marks.
+    let lower = value.to_lowercase().replace(['(', ')', ','], " ").replace(['\'', '"'], "");
     let (settings, name): (Vec<_>, Vec<_>) =
         lower.split_whitespace().partition(|w| w.contains('='));
     let mut variant = match name[..] {
         ["kalah"] => Variant::Kalah(kalah::Options::default()),
         ["oware", "abapa"] | ["oware" | "abapa" | "awale" | "awalé"] => {
-            // Plain Abapa records are kept both ways, so the caller may choose.
+            // Records that do not say are kept both ways, so the caller may choose.
             let plays_on = given.is_some_and(|rules| {
                 matches!(rules.variant(), Variant::Oware(options) if !options.end_at_majority)
             });
             Variant::Oware(oware::Options { end_at_majority: !plays_on, ..Default::default() })
         }
-        _ => refuse!("the Variant must be Oware Abapa or Kalah, not {:?}", excerpt(value)),
+        _ => {
+            let name: Vec<_> = value.split_whitespace().filter(|w| !w.contains('=')).collect();
+            refuse!(
+                "the Variant must be Oware Abapa or Kalah, then any settings such as pits=4, not {:?}",
+                excerpt(&name.join(" "))
+            )
+        }
     };
     let (mut pits, mut seeds, mut seen) = (USUAL_PITS, USUAL_SEEDS, HashMap::new());
     for setting in settings {

@@ -54,9 +54,11 @@ def run(arguments: list[str]) -> str:
 def _rules(options: argparse.Namespace) -> Kalah | Oware:
     """`--rules`, with the other flags as more of its settings."""
     text = "Kalah" if options.rules is None else options.rules
-    for name in ("pits", "seeds", "capture"):
-        if (value := getattr(options, name)) is not None:
-            text += f" {name}={value}"
+    if options.capture is not None:
+        text += f" capture={Kalah(capture=options.capture).capture}"
+    for name in ("pits", "seeds"):
+        if (number := getattr(options, name)) is not None:
+            text += f" {name}={number}"
     if options.fen is not None and "pits=" not in text.lower():
         text += f" pits={min(max((options.fen.count('-') - 1) // 2, 1), _core._MAX_PITS)}"
     return _core._read_rules(text)

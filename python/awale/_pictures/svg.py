@@ -64,11 +64,10 @@ def render(scene: Scene) -> Svg:
         f'font-family="system-ui,sans-serif" text-anchor="middle" role="group" '
         f'aria-label="{_escape(summary)}">',
         _box(0, _HEIGHT / 2, width - 3, _HEIGHT - 3, 26, _WOOD, _stroke(_RIM, 3)),
-        *(() if scene.result else _direction(pits)),
+        *_direction(pits),
         *(_hollow(scene, (row, index)) for row in (0, 1) for index in range(pits + 1)),
-        *(() if scene.result else _path(scene, pits)),
+        *_path(scene, pits),
         *_words(scene, width),
-        _pill(0, _MIDDLE, scene.result, 13, _SOWN, _INK) if scene.result else "",
         "</svg>",
     ]
     return Svg("".join(parts))
@@ -178,6 +177,8 @@ def _words(scene: Scene, width: int) -> Iterator[str]:
         else:
             yield _text(0, y, name, 13, _TEXT, bold=True)
     yield _text(0, 324, scene.caption, 13, _TEXT)
+    if scene.result:
+        yield _pill(width / 2 - 104, 21, scene.result, 13, _SOWN, _INK)
     if scene.badge:
         yield _pill(width / 2 - 62, 323, scene.badge, 13, _SOWN, _INK)
 

@@ -15,8 +15,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use crate::board::{Board, SCATTER};
 use crate::endgames::Ranks;
 use crate::error::Result;
-use crate::runtime::Limits;
-use crate::runtime::{Zeroed, prefetch};
+use crate::runtime::{Limits, Zeroed, prefetch};
 
 const KEY_BITS: u32 = 60;
 const DATA_BITS: u32 = 16;

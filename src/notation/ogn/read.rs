@@ -6,8 +6,7 @@ use super::tokens::{Token, Tokens};
 use super::{ROSTER, Tags, UNFINISHED, UNKNOWN, numbers, standard};
 use crate::board::MAX_PITS;
 use crate::error::{Result, excerpt, refuse};
-use crate::game::Game;
-use crate::game::{Position, Side};
+use crate::game::{Game, Position, Side};
 use crate::notation::{fen, text, variant};
 use crate::rules::{Reason, Rules};
 
@@ -108,7 +107,12 @@ impl Record {
             }
             if let Err(why) = game.push(u64::from(letter.to_ascii_lowercase()) - u64::from('a')) {
                 let sowings = game.history().len();
-                refuse!(on line, "{letter} is illegal after {sowings} sowings: {why}");
+                let hint = match game.ending() {
+                    Some(Reason::EmptyRow) => "; a row is empty, but ends=mover may play on",
+                    Some(Reason::Repetition) => "; a position came back, but more repeats play on",
+                    _ => "",
+                };
+                refuse!(on line, "{letter} is illegal after {sowings} sowings: {why}{hint}");
             }
         }
         Ok(game)

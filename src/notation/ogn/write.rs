@@ -2,9 +2,7 @@
 
 use super::{ROSTER, Tags, UNFINISHED, UNKNOWN, is_name_char, standard};
 use crate::error::{Result, excerpt, refuse};
-use crate::game::Game;
-use crate::game::Position;
-use crate::game::Side;
+use crate::game::{Game, Position, Side};
 use crate::notation::{fen, variant};
 
 /// The most characters on a line.
