@@ -175,7 +175,9 @@ def _words(scene: Scene, width: int) -> Iterator[str]:
         if row == scene.mover:
             yield _pill(0, y, f"{name} to move", 13, _TEXT, _INK)
         else:
-            yield _text(0, y, name, 13, _TEXT, bold=True)
+            # On a narrow board, the far name makes room for the result.
+            x = min(0, width / 2 - 340) if row and scene.result else 0
+            yield _text(x, y, name, 13, _TEXT, bold=True)
     yield _text(0, 324, scene.caption, 13, _TEXT)
     if scene.result:
         yield _pill(width / 2 - 104, 21, scene.result, 13, _SOWN, _INK)
