@@ -92,7 +92,9 @@ def test_reads_records_as_people_keep_them(text):
     assert snapshot(Game.from_ogn(text)) == snapshot(OPENING)
 
 
-@pytest.mark.parametrize("text", ["1 C F b a 2 A", "1. C F b a 2 A", "1 C 2 F 3 b 4 a 5 A"])
+@pytest.mark.parametrize(
+    "text", ["1 C F b a 2 A", "1. C F b a 2 A", "1 . C +1 F 1 ... b a 2. A", "1 C 2 F 3 b 4 a 5 A"]
+)
 def test_bare_move_numbers_among_replays(text):
     assert snapshot(Game.from_ogn(text, Kalah())) == snapshot(played(Kalah(), 2, 5, 1, 0, 0))
 
@@ -112,6 +114,10 @@ def test_bare_move_numbers_among_replays(text):
         (Oware(), "1. F f 25 B c", "25"),
         (Oware(), "F f 05 B c", "05"),
         (Oware(), "F f 2 5 0-48", "2"),
+        (Oware(), "1. F f 2. 3-6", "3-6"),
+        (Oware(), "1. F f 2. 6. B e", "6."),
+        (Oware(), "1. +6 +4", r"\+6"),
+        (Kalah(), "C 2 F", "2"),
         (Kalah(), "3 F b", "3"),
         (Kalah(), "1. 1 F b", "1"),
         (Kalah(), "1. F 2 a", "2"),
@@ -138,7 +144,7 @@ def test_play_after_a_majority_opens_whole():
 
 def test_results():
     assert Game.from_ogn(RECORD.replace("9-3", "8-2")).ogn() == RECORD
-    for resigned in ('[Result "0-48"] Ff', "Ff 0-48"):
+    for resigned in ('[Result "0-48"] Ff', "Ff 0-48", "1. F f 5. 0-48", "1. 0-48"):
         assert '[Result "0-48"]' in Game.from_ogn(resigned).ogn()
     reopened = Game.from_ogn(RECORD)
     reopened.pop()
@@ -178,6 +184,7 @@ def test_rules_stand_in_for_the_variant():
         ("F f *\nB e", "line 2: a second game"),
         ("1. F f 2. B e\n1. A b", "line 2: .* second game"),
         ("Ed\n1. F f", "line 2: move 1 follows other moves"),
+        ("{\ufffd}\r\nF\r\ud800", "line 3: the text is not valid Unicode"),
         ("F\n\ud800", "line 2: the text is not valid Unicode"),
         ('[Event "One"]\n[Event "Two"]', "line 2: .* second game"),
         ('\n[Event "One]\nF', "line 2: a tag is"),

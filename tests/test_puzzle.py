@@ -50,7 +50,15 @@ def test_from_stdin_and_from_a_file(tmp_path):
         '"5","1","0","6","2","2","3"\n"3","4","0","3","3","2","2"\n"3","",""\n',
         *(
             f"{title}\n\n{TEXT}"
-            for title in ["Simple Awalé", "Test 1", "2026 final", "a,b,c", "2024-05-01", "2.0"]
+            for title in [
+                "Simple Awalé",
+                "Test 1",
+                "2026 final",
+                "a,b,c",
+                "2024-05-01",
+                "2.0",
+                "1.0 2.0 a",
+            ]
         ),
     ],
 )

@@ -50,6 +50,11 @@ while not game.outcome:
     game.push(engine.search(game, depth=2).move)
 game.svg(), game.position._repr_svg_(), game.pop(), game.start.perft(9), Game.from_ogn(game.ogn())
 pickle.loads(pickle.dumps(game)), draw(*play([4] * 7, [4] * 7, 2))
+for wrong in (game.moves[0], Side.NORTH):
+    try:
+        Position(wrong)
+    except TypeError:
+        pass
 sys.setprofile(None)
 print(called)
 """
@@ -82,14 +87,16 @@ sys.modules["slow"] = Slow()
 
 def test_the_smallest_thread_stack_holds():
     script = """
-import threading
+import numpy, threading, awale._batch.arrays
 from awale import *
+rows = numpy.ones((50, 7), int)
 def work():
     engine, long_turn = Engine(), Position(Kalah(6, 1), [6, 4, 2, 3, 1, 1, 0], [9] * 7)
     for _ in range(2):
         engine.solve(Position(Kalah(2, 60))), engine.move_values(Position(Kalah(2, 61)))
     engine.search(long_turn, depth=1), engine.search(Position(Oware(1, 100)), depth=1000)
     engine.search(Position(Oware(2, 60)), seconds=0.05)
+    play_batch(rows, rows, 1), VectorGame(Oware(), 9).step([0] * 9), Game.from_ogn("Ff").svg()
     for games in (1, 50, 5000):
         long_turn.playouts(games), Position(Oware()).playouts(games)
     print(Position(Oware(1, 100)).perft(10_000))

@@ -34,8 +34,17 @@ impl Optional<'_> {
     }
 }
 
+/// Whether the `repr` of `value` is the package's own Python code, which Rust must not run.
+fn has_package_repr(value: &Object) -> PyResult<bool> {
+    let class = value.get_type();
+    Ok(class.module()? == "awale" && class.getattr("__repr__")?.hasattr("__code__")?)
+}
+
 /// A short `repr` on one line.
 pub fn show(value: &Object) -> String {
+    if let (Ok(true), Ok(name)) = (has_package_repr(value), value.get_type().name()) {
+        return format!("<awale.{name}>");
+    }
     match value.repr() {
         Ok(text) => excerpt(&text.to_string_lossy().replace('\n', " ")),
         // Python refuses to print an integer of thousands of digits.

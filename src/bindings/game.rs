@@ -1,7 +1,8 @@
 //! `Game`. The package adds its pictures.
 //!
 //! Threads may share a game, with or without the GIL. Nothing calls Python while it holds a game's
-//! lock, so neither a collection nor a fork can find that lock held.
+//! lock, so neither a collection nor a fork can find that lock held: without the GIL, both first
+//! pause the other threads, which pause only inside Python.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -123,7 +124,9 @@ impl Game {
     fn from_ogn(text: &Object, rules: Option<&Object>) -> PyResult<Self> {
         let bytes = match (text.cast::<PyBytes>(), text.cast::<PyString>()) {
             (Ok(bytes), _) => bytes.as_bytes(),
-            (_, Ok(text)) => text.to_str().map_err(|_| lone_surrogate(text))?.as_bytes(),
+            (_, Ok(text)) => {
+                text.to_str().map_err(|error| lone_surrogate(text, &error))?.as_bytes()
+            }
             _ => return Err(wrong_type("text", "str or bytes", text)),
         };
         let (py, rules) = (text.py(), rules.map(super::rules::rules).transpose()?);
@@ -189,10 +192,12 @@ impl Game {
     }
 }
 
-fn lone_surrogate(text: &Bound<PyString>) -> Error {
-    let text = text.to_string_lossy();
-    let line = text.split('\n').position(|line| line.contains(char::REPLACEMENT_CHARACTER));
-    Error::Value("the text is not valid Unicode".to_owned()).on_line(1 + line.unwrap_or(0))
+/// Places the `UnicodeEncodeError` of a text on its line.
+fn lone_surrogate(text: &Bound<PyString>, error: &PyErr) -> Error {
+    let start = error.value(text.py()).getattr("start").and_then(|start| start.extract());
+    let before: String = text.to_string_lossy().chars().take(start.unwrap_or(0)).collect();
+    let breaks = before.replace("\r\n", "\n").matches(['\r', '\n']).count();
+    Error::Value("the text is not valid Unicode".to_owned()).on_line(1 + breaks)
 }
 
 fn text_tags(tags: &Bound<PyDict>) -> PyResult<ogn::Tags> {

@@ -23,8 +23,8 @@ struct Gains {
     op: [u8; 8],
 }
 
-/// By the bowl played, then by its grains.
-static GAINS: LazyLock<[[Gains; 256]; RESERVE]> = LazyLock::new(|| {
+/// By a bowl's grains, then by the bowl. It is built on the heap, as the caller's stack may be small.
+static GAINS: LazyLock<Vec<[Gains; RESERVE]>> = LazyLock::new(|| {
     let gains = |num: usize, grains: usize| {
         let mut turn = Turn { num: num as u64, ..Turn::default() };
         turn.my[num] = grains as u64;
@@ -32,7 +32,7 @@ static GAINS: LazyLock<[[Gains; 256]; RESERVE]> = LazyLock::new(|| {
         let bytes = |row: [u64; ROW], last| from_fn(|at| *row.get(at).unwrap_or(&last) as u8);
         Gains { my: bytes(turn.my, 0), op: bytes(turn.op, replay.into()) }
     };
-    from_fn(|num| from_fn(|grains| gains(num, grains)))
+    (0..256).map(|grains| from_fn(|num| gains(num, grains))).collect()
 });
 
 /// The boards before and after, and a replay flag for each.
@@ -126,7 +126,7 @@ impl<T: Count> Turns<'_, T> {
     /// overwrites it.
     #[inline(always)]
     fn play_small(&mut self, mut row: usize, num: impl Fn(usize) -> u64) -> usize {
-        let (all_gains, large) = (&*GAINS, T::narrow(!(self.most / 2).min(MAX_GRAINS / 32)));
+        let (all_gains, large) = (&GAINS[..256], T::narrow(!(self.most / 2).min(MAX_GRAINS / 32)));
         while let Some(op) = self.op[row * ROW..].first_chunk::<SPAN>()
             && let Some(my) = self.my[row * ROW..].first_chunk::<SPAN>()
             && let Some(op_after) = self.op_after[row * ROW..].first_chunk_mut::<SPAN>()
@@ -148,7 +148,7 @@ impl<T: Count> Turns<'_, T> {
                 if T::any(&op, &my, large) || grains > 255 {
                     return row;
                 }
-                let gains = &all_gains[num][grains as usize];
+                let gains = &all_gains[grains as usize][num];
                 let (op, my) = (T::add(&op, &gains.op), T::add(&my, &gains.my));
                 op_after[at..at + 8].copy_from_slice(&op);
                 my_after[at..at + 8].copy_from_slice(&my);

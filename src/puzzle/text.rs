@@ -173,9 +173,11 @@ fn is_fence(line: &str) -> bool {
 /// Words, a ruled line or a lone label such as a date, as opposed to a row with a slip in it.
 fn is_title(cells: &[Cell]) -> bool {
     let any = |test: fn(char) -> bool| cells.iter().any(|cell| cell.text.contains(test));
-    let numbers = cells.iter().filter(|cell| cell.is_number()).count();
-    let mostly_words = 2 * numbers <= cells.len() || (numbers < RESERVE && !cells[0].is_number());
-    matches!(cells, [label] if numbers == 0 || label.split().1.is_some())
+    // A version such as 2.0 is a word here.
+    let is_plain = |cell: &Cell| cell.is_number() && cell.split().1.is_none();
+    let numbers = cells.iter().filter(|cell| is_plain(cell)).count();
+    let mostly_words = 2 * numbers <= cells.len() || (numbers < RESERVE && !is_plain(&cells[0]));
+    (cells.len(), numbers) == (1, 0)
         || !any(char::is_numeric)
         || (any(char::is_alphabetic) && mostly_words)
 }

@@ -17,7 +17,7 @@ struct Number {
 
 impl Number {
     /// What a record counts on from.
-    const START: Self = Self { value: 1, moves: 0, has_dot: false, at: 0 };
+    const START: Self = Self { value: 1, moves: 0, has_dot: true, at: 0 };
 
     /// Whether `later` could be this count again, after the moves between them and `spare` more.
     fn leads_to(self, later: Self, spare: u64) -> bool {
@@ -39,10 +39,11 @@ pub fn check(tokens: &[(usize, Token)], rules: Rules) -> Result<()> {
         let follows_number = index > 1 && before.at + 1 == at;
         let precedes_move = matches!(token(at + 1), Some(Token::Move(_)));
         let is_plain = if number.has_dot {
-            precedes_move || before.leads_to(number, 1)
+            let precedes_result = matches!(token(at + 1), Some(Token::Result(_)));
+            ((precedes_move || precedes_result) && !follows_number) || before.leads_to(number, 1)
         } else {
             // Among dotted numbers, a bare one must also stand where a round begins.
-            let opens_round = is_souths(at + 1) && !is_souths(at.wrapping_sub(1));
+            let opens_round = number.moves == 0 || (is_souths(at + 1) && !is_souths(at - 1));
             let fits = |other: Number| opens_round || !other.has_dot;
             let counts = (fits(before) && before.leads_to(number, 0))
                 || after.is_some_and(|&after| fits(after) && number.leads_to(after, 0));
@@ -58,15 +59,19 @@ pub fn check(tokens: &[(usize, Token)], rules: Rules) -> Result<()> {
             };
             return Err(not_a_move(&word).on_line(tokens[at].0));
         }
-        // As the only thing under a move number, "3-6" is two sowings rather than a score.
         if let Some((line, Token::Result(score))) = tokens.get(at + 1)
-            && number.moves == 0
-            && score.contains('-')
+            && could_be_pits(score, rules)
         {
             return Err(not_a_move(score).on_line(*line));
         }
     }
     Ok(())
+}
+
+/// Whether a score just after a move number could be two sowings, as "3-6" could.
+fn could_be_pits(score: &str, rules: Rules) -> bool {
+    let is_pit = |part: &str| part.parse().is_ok_and(|pit: usize| pit <= rules.pits());
+    score.split('-').all(is_pit) && !matches!(score, "1-0" | "0-1")
 }
 
 /// [`Number::START`], then the record's numbers.

@@ -26,6 +26,8 @@ pub struct Tokens<'a> {
     line: usize,
     /// South's last letter.
     last_letter: char,
+    /// Whether there has been a move, without which a `+N` cannot be a gain.
+    has_moved: bool,
     /// What is left of the last word, which can hold many tokens.
     ready: VecDeque<(usize, Token)>,
 }
@@ -35,7 +37,7 @@ impl<'a> Tokens<'a> {
     /// letters are still moves, if illegal ones.
     pub fn new(text: &'a str, pits: usize) -> Self {
         let last_letter = char::from(b'A' + pits.max(USUAL_PITS as usize) as u8 - 1);
-        Self { rest: text, line: 1, last_letter, ready: VecDeque::new() }
+        Self { rest: text, line: 1, last_letter, has_moved: false, ready: VecDeque::new() }
     }
 }
 
@@ -50,6 +52,9 @@ impl Iterator for Tokens<'_> {
                 '{' | '(' => skip_aside(text),
                 '[' => tag(text, emit),
                 first if is_blank(first) => Ok(text.trim_start_matches(is_blank)),
+                '+' if !self.has_moved => {
+                    Err(not_a_move(text.split(is_blank).next().unwrap_or_default()))
+                }
                 _ => word(text, self.last_letter, emit),
             };
             match after {
@@ -61,6 +66,7 @@ impl Iterator for Tokens<'_> {
             }
             self.line += text[..text.len() - self.rest.len()].matches('\n').count();
         }
+        self.has_moved |= matches!(self.ready.front(), Some((_, Token::Move(_))));
         self.ready.pop_front().map(Ok)
     }
 }
@@ -135,11 +141,12 @@ fn word(text: &str, last_letter: char, mut emit: impl FnMut(Token)) -> Result<&s
             rest
         } else if dots.starts_with(['.', '…']) {
             if let Some(after) = after_number {
-                emit(Token::Number(rest[..rest.len() - after.len()].parse().unwrap_or(u64::MAX)));
+                emit(number(&rest[..rest.len() - after.len()]));
             }
             dots.trim_start_matches(['.', '…'])
         } else if after_digits(word) == Some("") {
-            emit(Token::Digits(word.to_owned()));
+            let has_dot = after.trim_start_matches(' ').starts_with(['.', '…']);
+            emit(if has_dot { number(word) } else { Token::Digits(word.to_owned()) });
             ""
         } else {
             return Err(not_a_move(word));
@@ -148,10 +155,14 @@ fn word(text: &str, last_letter: char, mut emit: impl FnMut(Token)) -> Result<&s
     Ok(after)
 }
 
+fn number(digits: &str) -> Token {
+    Token::Number(digits.parse().unwrap_or(u64::MAX))
+}
+
 /// The error for a word that has no place among the moves.
 pub fn not_a_move(word: &str) -> Error {
-    let advice = if word.starts_with(|c: char| c.is_ascii_digit()) {
-        "moves are letters, from A for South and from a for North, and a move number ends in a dot"
+    let advice = if word.starts_with(|c: char| c.is_ascii_digit() || c == '+') {
+        "moves are letters, from A for South and from a for North, and move numbers run 1., 2., 3."
     } else {
         "a remark belongs in {braces}"
     };
