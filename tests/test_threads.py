@@ -87,7 +87,7 @@ sys.modules["slow"] = Slow()
 
 def test_the_smallest_thread_stack_holds():
     script = """
-import numpy, threading, awale._batch.arrays
+import numpy.ma, threading, awale._batch.arrays  # An import needs a larger stack.
 from awale import *
 rows = numpy.ones((50, 7), int)
 def work():
