@@ -160,7 +160,8 @@ impl Games {
     }
 
     fn show(&self, view: &mut View) {
-        let sizes: [_; MAX_PITS] =
+        type Show = fn(&[Board], &[Pits], &mut [u8], &mut [u8]);
+        let sizes: [Show; MAX_PITS] =
             [show::<1>, show::<2>, show::<3>, show::<4>, show::<5>, show::<6>, show::<7>];
         sizes[self.start.rules().pits() - 1](&self.boards, &self.legal, view.boards, view.legal);
         view.turn.iter_mut().zip(&self.turns).for_each(|(shown, &turn)| *shown = turn as u8);

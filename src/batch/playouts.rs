@@ -93,7 +93,8 @@ fn play_chunk(
     if games <= DICE as u64 {
         return Ok(as_last_lanes(start, games as usize, &mut random));
     }
-    let sizes: [_; PLAIN_PITS] =
+    type InLanes = fn(Position, Capture, u64, &mut Generator) -> Tally;
+    let sizes: [InLanes; PLAIN_PITS] =
         [in_lanes::<1>, in_lanes::<2>, in_lanes::<3>, in_lanes::<4>, in_lanes::<5>, in_lanes::<6>];
     Ok(sizes[kalah.pits() - 1](start, kalah.options().capture, games, &mut random))
 }
