@@ -1,6 +1,6 @@
 //! What can go wrong. Each message is ready for the user: it names the place and the cause.
 
-use std::fmt;
+use std::{fmt, io};
 
 /// A refused request. The call that returns one has changed nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,6 +18,8 @@ pub enum Error {
     IllegalMove(String),
     /// The system has no room for the work.
     Memory(String),
+    /// A file cannot be read or written.
+    File(io::ErrorKind, String),
     /// An exact answer took too long.
     Timeout(String),
     /// The work gave up at one of its limits.
@@ -59,6 +61,7 @@ impl fmt::Display for Error {
             Self::Value(text)
             | Self::IllegalMove(text)
             | Self::Memory(text)
+            | Self::File(_, text)
             | Self::Timeout(text) => f.write_str(text),
             Self::OnLine { line, cause } => write!(f, "line {line}: {cause}"),
             Self::Halted(_) => f.write_str("the work was stopped"),
@@ -86,4 +89,10 @@ pub fn excerpt(text: &str) -> String {
         Some((end, _)) => format!("{}...", &text[..end]),
         None => text.to_owned(),
     }
+}
+
+/// A number of bytes, as in "1.5 GB".
+pub fn size(bytes: u64) -> String {
+    let (units, power) = (["kB", "MB", "GB", "TB", "PB"], (bytes.max(1000).ilog10() / 3).min(5));
+    format!("{:.1} {}", bytes as f64 / 1000u64.pow(power) as f64, units[power as usize - 1])
 }

@@ -16,8 +16,11 @@ pub mod puzzle;
 
 pub mod batch;
 
-mod endgames;
+pub mod endgames;
+
+pub mod network;
 
 pub mod engine;
 
+#[cfg(feature = "python")]
 mod bindings;

@@ -133,3 +133,21 @@ class Game:
 def options(rules):
     """The keyword arguments that made `rules`."""
     return {name: getattr(rules, name) for name in (*KALAH, *OWARE) if hasattr(rules, name)}
+
+
+def margin(game, side):
+    return game.rows[side][-1] - game.rows[1 - side][-1]
+
+
+def minimax(game, side):
+    if game.reason:
+        return margin(game, side)
+    values = [minimax(game.after(pit), side) for pit in game.legal_moves()]
+    return max(values) if game.turn == side else min(values)
+
+
+def slow_copy(game):
+    slow = Game.of(game.start)
+    for move in game.moves:
+        slow.push(move.pit)
+    return slow

@@ -1,4 +1,4 @@
-"""`awale solve`, and what every command does when it cannot print."""
+"""`awale solve`, `awale tablebase`, and what every command does when it cannot print."""
 
 import os
 import shlex
@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from awale import Engine, Kalah, Position
+from awale import Engine, Kalah, Position, Tablebase
 from helpers import command
 from samples import played
 
@@ -18,6 +18,7 @@ TURN = b"5 1 0 6 2 2 3 3 4 0 3 3 2 2 3"
     ("arguments", "position"),
     [
         ("--pits 4 --seeds 3 --capture empty --threads 1", Position(Kalah(4, 3, capture="empty"))),
+        ("--p 3 --se 2 --t 1 --m 8", Position(Kalah(3, 2))),
         ("1-2-3-4-5-6-N --memory-mb 8", Position(Kalah(2), [1, 2, 5], [3, 4, 6], 1)),
         (
             "--rules \"Kalah(pits=3, seeds=2, capture='none', relay=True)\"",
@@ -46,7 +47,10 @@ def test_solves(arguments, position):
         ("--pits 9", "pits must be from 1 to 7, not 9"),
         ("--seeds x", "--seeds: invalid int value: 'x'"),
         ("--capture all", "capture must be 'standard', 'empty' or 'none', not \"all\""),
-        ("--rules Oware", "only Kalah can be solved exactly, not Oware(pits=6, seeds=4)"),
+        ("--rules Oware", "for Oware(pits=6, seeds=4), use --seconds"),
+        ("--rules 'Oware cycle=split end_at_majority=false'", "use --seconds, or --memory-mb "),
+        ("--seconds -1", "seconds must be finite and not negative"),
+        ("--tablebase no-such-file", "cannot read"),
         ("--rules Chess", 'Kalah, then any settings such as pits=4, not "Chess"'),
         ("--rules Kalha 1-1-1-1-0-0-S", 'not "Kalha"'),
         ("--capture 'none relay=true'", "capture must be 'standard', 'empty' or 'none'"),
@@ -59,6 +63,51 @@ def test_refuses_in_one_line(arguments, message):
     status, out, err = command("solve", *shlex.split(arguments))
     assert (status, out, len(err.splitlines())) == (2, "", 1)
     assert message in err
+
+
+def answer(*arguments):
+    status, out, err = command("solve", *arguments)
+    assert (status, err) == (0, "")
+    return dict(line.split(": ") for line in out.splitlines())
+
+
+def test_seconds_add_whether_it_is_exact_and_the_whole_turn():
+    plain = answer("--pits", 4, "--seeds", 3)
+    assert answer("--pits", 4, "--seeds", 3, "--seconds", 60) == {
+        **plain,
+        "exact": "yes",
+        "turn": "1 3",
+    }
+    oware = answer("--rules", "Oware", "--seconds", 0.05)
+    assert oware["exact"] == "no" and oware["turn"] == oware["move"] == oware["line"][0]
+    assert answer("0-0-3-1-S", "--seconds", 1)["turn"] == "none"
+
+
+def test_a_turn_of_many_relays_is_whole():
+    rules, fen = Kalah(7, capture="none", relay=True), "35-37-6-25-5-31-8-9-19-11-10-0-42-17-0-0-S"
+    turn = answer(fen, "--rules", rules, "--seconds", 0)["turn"].split()
+    game = played(Position.from_fen(fen, rules), *map(int, turn))
+    assert {move.side for move in game.moves} == {0} and (game.outcome or not game.moves[-1].replay)
+
+
+def test_builds_a_tablebase_and_solves_with_it(tmp_path):
+    path, fen = tmp_path / "endings", "1-0-2-0-1-1-0-2-1-0-1-0-19-20-N"
+    assert command("tablebase", path, "--seeds", 9, "--rules", "Oware")[::2] == (0, "")
+    best = Engine().solve(Position.from_fen(fen, Tablebase.open(path).rules))
+    assert (
+        answer(fen, "--tablebase", path, "--memory-mb", 1)["value"] == f"{best.value:+} for North"
+    )
+    status, _, err = command("solve", fen, "--tablebase", path, "--rules", "Kalah")
+    assert status == 2 and "this tablebase is for Oware" in err
+    status, _, err = command("tablebase", path, "--seeds", 60)
+    assert status == 2 and "seeds=60 needs" in err and Tablebase.open(path).seeds == 9
+
+
+def test_a_puzzle_file_may_have_the_name_of_a_new_subcommand(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "required: FILE, --seeds" in command("tablebase")[2]
+    (tmp_path / "tablebase").write_bytes(TURN)
+    assert command("tablebase") == command(data=TURN)
 
 
 def test_names_the_rules_at_a_terminal():

@@ -57,6 +57,13 @@ def test_releases_the_gil():
     assert not releases_the_gil(SMALL.fen)
 
 
+def test_threads_may_search_both_games_with_one_engine():
+    engine, starts = Engine(memory_mb=16), [Position(Oware()), SMALL, Position(Oware(5))] * 4
+    with ThreadPoolExecutor(4) as pool:
+        found = pool.map(lambda start: engine.search(start, seconds=0.02), starts)
+    assert all(best.move in start.legal_moves() for start, best in zip(starts, found, strict=True))
+
+
 def test_works_in_a_forked_child():
     engine = Engine()
     engine.solve(Position(Kalah(5, 2)))
@@ -90,16 +97,21 @@ def test_works_in_a_child_forked_during_a_solve(monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_stays_within_its_memory():
-    script = """
-import re, awale
+@pytest.mark.parametrize(
+    ("memory_mb", "least", "work"),
+    [(32, 16, "solve(Position(Kalah(5, 4)))"), (8, 1, "search(Position(Oware()), seconds=2)")],
+)
+def test_stays_within_its_memory(memory_mb, least, work):
+    script = f"""
+import re
+from awale import *
 def peak():
     return int(re.search(r"VmHWM:\\s+(\\d+)", open("/proc/self/status").read())[1]) / 1024
 before = peak()
-awale.Engine(memory_mb=32).solve(awale.Position(awale.Kalah(5, 4)))
+Engine(memory_mb={memory_mb}).{work}
 print(peak() - before)
 """
-    assert 16 < float(subprocess.check_output([sys.executable, "-c", script])) < 32 + 8
+    assert least < float(subprocess.check_output([sys.executable, "-c", script])) < memory_mb + 8
 
 
 def test_progress(capsys):

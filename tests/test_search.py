@@ -2,45 +2,35 @@ import random
 
 import pytest
 
-import reference
-from awale import Engine, Game, Kalah, Oware, Position
+from awale import Engine, Game, Kalah, Oware, Position, Tablebase
+from reference import margin, minimax, slow_copy
 from samples import SOME_RULES, played, random_game, random_position, snapshot, variants
 
 
-def margin(game, side):
-    return game.rows[side][-1] - game.rows[1 - side][-1]
-
-
-def minimax(game, side):
-    if game.reason:
-        return margin(game, side)
-    values = [minimax(game.after(pit), side) for pit in game.legal_moves()]
-    return max(values) if game.turn == side else min(values)
+def certain_result(slow, side):
+    """1 or -1 if `side` is sure to win or lose, by the stores after the mover's best turn."""
+    if slow.reason or slow.turn != side:
+        lead, seeds = margin(slow, side), sum(slow.rows[0][:-1] + slow.rows[1][:-1])
+        return (lead > seeds) - (lead < -seeds)
+    return max(certain_result(slow.after(pit), side) for pit in slow.legal_moves())
 
 
 def move_values(game, slow, depth, judge):
-    """Plain minimax by the reference's moves. Only the last turn is left to the engine `judge`."""
+    """Plain minimax by the reference's moves, over (certain result, margin). Only the last turn's
+    margin is left to the engine `judge`."""
     values = {}
     for pit in slow.legal_moves():
         after = slow.after(pit)
         replay = game.push(pit).replay
         if after.reason:
-            values[pit] = margin(after, slow.turn)
-        elif replay:
-            values[pit] = max(move_values(game, after, depth, judge).values())
-        elif depth == 2:
-            values[pit] = -judge.search(game, depth=1).value
+            result, value = certain_result(after, after.turn), margin(after, after.turn)
+        elif depth == 2 and not replay:
+            result, value = certain_result(after, after.turn), judge.search(game, depth=1).value
         else:
-            values[pit] = -max(move_values(game, after, depth - 1, judge).values())
+            result, value = max(move_values(game, after, depth - (not replay), judge).values())
+        values[pit] = (result, value) if replay else (-result, -value)
         game.pop()
     return values
-
-
-def slow_copy(game):
-    slow = reference.Game.of(game.start)
-    for move in game.moves:
-        slow.push(move.pit)
-    return slow
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -55,7 +45,11 @@ def test_a_depth_gives_the_value_of_minimax(threads):
         analysis = engine.search(game, depth=depth)
         assert snapshot(game) == before
         values = move_values(game, slow, depth, engine)
-        assert analysis.value == max(values.values()) == values[analysis.move]
+        assert analysis.value == values[analysis.move][1]
+        assert values[analysis.move] == max(values.values())
+        each = engine.search_moves(game, depth=depth)
+        assert {one.move: one.value for one in each} == {pit: v for pit, (_, v) in values.items()}
+        assert [values[one.move] for one in each] == sorted(values.values(), reverse=True)
         assert analysis.depth == depth or analysis.exact
         side, turns = slow.turn, 0
         for pit in analysis.line:
@@ -92,3 +86,92 @@ def test_always_gives_a_legal_line(rules, limits):
     analysis = Engine().search(Game(rules), **limits)
     assert played(rules, *analysis.line).moves[0].pit == analysis.move
     assert not analysis.exact and analysis.depth >= 1 and analysis.nodes >= 1
+
+
+def test_a_depth_ignores_earlier_calls_and_threads():
+    rng, used = random.Random(1), Engine(threads=3)
+    for seeds in [6, 9, 12, 30, 48]:
+        game = Game(random_position(rng, Oware(), seeds))
+        used.search(game, seconds=0.03)
+        for depth in (1, 8):
+            fresh = Engine(threads=1).search(game, depth=depth)
+            assert used.search(game, depth=depth).value == fresh.value
+
+
+@pytest.mark.parametrize("limits", [{"depth": 1}, {"seconds": 0}])
+def test_a_certain_win_comes_before_a_larger_hope(limits):
+    rng, engine, seen = random.Random(2), Engine(), 0
+    for _ in range(1000):
+        rows = [[rng.randint(0, 3) for _ in range(6)] for _ in range(2)]
+        position = Position(Oware(), [*rows[0], sum(rows[0] + rows[1])], [*rows[1], 2])
+        if each := engine.search_moves(position, **limits):
+            wins = [one.exact and one.value > 0 for one in each]
+            assert wins == sorted(wins, reverse=True)
+            assert engine.search(position, **limits).exact or not all(wins)
+            assert engine.search(position, **limits).value == each[0].value
+            seen += wins[0] and each[0].value < max(one.value for one in each)
+    assert seen > 3
+
+
+@pytest.mark.parametrize("end_at_majority", [True, False])
+@pytest.mark.parametrize("cycle", ["split", "sweep"])
+def test_play_proves_small_endings_under_their_own_history(cycle, end_at_majority):
+    rng, moved_by_history = random.Random(3), 0
+    for grand_slam, repeats in [("no_capture", 1), ("capture", 1), ("forbidden", 2)]:
+        options = {"end_at_majority": end_at_majority, "grand_slam": grand_slam}
+        rules = Oware(3 if grand_slam == "capture" else 2, cycle=cycle, repeats=repeats, **options)
+        engine = Engine(threads=2)
+        for _ in range(30):
+            game = random_game(
+                rng,
+                random_position(
+                    rng, rules, rng.randint(3, 5) if (rules.pits, repeats) == (2, 1) else 3
+                ),
+                rng.randrange(14),
+            )
+            slow, best = slow_copy(game), engine.search(game, seconds=60)
+            assert best.exact and best.value == minimax(slow, slow.turn)
+            for one in engine.search_moves(game, seconds=60):
+                end = slow.after(one.move)
+                assert one.exact and one.value == minimax(end, slow.turn)
+                for pit in one.line[1:]:
+                    end.push(pit)
+                assert end.reason and margin(end, slow.turn) == one.value
+            moved_by_history += best.value != engine.search(game.position, seconds=60).value
+    assert moved_by_history
+
+
+def test_search_moves_of_kalah_are_exact_when_there_is_time():
+    engine, start = Engine(), Position(Kalah(4, 3))
+    each = engine.search_moves(start, seconds=60)
+    assert [(one.move, one.value, one.exact) for one in each] == [
+        (1, 6, True),
+        (2, 2, True),
+        (3, -2, True),
+        (0, -6, True),
+    ]
+    for one in each:
+        south, north = played(start, *one.line).outcome.scores
+        assert south - north == one.value
+    assert engine.search_moves(played(start, *each[0].line)) == []
+
+
+@pytest.mark.parametrize("rules", [Kalah(6, 21), Oware(), Oware(7, 18), Oware(6, 21)])
+def test_every_estimate_is_a_margin_that_the_seeds_allow(rules):
+    rng, engine = random.Random(4), Engine()
+    for seeds in [*range(2, 255, 11), 255]:
+        position = random_position(rng, rules, seeds)
+        rows = [position.south, position.north][:: -1 if position.turn else 1]
+        for one in engine.search_moves(position, seconds=0.001):
+            assert abs(one.value - (rows[0][-1] - rows[1][-1])) <= seeds
+            assert played(position, *one.line).moves[0].pit == one.move
+
+
+@pytest.mark.parametrize("rules", [Oware(cycle="split", end_at_majority=False), Kalah()])
+def test_one_turn_of_the_network_is_near_the_exact_value(rules):
+    rng, engine, tablebase = random.Random(5), Engine(), Tablebase.build(rules, 11)
+    positions = [random_position(rng, rules, 11) for _ in range(500)]
+    errors = [abs(engine.search(p, depth=1).value - tablebase.probe(p)) for p in positions]
+    leads = [(p.south[-1] - p.north[-1]) * (-1 if p.turn else 1) for p in positions]
+    gains = [abs(tablebase.probe(p) - lead) for p, lead in zip(positions, leads, strict=True)]
+    assert sum(errors) < sum(gains) / 2

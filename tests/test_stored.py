@@ -2,8 +2,10 @@
 
 import base64
 import pickle
+import zlib
+from itertools import product
 
-from awale import Analysis, Game, Kalah, Move, Outcome, Oware, Position, Side, rl
+from awale import Analysis, Engine, Game, Kalah, Move, Outcome, Oware, Position, Side, Tablebase, rl
 
 START = Position(Oware(2, 3, end_at_majority=False), [0, 1, 3], [0, 1, 3], Side.NORTH)
 OGN = """\
@@ -115,3 +117,40 @@ def test_the_options_for_relays_ends_grand_slams_and_cycles():
     oware.push(0)
     assert oware.outcome.reason == "repetition"
     assert vector.step([0]).done.tolist() == [True]
+
+
+# Tablebase files of version 1, compressed.
+OWARE_TABLEBASE = """
+eNrlUTtOxDAQHY8/jCwfgKVKvSVCdCm4AHS0K2c3oKDsR0mk1ZZIdDSIkitwAW6BRE2HBB0cAWacDXsFJDz22DNvPi+TuI51
+mXWxqMsitqVXAOD4nK1jU2YnRVzFbFV1bX6YlYvZJHaTebxaNlW3yS9i3ZbZZRPZ39Zxnl8sm6KazcpFNt1M6zJvV3XVwd9e
+e6Pzu5vx18vo8/T58Wn8/vF6fL1/f/AA/2Ddvn0fASDIP8deDOIOF48RYS86Y4xziCleM4hKg9L8MibFOYlk5ZxBQ2Q4AR0h
+Z/ElxSA1AkxabXuohCi+POcTWDYdEHeyRLwB+UI0ltB5spY8knXWO7aIvEUaqunfgmIpIalYK5S9w7dPxc6wFTe8iI8XJoFJ
+hCA8AlsgWAjkg/OeuC8iJ2FASUwYeEoh/Uci4MAlEUDgMWmtRPXkZNAKh7h+IEoLU4Y0D05rTDNmrj+wcDTJ
+"""
+KALAH_TABLEBASE = """
+eNrdTjtOQ0EMXP/2SbSpIz1EixKJhiq5AFWOsElWAukhnpKHEG2ooA83QalzI1qqZGxxiuzKXntmduzyVrraDmXZ1WXZ1itK
+KTWIh9KVx7Z/Grazu3ZV+uF1U2f1uR/e08Wdm930Zf79c9yPxtP11+fiUG7vPyanv3Th5/d6tycipkjCTCxeC2qEoFdvRZlR
+CSmhQg9SQRpIdQ1LfNCwMAERFy8gUgVnqDOCJVD91zvjnpol1jAMg78wJEbZLyMEbpholskytmgCB2NintX91AwZvCNN4LCR
+UKk4h01gK673sdgVDJ8BKrYfIw==
+"""
+TABLEBASE_PICKLE = (
+    "gASVNgAAAAAAAACMEGF3YWxlLl90YWJsZWJhc2WUjA5UYWJsZWJhc2Uub3BlbpSTlIwIb3dhcmUudGKUhZRSlC4="
+)
+
+
+def test_tablebase_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, text in [("oware.tb", OWARE_TABLEBASE), ("kalah.tb", KALAH_TABLEBASE)]:
+        (tmp_path / name).write_bytes(zlib.decompress(base64.b64decode(text)))
+    oware, kalah = pickle.loads(base64.b64decode(TABLEBASE_PICKLE)), Tablebase.open("kalah.tb")
+    exact = Oware(2, grand_slam="forbidden", cycle="split", end_at_majority=False)
+    assert (oware.rules, oware.seeds) == (exact, 6)
+    assert (kalah.rules, kalah.seeds) == (Kalah(2, capture="empty"), 7)
+    for tablebase in (oware, kalah):
+        fresh, reader = Engine(), Engine(tablebase=tablebase)
+        for a, b, c, d in product(range(7), repeat=4):
+            if a + b + c + d <= 6:
+                position = Position(tablebase.rules, [a, b, 1], [c, d, 0])
+                best = fresh.solve(position)
+                assert tablebase.probe(position) == best.value
+                assert reader.solve(position).line == best.line

@@ -99,6 +99,12 @@ def work():
     play_batch(rows, rows, 1), VectorGame(Oware(), 9).step([0] * 9), Game.from_ogn("Ff").svg()
     for games in (1, 50, 5000):
         long_turn.playouts(games), Position(Oware()).playouts(games)
+    exact = Oware(cycle="split", end_at_majority=False)
+    ending = Position(exact, [1, 0, 1, 0, 1, 0, 0], [0, 1, 0, 1, 0, 1, 0])
+    engine = Engine(tablebase=Tablebase.build(exact, 6))
+    for _ in range(2):
+        engine.solve(ending), engine.search_moves(Position(Oware(2, 3)), depth=30)
+        engine.search(Position(Oware()), seconds=0.01)
     print(Position(Oware(1, 100)).perft(10_000))
 for size in (32, 64, 128):
     try:

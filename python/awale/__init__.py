@@ -12,6 +12,7 @@ from awale._batch import Step, VectorGame, play_batch
 from awale._core import Game, IllegalMoveError, Kalah, Oware, Position, __version__, play
 from awale._engine import Engine
 from awale._pictures import Svg, draw
+from awale._tablebase import Tablebase
 from awale._values import Analysis, Move, Outcome, Side
 
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "Side",
     "Step",
     "Svg",
+    "Tablebase",
     "VectorGame",
     "__version__",
     "draw",

@@ -1,34 +1,40 @@
-"""Waiting for an exact search, and the line that `progress=True` shows meanwhile."""
+"""Waiting for long work, and the line that `progress=True` shows meanwhile."""
 
 import sys
 import time
-from typing import Any, TypeVar
+from collections.abc import Callable
+from typing import TypeVar
 
-from awale._core import _Proof
+from awale._core import _Job
 
 _Result = TypeVar("_Result")
 _SECONDS_BETWEEN_LINES = 0.2
 
 
-def finish(proof: "_Proof[_Result]", *, progress: bool) -> _Result:
-    """The result of `proof`. Any exception here, Ctrl-C among them, stops the search first."""
-    meter = _Meter(proof) if progress else None
+def finish(
+    job: "_Job[_Result]", describe: "Callable[[_Job[_Result]], str | None] | None"
+) -> _Result:
+    """The result of `job`. Any exception here, Ctrl-C among them, stops the work first.
+
+    `describe`, if given, words the progress to show, or gives None until there is some.
+    """
+    meter = _Meter(lambda: describe(job)) if describe else None
     try:
-        while not proof.wait():
+        while not job.wait():
             if meter:
                 meter.update()
     finally:
-        proof.cancel()
+        job.cancel()
         if meter:
             meter.show(end="\n")
-    return proof.result()
+    return job.result()
 
 
 class _Meter:
     """Rewrites one line of stderr, which works in a terminal and in a notebook alike."""
 
-    def __init__(self, proof: "_Proof[Any]") -> None:
-        self._proof = proof
+    def __init__(self, describe: Callable[[], str | None]) -> None:
+        self._describe = describe
         self._start = self._due = time.monotonic()
         self._width = 0
 
@@ -38,13 +44,10 @@ class _Meter:
             self.show(end="")
 
     def show(self, end: str) -> None:
-        state = self._proof.progress()
+        state = self._describe()
         # With no stderr, `print` would write to stdout.
         if state is None or sys.stderr is None:
             return
-        nodes, pit, lower, upper = state
-        subject = "value" if pit is None else f"value of pit {pit}"
-        bounds = f"{lower:+}" if lower == upper else f"{lower:+} to {upper:+}"
-        text = f"{time.monotonic() - self._start:.1f} s, {nodes:,} nodes, {subject} {bounds}"
+        text = f"{time.monotonic() - self._start:.1f} s, {state}"
         print("\r" + text.ljust(self._width), end=end, file=sys.stderr, flush=True)
         self._width = len(text)

@@ -208,3 +208,12 @@ fn text_tags(tags: &Bound<PyDict>) -> PyResult<ogn::Tags> {
     // A copy, because a value's `repr` could change the original.
     tags.copy()?.iter().map(tag).collect()
 }
+
+/// A `Position`, or the current one of a `Game`.
+pub fn position_of(name: &str, value: &Object) -> PyResult<game::Position> {
+    match (value.cast::<Position>(), value.cast::<Game>()) {
+        (Ok(position), _) => Ok(position.get().0),
+        (_, Ok(game)) => Ok(game.get().position_now()),
+        _ => Err(wrong_type(name, "a Position or a Game", value)),
+    }
+}

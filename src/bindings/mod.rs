@@ -17,6 +17,9 @@ mod checks;
 mod game;
 mod trace;
 
+mod job;
+mod tablebase;
+
 mod engine;
 
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTimeoutError, PyValueError};
@@ -33,6 +36,7 @@ impl From<Error> for PyErr {
             Error::Value(_) | Error::OnLine { .. } => PyValueError::new_err(message),
             Error::IllegalMove(_) => IllegalMoveError::new_err(message),
             Error::Memory(_) => PyMemoryError::new_err(message),
+            Error::File(kind, _) => std::io::Error::new(kind, message).into(),
             Error::Timeout(_) => PyTimeoutError::new_err(message),
             Error::Halted(_) | Error::Fault(_) => PyRuntimeError::new_err(message),
         }
@@ -48,11 +52,13 @@ mod _core {
         checks::{
             check_board, check_bowls, check_flag, check_num, check_seconds, check_side, is_flag,
         },
-        engine::{Engine, Proof},
+        engine::Engine,
         game::Game,
+        job::Job,
         position::Position,
         puzzle::{play, puzzle_answer, puzzle_wants_more},
         rules::{Kalah, Oware, read_rules},
+        tablebase::Tablebase,
         trace::{Trace, trace_move, trace_turn},
         values::use_values,
     };

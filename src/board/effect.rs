@@ -42,6 +42,15 @@ impl Effect {
         Board { own: board.own.with(self.change.own), other: board.other.with(self.change.other) }
     }
 
+    /// The board before this sowing, if `sown` holds every seed that it drops. Only for boards of
+    /// fewer than 128 seeds.
+    #[inline(always)]
+    pub fn undo(&self, sown: Board) -> Option<Board> {
+        let (own, other) =
+            (sown.own.without(self.change.own), sown.other.without(self.change.other));
+        (!(own.owes() | other.owes())).then_some(Board { own, other })
+    }
+
     /// The pit where the last seed falls, if it falls in one.
     #[inline]
     pub const fn last_pit(&self) -> Option<(Whose, usize)> {

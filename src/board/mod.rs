@@ -98,6 +98,13 @@ impl Board {
         self.own.store() as i32 - self.other.store() as i32
     }
 
+    /// A hash with all its bits well mixed, so that it can be summed or compared. Each `salt` gives
+    /// an unrelated one.
+    #[inline]
+    pub const fn fingerprint(self, salt: u64) -> u64 {
+        self.other.fingerprint(self.own.fingerprint(salt.wrapping_add(1).wrapping_mul(SCATTER)))
+    }
+
     /// A hash with well-mixed high bits. Different boards may share it.
     #[inline]
     pub const fn scatter(self) -> u64 {

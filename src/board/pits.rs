@@ -11,6 +11,12 @@ impl Pits {
         Self(bits)
     }
 
+    /// Every pit of a row of so many `pits`.
+    #[inline]
+    pub const fn all(pits: usize) -> Self {
+        Self((1 << pits) - 1)
+    }
+
     /// The set of one pit.
     #[inline]
     pub const fn only(pit: usize) -> Self {

@@ -87,6 +87,12 @@ impl Row {
         Self(self.0.wrapping_sub(fewer.0))
     }
 
+    /// Whether a pit owes seeds. Only for a row whose pits hold or owe fewer than 128.
+    #[inline]
+    pub(super) const fn owes(self) -> bool {
+        self.0 & (0x80 * ONES) & PITS != 0
+    }
+
     /// The seeds in the places of `mask` alone.
     #[inline]
     pub const fn within(self, mask: Mask) -> Self {
@@ -164,6 +170,15 @@ impl Row {
     #[inline]
     pub(super) const fn scatter(self, hash: u64) -> u64 {
         (hash.rotate_left(32) ^ self.0).wrapping_mul(SCATTER)
+    }
+
+    /// The same with every bit well mixed. For one `hash`, no two rows share it.
+    #[inline]
+    pub(super) const fn fingerprint(self, hash: u64) -> u64 {
+        const fn stir(word: u64) -> u64 {
+            (word ^ word >> 32).wrapping_mul(SCATTER)
+        }
+        stir(stir(hash ^ self.0)).rotate_left(29)
     }
 }
 

@@ -1,13 +1,15 @@
 //! A place for every position with few seeds in play. Stores are ignored.
 //!
 //! Positions are laid out by the seeds in play (a *level*), then by how they divide between the rows
-//! (a *block*), then by rank. The two positions of a pair of rows, one for each mover, lie side by
-//! side, which keeps a build in the cache.
+//! (a *block*), then by rank. A block is every pair of an *outer* row and an *inner* one, which has
+//! no more seeds. The two positions of a pair, one for each mover, lie side by side, which keeps a
+//! build in the cache. A level has one or more *planes* in a row, each with a byte for each position.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::Ranks;
-use crate::board::{Board, Whose};
+use crate::board::{Board, Row, Whose};
+use crate::rules::{Rules, Variant};
 
 /// One more than the most seeds that an index can reach.
 pub const LEVELS: usize = 64;
@@ -41,32 +43,42 @@ pub struct Index {
     blocks: Vec<[Block; LEVELS]>,
     /// The fewest seeds in a row of an unfinished position.
     fewest: usize,
+    planes: u64,
     /// The positions up to each level.
     sizes: Vec<u64>,
 }
 
 impl Index {
-    /// As many levels as fit in `most` positions, whose rows hold at least `fewest` seeds.
-    pub fn new(pits: usize, fewest: usize, most: u64) -> Self {
-        let ranks = Ranks::new(pits);
-        let (mut blocks, mut sizes) = (vec![[Block::default(); LEVELS]; LEVELS], vec![0u64]);
-        for level in 1..LEVELS {
-            let mut size = sizes[level - 1];
-            for (few, many) in (fewest..=level / 2).map(|few| (few, level - few)) {
-                let step = if few == many { 1 } else { 2 };
-                let stride = step * ranks.count(few);
-                let base = size.wrapping_sub(stride * ranks.first(many) + step * ranks.first(few));
-                let (own, other) = (stride as u32, step as u32);
-                blocks[few][many] = Block { base: base.wrapping_add(1), own: other, other: own };
-                blocks[many][few] = Block { base, own, other };
-                size += stride * ranks.count(many);
-            }
-            if size > most {
-                break;
-            }
-            sizes.push(size);
+    /// Every level. Only those that fit in memory have true places.
+    pub fn new(rules: Rules) -> Self {
+        let one_bare_row = Board { own: Row::even(1, 1), other: Row::EMPTY };
+        let (fewest, planes) = match rules.variant() {
+            Variant::Kalah(_) => (rules.ending(one_bare_row).is_some().into(), 1),
+            Variant::Oware(_) => (0, 2),
+        };
+        let (ranks, blocks) = (Ranks::new(rules.pits()), vec![[Block::default(); LEVELS]; LEVELS]);
+        let mut index = Self { ranks, blocks, fewest, planes, sizes: vec![0] };
+        (1..LEVELS).for_each(|level| index.add(level));
+        index
+    }
+
+    fn add(&mut self, level: usize) {
+        let (start, mut size) = (self.bytes_up_to(level - 1), 0);
+        for (few, many) in self.blocks(level).map(|few| (few, level - few)) {
+            let (step, stride) = (if few == many { 1 } else { 2 }, self.stride(few, many));
+            let skipped = stride * self.ranks.first(many) + step * self.ranks.first(few);
+            let base = (start + size).wrapping_sub(skipped);
+            let (own, other) = (stride as u32, step as u32);
+            self.blocks[few][many] = Block { base: base.wrapping_add(1), own: other, other: own };
+            self.blocks[many][few] = Block { base, own, other };
+            size += stride * self.ranks.count(many);
         }
-        Self { ranks, blocks, fewest, sizes }
+        self.sizes.push(self.sizes[level - 1] + size);
+    }
+
+    /// The positions of one outer row of `many` seeds, against inner rows of `few`.
+    pub fn stride(&self, few: usize, many: usize) -> u64 {
+        self.ranks.count(few) * if few == many { 1 } else { 2 }
     }
 
     /// A level's blocks, by the seeds in the row that has no more than the other.
@@ -74,14 +86,25 @@ impl Index {
         self.fewest..=level / 2
     }
 
-    /// The positions of all its levels.
-    pub fn len(&self) -> u64 {
-        self.sizes[self.sizes.len() - 1]
+    /// The positions with up to `seeds` in play.
+    #[inline]
+    pub fn len_up_to(&self, seeds: usize) -> u64 {
+        self.sizes[seeds]
     }
 
-    /// The positions with up to `seeds` in play, if the index reaches so far.
-    pub fn len_up_to(&self, seeds: usize) -> Option<u64> {
-        self.sizes.get(seeds).copied()
+    /// The positions of a level, which is also the distance between its planes.
+    #[inline]
+    pub fn len_of(&self, level: usize) -> usize {
+        (self.sizes[level] - self.sizes[level - 1]) as usize
+    }
+
+    pub fn bytes_up_to(&self, seeds: usize) -> u64 {
+        self.planes * self.sizes[seeds]
+    }
+
+    /// Where a level's planes lie.
+    pub fn extent(&self, level: usize) -> Range<u64> {
+        self.bytes_up_to(level - 1)..self.bytes_up_to(level)
     }
 
     /// The place of an unfinished position.
@@ -102,5 +125,50 @@ impl Index {
             Whose::Other => block.other,
         };
         Series { first: block.base.wrapping_add(offset) as usize, stride: stride as isize }
+    }
+}
+
+/// The way back from the places of one level to its boards.
+pub struct Boards {
+    blocks: Vec<Pairs>,
+}
+
+/// A block's rows, by rank.
+struct Pairs {
+    /// Its first place, counted from the level's.
+    start: usize,
+    stride: usize,
+    outer: Vec<Row>,
+    inner: Vec<Row>,
+}
+
+impl Boards {
+    pub fn new(index: &Index, level: usize) -> Self {
+        let mut end = 0;
+        let pairs = |few| {
+            let (outer, inner) = (index.ranks.rows(level - few), index.ranks.rows(few));
+            let (start, stride) = (end, index.stride(few, level - few) as usize);
+            end += stride * outer.len();
+            Pairs { start, stride, outer, inner }
+        };
+        Self { blocks: index.blocks(level).map(pairs).collect() }
+    }
+
+    /// A function from places to boards. The places count from the level's first, and must rise.
+    #[inline(always)]
+    pub fn reader(&self) -> impl FnMut(usize) -> Board {
+        let (mut pairs, mut own, mut run) = (&self.blocks[0], Row::EMPTY, 0..0);
+        #[inline(always)]
+        move |place| {
+            if place >= run.end {
+                pairs = &self.blocks[self.blocks.partition_point(|block| block.start <= place) - 1];
+                let outer = (place - pairs.start) / pairs.stride;
+                let start = pairs.start + outer * pairs.stride;
+                (own, run) = (pairs.outer[outer], start..start + pairs.stride);
+            }
+            let (at, is_paired) =
+                (place - run.start, usize::from(pairs.stride > pairs.inner.len()));
+            Board { own, other: pairs.inner[at >> is_paired] }.flipped_unless(at & is_paired == 0)
+        }
     }
 }

@@ -1,6 +1,4 @@
-//! The exact share of every position of Kalah with few seeds in play.
-//!
-//! A *share* is how many of the seeds still in the pits the mover gets under perfect play.
+//! The exact value of every position with few seeds in play, under [`Rules::tabulated`].
 
 mod ranks;
 
@@ -8,85 +6,204 @@ mod index;
 mod storage;
 
 mod kalah;
+mod line;
+mod oware;
 
-use index::Index;
-use kalah::Level;
-pub use ranks::Ranks;
+mod file;
+
+pub mod tablebase;
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::{Mutex, PoisonError};
+
+use index::{Index, LEVELS};
+pub(crate) use ranks::Ranks;
 use storage::Storage;
 
-use crate::board::{Board, Row};
+use crate::board::Board;
 use crate::error::Result;
-use crate::rules::kalah::Kalah;
-use crate::runtime::Limits;
+use crate::rules::{Moves, Rules};
+use crate::runtime::{Limits, Tally};
 
+/// The most seeds in play that any endgames hold.
+pub const MAX_SEEDS: usize = LEVELS - 1;
 /// Fewer positions are not worth a second thread.
 const PARALLEL_SIZE: u64 = 100_000;
 
-/// Endgames that grow a seed at a time.
+/// Endgames that grow a seed at a time. Threads may read them while one of them builds.
 pub struct Endgames {
-    kalah: Kalah,
+    rules: Rules,
     index: Index,
     storage: Storage,
-    /// The first level that is not finished.
-    next: Box<Level>,
+    /// The levels that are finished.
+    seeds: AtomicUsize,
+    /// The levels that there is room for.
+    most: usize,
+    /// The next level, if it has been begun.
+    next: Mutex<Option<Level>>,
+}
+
+enum Level {
+    Kalah(Box<kalah::Level>),
+    Oware(oware::Level),
 }
 
 /// A position's place in the endgames.
 #[derive(Clone, Copy, Default)]
-pub struct Cell(usize);
+pub(crate) struct Cell(usize);
 
 impl Endgames {
-    /// No endgames yet. They will never exceed `bytes`.
-    pub fn new(kalah: Kalah, bytes: usize) -> Result<Self> {
-        let one_bare_row = Board { own: Row::even(1, 1), other: Row::EMPTY };
-        let index = Index::new(kalah.pits(), kalah.is_over(one_bare_row).into(), bytes as u64);
-        let storage = Storage::new(index.len())?;
-        Ok(Self { kalah, index, storage, next: Box::new(Level::new(1)) })
+    /// No endgames yet, and room for those of up to `seeds` in play, which is at most [`MAX_SEEDS`].
+    pub fn up_to(rules: Rules, seeds: usize) -> Result<Self> {
+        Self::with_room(rules, Index::new(rules), seeds)
     }
 
+    /// No endgames yet. They will never exceed `bytes`, even while they are built.
+    pub fn within(rules: Rules, bytes: usize) -> Result<Self> {
+        let index = Index::new(rules);
+        let fitting =
+            (1..LEVELS).take_while(|&seeds| bytes_to_build(rules, &index, seeds) <= bytes as u64);
+        let most = fitting.count();
+        Self::with_room(rules, index, most)
+    }
+
+    fn with_room(rules: Rules, index: Index, most: usize) -> Result<Self> {
+        let (storage, seeds) = (Storage::new(index.bytes_up_to(most))?, AtomicUsize::new(0));
+        Ok(Self { rules: rules.tabulated(), index, storage, seeds, most, next: Mutex::default() })
+    }
+
+    /// Endgames that have all their levels, and so never write to their storage.
+    fn finished(rules: Rules, index: Index, storage: Storage, most: usize) -> Self {
+        Self { rules, index, storage, seeds: most.into(), most, next: Mutex::default() }
+    }
+
+    /// The rules under which the values are exact.
     #[inline]
-    pub fn kalah(&self) -> Kalah {
-        self.kalah
+    pub fn rules(&self) -> Rules {
+        self.rules
     }
 
+    /// Every position with up to this many seeds in play is known.
     #[inline]
-    pub fn ranks(&self) -> &Ranks {
-        &self.index.ranks
+    pub fn seeds(&self) -> usize {
+        self.seeds.load(Acquire)
     }
 
-    /// Every unfinished position with up to this many seeds in play is known.
-    #[inline]
-    pub fn seeds(&self) -> i32 {
-        self.next.seeds() as i32 - 1
+    /// The most seeds that they can grow to.
+    pub fn most_seeds(&self) -> usize {
+        self.most
     }
 
-    /// The positions that would be known with one more seed, if they fit.
-    pub fn next_size(&self) -> Option<u64> {
-        self.index.len_up_to(self.next.seeds())
+    /// The positions with up to so many `seeds` in play, which is at most [`MAX_SEEDS`].
+    pub fn positions(&self, seeds: usize) -> u64 {
+        self.index.len_up_to(seeds)
     }
 
-    /// Adds the next level, which must fit. If it is stopped, a later call resumes it.
-    pub fn grow(&mut self, mut limits: Limits) -> Result<()> {
-        limits.check()?;
-        limits.allow_long()?;
-        if self.next_size() < Some(PARALLEL_SIZE) {
-            limits = limits.with_threads(1);
+    /// The memory that it takes to build those positions.
+    pub fn bytes_to_build(&self, seeds: usize) -> u64 {
+        bytes_to_build(self.rules, &self.index, seeds)
+    }
+
+    /// Grows to so many `seeds`, or as far as there is room, and counts each position as `done`. If
+    /// it is stopped, a later call goes on from there.
+    pub fn grow_to(&self, seeds: usize, limits: Limits, done: &Tally) -> Result<()> {
+        while self.seeds() < seeds.min(self.most) {
+            limits.check()?;
+            limits.allow_long()?;
+            self.add_level(limits, done)?;
         }
-        self.next.build(self.kalah, &self.index, self.storage.shares(), limits)?;
-        *self.next = Level::new(self.next.seeds() + 1);
         Ok(())
     }
 
-    /// Finds a known position, and starts to load its share into the cache.
+    fn add_level(&self, mut limits: Limits, done: &Tally) -> Result<()> {
+        let mut next = self.next.lock().unwrap_or_else(PoisonError::into_inner);
+        let (seeds, index, bytes) = (self.seeds() + 1, &self.index, self.storage.bytes());
+        if self.positions(seeds) < PARALLEL_SIZE {
+            limits = limits.with_threads(1);
+        }
+        let level = match &mut *next {
+            Some(level) => level,
+            none => none.insert(Level::new(self.rules, index, seeds)?),
+        };
+        match level {
+            Level::Kalah(level) => level.build(index, bytes, limits, done),
+            Level::Oware(level) => level.build(index, bytes, limits, done),
+        }?;
+        *next = None;
+        self.publish(seeds);
+        Ok(())
+    }
+
+    /// Lets other threads read a level that is finished.
+    fn publish(&self, level: usize) {
+        self.seeds.store(level, Release);
+    }
+
+    /// Whether a board has few enough seeds in play.
+    #[inline]
+    pub fn knows(&self, board: Board) -> bool {
+        usize::from(board.in_play()) <= self.seeds()
+    }
+
+    /// The mover's final margin: its lead and its [`Self::gain`].
+    #[inline]
+    pub fn margin(&self, board: Board) -> i32 {
+        board.lead() + self.gain(board)
+    }
+
+    /// What the mover gains on its opponent from here on. The board must be known, and either
+    /// unfinished or swept.
     #[inline(always)]
-    pub fn find(&self, board: Board) -> Cell {
+    pub fn gain(&self, board: Board) -> i32 {
+        let seeds = i32::from(board.in_play());
+        if seeds == 0 {
+            return 0;
+        }
+        let byte = i32::from(self.storage.bytes().get(self.index.of(board)));
+        // A file that was opened unverified may hold anything.
+        (if self.rules.can_repeat() { byte } else { 2 * byte } - seeds).min(seeds)
+    }
+
+    /// In Oware, the moves of perfect play until a capture or the end, give or take one, on a known
+    /// board whose `gain` is not 0. Each perfect move that is neither lowers it.
+    #[inline(always)]
+    pub fn distance(&self, board: Board, gain: i32) -> i32 {
+        let place = self.index.of(board) + self.index.len_of(board.in_play().into());
+        2 * i32::from(self.storage.bytes().get(place)) + i32::from(gain > 0)
+    }
+
+    #[inline]
+    pub(crate) fn ranks(&self) -> &Ranks {
+        &self.index.ranks
+    }
+
+    /// Finds a known position of Kalah, and starts to load its share into the cache.
+    #[inline(always)]
+    pub(crate) fn find(&self, board: Board) -> Cell {
         let place = self.index.of(board);
-        self.storage.shares().prefetch(place);
+        self.storage.bytes().prefetch(place);
         Cell(place)
     }
 
+    /// How many of the seeds in play the mover gets.
     #[inline(always)]
-    pub fn share(&self, cell: Cell) -> i32 {
-        self.storage.shares().get(cell.0).into()
+    pub(crate) fn share(&self, cell: Cell) -> i32 {
+        self.storage.bytes().get(cell.0).into()
     }
+}
+
+impl Level {
+    fn new(rules: Rules, index: &Index, seeds: usize) -> Result<Self> {
+        Ok(match rules.moves() {
+            Moves::Kalah(kalah) => Self::Kalah(Box::new(kalah::Level::new(kalah, seeds))),
+            Moves::Oware(oware) => Self::Oware(oware::Level::new(oware, index, seeds)?),
+        })
+    }
+}
+
+fn bytes_to_build(rules: Rules, index: &Index, seeds: usize) -> u64 {
+    let scratch =
+        if rules.can_repeat() && seeds > 0 { oware::Level::bytes(index, seeds) } else { 0 };
+    index.bytes_up_to(seeds) + scratch
 }

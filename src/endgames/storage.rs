@@ -1,41 +1,64 @@
-//! Where the shares are kept: a byte for each place of the index.
+//! Where the endgames are kept: the bytes that the index lays out.
 
+use std::fs::File;
+use std::io;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use crate::error::Result;
-use crate::runtime::{Zeroed, prefetch};
+use crate::runtime::{Mapped, prefetch};
 
-/// Room for shares, which threads may fill at once.
-pub struct Storage(Zeroed<AtomicU8>);
+/// Memory that threads may fill at once, or a file that is only read.
+pub struct Storage(Mapped<AtomicU8>);
 
 impl Storage {
-    pub fn new(positions: u64) -> Result<Self> {
-        Zeroed::new(positions as usize).map(Self)
+    pub fn new(bytes: u64) -> Result<Self> {
+        Mapped::zeroed(bytes as usize).map(Self)
+    }
+
+    pub fn in_file(file: &File, offset: u64) -> io::Result<Self> {
+        Mapped::read_only(file, offset).map(Self)
     }
 
     /// A view that a loop can keep in registers.
     #[inline(always)]
-    pub fn shares(&self) -> Shares<'_> {
-        Shares(&self.0)
+    pub fn bytes(&self) -> Bytes<'_> {
+        Bytes(&self.0)
     }
 }
 
 #[derive(Clone, Copy)]
-pub struct Shares<'a>(&'a [AtomicU8]);
+pub struct Bytes<'a>(&'a [AtomicU8]);
 
-impl Shares<'_> {
+impl<'a> Bytes<'a> {
     #[inline(always)]
     pub fn get(self, place: usize) -> u8 {
         self.0[place].load(Relaxed)
     }
 
     #[inline(always)]
-    pub fn set(self, place: usize, share: u8) {
-        self.0[place].store(share, Relaxed);
+    pub fn set(self, place: usize, byte: u8) {
+        self.0[place].store(byte, Relaxed);
+    }
+
+    /// Changes a byte in one atomic step, unless `change` gives `None`. Returns the old byte if so.
+    #[inline(always)]
+    pub fn update(self, place: usize, change: impl FnMut(u8) -> Option<u8>) -> Option<u8> {
+        self.0[place].fetch_update(Relaxed, Relaxed, change).ok()
     }
 
     #[inline(always)]
     pub fn prefetch(self, place: usize) {
         prefetch(&self.0[place]);
+    }
+
+    /// The `len` bytes from `start` on.
+    #[inline(always)]
+    pub fn part(self, start: usize, len: usize) -> Self {
+        Self(&self.0[start..start + len])
+    }
+
+    #[inline(always)]
+    pub fn iter(self) -> impl Iterator<Item = u8> + 'a {
+        self.0.iter().map(|byte| byte.load(Relaxed))
     }
 }

@@ -21,9 +21,9 @@ impl Clock {
         Self { start: Instant::now(), allowed }
     }
 
-    /// The clock for the first of so many equal `parts` of the time.
-    pub(super) fn first_of(self, parts: u32) -> Self {
-        Self { allowed: self.allowed.map(|time| time / parts), ..self }
+    /// The clock for the first part of the time.
+    pub(super) fn share(self, share: f64) -> Self {
+        Self { allowed: self.allowed.map(|time| time.mul_f64(share)), ..self }
     }
 
     pub(super) fn deadline(self) -> Option<Instant> {

@@ -1,8 +1,9 @@
 //! What a call of the engine reports while it works.
 
 use std::fmt;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
+
+use crate::runtime::Tally;
 
 /// What is proven so far of a margin, from the viewpoint of the mover at the root.
 #[derive(Clone, Copy, Debug)]
@@ -31,14 +32,19 @@ impl fmt::Display for Bounds {
 /// The state of a call, for another thread to show.
 #[derive(Debug, Default)]
 pub struct Progress {
-    nodes: AtomicU64,
+    nodes: Tally,
     bounds: Mutex<Option<Bounds>>,
 }
 
 impl Progress {
     /// The positions expanded so far.
     pub fn nodes(&self) -> u64 {
-        self.nodes.load(Relaxed)
+        self.nodes.get()
+    }
+
+    /// The count of nodes, for work that builds endgames instead.
+    pub fn tally(&self) -> &Tally {
+        &self.nodes
     }
 
     /// The latest bounds, once the work has begun.
@@ -47,7 +53,7 @@ impl Progress {
     }
 
     pub(super) fn count(&self, nodes: u64) {
-        self.nodes.fetch_add(nodes, Relaxed);
+        self.nodes.add(nodes);
     }
 
     pub(super) fn report(&self, bounds: Bounds) {

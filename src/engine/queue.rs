@@ -32,7 +32,7 @@ impl Queue {
 
     /// The next move. A higher `rank` comes sooner, and among equals the pit nearest the store.
     #[inline(always)]
-    pub fn take(&mut self, rank: impl Fn(usize) -> i32) -> Option<usize> {
+    pub fn take(&mut self, mut rank: impl FnMut(usize) -> i32) -> Option<usize> {
         self.taken += 1;
         if self.stage == Stage::Urgent {
             if let Some(pit) = self.urgent.next_back() {
@@ -51,19 +51,19 @@ impl Queue {
         Some(best)
     }
 
-    /// Whether the move just taken is the node's first.
+    /// The number of the move just taken, counted from 1.
     #[inline(always)]
-    pub fn is_at_first(&self) -> bool {
-        self.taken == 1
+    pub fn taken(&self) -> u8 {
+        self.taken
     }
 
     /// Leaves the move just taken for last, and tells whether it may wait. The first may not, since
     /// it often settles the node, and no move waits twice.
     #[inline(always)]
     pub fn put_off(&mut self, pit: usize) -> bool {
-        let may_wait = !self.is_at_first() && self.stage != Stage::PutOff;
+        let may_wait = self.taken > 1 && self.stage != Stage::PutOff;
         if may_wait {
-            self.put_off = self.put_off.with(pit);
+            (self.put_off, self.taken) = (self.put_off.with(pit), self.taken - 1);
         }
         may_wait
     }

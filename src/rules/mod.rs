@@ -40,6 +40,15 @@ impl Variant {
     }
 }
 
+/// The moves of one game, size and set of options.
+#[derive(Clone, Copy)]
+pub enum Moves {
+    /// See [`kalah`].
+    Kalah(Kalah),
+    /// See [`oware`].
+    Oware(Oware),
+}
+
 /// A sowing and its capture, still from the viewpoint of the side that played it.
 #[derive(Clone, Copy, Debug)]
 pub struct Ply {
@@ -132,6 +141,40 @@ impl Rules {
             Variant::Kalah(options) => Some(Kalah::new(self.pits(), options)),
             Variant::Oware(_) => None,
         }
+    }
+
+    /// The game's moves, for work that each game does in its own way.
+    #[inline(always)]
+    pub fn moves(self) -> Moves {
+        match self.variant {
+            Variant::Kalah(options) => Moves::Kalah(Kalah::new(self.pits(), options)),
+            Variant::Oware(options) => Moves::Oware(Oware::new(self.pits(), options)),
+        }
+    }
+
+    /// The nearest rules under which the pits alone decide what is still to be won. In Oware, play
+    /// goes on to the last seed, and a cycle is worth nothing.
+    pub fn tabulated(mut self) -> Self {
+        if let Variant::Oware(options) = &mut self.variant {
+            (options.cycle, options.repeats) = (oware::Cycle::Split, 1);
+        }
+        self.past_majority()
+    }
+
+    /// Whether these are [`Self::tabulated`] rules, but for how often a position may come back.
+    pub fn has_exact_endgames(self) -> bool {
+        let ends_early = matches!(self.variant, Variant::Oware(options) if options.end_at_majority);
+        self.has_endgames_of_same_winner() && !ends_early
+    }
+
+    /// Whether perfect play has the same winner as under [`Self::tabulated`] rules.
+    pub fn has_endgames_of_same_winner(self) -> bool {
+        !matches!(self.variant, Variant::Oware(options) if options.cycle == oware::Cycle::Sweep)
+    }
+
+    /// Whether one set of endgames serves both these rules and `others`.
+    pub fn shares_endgames_with(self, others: Self) -> bool {
+        (self.pits, self.tabulated().variant) == (others.pits, others.tabulated().variant)
     }
 
     /// The same rules, except that no majority ends the game.

@@ -83,27 +83,34 @@ impl Options {
 
 /// The moves of one size and set of options.
 #[derive(Clone, Copy)]
-pub(super) struct Oware {
+pub struct Oware {
     effects: &'static Effects,
+    pits: u8,
     options: Options,
 }
 
 impl Oware {
     #[inline]
-    pub fn new(pits: usize, options: Options) -> Self {
-        Self { effects: &EFFECTS[pits - 1], options }
+    pub(super) fn new(pits: usize, options: Options) -> Self {
+        Self { effects: &EFFECTS[pits - 1], pits: pits as u8, options }
     }
 
-    pub fn route(self) -> Route {
+    /// The options.
+    #[inline]
+    pub fn options(self) -> Options {
+        self.options
+    }
+
+    pub(super) fn route(self) -> Route {
         ROUTE
     }
 
-    pub fn can_repeat(self) -> bool {
+    pub(super) fn can_repeat(self) -> bool {
         true
     }
 
     #[inline(always)]
-    pub fn ending(self, board: Board) -> Option<Reason> {
+    pub(super) fn ending(self, board: Board) -> Option<Reason> {
         let most = board.own.store().max(board.other.store());
         if self.options.end_at_majority && most > board.total() / 2 {
             Some(Reason::Majority)
@@ -115,13 +122,14 @@ impl Oware {
     }
 
     #[inline]
-    pub fn end_by_repetition(self, board: Board, times_before: u8) -> Option<Board> {
+    pub(super) fn end_by_repetition(self, board: Board, times_before: u8) -> Option<Board> {
         (times_before >= self.options.repeats).then(|| match self.options.cycle {
             Cycle::Sweep => swept(board),
             Cycle::Split => split(board),
         })
     }
 
+    /// The legal moves.
     #[inline(always)]
     pub fn legal(self, board: Board) -> Pits {
         let sowable = self.sowable(board);
@@ -131,13 +139,14 @@ impl Oware {
         sowable
     }
 
-    pub fn objection(self, board: Board, pit: usize) -> Option<Objection> {
+    pub(super) fn objection(self, board: Board, pit: usize) -> Option<Objection> {
         if !self.sowable(board).contains(pit) {
             return Some(Objection::Starves);
         }
         (!self.legal(board).contains(pit)).then_some(Objection::GrandSlam)
     }
 
+    /// Plays a legal move.
     #[inline(always)]
     pub fn play(self, board: Board, pit: usize) -> Ply {
         let ply = self.play_capturing(board, pit);
@@ -147,7 +156,25 @@ impl Oware {
         ply
     }
 
-    pub fn handfuls(self, board: Board, pit: usize) -> Vec<(Place, u8)> {
+    /// Tells `found` of each board on which a legal move captures nothing and leads to `next`. Each
+    /// board is from its own mover's side, and holds fewer than 128 seeds.
+    #[inline(always)]
+    pub fn quiet_parents(self, next: Board, mut found: impl FnMut(Board)) {
+        // Such a move leaves the opponent seeds, or it would starve; and its pit stays empty.
+        let sown = next.flipped();
+        if sown.other.is_bare() {
+            return;
+        }
+        for pit in Pits::all(self.pits.into()).without(sown.own.occupied()) {
+            for board in self.effects[1..].iter().map_while(|effects| effects[pit].undo(sown)) {
+                if self.play(board, pit).captured == 0 {
+                    found(board);
+                }
+            }
+        }
+    }
+
+    pub(super) fn handfuls(self, board: Board, pit: usize) -> Vec<(Place, u8)> {
         vec![(Place::Own(pit), board.own.get(pit))]
     }
 

@@ -1,4 +1,4 @@
-//! Large zeroed arrays that threads share, and the core's only `unsafe` code.
+//! Large mapped arrays that threads share.
 //!
 //! A mapping takes physical memory only where it is touched, although Windows counts all of it
 //! against the system's commit limit at once. It fails with an error instead of an abort, and can
@@ -6,11 +6,13 @@
 //! both cut.
 #![expect(unsafe_code)]
 
+use std::fs::File;
+use std::io;
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::atomic::{AtomicU8, AtomicU64};
 
-use memmap2::{MmapMut, MmapRaw};
+use memmap2::{MmapMut, MmapOptions, MmapRaw};
 
 use crate::error::{Error, Result};
 
@@ -20,15 +22,15 @@ pub unsafe trait Zeroable: Sync {}
 unsafe impl Zeroable for AtomicU8 {}
 unsafe impl<const N: usize> Zeroable for [AtomicU64; N] {}
 
-/// A slice of `T` that starts as zeros.
-pub struct Zeroed<T> {
+/// A slice of `T` outside the heap.
+pub struct Mapped<T> {
     map: MmapRaw,
     item: PhantomData<T>,
 }
 
-impl<T: Zeroable> Zeroed<T> {
-    /// As many items as fit in `bytes`.
-    pub fn new(bytes: usize) -> Result<Self> {
+impl<T: Zeroable> Mapped<T> {
+    /// As many items as fit in `bytes`, all zeros.
+    pub fn zeroed(bytes: usize) -> Result<Self> {
         let map = MmapMut::map_anon(bytes)
             .map_err(|why| Error::Memory(format!("cannot allocate {} MB: {why}", bytes >> 20)))?;
         // Only a hint: a kernel without huge pages refuses it.
@@ -38,16 +40,32 @@ impl<T: Zeroable> Zeroed<T> {
     }
 }
 
-impl<T: Zeroable> Deref for Zeroed<T> {
+impl Mapped<AtomicU8> {
+    /// The bytes of a file from `offset` on, shared with other processes. They allow relaxed loads
+    /// alone, and the file must keep its length.
+    pub fn read_only(file: &File, offset: u64) -> io::Result<Self> {
+        let map = MmapOptions::new().offset(offset).map_raw_read_only(file)?;
+        Ok(Self { map, item: PhantomData })
+    }
+}
+
+impl<T: Zeroable> Deref for Mapped<T> {
     type Target = [T];
 
     #[inline]
     fn deref(&self) -> &[T] {
         let len = self.map.len() / size_of::<T>();
-        // SAFETY: the mapping is private, writable, page-aligned and alive as long as `self`. It
-        // started as zeros, and is changed only through `T`.
+        // SAFETY: the mapping is alive as long as `self`. It is either a file's atomic bytes, or
+        // page-aligned zeros that are changed only through `T`.
         unsafe { std::slice::from_raw_parts(self.map.as_mut_ptr().cast(), len) }
     }
+}
+
+/// The bytes of memory that this machine has, or that its container may use.
+pub fn installed_memory() -> u64 {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory)
 }
 
 /// Starts to load `item` into the cache, on x86-64.

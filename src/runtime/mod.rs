@@ -4,6 +4,7 @@ mod dispatch;
 mod lock;
 mod memory;
 mod stop;
+mod tally;
 
 mod limits;
 mod threads;
@@ -13,7 +14,8 @@ mod task;
 pub use dispatch::accelerated;
 pub use limits::Limits;
 pub use lock::{Held, Lock};
-pub(crate) use memory::{Zeroed, prefetch};
+pub(crate) use memory::{Mapped, installed_memory, prefetch};
 pub use stop::Stop;
+pub use tally::Tally;
 pub use task::Task;
 pub use threads::{cores, fan_out};

@@ -1,7 +1,7 @@
 """`search` against OpenSpiel's C++ MCTS bot at 20 ms a move: python tests/bench/match.py
 
 Each of 50 random openings is played twice, with the sides swapped. A draw scores a half.
-Random moves often decide a game of Kalah, so its score is also split by the opening's exact value.
+Random moves often decide a game of Kalah, so its target counts only openings that are not lost.
 """
 
 import random
@@ -55,7 +55,6 @@ def match(name, rules):
     print(f"{name}: {points.count(1)} won, {points.count(0.5)} drawn, {points.count(0)} lost")
     means = [f"{1000 * sum(times) / len(times):.1f} ms" for times in (ours, theirs)]
     print(f"{name}, mean time a move: ours {means[0]}, the bot's {means[1]}")
-    report(f"{name}, score", 100 * sum(points) / len(points), at_least=95, unit="%")
     report(f"{name}, worst overrun", 1000 * (max(ours) - SECONDS), at_most=50, unit=" ms")
     return zip(starts, points, strict=True)
 
@@ -67,8 +66,11 @@ def split_by_opening(results):
         groups["lost" if value < 0 else "not lost"].append(points)
     for name, points in groups.items():
         print(f"from openings {name} under perfect play: {sum(points)} of {len(points)}")
+    dropped = len(groups["not lost"]) - sum(groups["not lost"])
+    report("points dropped from openings that are not lost", dropped, at_most=0, unit="")
 
 
 if __name__ == "__main__":
     split_by_opening(match("mancala", Kalah()))
-    match("oware", Oware())
+    points = [points for _, points in match("oware", Oware())]
+    report("oware, score", 100 * sum(points) / len(points), at_least=95, unit="%")

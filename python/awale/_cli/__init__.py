@@ -1,16 +1,16 @@
 """The `awale` command."""
 
+import os
 import sys
 
-from awale._cli import puzzle, solve
+from awale._cli import puzzle, solve, tablebase
 from awale._cli.streams import answer, remark
 
 
 def main() -> int:
     """Run the command and return its exit status."""
-    arguments = sys.argv[1:]
     try:
-        answer(solve.run(arguments[1:]) if arguments[:1] == ["solve"] else puzzle.run(arguments))
+        answer(_run(sys.argv[1:]))
     except BrokenPipeError:
         return 1
     except (ValueError, OSError, MemoryError) as error:
@@ -19,3 +19,13 @@ def main() -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _run(arguments: list[str]) -> str:
+    match arguments:
+        case ["solve", *rest]:
+            return solve.run(rest)
+        # Alone, the name may be that of a puzzle's file.
+        case ["tablebase", *rest] if rest or not os.path.exists("tablebase"):
+            return tablebase.run(rest)
+    return puzzle.run(arguments)

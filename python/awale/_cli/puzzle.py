@@ -13,7 +13,8 @@ input:            output:
   3 4 0 3 3 2 2     3 4 0 0 4 3 [3]
   3                 REPLAY
 
-To solve a position of Kalah, see: awale solve --help
+For the best move in Kalah or Oware, see: awale solve --help
+To build endgames for it, see: awale tablebase --help
 """
 _PROMPT = (
     "Type three lines: the opponent's 7 bowls, your 7 bowls, and the bowl to play (0 to 5).\n"

@@ -1,59 +1,93 @@
 """`awale solve`."""
 
 import argparse
-import sys
 
 from awale import _core
-from awale._cli.streams import Parser, remark
-from awale._core import Kalah, Oware, Position
+from awale._cli.streams import Parser, is_watched, remark
+from awale._core import Game, Kalah, Oware, Position
 from awale._engine import Engine
+from awale._tablebase import Tablebase
 
 
 def run(arguments: list[str]) -> str:
     """The text to print."""
+    options = _parser().parse_args(arguments)
+    tablebase = None if options.tablebase is None else Tablebase.open(options.tablebase)
+    rules = _rules(options, "Kalah" if tablebase is None else str(tablebase.rules))
+    position = Position(rules) if options.fen is None else Position.from_fen(options.fen, rules)
+    if tablebase is not None:
+        # An engine would pass over a tablebase for other rules, where a probe says so.
+        bare = [0] * (rules.pits + 1)
+        tablebase.probe(Position(rules, bare, bare))
+    memory = {} if options.memory_mb is None else {"memory_mb": options.memory_mb}
+    engine = Engine(threads=options.threads, tablebase=tablebase, **memory)
+    if is_watched():
+        hint = " (for other rules, see --rules)" if options.rules is None else ""
+        remark(f"{'Solving' if options.seconds is None else 'Searching'} {rules}{hint}")
+    if options.seconds is not None:
+        best = engine.search(position, seconds=options.seconds)
+    else:
+        try:
+            best = engine.solve(position, progress=is_watched())
+        except ValueError as error:
+            advice = (
+                str(error).replace("search()", "--seconds").replace("memory_mb=", "--memory-mb ")
+            )
+            raise ValueError(advice) from None
+    text = (
+        f"value: {best.value:+} for {position.turn.name.title()}\n"
+        f"move: {_pits(best.line[:1])}\n"
+        f"line: {_pits(best.line)}\n"
+    )
+    if options.seconds is not None:
+        text += f"exact: {'yes' if best.exact else 'no'}\n"
+        text += f"turn: {_pits(_whole_turn(engine, position, best.line))}\n"
+    return text
+
+
+def _parser() -> Parser:
     parser = Parser(
         prog="awale solve",
-        description="Solve a position of Kalah: print the final margin of the side to move, "
-        "its best move, and perfect play to the end. Moves are pits, from 0.",
+        description="Solve a position: print the final margin of the side to move, its best "
+        "move, and perfect play to the end. Moves are pits, from 0. With --seconds, print the "
+        "best that a search finds under any rules, whether it is exact, and the whole turn.",
     )
     add = parser.add_argument
     add("fen", nargs="?", metavar="FEN", help="the position (default: the start)")
-    add("--rules", metavar="TEXT", help='as in "Kalah capture=none relay=true" (default: Kalah)')
+    add(
+        "--rules",
+        metavar="TEXT",
+        help='as in Oware or "Kalah capture=none relay=true" (default: the tablebase\'s, or Kalah)',
+    )
+    add("--seconds", type=float, metavar="S", help="search for this long (default: solve)")
+    add("--tablebase", metavar="FILE", help="endgames from awale tablebase")
     add("--pits", type=int, metavar="N", help="pits a side (default: the FEN's, or 6)")
     add("--seeds", type=int, metavar="N", help="seeds a pit at the start (default: 4)")
     add("--capture", metavar="RULE", help="standard (the default), empty or none")
-    add(
-        "--memory-mb",
-        type=int,
-        default=512,
-        metavar="N",
-        help="the most memory for tables (default: 512)",
-    )
+    add("--memory-mb", type=int, metavar="N", help="the most memory for tables (default: 512)")
     add("--threads", type=int, metavar="N", help="default: every core")
-    options = parser.parse_args(arguments)
-
-    rules = _rules(options)
-    position = Position(rules) if options.fen is None else Position.from_fen(options.fen, rules)
-    engine = Engine(memory_mb=options.memory_mb, threads=options.threads)
-    if isinstance(rules, Oware):
-        raise ValueError(f"only Kalah can be solved exactly, not {rules}")
-    at_terminal = sys.stderr is not None and sys.stderr.isatty()
-    if at_terminal:
-        remark(
-            f"Solving {rules}"
-            + (" (for other rules, see --rules)" if options.rules is None else "")
-        )
-    best = engine.solve(position, progress=at_terminal)
-    return (
-        f"value: {best.value:+} for {position.turn.name.title()}\n"
-        f"move: {'none' if best.move is None else best.move}\n"
-        f"line: {' '.join(map(str, best.line)) or 'none'}\n"
-    )
+    # Released abbreviations, which --seconds and --tablebase would make ambiguous.
+    add("--s", "--se", dest="seeds", type=int, help=argparse.SUPPRESS)
+    add("--t", dest="threads", type=int, help=argparse.SUPPRESS)
+    return parser
 
 
-def _rules(options: argparse.Namespace) -> Kalah | Oware:
+def _pits(pits: list[int]) -> str:
+    return " ".join(map(str, pits)) or "none"
+
+
+def _whole_turn(engine: Engine, position: Position, line: list[int]) -> list[int]:
+    """The mover's pits, replays included. A turn of many relays can outlast the line."""
+    game, pits = Game(position), iter(line)
+    while not game.outcome and game.position.turn == position.turn:
+        pit = next(pits, None)
+        game.push(engine.search(game, seconds=0).line[0] if pit is None else pit)
+    return [move.pit for move in game.moves]
+
+
+def _rules(options: argparse.Namespace, default: str) -> Kalah | Oware:
     """`--rules`, with the other flags as more of its settings."""
-    text = "Kalah" if options.rules is None else options.rules
+    text = default if options.rules is None else options.rules
     if options.capture is not None:
         text += f" capture={Kalah(capture=options.capture).capture}"
     for name in ("pits", "seeds"):

@@ -27,6 +27,11 @@ def answer(text: str) -> None:
         raise OSError(f"cannot write to standard output: {error.strerror}") from None
 
 
+def is_watched() -> bool:
+    """Whether stderr is a terminal, where progress is welcome."""
+    return sys.stderr is not None and not sys.stderr.closed and sys.stderr.isatty()
+
+
 def remark(line: str) -> None:
     """Prints `line` on stderr. There is nowhere to report a failure."""
     with suppress(OSError):

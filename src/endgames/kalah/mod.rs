@@ -1,5 +1,5 @@
-//! Builds Kalah's endgames. A block is every pair of an *outer* row and an *inner* one, which has
-//! no more seeds, with either to move.
+//! Builds Kalah's endgames. A position's byte is its *share*: how many of the seeds in play the
+//! mover gets.
 //!
 //! A move that stores a seed leads to a level that is already built. Any other keeps both totals
 //! and lowers the rank of the mover's row. So the outer rows are taken in order of rank, each first
@@ -12,33 +12,29 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use groups::Filler;
 
 use super::index::{Index, LEVELS};
-use super::storage::Shares;
+use super::storage::Bytes;
 use crate::board::{Board, Row};
 use crate::error::Result;
 use crate::rules::kalah::Kalah;
 use crate::rules::swept;
-use crate::runtime::{Limits, fan_out};
+use crate::runtime::{Limits, Tally, fan_out};
 
 /// The building of the positions with one number of seeds in play.
 pub struct Level {
+    kalah: Kalah,
     seeds: usize,
     /// The outer rows finished in each block, by the seeds of its inner rows.
     finished: [AtomicUsize; LEVELS],
 }
 
 impl Level {
-    pub fn new(seeds: usize) -> Self {
-        Self { seeds, finished: [const { AtomicUsize::new(0) }; LEVELS] }
-    }
-
-    #[inline]
-    pub fn seeds(&self) -> usize {
-        self.seeds
+    pub fn new(kalah: Kalah, seeds: usize) -> Self {
+        Self { kalah, seeds, finished: [const { AtomicUsize::new(0) }; LEVELS] }
     }
 
     /// Fills what is left of this level, once all below it are filled. A block takes one thread.
-    pub fn build(&self, kalah: Kalah, index: &Index, shares: Shares, limits: Limits) -> Result<()> {
-        let (known, next) = (Known { kalah, index, shares }, AtomicUsize::new(0));
+    pub fn build(&self, index: &Index, shares: Bytes, limits: Limits, done: &Tally) -> Result<()> {
+        let (known, next) = (Known { kalah: self.kalah, index, shares }, AtomicUsize::new(0));
         // The evenest split is the largest block. It goes first, so that the threads end together.
         let blocks: Vec<_> = index.blocks(self.seeds).rev().collect();
         fan_out(limits.threads().min(blocks.len()), || {
@@ -46,11 +42,13 @@ impl Level {
                 && limits.check().is_ok()
             {
                 let inner = index.ranks.rows(few);
-                if kalah.options().relay {
-                    self.fill(few, index, limits, |outer| known.fill_move_by_move(outer, &inner));
+                if self.kalah.options().relay {
+                    self.fill(few, index, limits, done, |outer| {
+                        known.fill_move_by_move(outer, &inner)
+                    });
                 } else {
                     let mut filler = Filler::new(known, inner);
-                    self.fill(few, index, limits, |outer| filler.fill(outer));
+                    self.fill(few, index, limits, done, |outer| filler.fill(outer));
                 }
             }
         });
@@ -58,14 +56,23 @@ impl Level {
     }
 
     /// Calls `fill` for each outer row that a block still lacks, for as long as the limits allow.
-    fn fill(&self, few: usize, index: &Index, limits: Limits, mut fill: impl FnMut(Row)) {
+    fn fill(
+        &self,
+        few: usize,
+        index: &Index,
+        limits: Limits,
+        done: &Tally,
+        mut fill: impl FnMut(Row),
+    ) {
         let (outer_rows, finished) = (index.ranks.rows(self.seeds - few), &self.finished[few]);
+        let positions = index.stride(few, self.seeds - few);
         for &outer in &outer_rows[finished.load(Relaxed)..] {
             if limits.check().is_err() {
                 return;
             }
             fill(outer);
             finished.fetch_add(1, Relaxed);
+            done.add(positions);
         }
     }
 }
@@ -75,7 +82,7 @@ impl Level {
 struct Known<'a> {
     kalah: Kalah,
     index: &'a Index,
-    shares: Shares<'a>,
+    shares: Bytes<'a>,
 }
 
 impl Known<'_> {

@@ -19,12 +19,12 @@ use transpositions::{MIN_BYTES, Transpositions};
 use super::busy::Busy;
 use super::limits::POLL;
 use super::progress::{Bounds, Progress};
+use super::shelf::Shelf;
 use crate::board::Board;
-use crate::endgames::Endgames;
 use crate::error::{Error, Result};
 use crate::game::{Advance, Position};
 use crate::rules::kalah::Kalah;
-use crate::runtime::{Limits, Stop, fan_out};
+use crate::runtime::{Limits, Stop, Tally, fan_out};
 
 /// The transposition table grows by this factor.
 const GROWTH: usize = 16;
@@ -44,7 +44,8 @@ const SOLO_NODES: u64 = 4 * POLL;
 
 /// What one game's proofs have left for later ones.
 pub struct Solver {
-    endgames: Endgames,
+    kalah: Kalah,
+    shelf: Shelf,
     far: Transpositions,
     near: Transpositions,
     /// The most bytes for `far`.
@@ -54,22 +55,16 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// A solver that stays within `bytes`: 1/2 for transpositions and 7/16 for endgames. The rest
-    /// holds the old transpositions while they are copied, and the timed search's notes. The near
-    /// transpositions, of up to 4 MB, are overhead.
-    pub fn new(kalah: Kalah, bytes: usize) -> Result<Self> {
+    /// The near transpositions, of up to 4 MB, come on top of its `bytes` for the far ones.
+    pub fn new(kalah: Kalah, shelf: Shelf, bytes: usize) -> Result<Self> {
         Ok(Self {
-            endgames: Endgames::new(kalah, bytes / 16 * 7)?,
+            kalah,
+            shelf,
             far: Transpositions::new(MIN_BYTES)?,
-            near: Transpositions::new((bytes / 32).clamp(MIN_BYTES, NEAR_BYTES))?,
-            far_limit: bytes / 2,
+            near: Transpositions::new((bytes / 16).clamp(MIN_BYTES, NEAR_BYTES))?,
+            far_limit: bytes,
             effort: 0,
         })
-    }
-
-    /// The game that it solves.
-    pub fn kalah(&self) -> Kalah {
-        self.endgames.kalah()
     }
 
     /// The mover's final margin, after the move `pit` if one is given.
@@ -94,9 +89,10 @@ impl Solver {
                 return Ok(a);
             }
             need = need.clamp(lower + 1, upper);
+            // A damaged tablebase, opened unverified, could make the bounds cross.
             match self.bound(board, need, limits, progress)? {
-                bound if bound >= need => lower = bound,
-                bound => upper = bound,
+                bound if bound >= need => lower = bound.min(upper),
+                bound => upper = bound.max(lower),
             }
         }
     }
@@ -149,16 +145,18 @@ impl Solver {
         let mut solo = true;
         loop {
             let due = self.grow_endgames(seeds, limits)?.min(self.grow_transpositions(limits)?);
+            let endgames = self.shelf.best();
             if seeds == 0 {
                 return Ok(0);
-            } else if seeds <= self.endgames.seeds() {
-                return Ok(self.endgames.share(self.endgames.find(board)));
+            } else if endgames.knows(board) {
+                return Ok(endgames.share(endgames.find(board)));
             }
             let (threads, nodes) =
                 if solo { (1, SOLO_NODES) } else { (limits.threads(), due - self.effort) };
             let before = progress.nodes();
             let attempt = Attempt {
-                endgames: &self.endgames,
+                kalah: self.kalah,
+                endgames,
                 far: &self.far,
                 near: &self.near,
                 limits,
@@ -186,15 +184,16 @@ impl Solver {
     /// Grows the endgames as far as the effort has earned, and returns the effort at which they are
     /// next due. Endgames of `seeds` or more would not help.
     fn grow_endgames(&mut self, seeds: i32, limits: Limits) -> Result<u64> {
-        let relay = self.kalah().options().relay;
+        let relay = self.kalah.options().relay;
         let earned = if relay { RELAY_ENDGAMES_PER_NODE } else { ENDGAMES_PER_NODE };
-        while let Some(size) = self.endgames.next_size()
-            && self.endgames.seeds() + 1 < seeds
+        while let next = self.shelf.best().seeds() + 1
+            && next <= self.shelf.most_seeds().min((seeds as usize).saturating_sub(1))
         {
+            let size = self.shelf.best().positions(next);
             if size / earned > self.effort {
                 return Ok(size / earned);
             }
-            self.endgames.grow(limits)?;
+            self.shelf.grow_to(next, limits, &Tally::default())?;
         }
         Ok(u64::MAX)
     }

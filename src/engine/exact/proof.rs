@@ -23,6 +23,7 @@ const SHARED: i32 = 5;
 
 /// What the threads of one attempt at a proof share.
 pub struct Attempt<'a> {
+    pub kalah: Kalah,
     pub endgames: &'a Endgames,
     pub far: &'a Transpositions,
     pub near: &'a Transpositions,
@@ -40,7 +41,7 @@ impl Attempt<'_> {
     pub fn bound(&self, board: Board, need: i32) -> Option<i32> {
         let key = Key::new(self.endgames.ranks(), board);
         let root = Node { board, key, seeds: board.in_play().into() };
-        let (bound, nodes) = if self.endgames.kalah().is_plain() {
+        let (bound, nodes) = if self.kalah.is_plain() {
             Prover::<true>::prove(self, &root, need)
         } else {
             Prover::<false>::prove(self, &root, need)
@@ -110,7 +111,7 @@ struct Prover<'a, const PLAIN: bool> {
 impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
     /// [`Self::bound`], and the nodes that it took.
     fn prove(attempt: &'a Attempt<'a>, root: &Node, need: i32) -> (Option<i32>, u64) {
-        let (kalah, known) = (attempt.endgames.kalah(), attempt.endgames.seeds());
+        let (kalah, known) = (attempt.kalah, attempt.endgames.seeds() as i32);
         let mut prover = Self { attempt, kalah, known, levels: attempt.limits.levels(), nodes: 0 };
         (prover.bound(root, need), prover.nodes)
     }

@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use crate::board::{Board, SCATTER};
 use crate::endgames::Ranks;
 use crate::error::Result;
-use crate::runtime::{Limits, Zeroed, prefetch};
+use crate::runtime::{Limits, Mapped, prefetch};
 
 const KEY_BITS: u32 = 60;
 const DATA_BITS: u32 = 16;
@@ -91,12 +91,12 @@ impl Entry {
     }
 }
 
-pub struct Transpositions(Zeroed<Bucket>);
+pub struct Transpositions(Mapped<Bucket>);
 
 impl Transpositions {
     /// An empty table of `bytes`, which is at least [`MIN_BYTES`].
     pub fn new(bytes: usize) -> Result<Self> {
-        Zeroed::new(bytes).map(Self)
+        Mapped::zeroed(bytes).map(Self)
     }
 
     pub fn bytes(&self) -> usize {

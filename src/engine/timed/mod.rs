@@ -1,90 +1,158 @@
-//! The timed search, for both games: iterative deepening over principal-variation search.
-//!
-//! A value is the final margin of the side to move, in [`UNIT`]s. Depth counts turns, so a replay
-//! is free. Nothing is pruned unsoundly, and a note is used only where it is true of the depth asked
-//! for, so the value at a depth is that of plain minimax, whatever the threads do.
+//! The timed search, for both games: iterative deepening over principal-variation search. Depth
+//! counts turns, so a replay is free.
+
+mod score;
 
 mod estimate;
 mod notes;
+mod pruning;
+
+mod judge;
 
 mod searcher;
 
+use std::cmp::Reverse;
 use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use estimate::UNIT;
 pub use notes::Notes;
-use notes::Score;
-use searcher::{GiveUp, SHARED_DEPTH, Searcher, Shared};
+use searcher::{GiveUp, Line, SHARED_DEPTH, Searcher, Shared};
 
 use super::busy::Busy;
 use super::{Analysis, MAX_DEPTH, Progress};
+use crate::endgames::Endgames;
 use crate::error::{Halt, Result};
 use crate::game::{Position, Trail};
 use crate::runtime::{Limits, fan_out};
 
-/// A finished iteration.
-#[derive(Default)]
-struct Iteration {
-    depth: u16,
-    score: Score,
-    line: Vec<usize>,
+/// How much of the tree a search looks at.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    /// Nothing is pruned unsoundly, and a note is used only where it is true of the depth asked for.
+    /// So the value is that of plain minimax, whatever the threads do.
+    Full,
+    /// Unlikely moves get less depth, and any note that is deep enough is believed.
+    Selective,
 }
 
-/// The deepest iteration that the limits allow. The first, of one turn, always gives a move.
+/// What to search, and with what.
+pub struct Search<'a> {
+    /// An unfinished position.
+    pub root: Position,
+    /// It ends at the root.
+    pub trail: &'a Trail,
+    /// The first move of each line that is wanted; `None` stands for the best one.
+    pub moves: &'a [Option<usize>],
+    pub style: Style,
+    pub notes: &'a Notes,
+    pub endgames: Option<&'a Endgames>,
+}
+
+/// A line for each of the moves.
+#[derive(Clone)]
+struct Iteration {
+    depth: u16,
+    lines: Vec<Line>,
+}
+
+/// The deepest iteration that the limits allow, best line first. The first iteration, of one turn,
+/// always finishes.
 pub fn deepen(
-    root: Position,
-    trail: &Trail,
+    search: &Search,
     most: u16,
-    notes: &Notes,
     limits: Limits,
-) -> Result<Analysis> {
+    progress: &Progress,
+) -> Result<Vec<Analysis>> {
     let threads = if most > SHARED_DEPTH { limits.threads() } else { 1 };
     let busy = (threads > 1).then(Busy::new);
-    let shared = Shared { notes, limits, busy, finished: AtomicU16::new(0) };
-    let (best, progress) = (Mutex::new(Iteration::default()), Progress::default());
+    let shared = Shared { search, limits, busy, finished: AtomicU16::new(0) };
+    let deepest =
+        Mutex::new(Iteration { depth: 0, lines: vec![Line::default(); search.moves.len()] });
     let halted = OnceLock::new();
+    search.notes.begin_search();
     fan_out(threads, || {
-        let mut searcher = Searcher::new(&shared, trail.clone());
-        loop {
-            let depth = shared.finished.load(Relaxed) + 1;
-            if depth > most || (depth > 1 && limits.check().is_err()) {
-                break;
-            }
-            let (score, line) = match searcher.iterate(root, depth) {
-                Ok(found) => found,
-                Err(GiveUp::Overtaken) => continue,
-                Err(GiveUp::Halted(halt)) => {
-                    halted.get_or_init(|| halt);
-                    break;
-                }
-            };
-            let mut best = best.lock().unwrap_or_else(PoisonError::into_inner);
-            if depth > shared.finished.load(Relaxed) {
-                *best = Iteration {
-                    depth: if searcher.was_cut_short { 0 } else { depth },
-                    score,
-                    line,
-                };
-                shared.finished.store(if score.proven { MAX_DEPTH } else { depth }, Relaxed);
-            }
+        let mut searcher = Searcher::new(&shared);
+        if let Err(halt) = iterate(&mut searcher, &shared, most, &deepest) {
+            halted.get_or_init(|| halt);
         }
         progress.count(searcher.nodes);
     });
     if let Some(halt @ (Halt::Asked | Halt::NotBrief)) = halted.into_inner() {
         return Err(halt.into());
     }
-    let Iteration { depth, score, line } =
-        best.into_inner().unwrap_or_else(PoisonError::into_inner);
-    let value = (f64::from(score.value) / f64::from(UNIT)).round_ties_even() as i32;
-    Ok(Analysis { value, exact: score.proven, line, depth: depth.into(), nodes: progress.nodes() })
+    let Iteration { depth, mut lines } =
+        deepest.into_inner().unwrap_or_else(PoisonError::into_inner);
+    lines.sort_by_key(|line| Reverse(line.score.value));
+    Ok(lines.into_iter().map(|line| analysis(search, line, depth)).collect())
+}
+
+/// One thread's iterations, each a turn deeper than the `deepest` that any has finished.
+fn iterate(
+    searcher: &mut Searcher,
+    shared: &Shared,
+    most: u16,
+    deepest: &Mutex<Iteration>,
+) -> std::result::Result<(), Halt> {
+    let Shared { search, limits, finished, .. } = shared;
+    let deepest = || deepest.lock().unwrap_or_else(PoisonError::into_inner);
+    while let depth = finished.load(Relaxed) + 1
+        && depth <= most
+    {
+        if depth > 1 {
+            limits.check()?;
+        }
+        let mut lines = deepest().lines.clone();
+        let mut open = search.moves.iter().zip(&mut lines).filter(|(_, line)| !line.score.proven);
+        let result = open.try_for_each(|(&pit, line)| searcher.iterate(pit, depth, line));
+        let mut deepest = deepest();
+        match result {
+            Ok(()) if depth > finished.load(Relaxed) => {
+                let is_proven = lines.iter().all(|line| line.score.proven);
+                finished.store(if is_proven { MAX_DEPTH } else { depth }, Relaxed);
+                *deepest =
+                    Iteration { depth: if searcher.was_cut_short { 0 } else { depth }, lines };
+            }
+            Ok(()) | Err(GiveUp::Overtaken) => {}
+            Err(GiveUp::Halted(halt)) => {
+                // A move that has beaten the last best one at this depth is the better choice.
+                let is_news = depth > finished.load(Relaxed)
+                    && lines[0].pits.first() != deepest.lines[0].pits.first();
+                if is_news && search.style == Style::Selective {
+                    deepest.lines = lines;
+                }
+                return Err(halt);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A line that stops in the endgames is played on to the end, unless they only gave an estimate.
+fn analysis(search: &Search, Line { score, mut pits }: Line, depth: u16) -> Analysis {
+    if let Some(endgames) =
+        search.endgames.filter(|_| score.proven || !search.root.rules().can_repeat())
+    {
+        let mut trail = search.trail.clone();
+        let end =
+            pits.iter().fold(search.root, |at, &pit| trail.advance_for_good(at, pit).position);
+        if endgames.knows(end.board()) {
+            pits.extend(endgames.line(end, trail));
+        }
+    }
+    Analysis {
+        value: score.margin(),
+        exact: score.proven,
+        line: pits,
+        depth: depth.into(),
+        nodes: 0,
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use std::time::{Duration, Instant};
 
-    use super::estimate::estimate;
+    use super::judge::{Judge, Past};
     use super::*;
     use crate::game::{Game, Side};
     use crate::notation::{fen, variant};
@@ -92,10 +160,15 @@ mod tests {
     use crate::runtime::Stop;
 
     fn minimax(game: &mut Game, depth: u16) -> i32 {
+        let position = game.position();
         if game.ending().is_some() || depth == 0 {
-            return estimate(game.position());
+            let mut judge = Judge::new(position, None);
+            return judge
+                .range(position, &Past::default())
+                .score(judge.guess(position.board()))
+                .value;
         }
-        let values = game.position().legal().map(|pit| {
+        let values = position.legal().map(|pit| {
             let replay = game.push(pit as u64).unwrap().replay;
             let value = if replay { minimax(game, depth) } else { -minimax(game, depth - 1) };
             game.pop();
@@ -104,15 +177,23 @@ mod tests {
         values.max().unwrap()
     }
 
+    fn with_search<T>(root: Position, work: impl FnOnce(&Search) -> T) -> T {
+        let (trail, notes) = (&Trail::new(root), &Notes::new(0).unwrap());
+        work(&Search { root, trail, moves: &[None], style: Style::Full, notes, endgames: None })
+    }
+
     #[test]
     fn a_first_turn_of_many_relays_is_cut_short_and_still_gives_a_line() {
         let rules = variant::read("Kalah pits=7 capture=none relay=true", None).unwrap();
         let start = fen::read("35-37-6-25-5-31-8-9-19-11-10-0-42-17-0-0-S", rules).unwrap();
-        let (stop, notes) = (Stop::default(), Notes::new(0, None, 0).unwrap());
+        let (stop, progress) = (Stop::default(), Progress::default());
         let long_ago = Instant::now() - Duration::from_secs(1);
         let limits = Limits::until_stopped(&stop).with_deadline(Some(long_ago));
-        let found = deepen(start, &Trail::default(), MAX_DEPTH, &notes, limits).unwrap();
-        assert!(found.depth == 0 && !found.exact && found.nodes < 1000 && !found.line.is_empty());
+        let found =
+            &with_search(start, |search| deepen(search, MAX_DEPTH, limits, &progress)).unwrap()[0];
+        assert!(
+            found.depth == 0 && !found.exact && progress.nodes() < 1000 && !found.line.is_empty()
+        );
         let mut game = Game::new(start);
         assert!(found.line.iter().all(|&pit| game.push(pit as u64).is_ok()));
     }
@@ -121,12 +202,17 @@ mod tests {
     #[test]
     fn a_depth_gives_plain_minimax_over_the_estimate() {
         let stop = Stop::default();
-        for (rules, depth) in Rules::samples(2).flat_map(|rules| [(rules, 1), (rules, 3)]) {
+        for rules in Rules::samples(2) {
             let mut game = Game::new(Position::start(rules, Side::South));
-            let (notes, limits) = (Notes::new(0, None, 0).unwrap(), Limits::until_stopped(&stop));
-            let shared = Shared { notes: &notes, limits, busy: None, finished: AtomicU16::new(0) };
-            let found = Searcher::new(&shared, game.trail()).iterate(game.position(), depth);
-            assert_eq!(found.ok().unwrap().0.value, minimax(&mut game, depth), "{rules}");
+            with_search(game.position(), |search| {
+                let (limits, finished) = (Limits::until_stopped(&stop), AtomicU16::new(0));
+                let shared = Shared { search, limits, busy: None, finished };
+                let (mut searcher, mut line) = (Searcher::new(&shared), Line::default());
+                for depth in 1..=3 {
+                    assert!(searcher.iterate(None, depth, &mut line).is_ok());
+                    assert_eq!(line.score.value, minimax(&mut game, depth), "{rules}");
+                }
+            });
         }
     }
 }

@@ -1,13 +1,15 @@
 //! One thread's principal-variation search.
 
+use std::cmp::Ordering;
 use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::estimate::{UNIT, estimate};
-use super::notes::{Bound, Note, Notes, Past, Score};
+use super::judge::{Judge, Past};
+use super::notes::{Bound, Key, Note, Recall};
+use super::score::{INFINITE, Range, Score, Window};
+use super::{Search, Style, pruning};
 use crate::board::Pits;
 use crate::engine::busy::Busy;
-use crate::engine::limits::POLL;
 use crate::engine::queue::Queue;
 use crate::error::Halt;
 use crate::game::{Position, Trail};
@@ -17,11 +19,14 @@ use crate::runtime::Limits;
 pub const SHARED_DEPTH: u16 = 5;
 /// How long the first turn may go on after the time is up. With relays it can take far longer.
 const GRACE: Duration = Duration::from_millis(15);
-const INFINITE: i32 = 256 * UNIT;
+/// A thread checks its limits once in this many nodes.
+const POLL: u64 = 128;
+/// A node takes as long as about this many of the steps that bound brief work.
+const STEPS_PER_NODE: u64 = 4;
 
 /// What the threads of one search share.
 pub struct Shared<'a> {
-    pub notes: &'a Notes,
+    pub search: &'a Search<'a>,
     pub limits: Limits<'a>,
     pub busy: Option<Busy>,
     /// No iteration of this depth or less is needed any more.
@@ -35,6 +40,13 @@ pub enum GiveUp {
     Halted(Halt),
 }
 
+/// Best play from a node, and its score.
+#[derive(Clone, Default)]
+pub struct Line {
+    pub score: Score,
+    pub pits: Vec<usize>,
+}
+
 /// A position in the tree.
 #[derive(Clone, Copy)]
 struct Node {
@@ -44,22 +56,14 @@ struct Node {
     depth: u16,
 }
 
-/// Only values strictly between these need be exact.
-#[derive(Clone, Copy)]
-struct Window {
-    alpha: i32,
-    beta: i32,
-}
-
-/// Where a search leaves its best play, if that is wanted.
-type Line<'a> = Option<&'a mut Vec<usize>>;
-
 pub struct Searcher<'a> {
     shared: &'a Shared<'a>,
+    is_selective: bool,
+    judge: Judge<'a>,
     trail: Trail,
+    /// Its depth is that of the current iteration.
+    root: Node,
     pub nodes: u64,
-    /// The depth of the current iteration.
-    depth: u16,
     /// How much deeper the recursion may go.
     levels: usize,
     /// Whether the first turn ran out of grace, so that its other replays were only estimated.
@@ -67,52 +71,98 @@ pub struct Searcher<'a> {
 }
 
 impl<'a> Searcher<'a> {
-    pub fn new(shared: &'a Shared<'a>, trail: Trail) -> Self {
-        Self { shared, trail, nodes: 0, depth: 0, levels: 0, was_cut_short: false }
+    pub fn new(shared: &'a Shared<'a>) -> Self {
+        let &Search { root, trail, style, endgames, .. } = shared.search;
+        let (judge, mut past) = (Judge::new(root, endgames), Past::default());
+        // The last of the trail's positions is the root itself.
+        let mut earlier = trail.positions(root).peekable();
+        while let Some(position) = earlier.next().filter(|_| earlier.peek().is_some()) {
+            past = judge.past_after(past, position);
+        }
+        let (root, trail) = (Node { position: root, past, depth: 0 }, trail.clone());
+        let is_selective = style == Style::Selective;
+        Self { shared, is_selective, judge, trail, root, nodes: 0, levels: 0, was_cut_short: false }
     }
 
-    /// The value of `root` at a depth, and its best play.
-    pub fn iterate(&mut self, root: Position, depth: u16) -> Result<(Score, Vec<usize>), GiveUp> {
-        (self.depth, self.levels) = (depth, self.shared.limits.levels());
-        let (node, mut line) = (Node { position: root, past: Past::default(), depth }, Vec::new());
-        let score =
-            self.search(&node, Window { alpha: -INFINITE, beta: INFINITE }, Some(&mut line));
-        Ok((score?, line))
+    /// Searches the root to a depth: the move `pit`, or else all moves. `line` holds the result of
+    /// the last iteration, whose move is tried first. Even a search that gives up may better it.
+    pub fn iterate(
+        &mut self,
+        pit: Option<usize>,
+        depth: u16,
+        line: &mut Line,
+    ) -> Result<(), GiveUp> {
+        (self.root.depth, self.levels) = (depth, self.shared.limits.levels());
+        self.judge.estimator.prepare(self.nodes);
+        let root = self.root;
+        line.score = match pit {
+            None => {
+                let range = self.judge.range(root.position, &root.past);
+                self.expand(&root, range, Window::WHOLE, Some(line))?
+            }
+            Some(pit) => {
+                let mut rest = Line::default();
+                self.count_node()?;
+                let score = self.after(&root, pit, 0, Window::WHOLE, Some(&mut rest))?;
+                line.pits = [&[pit], &rest.pits[..]].concat();
+                score
+            }
+        };
+        Ok(())
     }
 
     /// The value if it is inside the window, and otherwise a bound on the same side of it.
     /// With a `line` to fill, the window may be wider than one.
     #[inline(always)]
-    fn search(&mut self, node: &Node, window: Window, line: Line) -> Result<Score, GiveUp> {
-        let board = node.position.board();
-        let (lead, seeds) = (UNIT * board.lead(), UNIT * i32::from(board.in_play()));
-        if seeds == 0 || lead + seeds <= window.alpha {
-            Ok(Score { value: lead + seeds, proven: true })
-        } else if lead - seeds >= window.beta {
-            Ok(Score { value: lead - seeds, proven: true })
-        } else if node.depth == 0 || self.was_cut_short {
-            Ok(Score { value: estimate(node.position), proven: false })
-        } else {
-            self.expand(node, window, line)
+    fn search(
+        &mut self,
+        node: &Node,
+        window: Window,
+        line: Option<&mut Line>,
+    ) -> Result<Score, GiveUp> {
+        let (range, board) = (self.judge.range(node.position, &node.past), node.position.board());
+        let (worst, best) = (Score::proven(range.lower), Score::proven(range.upper));
+        if range.lower == range.upper || best.value <= window.alpha {
+            return Ok(best);
+        } else if worst.value >= window.beta {
+            return Ok(worst);
         }
+        let is_leaf = node.depth == 0 || self.was_cut_short;
+        if is_leaf || (self.is_selective && line.is_none()) {
+            let estimate = range.score(self.judge.guess(board));
+            if is_leaf || pruning::is_far_above(estimate.value, window, node.depth) {
+                return Ok(estimate);
+            }
+        }
+        self.expand(node, range, window, line)
     }
 
     /// [`Self::search`] through the moves of a node, or through a note of an earlier visit.
-    fn expand(&mut self, node: &Node, mut window: Window, mut line: Line) -> Result<Score, GiveUp> {
+    fn expand(
+        &mut self,
+        node: &Node,
+        range: Range,
+        mut window: Window,
+        mut line: Option<&mut Line>,
+    ) -> Result<Score, GiveUp> {
         self.count_node()?;
         let (Node { position, past, depth }, board) = (*node, node.position.board());
-        let note = if depth > 1 { self.shared.notes.get(board) } else { None };
-        if let Some(note) = note.filter(|note| line.is_none() && settles(note, node, window)) {
-            return Ok(note.score);
-        }
+        let key =
+            (depth > 1).then(|| Key::new(board, past.hash.rotate_left(position.turn() as u32)));
+        let hint = match key.map_or(Recall::Nothing, |key| self.shared.search.notes.get(key)) {
+            Recall::Note(note) if line.is_none() && self.settles(&note, depth, window) => {
+                return Ok(note.score);
+            }
+            Recall::Note(Note { pit, .. }) | Recall::Hint(pit) => Some(pit.into()),
+            Recall::Nothing => None,
+        };
+        let hint = line.as_ref().and_then(|line| line.pits.first().copied()).or(hint);
 
         self.levels = self.levels.checked_sub(1).ok_or(GiveUp::Halted(Halt::NotBrief))?;
-        let legal = position.legal();
-        let hint = note.map_or(Pits::default(), |note| Pits::only(note.pit.into()));
-        let mut queue = Queue::new(legal, hint);
+        let mut queue = Queue::new(position.legal(), hint.map_or(Pits::default(), Pits::only));
         let busy = self.shared.busy.as_ref().filter(|_| depth >= SHARED_DEPTH);
         let (mut best, mut best_pit) = (Score { value: -INFINITE, proven: true }, None);
-        while let Some(pit) = queue.take(|pit| rank(position, pit)) {
+        while let Some(pit) = queue.take(|pit| self.rank(node, pit)) {
             best_pit.get_or_insert(pit);
             let mark = busy.map(|busy| (busy, board.scatter() ^ (pit as u64) << 48));
             if let Some((busy, hash)) = mark {
@@ -121,72 +171,136 @@ impl<'a> Searcher<'a> {
                 }
                 busy.enter(hash);
             }
-            let mut rest = Vec::new();
-            let score = match line {
-                None => self.after(node, pit, window, None),
-                Some(_) => self.after_for_line(node, pit, window, &queue, &mut rest),
+            let mut rest = line.as_ref().map(|_| Line::default());
+            let score = match queue.taken() {
+                1 => self.after(node, pit, 0, window, rest.as_mut()),
+                taken => self.after_later_move(node, pit, taken, window, rest.as_mut()),
             };
             if let Some((busy, hash)) = mark {
                 busy.leave(hash);
             }
             let score = score?;
-            if score.value >= window.beta {
-                (best, best_pit) = (score, Some(pit));
-                break;
+            if score.value > window.alpha {
+                best_pit = Some(pit);
+                if let Some((line, rest)) = line.as_deref_mut().zip(rest) {
+                    let pits = [&[pit], &rest.pits[..]].concat();
+                    *line = Line { score: Score { proven: false, ..score }, pits };
+                }
+                let is_unbeatable = score.proven && score.value == Score::proven(range.upper).value;
+                if score.value >= window.beta || is_unbeatable {
+                    best = score;
+                    break;
+                }
+                window.alpha = score.value;
             }
             best =
                 Score { value: best.value.max(score.value), proven: best.proven && score.proven };
-            if let Some(line) = line.as_deref_mut().filter(|_| score.value > window.alpha) {
-                (window.alpha, best_pit) = (score.value, Some(pit));
-                *line = [&[pit], &rest[..]].concat();
-            }
         }
-        if let Some(pit) = best_pit.filter(|_| depth > 1) {
+        if let Some((key, pit)) = key.zip(best_pit) {
             let bound = if best.value >= window.beta { Bound::Lower } else { Bound::Upper };
-            self.shared.notes.put(Note { board, past, score: best, depth, pit: pit as u8, bound });
+            let is_on_path = best.proven || !self.is_good_after_any_past(node);
+            self.shared
+                .search
+                .notes
+                .put(key, Note { score: best, bound, depth, pit: pit as u8, is_on_path });
         }
         self.levels += 1;
         Ok(best)
     }
 
-    /// [`Self::after`] with its line. A later move gets that only once it is known to be better.
-    fn after_for_line(
+    /// [`Self::after`] for the move that is number `taken` of its node. It gets its full depth, and
+    /// then its line, only once it seems to be better.
+    #[inline(always)]
+    fn after_later_move(
         &mut self,
         node: &Node,
         pit: usize,
+        taken: u8,
         window: Window,
-        queue: &Queue,
-        line: &mut Vec<usize>,
+        line: Option<&mut Line>,
     ) -> Result<Score, GiveUp> {
-        if !queue.is_at_first() {
-            let scout = self.after(node, pit, Window { beta: window.alpha + 1, ..window }, None)?;
-            if scout.value <= window.alpha {
-                return Ok(scout);
+        if self.is_selective && node.depth > 1 {
+            let reduction =
+                pruning::reduction(self.guess_after(node, pit), window, node.depth, taken);
+            if reduction > 0 {
+                let score = self.after(node, pit, reduction, window.scout(), None)?;
+                if score.value <= window.alpha {
+                    return Ok(score);
+                }
             }
         }
-        self.after(node, pit, window, Some(line))
+        let score = self.after(node, pit, 0, window.scout(), None)?;
+        if line.is_none() || score.value <= window.alpha {
+            return Ok(score);
+        }
+        self.after(node, pit, 0, window, line)
     }
 
-    /// [`Self::search`] of the position after a move, from the viewpoint of the side that made it.
+    /// [`Self::search`] of the position after a move, from the viewpoint of the side that made it,
+    /// with a `reduction` of fewer turns than the node has.
     #[inline(always)]
     fn after(
         &mut self,
         node: &Node,
         pit: usize,
+        reduction: u16,
         window: Window,
-        line: Line,
+        line: Option<&mut Line>,
     ) -> Result<Score, GiveUp> {
         let next = self.trail.advance_unchecked(node.position, pit);
-        let past = node.past.after(node.position, &next);
-        let child =
-            Node { position: next.position, past, depth: node.depth - u16::from(!next.replay) };
-        let turned = Window { alpha: -window.beta, beta: -window.alpha };
-        let score = self.search(&child, if next.replay { window } else { turned }, line);
+        let (position, mut past) = (next.position, Past::default());
+        let mut depth = node.depth - reduction - u16::from(!next.replay);
+        if next.captured == 0 && position.rules().can_repeat() {
+            past = self.judge.past_after(node.past, node.position);
+        } else if self.is_selective && self.judge.endgames(position.board()).is_some() {
+            depth = depth.saturating_sub(pruning::ENDGAME_REDUCTION);
+        }
+        let window = if next.replay { window } else { window.turned() };
+        let score = self.search(&Node { position, past, depth }, window, line);
         self.trail.retreat();
         score.map(|score| Score {
             value: if next.replay { score.value } else { -score.value },
             ..score
         })
+    }
+
+    /// The likely margin of the side that plays a move, in units.
+    #[inline(always)]
+    fn guess_after(&mut self, node: &Node, pit: usize) -> i32 {
+        let next = node.position.advance_unchecked(pit);
+        let guess = self.judge.guess(next.position.board());
+        if next.replay { guess } else { -guess }
+    }
+
+    /// How early to try a move: replays first, and then by a guess. In the last turn that would cost
+    /// as much as the search, so the store decides.
+    #[inline(always)]
+    fn rank(&mut self, node: &Node, pit: usize) -> i32 {
+        let ply = node.position.ply(pit);
+        let merit = if node.depth > 1 { self.guess_after(node, pit) } else { ply.board.lead() };
+        INFINITE * i32::from(ply.replay) + merit
+    }
+
+    /// Whether an estimate of a node will do for the same board after another past.
+    #[inline(always)]
+    fn is_good_after_any_past(&self, node: &Node) -> bool {
+        let may_prove = self.judge.proving_endgames(node.position.board()).is_some();
+        self.is_selective && node.depth < pruning::PROVING_DEPTH && !may_prove
+    }
+
+    /// Whether a note holds for a node of this depth, and lies outside the window.
+    #[inline(always)]
+    fn settles(&self, note: &Note, depth: u16, window: Window) -> bool {
+        let holds = match note.depth.cmp(&depth) {
+            Ordering::Less => note.score.proven,
+            Ordering::Equal => true,
+            Ordering::Greater => self.is_selective,
+        };
+        holds
+            && match note.bound {
+                Bound::Lower => note.score.value >= window.beta,
+                Bound::Upper => note.score.value <= window.alpha,
+            }
     }
 
     #[inline]
@@ -196,32 +310,14 @@ impl<'a> Searcher<'a> {
             return Ok(());
         }
         let Shared { limits, finished, .. } = self.shared;
-        if finished.load(Relaxed) >= self.depth {
+        if finished.load(Relaxed) >= self.root.depth {
             return Err(GiveUp::Overtaken);
         }
-        limits.allow_steps(self.nodes).map_err(GiveUp::Halted)?;
-        if self.depth > 1 {
+        limits.allow_steps(STEPS_PER_NODE * self.nodes).map_err(GiveUp::Halted)?;
+        if self.root.depth > 1 {
             return limits.check().map_err(GiveUp::Halted);
         }
         self.was_cut_short = limits.is_overdue(GRACE);
         Ok(())
     }
-}
-
-/// Whether a note is true of this node at its depth, and lies outside the window.
-#[inline(always)]
-fn settles(note: &Note, node: &Node, window: Window) -> bool {
-    let holds = note.depth == node.depth || (note.score.proven && note.depth < node.depth);
-    let is_outside = match note.bound {
-        Bound::Lower => note.score.value >= window.beta,
-        Bound::Upper => note.score.value <= window.alpha,
-    };
-    note.past == node.past && holds && is_outside
-}
-
-/// Replays come first, then the largest gain.
-#[inline(always)]
-fn rank(position: Position, pit: usize) -> i32 {
-    let ply = position.ply(pit);
-    256 * i32::from(ply.replay) + i32::from(ply.board.own.store())
 }

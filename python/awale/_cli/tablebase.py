@@ -1,0 +1,22 @@
+"""`awale tablebase`."""
+
+from awale import _core
+from awale._cli.streams import Parser, is_watched
+from awale._tablebase import Tablebase
+
+
+def run(arguments: list[str]) -> str:
+    """The text to print."""
+    parser = Parser(
+        prog="awale tablebase",
+        description="Build the exact value of every position with few seeds in play, for "
+        "awale solve --tablebase. A build that was stopped goes on when it is run again.",
+    )
+    add = parser.add_argument
+    add("file", metavar="FILE", help="where to keep it")
+    add("--seeds", type=int, required=True, metavar="N", help="the most seeds in play")
+    add("--rules", default="Kalah", metavar="TEXT", help="as in Oware (default: Kalah)")
+    options = parser.parse_args(arguments)
+    rules = _core._read_rules(options.rules)
+    built = Tablebase.build(rules, options.seeds, options.file, progress=is_watched())
+    return f"built up to {built.seeds} seeds of {built.rules}\n"

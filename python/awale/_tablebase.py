@@ -1,0 +1,104 @@
+"""`Tablebase`. It waits for a build in Python, so that it can show progress meanwhile."""
+
+import os
+import reprlib
+from pathlib import Path
+from typing import NoReturn, SupportsIndex, final
+
+from awale import _core
+from awale._core import Game, Kalah, Oware, Position
+from awale._progress import finish
+
+
+@final
+class Tablebase:
+    """The exact value of every position with up to `seeds` in play.
+
+    Make one with `build` or `open`. Oware's holds the game played to the last seed with
+    `cycle="split"`.
+
+    >>> tablebase = Tablebase.build(Oware(), 6)
+    >>> tablebase.probe(Position.from_fen("0-0-0-0-1-2-1-1-0-0-1-0-21-21-S", Oware()))
+    4
+    """
+
+    __module__ = "awale"
+    __slots__ = ("_core", "_path")
+
+    _core: "_core._Tablebase"
+    _path: Path | None
+
+    def __init__(self, *args: NoReturn, **kwargs: NoReturn) -> None:
+        raise TypeError("use Tablebase.build(rules, seeds) or Tablebase.open(path)")
+
+    @staticmethod
+    def build(
+        rules: Kalah | Oware,
+        seeds: SupportsIndex,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        threads: SupportsIndex | None = None,
+        progress: bool = False,
+    ) -> "Tablebase":
+        """Build one in memory, or in the file `path`. `threads=None` uses every core.
+
+        A build that was stopped goes on from `path` + ".partial", which takes the place of any
+        tablebase at `path` only once it is whole. `progress=True` shows how far it is on stderr.
+        """
+        progress = _core._check_flag("progress", progress)
+        file = None if path is None else _absolute(path)
+        job, total = _core._Tablebase.start_build(rules, seeds, file, threads)
+
+        def describe(job: "_core._Job[_core._Tablebase]") -> str | None:
+            done = job.count()
+            return f"{done:,} of {total:,} positions, {100 * done // total}%" if done else None
+
+        return _wrap(finish(job, describe if progress else None), file)
+
+    @staticmethod
+    def open(path: str | os.PathLike[str], *, verify: bool = True) -> "Tablebase":
+        """Map a file into memory. `verify=False` checks only its header and its length."""
+        file = _absolute(path)
+        return _wrap(_core._Tablebase.open(file, verify), file)
+
+    @property
+    def rules(self) -> Kalah | Oware:
+        """The rules under which its values are exact."""
+        return self._core.rules
+
+    @property
+    def seeds(self) -> int:
+        """The most seeds in play of a position that it holds."""
+        return self._core.seeds
+
+    @property
+    def path(self) -> Path | None:
+        """Its file's absolute path, or None if it is in memory alone."""
+        return self._path
+
+    def probe(self, position: Position | Game) -> int:
+        """The mover's final store less the other's, under perfect play from here in a new game."""
+        return self._core.probe(position)
+
+    def __repr__(self) -> str:
+        place = "memory" if self._path is None else repr(str(self._path))
+        return f"<awale.Tablebase of up to {self.seeds} seeds for {self.rules}, in {place}>"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        if self._path is None:
+            raise TypeError(
+                "a Tablebase pickles as its path, and this one has none: give build a path"
+            )
+        return Tablebase.open, (str(self._path),)
+
+
+def _wrap(core: _core._Tablebase, path: Path | None) -> Tablebase:
+    tablebase = object.__new__(Tablebase)
+    tablebase._core, tablebase._path = core, path
+    return tablebase
+
+
+def _absolute(path: str | os.PathLike[str]) -> Path:
+    if not isinstance(path, str | bytes | os.PathLike):
+        raise TypeError(f"path must be a str or a Path, not {reprlib.repr(path)}")
+    return Path(os.fsdecode(path)).absolute()

@@ -1,0 +1,131 @@
+//! A tablebase file while it is built. It has another name until it is whole, and its header lists
+//! the levels that are finished, so that a later build can go on from them.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use super::header::{self, Header};
+use super::{failure, in_pieces, open_start, read_start};
+use crate::endgames::Endgames;
+use crate::error::{Error, Result, refuse, size};
+use crate::runtime::Limits;
+
+pub struct Draft<'a> {
+    endgames: &'a Endgames,
+    /// Locked against other builds.
+    file: File,
+    header: Header,
+    path: PathBuf,
+    final_path: PathBuf,
+}
+
+impl<'a> Draft<'a> {
+    /// Begins the file for empty `endgames`, which get the levels that an earlier build has left.
+    pub fn begin(final_path: &Path, endgames: &'a Endgames, limits: Limits) -> Result<Self> {
+        // A link stays, and its target is replaced.
+        let final_path = final_path.canonicalize().unwrap_or_else(|_| final_path.into());
+        let mut path = final_path.clone();
+        path.as_mut_os_string().push(".partial");
+        check_replaceable(&final_path)?;
+        check_replaceable(&path)?;
+        check_disk(&final_path, &path, endgames)?;
+        let file = lock(&path).map_err(|why| failure("write", &final_path, why))?;
+        let header = Header { rules: endgames.rules(), checksums: Vec::new() };
+        let mut draft = Self { endgames, file, header, path, final_path };
+        draft.resume(limits)?;
+        draft.record()?;
+        Ok(draft)
+    }
+
+    /// Takes over the sound levels of an earlier build for the same rules.
+    fn resume(&mut self, limits: Limits) -> Result<()> {
+        let (Self { endgames, file, header, path, .. }, mut is_cut) = (self, false);
+        let start = read_start(file).map_err(|why| failure("read", path, why))?;
+        let earlier = Header::from_bytes(&start).ok();
+        let Some(earlier) = earlier.filter(|old| old.rules.shares_endgames_with(header.rules))
+        else {
+            return Ok(());
+        };
+        for (level, checksum) in (1..=endgames.most_seeds()).zip(earlier.checksums) {
+            let found = in_pieces(endgames.index.extent(level), limits, |start, piece| {
+                is_cut |= file.read_exact(piece).is_err();
+                let bytes = endgames.storage.bytes();
+                (start..).zip(piece).for_each(|(place, byte)| bytes.set(place, *byte));
+                Ok(())
+            })?;
+            if is_cut || found != checksum {
+                break;
+            }
+            header.checksums.push(checksum);
+            endgames.publish(level);
+        }
+        Ok(())
+    }
+
+    /// Writes the next level, which the endgames have.
+    pub fn add_level(&mut self, limits: Limits) -> Result<()> {
+        let Self { endgames, file, header, path, .. } = self;
+        let checksum =
+            in_pieces(endgames.index.extent(header.seeds() + 1), limits, |start, piece| {
+                let bytes = endgames.storage.bytes().part(start, piece.len());
+                piece.iter_mut().zip(bytes.iter()).for_each(|(copy, byte)| *copy = byte);
+                file.write_all(piece).map_err(|why| failure("write", path, why))
+            })?;
+        header.checksums.push(checksum);
+        self.record()
+    }
+
+    /// Writes the header, and ends the file after the levels that it lists.
+    fn record(&mut self) -> Result<()> {
+        let end = header::BYTES as u64 + self.endgames.index.bytes_up_to(self.header.seeds());
+        let mut write = || {
+            self.file.rewind()?;
+            self.file.write_all(&self.header.to_bytes())?;
+            self.file.set_len(end)?;
+            self.file.seek(SeekFrom::Start(end)).map(drop)
+        };
+        write().map_err(|why| failure("write", &self.path, why))
+    }
+
+    /// Gives the file its name.
+    pub fn finish(self) -> Result<()> {
+        let renamed = self.file.sync_all().and_then(|()| fs::rename(&self.path, &self.final_path));
+        renamed.map_err(|why| failure("write", &self.final_path, why))
+    }
+}
+
+/// Only a tablebase, whole or not, may be written over.
+fn check_replaceable(path: &Path) -> Result<()> {
+    match open_start(path) {
+        Ok((_, start)) if !header::may_begin(&start) => {
+            refuse!("{path:?} is not a tablebase, so a build will not replace it")
+        }
+        Err(why) if why.kind() != ErrorKind::NotFound => Err(failure("write", path, why)),
+        _ => Ok(()),
+    }
+}
+
+fn check_disk(final_path: &Path, path: &Path, endgames: &Endgames) -> Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    let free = fs4::available_space(folder).map_err(|why| failure("write", final_path, why))?;
+    let room = free + path.metadata().map_or(0, |begun| begun.len());
+    let (seeds, index) = (endgames.most_seeds(), &endgames.index);
+    let needed = header::BYTES as u64 + index.bytes_up_to(seeds);
+    if needed <= room {
+        return Ok(());
+    }
+    let (needed, room) = (size(needed), size(room));
+    let message = format!("seeds={seeds} needs {needed} of disk, and {folder:?} has {room} free");
+    Err(Error::File(ErrorKind::StorageFull, message))
+}
+
+fn lock(path: &Path) -> io::Result<File> {
+    let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+    match file.try_lock() {
+        // A build that has only just finished has renamed the file that was opened here.
+        Ok(()) if path.exists() => Ok(file),
+        Err(TryLockError::Error(why)) => Err(why),
+        _ => Err(io::Error::new(ErrorKind::ResourceBusy, "another build is writing it")),
+    }
+}

@@ -1,0 +1,81 @@
+//! Endgames in a file: a header, then each level as the index lays it out.
+
+mod header;
+
+mod draft;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::Path;
+
+pub use draft::Draft;
+use header::Header;
+
+use super::Endgames;
+use super::index::Index;
+use super::storage::Storage;
+use crate::error::{Error, Result, refuse};
+use crate::runtime::Limits;
+
+/// The bytes that are read or written between two looks at the limits.
+const PIECE: u64 = 1 << 20;
+
+/// Maps a file, whose levels are checked if `verify`.
+pub fn open(path: &Path, verify: bool, limits: Limits) -> Result<Endgames> {
+    let failed = |why| failure("read", path, why);
+    let (mut file, start) = open_start(path).map_err(failed)?;
+    let header =
+        Header::from_bytes(&start).map_err(|flaw| Error::Value(format!("{path:?} {flaw}")))?;
+    let (index, found) = (Index::new(header.rules), file.metadata().map_err(failed)?.len());
+    let expected = header::BYTES as u64 + index.bytes_up_to(header.seeds());
+    if found != expected {
+        let flaw = if found < expected { "truncated" } else { "damaged" };
+        refuse!("{path:?} is {flaw}: it has {found} bytes, and should have {expected}");
+    }
+    for (level, &checksum) in (1..).zip(&header.checksums).filter(|_| verify) {
+        let read = |_, piece: &mut [u8]| file.read_exact(piece).map_err(failed);
+        if in_pieces(index.extent(level), limits, read)? != checksum {
+            refuse!("{path:?} is damaged: level {level} fails its checksum");
+        }
+    }
+    let storage = Storage::in_file(&file, header::BYTES as u64).map_err(failed)?;
+    Ok(Endgames::finished(header.rules, index, storage, header.seeds()))
+}
+
+/// A regular file, and as much of a header as it has. Opening a pipe could wait for ever.
+fn open_start(path: &Path) -> io::Result<(File, Vec<u8>)> {
+    match path.metadata()? {
+        kind if kind.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
+        kind if !kind.is_file() => return Err(io::Error::other("it is not a regular file")),
+        _ => {}
+    }
+    let file = File::open(path)?;
+    read_start(&file).map(|start| (file, start))
+}
+
+fn read_start(file: &File) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    file.take(header::BYTES as u64).read_to_end(&mut start)?;
+    Ok(start)
+}
+
+/// Has `fill` give each piece of some places, from its first place, and returns their checksum.
+fn in_pieces(
+    places: Range<u64>,
+    limits: Limits,
+    mut fill: impl FnMut(usize, &mut [u8]) -> Result<()>,
+) -> Result<u32> {
+    let (mut checksum, mut piece) = (crc32fast::Hasher::new(), Vec::new());
+    for start in places.clone().step_by(PIECE as usize) {
+        limits.check()?;
+        piece.resize(PIECE.min(places.end - start) as usize, 0);
+        fill(start as usize, &mut piece)?;
+        checksum.update(&piece);
+    }
+    Ok(checksum.finalize())
+}
+
+fn failure(verb: &str, path: &Path, why: io::Error) -> Error {
+    Error::File(why.kind(), format!("cannot {verb} {path:?}: {why}"))
+}

@@ -1,0 +1,133 @@
+//! The engine's search: what it prepares in its time, and what it then leaves to the timed search.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::timed::{self, Notes, Search, Style};
+use super::{Analysis, Clock, Engine, MAX_DEPTH, Progress};
+use crate::endgames::Endgames;
+use crate::error::{Error, Halt, Result};
+use crate::game::{Position, Trail};
+use crate::runtime::{Limits, Tally};
+
+/// The most bytes of notes that brief work clears.
+const BRIEF_NOTE_BYTES: usize = 64 << 10;
+/// The share of the time in which Kalah's solver may finish. It reaches the end of a game far
+/// sooner than deepening does, and grows the endgames on its way.
+const SOLVER_SHARE: f64 = 1.0 / 3.0;
+/// The share in which Oware's endgames grow.
+const USUAL_GROWTH_SHARE: f64 = 0.2;
+/// The same, if they can reach the position itself within [`SOON`] such moves.
+const URGENT_GROWTH_SHARE: f64 = 0.75;
+const SOON: f64 = 200.0;
+/// About what a thread builds of them in a second.
+const POSITIONS_PER_SECOND: f64 = 3e6;
+
+/// What a search is asked.
+pub struct Question {
+    /// The position to search.
+    pub position: Position,
+    /// The history, which ends at the position.
+    pub trail: Trail,
+    /// Its time, which may be endless only with a `depth`.
+    pub clock: Clock,
+    /// The most turns to look ahead. If it is given, no earlier call affects the answer.
+    pub depth: Option<u16>,
+}
+
+/// What a search starts from.
+struct Kit {
+    notes: Arc<Notes>,
+    endgames: Option<Arc<Endgames>>,
+}
+
+impl Engine {
+    /// The best move that it finds.
+    pub fn search(&self, question: &Question, limits: Limits) -> Result<Analysis> {
+        if question.position.is_over() {
+            let value = question.position.board().lead();
+            return Ok(Analysis { value, exact: true, line: Vec::new(), depth: 0, nodes: 0 });
+        }
+        Ok(self.search_each(question, &[None], limits)?.swap_remove(0))
+    }
+
+    /// An analysis of each legal move, best first.
+    pub fn search_moves(&self, question: &Question, limits: Limits) -> Result<Vec<Analysis>> {
+        let moves: Vec<_> = question.position.legal().map(Some).collect();
+        if moves.is_empty() { Ok(Vec::new()) } else { self.search_each(question, &moves, limits) }
+    }
+
+    /// An analysis of each of these first `moves`, best first; `None` stands for the best one.
+    fn search_each(
+        &self,
+        question: &Question,
+        moves: &[Option<usize>],
+        limits: Limits,
+    ) -> Result<Vec<Analysis>> {
+        let (&Question { position, ref trail, clock, depth }, progress) =
+            (question, Progress::default());
+        let mut solved = None;
+        if depth.is_none() && !position.rules().can_repeat() {
+            let limits = self.limits(limits, clock.share(SOLVER_SHARE));
+            solved = if_possible(self.solve_each(position, moves, limits, &progress))?;
+        }
+        let mut found = if let Some(mut solved) = solved {
+            solved.sort_by_key(|analysis| Reverse(analysis.value));
+            solved
+        } else {
+            let Kit { notes, endgames } = self.kit(question, limits)?;
+            let style = if depth.is_some() { Style::Full } else { Style::Selective };
+            let (endgames, limits) = (endgames.as_deref(), self.limits(limits, clock));
+            let search = Search { root: position, trail, moves, style, notes: &notes, endgames };
+            timed::deepen(&search, depth.unwrap_or(MAX_DEPTH), limits, &progress)?
+        };
+        found.iter_mut().for_each(|analysis| analysis.nodes = progress.nodes());
+        Ok(found)
+    }
+
+    /// The engine's own tables for play. A fixed depth, or a search that cannot have them in time,
+    /// starts afresh.
+    fn kit(&self, question: &Question, limits: Limits) -> Result<Kit> {
+        let Question { position, clock, depth, .. } = *question;
+        let time = clock.allowed.unwrap_or(Duration::MAX);
+        if depth.is_none()
+            && let Some(kept) = if_possible(self.kept_kit(position, clock, time, limits))?
+        {
+            return Ok(kept);
+        }
+        let room = if limits.is_brief() { BRIEF_NOTE_BYTES } else { usize::MAX };
+        let wanted = Notes::bytes_for_one_search(time, depth.unwrap_or(MAX_DEPTH));
+        let notes = Notes::new(wanted.min(room).min(self.memory.for_notes()))?;
+        Ok(Kit { notes: Arc::new(notes), endgames: self.tablebase_for(position.rules()) })
+    }
+
+    fn kept_kit(
+        &self,
+        position: Position,
+        clock: Clock,
+        time: Duration,
+        limits: Limits,
+    ) -> Result<Kit> {
+        let (rules, seeds) = (position.rules(), position.board().in_play().into());
+        let part = |share| self.limits(limits, clock.share(share));
+        self.with_tables(rules, part(USUAL_GROWTH_SHARE), |tables| {
+            let notes = tables.notes(rules, time, limits)?;
+            if rules.can_repeat() {
+                let soon = SOON * POSITIONS_PER_SECOND * time.as_secs_f64();
+                let is_urgent = tables.shelf.cost(seeds).is_some_and(|cost| cost as f64 <= soon);
+                let share = if is_urgent { URGENT_GROWTH_SHARE } else { USUAL_GROWTH_SHARE };
+                if_possible(tables.shelf.grow_to(seeds, part(share), &Tally::default()))?;
+            }
+            Ok(Kit { notes, endgames: Some(Arc::clone(tables.shelf.best())) })
+        })
+    }
+}
+
+/// `None` for want of time or memory, which a search can do without.
+fn if_possible<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(Error::Halted(Halt::TimeUp) | Error::Memory(_)) => Ok(None),
+        result => result.map(Some),
+    }
+}

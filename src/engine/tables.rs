@@ -1,0 +1,105 @@
+//! What an engine keeps between calls, for the last kind of game that it was asked about.
+//!
+//! ```text
+//! share of its memory   7/16       1/2                           1/32                1/32
+//!                       endgames   Kalah's exact transpositions  those, when copied  notes
+//! ```
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use once_cell::race::OnceBox;
+
+use super::exact::Solver;
+use super::shelf::Shelf;
+use super::timed::Notes;
+use crate::endgames::Endgames;
+use crate::error::Result;
+use crate::rules::Rules;
+use crate::rules::kalah::Kalah;
+use crate::runtime::{Held, Limits, Lock};
+
+/// How an engine's memory is shared out.
+#[derive(Clone, Copy)]
+pub struct Memory {
+    pub bytes: usize,
+}
+
+impl Memory {
+    fn for_endgames(self) -> usize {
+        self.bytes / 16 * 7
+    }
+
+    /// The least `memory_mb` whose endgames may take so many `bytes`.
+    pub fn megabytes_for_endgames(bytes: u64) -> u64 {
+        (16 * bytes.div_ceil(7)).div_ceil(1 << 20)
+    }
+
+    fn for_transpositions(self) -> usize {
+        self.bytes / 2
+    }
+
+    pub fn for_notes(self) -> usize {
+        self.bytes / 32
+    }
+}
+
+pub struct Tables {
+    pub shelf: Shelf,
+    memory: Memory,
+    solver: Option<Solver>,
+    /// Their scores hold under these very rules.
+    notes: Option<(Rules, Arc<Notes>)>,
+}
+
+impl Tables {
+    pub fn new(rules: Rules, memory: Memory, tablebase: Option<Arc<Endgames>>) -> Result<Self> {
+        let shelf = Shelf::new(rules, memory.for_endgames(), tablebase)?;
+        Ok(Self { shelf, memory, solver: None, notes: None })
+    }
+
+    pub fn serve(&self, rules: Rules) -> bool {
+        self.shelf.best().rules().shares_endgames_with(rules)
+    }
+
+    pub fn solver(&mut self, kalah: Kalah) -> Result<&mut Solver> {
+        Ok(match &mut self.solver {
+            Some(solver) => solver,
+            none => none.insert(Solver::new(
+                kalah,
+                self.shelf.clone(),
+                self.memory.for_transpositions(),
+            )?),
+        })
+    }
+
+    /// The notes of earlier moves, unless they are too few for a search of this `time`.
+    pub fn notes(&mut self, rules: Rules, time: Duration, limits: Limits) -> Result<Arc<Notes>> {
+        let bytes = Notes::bytes_for_play(time).min(self.memory.for_notes());
+        if let Some((_, notes)) =
+            self.notes.as_ref().filter(|(of, notes)| *of == rules && 2 * notes.bytes() > bytes)
+        {
+            return Ok(Arc::clone(notes));
+        }
+        limits.allow_long()?;
+        self.notes = None;
+        Ok(Arc::clone(&self.notes.insert((rules, Arc::new(Notes::new(bytes)?))).1))
+    }
+}
+
+/// Where threads take turns with the tables.
+#[derive(Default)]
+pub struct Seat {
+    tables: Lock<Option<Tables>>,
+    /// What a forked child uses instead, if the tables were in use at the fork.
+    spare: OnceBox<Seat>,
+}
+
+impl Seat {
+    pub fn take(&self, limits: Limits) -> Result<Held<'_, Option<Tables>>> {
+        match self.tables.hold(|| limits.check().and(limits.allow_long()))? {
+            Some(held) => Ok(held),
+            None => self.spare.get_or_init(Box::default).take(limits),
+        }
+    }
+}

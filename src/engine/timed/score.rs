@@ -1,0 +1,76 @@
+//! What the timed search counts in. A value is the final margin of the side to move, in [`UNIT`]s,
+//! plus or minus [`WON`] if the winner is certain. So a certain win outranks any hope of a larger one.
+
+pub use crate::network::UNIT;
+
+/// More than the distance between any two margins.
+const WON: i32 = 512 * UNIT;
+/// More than any value.
+pub const INFINITE: i32 = 2 * WON;
+
+/// A value for the side to move.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Score {
+    pub value: i32,
+    /// Whether it rests on finished games and exact endgames alone, with no estimate.
+    pub proven: bool,
+}
+
+impl Score {
+    /// The score of a game that ends with this margin.
+    #[inline(always)]
+    pub fn proven(margin: i32) -> Self {
+        Self { value: UNIT * margin + WON * margin.signum(), proven: true }
+    }
+
+    /// The nearest margin in whole seeds.
+    pub fn margin(self) -> i32 {
+        let bonus = if is_decided(self.value) { WON * self.value.signum() } else { 0 };
+        (f64::from(self.value - bonus) / f64::from(UNIT)).round_ties_even() as i32
+    }
+}
+
+/// Whether a value is that of a certain win or loss.
+#[inline(always)]
+pub fn is_decided(value: i32) -> bool {
+    value.abs() >= WON
+}
+
+/// The least and the most that the mover's final margin is proven to be, in seeds.
+#[derive(Clone, Copy)]
+pub struct Range {
+    pub lower: i32,
+    pub upper: i32,
+}
+
+impl Range {
+    /// The score for a `guess` at the margin, in [`UNIT`]s.
+    #[inline(always)]
+    pub fn score(self, guess: i32) -> Score {
+        let bonus = WON * (i32::from(self.lower > 0) - i32::from(self.upper < 0));
+        Score { value: guess.max(UNIT * self.lower).min(UNIT * self.upper) + bonus, proven: false }
+    }
+}
+
+/// Only values strictly between these need be exact.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub alpha: i32,
+    pub beta: i32,
+}
+
+impl Window {
+    pub const WHOLE: Self = Self { alpha: -INFINITE, beta: INFINITE };
+
+    /// The window that only asks whether a value is above alpha.
+    #[inline(always)]
+    pub fn scout(self) -> Self {
+        Self { beta: self.alpha + 1, ..self }
+    }
+
+    /// The same window for the other side.
+    #[inline(always)]
+    pub fn turned(self) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha }
+    }
+}

@@ -1,0 +1,62 @@
+//! [`Network::output`] for x86-64 processors with AVX2, where it is several times as fast.
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::{HIDDEN, Inputs, MOST, MOST_HIDDEN, Network, ONE, WIDTH};
+use crate::board::Board;
+
+/// The vectors in a row.
+const VECTORS: usize = WIDTH / 16;
+
+/// `None` on a processor without AVX2.
+#[inline]
+#[expect(unsafe_code)]
+pub fn output(network: &Network, board: Board) -> Option<i32> {
+    // SAFETY: the processor has the one feature that the function needs.
+    is_x86_feature_detected!("avx2").then(|| unsafe { vectorised(network, board) })
+}
+
+#[target_feature(enable = "avx2")]
+fn vectorised(network: &Network, board: Board) -> i32 {
+    let Inputs { rows, head } = Inputs::of(board);
+    let vector = |row: usize, at: usize| cast(network.0[row].as_chunks::<16>().0[at]);
+    let zero = _mm256_setzero_si256();
+    let mut first = [zero; VECTORS];
+    for row in rows {
+        for (at, units) in first.iter_mut().enumerate() {
+            *units = _mm256_add_epi16(*units, vector(row, at));
+        }
+    }
+    for units in &mut first {
+        *units = _mm256_min_epi16(_mm256_max_epi16(*units, zero), _mm256_set1_epi16(MOST as i16));
+    }
+
+    let last = &network.0[head + HIDDEN];
+    let widened = |at: usize| _mm256_cvtepi16_epi32(cast(last.as_chunks::<8>().0[at / 8]));
+    let mut terms = zero;
+    for unit in (0..HIDDEN).step_by(8) {
+        let mut products = [zero; 8];
+        for (row, sum) in (head + unit..).zip(&mut products) {
+            for (at, &units) in first.iter().enumerate() {
+                *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(units, vector(row, at)));
+            }
+        }
+        let sums = _mm256_srai_epi32::<{ ONE.ilog2() as i32 }>(totals(products));
+        let hidden = _mm256_max_epi32(_mm256_add_epi32(sums, widened(unit)), zero);
+        let hidden = _mm256_min_epi32(hidden, _mm256_set1_epi32(MOST_HIDDEN));
+        terms = _mm256_add_epi32(terms, _mm256_mullo_epi32(hidden, widened(HIDDEN + unit)));
+    }
+    ONE * i32::from(last[2 * HIDDEN]) + cast::<_, [i32; 8]>(terms).iter().sum::<i32>()
+}
+
+/// Lane `i` is the sum of the lanes of vector `i`.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn totals([a, b, c, d, e, f, g, h]: [__m256i; 8]) -> __m256i {
+    let low = _mm256_hadd_epi32(_mm256_hadd_epi32(a, b), _mm256_hadd_epi32(c, d));
+    let high = _mm256_hadd_epi32(_mm256_hadd_epi32(e, f), _mm256_hadd_epi32(g, h));
+    let crossed = _mm256_permute2x128_si256::<0x21>(low, high);
+    _mm256_add_epi32(_mm256_blend_epi32::<0xf0>(low, high), crossed)
+}

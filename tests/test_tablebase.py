@@ -1,0 +1,237 @@
+"""`Tablebase`: its values, its file, and builds that go wrong."""
+
+import errno
+import os
+import pickle
+import random
+import re
+import struct
+import subprocess
+import sys
+import time
+import zlib
+from math import comb
+from pathlib import Path
+
+import pytest
+
+import reference
+from awale import Engine, Game, Kalah, Oware, Position, Tablebase
+from helpers import assert_interrupted, in_forked_child, python
+from samples import KALAH_OPTIONS, random_position
+
+ENDING = Position.from_fen("0-0-0-0-1-2-1-1-0-0-1-0-21-21-S", Oware())
+
+
+@pytest.fixture
+def path(tmp_path):
+    """A file of 7 seeds of Oware."""
+    return Tablebase.build(Oware(), 7, tmp_path / "endings é.tb").path
+
+
+def partial(path):
+    return Path(f"{path}.partial")
+
+
+@pytest.mark.parametrize("options", KALAH_OPTIONS, ids=str)
+def test_kalah_has_the_values_of_the_slow_reference(options, tmp_path):
+    rng, rules = random.Random(1), Kalah(3, **options)
+    tablebase = Tablebase.build(rules, 7, tmp_path / "kalah")
+    for position in (random_position(rng, rules, seeds) for seeds in [*range(8)] * 4):
+        slow = reference.Game.of(position)
+        assert tablebase.probe(position) == reference.minimax(slow, slow.turn)
+
+
+def test_oware_is_played_to_the_last_seed_whatever_the_rules_say():
+    tablebase = Tablebase.build(Oware(6, 3, repeats=5), 6)
+    assert tablebase.rules == Oware(6, 3, cycle="split", end_at_majority=False)
+    assert (tablebase.seeds, tablebase.path) == (6, None)
+    exact = Position.from_fen(ENDING.fen(), tablebase.rules)
+    assert tablebase.probe(ENDING) == tablebase.probe(Game(ENDING)) == Engine().solve(exact).value
+
+
+@pytest.mark.parametrize(
+    ("built", "probed", "message"),
+    [
+        (Oware(), Oware(), "has 48 seeds in play, and this tablebase holds up to 2"),
+        (Oware(), Oware(5), r"is of Oware\(pits=5.* is for Oware\(pits=6"),
+        (Oware(), Oware(grand_slam="capture"), "is of .*grand_slam='capture'"),
+        (Oware(), Kalah(), "is of Kalah"),
+        (Kalah(), Kalah(capture="empty"), "is of .*capture='empty'"),
+        (Kalah(relay=True), Kalah(), "is for .*relay=True"),
+        (Kalah(), Kalah(ends="mover"), "is of .*ends='mover'"),
+    ],
+)
+def test_a_probe_refuses_what_it_does_not_hold(built, probed, message):
+    with pytest.raises(ValueError, match=message):
+        Tablebase.build(built, 2).probe(Position(probed))
+
+
+def test_the_file_is_as_documented(path):
+    data = path.read_bytes()
+    magic, version, seeds, rules, *checksums, own = struct.unpack("<16sII228s64II", data[:512])
+    assert (magic, version, seeds, own) == (b"awale tablebase\n", 1, 7, zlib.crc32(data[:508]))
+    assert rules.rstrip(b"\0") == b"Oware Abapa end_at_majority=false cycle=split"
+    ends = [512 + 2 * (comb(level + 12, 12) - 1) for level in range(8)]
+    assert len(data) == ends[7]
+    assert checksums[1:8] == [zlib.crc32(data[ends[n] : ends[n + 1]]) for n in range(7)]
+
+
+def test_opens_and_pickles_by_its_path(path, monkeypatch):
+    monkeypatch.chdir(path.parent)
+    tablebase = Tablebase.open(path.name)
+    monkeypatch.chdir(path.anchor)
+    data = pickle.dumps(tablebase)
+    assert len(data) < 500 and os.listdir(path.parent) == [path.name]
+    for same in (tablebase, pickle.loads(data), Tablebase.open(path, verify=False)):
+        assert (same.seeds, same.path, same.probe(ENDING)) == (7, path, 4)
+    assert in_forked_child(lambda: tablebase.probe(ENDING)) == 4
+    with pytest.raises(TypeError, match="pickles as its path, and this one has none"):
+        pickle.dumps(Tablebase.build(Oware(), 1))
+
+
+def flipped(data, at):
+    return data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda data: b"", "is empty"),
+        (lambda data: data[:9], "is truncated"),
+        (lambda data: data[:511], "is truncated"),
+        (lambda data: data[:-1], "is truncated: it has"),
+        (lambda data: data + b"\0", "is damaged: it has"),
+        (lambda data: flipped(data, 20), "is damaged in its header"),
+        (lambda data: flipped(data, 16), "is damaged in its header"),
+        (lambda data: flipped(data, 300), "is damaged in its header"),
+        (lambda data: flipped(data, 512), "is damaged: level 1 fails its checksum"),
+        (lambda data: flipped(data, len(data) - 1), "is damaged: level 7 fails"),
+        (lambda data: b"[Event ...]" * 100, "is not a tablebase"),
+        (lambda data: data[:16] + b"\2" + data[17:], "is from a newer awale.* version 2"),
+    ],
+)
+def test_a_bad_file_says_what_is_wrong(path, tmp_path, spoil, message):
+    (tmp_path / "bad").write_bytes(spoil(path.read_bytes()))
+    with pytest.raises(ValueError, match=f'bad" {message}'):
+        Tablebase.open(tmp_path / "bad")
+
+
+@pytest.mark.parametrize("rules", [Kalah(4), Oware(4, cycle="split", end_at_majority=False)])
+def test_unverified_noise_gives_wrong_answers_and_no_crash(rules, tmp_path):
+    rng, data = random.Random(2), Tablebase.build(rules, 8, tmp_path / "good").path.read_bytes()
+    (tmp_path / "noise").write_bytes(data[:512] + rng.randbytes(len(data) - 512))
+    engine = Engine(memory_mb=1, tablebase=Tablebase.open(tmp_path / "noise", verify=False))
+    for position in (random_position(rng, rules, rng.randint(4, 10)) for _ in range(100)):
+        for best in (engine.solve(position), engine.search(position, depth=4)):
+            assert best.move in (position.legal_moves() or [None])
+
+
+def test_threads_do_not_change_the_file(tmp_path):
+    files = [Tablebase.build(Oware(), 10, tmp_path / str(n), threads=n).path for n in (1, 4)]
+    assert files[0].read_bytes() == files[1].read_bytes()
+
+
+def test_a_killed_build_harms_nothing_and_goes_on(path, tmp_path, capsys):
+    old = path.read_bytes()
+    script = f"import awale; awale.Tablebase.build(awale.Oware(), 18, {str(path)!r}, threads=1)"
+    with subprocess.Popen([sys.executable, "-c", script]) as build:
+        try:
+            while not partial(path).exists() or partial(path).stat().st_size < 1_400_000:
+                assert build.poll() is None
+                time.sleep(0.005)
+            with pytest.raises(OSError, match="another build is writing it"):
+                Tablebase.build(Oware(), 3, path)
+        finally:
+            build.kill()
+    assert path.read_bytes() == old
+    fresh = Tablebase.build(Oware(), 10, tmp_path / "fresh").path
+    assert Tablebase.build(Oware(), 10, path).path.read_bytes() == fresh.read_bytes()
+    assert not partial(path).exists()
+
+
+def test_a_build_takes_over_the_sound_levels_alone(path, tmp_path):
+    whole, again = path.read_bytes(), tmp_path / "again"
+    other = Tablebase.build(Kalah(), 7, tmp_path / "other").path.read_bytes()
+    for left in [whole[:5], whole[:600], whole + b"torn", flipped(whole, 9000), other]:
+        partial(again).write_bytes(left)
+        assert Tablebase.build(Oware(), 7, again).path.read_bytes() == whole
+    # A mark in the last level, under true checksums, shows that the level was not built again.
+    marked = bytearray(flipped(whole, len(whole) - 1))
+    marked[280:284] = struct.pack("<I", zlib.crc32(marked[-2 * comb(18, 11) :]))
+    marked[508:512] = struct.pack("<I", zlib.crc32(marked[:508]))
+    partial(again).write_bytes(marked)
+    assert Tablebase.build(Oware(), 8, again).path.read_bytes()[512:].startswith(marked[512:])
+
+
+@pytest.mark.parametrize("rules", [Oware(), Kalah()])
+def test_ctrl_c_and_progress(rules, path, capsys):
+    old, seeds = path.read_bytes(), 18 if rules == Oware() else 24
+    assert_interrupted(lambda: Tablebase.build(rules, seeds, path, progress=True), 0.3)
+    assert re.search(
+        r"\r[\d.]+ s, [\d,]+ of [\d,]+ positions, \d?\d% *\n$", capsys.readouterr().err
+    )
+    assert path.read_bytes() == old
+    Tablebase.build(rules, 9, path, progress=True)
+    assert re.search(r" ([\d,]+) of \1 positions, 100% *\n$", capsys.readouterr().err)
+
+
+def test_a_build_replaces_only_a_tablebase(tmp_path):
+    (tmp_path / "games").write_text("1. A a")
+    (tmp_path / "more.partial").write_text("1. A a")
+    for name in ("games", "more"):
+        with pytest.raises(ValueError, match="is not a tablebase, so a build will not replace it"):
+            Tablebase.build(Oware(), 2, tmp_path / name)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["1. A a"] * 2
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits the size of files")
+def test_a_failed_write_leaves_the_old_file(path):
+    old = path.read_bytes()
+    error = python(f"""
+import awale, resource
+resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+awale.Tablebase.build(awale.Oware(), 9, {str(path)!r})
+""").stderr
+    assert re.search(f"OSError: cannot write .*{os.strerror(errno.EFBIG)}", error)
+    assert path.read_bytes() == old
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a disk with no room")
+def test_too_little_disk_is_refused_at_once():
+    with pytest.raises(OSError, match=r'seeds=18 needs 173.0 MB of disk, and "/proc" has 0'):
+        Tablebase.build(Oware(), 18, "/proc/awale")
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (lambda: Tablebase.build(Oware(), 48, "x"), MemoryError, r"needs 2\.9 TB of memory"),
+        (lambda: Tablebase.build(Oware(), 64), ValueError, "seeds must be from 0 to 63, not 64"),
+        (lambda: Tablebase.build("Oware", 4), TypeError, "rules must be Kalah"),
+        (lambda: Tablebase.build(Oware(), 4, threads=0), ValueError, "threads must be from 1"),
+        (lambda: Tablebase.build(Oware(), 4, 7), TypeError, "path must be a str or a Path, not 7"),
+        (lambda: Tablebase.build(Oware(), 4, "no/x"), FileNotFoundError, "cannot write .*no.+x"),
+        (lambda: Tablebase.build(Oware(), 4, "."), IsADirectoryError, "cannot write"),
+        (lambda: Tablebase.open("x"), FileNotFoundError, "cannot read .*x"),
+        (lambda: Tablebase.open("x", verify=0), TypeError, "verify must be True or False"),
+        (lambda: Tablebase("x"), TypeError, "use Tablebase.build"),
+        (lambda: Tablebase.build(Oware(), 0).probe(3), TypeError, "position must be a Position"),
+        (lambda: Engine(tablebase="x"), TypeError, "tablebase must be a Tablebase.*not 'x'"),
+    ],
+)
+def test_bad_arguments(call, error, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(error, match=message):
+        call()
+    assert not os.listdir()
+
+
+def test_an_engine_solves_kalah_alike_with_any_tablebase(path, tmp_path):
+    start = Position(Kalah(4, 3))
+    plain = Engine().solve(start)
+    small, whole = Tablebase.build(Kalah(4), 3), Tablebase.build(Kalah(4), 24, tmp_path / "kalah")
+    for tablebase in (small, whole, Tablebase.open(path)):
+        best = Engine(memory_mb=1, tablebase=tablebase).solve(start)
+        assert (best.value, best.line) == (plain.value, plain.line)
+        assert (best.nodes == 0) == (tablebase is whole)
