@@ -48,7 +48,12 @@ def test_solves(arguments, position):
         ("--seeds x", "--seeds: invalid int value: 'x'"),
         ("--capture all", "capture must be 'standard', 'empty' or 'none', not \"all\""),
         ("--rules Oware", "for Oware(pits=6, seeds=4), use --seconds"),
-        ("--rules 'Oware cycle=split end_at_majority=false'", "use --seconds, or --memory-mb "),
+        ("--rules 'Oware cycle=split end_at_majority=false'", "up to 20: use --seconds"),
+        (
+            "1-0-2-0-1-1-0-2-1-0-2-0-19-19-N --memory-mb 1 "
+            "--rules 'Oware cycle=split end_at_majority=false'",
+            "use --seconds, or --memory-mb 2, or a Tablebase of 10 seeds",
+        ),
         ("--seconds -1", "seconds must be finite and not negative"),
         ("--tablebase no-such-file", "cannot read"),
         ("--rules Chess", 'Kalah, then any settings such as pits=4, not "Chess"'),
@@ -97,6 +102,7 @@ def test_builds_a_tablebase_and_solves_with_it(tmp_path):
     assert (
         answer(fen, "--tablebase", path, "--memory-mb", 1)["value"] == f"{best.value:+} for North"
     )
+    assert answer("--tablebase", path, "--seeds", 3, "--seconds", 0)["exact"] == "no"
     status, _, err = command("solve", fen, "--tablebase", path, "--rules", "Kalah")
     assert status == 2 and "this tablebase is for Oware" in err
     status, _, err = command("tablebase", path, "--seeds", 60)

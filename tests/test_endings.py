@@ -2,7 +2,9 @@
 
 import random
 import re
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from math import comb
 
 import pytest
 
@@ -55,16 +57,13 @@ def test_a_line_depends_on_neither_threads_nor_a_tablebase(tablebase):
 
 def test_a_refusal_says_what_would_work():
     position = Position.from_fen("1-0-2-0-1-1-0-2-1-0-2-0-19-19-N", RULES)
-    with pytest.raises(
-        ValueError, match=r"10 seeds in play.* up to 8: .*Tablebase of 10"
-    ) as refusal:
-        Engine(memory_mb=1).solve(position)
-    least = int(re.search(r"memory_mb=(\d+)", str(refusal.value))[1])
-    assert Engine(memory_mb=least).solve(position).exact
-    with pytest.raises(ValueError, match="up to 9"):
-        Engine(memory_mb=least - 1).move_values(position)
-    with pytest.raises(ValueError, match=r"120 seeds in play.*: use search\(\)$"):
-        Engine().solve(Position(Oware(6, 10, **EXACT)))
+    with pytest.raises(ValueError, match=r"10 seeds in play.* up to 9: .*Tablebase of 10") as error:
+        Engine(memory_mb=1).move_values(position)
+    least = int(re.search(r"memory_mb=(\d+)", str(error.value))[1])
+    assert least == 2 and Engine(memory_mb=least).solve(position).exact
+    for seeds in (4, 10):
+        with pytest.raises(ValueError, match=r"seeds in play.* up to 20: use search\(\)$"):
+            Engine().solve(Position(Oware(6, seeds, **EXACT)))
     for rules in [Oware(), Oware(cycle="split"), Oware(end_at_majority=False)]:
         with pytest.raises(ValueError, match=r"cycle='split' and end_at_majority=False.*search"):
             Engine().solve(Position.from_fen(position.fen(), rules))
@@ -79,6 +78,24 @@ def test_a_solve_can_be_stopped_and_the_engine_stays_right(tablebase):
     rng = random.Random(3)
     for position in (random_position(rng, RULES, 11) for _ in range(100)):
         assert engine.solve(position).value == tablebase.probe(position)
+
+
+def test_an_engine_builds_on_from_a_small_tablebase(tablebase):
+    rng, engine = random.Random(6), Engine(tablebase=Tablebase.build(RULES, 10))
+    positions = [random_position(rng, RULES, seeds) for seeds in [11, *range(12)] * 9]
+    assert engine.solve(Position(RULES, [1] * 6 + [0], [1] * 5 + [0, 0])).nodes == comb(22, 11)
+    assert all(engine.solve(each).value == tablebase.probe(each) for each in positions)
+
+
+def test_a_search_has_the_endgames_while_another_thread_grows_them():
+    engine, position = Engine(), Position.from_fen("1-0-2-0-1-1-0-2-1-0-2-0-19-19-N", RULES)
+    value, searches = engine.solve(position).value, 0
+    with ThreadPoolExecutor() as pool:
+        growth = pool.submit(engine.solve, Position(RULES, [2] * 7, [1] * 7), seconds=0.3)
+        while not growth.done():
+            best, searches = engine.search(position, seconds=0.001), searches + 1
+            assert (best.value, best.exact) == (value, True)
+    assert searches
 
 
 def test_play_grows_the_endgames():

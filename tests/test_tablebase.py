@@ -1,5 +1,6 @@
 """`Tablebase`: its values, its file, and builds that go wrong."""
 
+import copy
 import errno
 import os
 import pickle
@@ -86,8 +87,10 @@ def test_opens_and_pickles_by_its_path(path, monkeypatch):
     for same in (tablebase, pickle.loads(data), Tablebase.open(path, verify=False)):
         assert (same.seeds, same.path, same.probe(ENDING)) == (7, path, 4)
     assert in_forked_child(lambda: tablebase.probe(ENDING)) == 4
+    in_memory = Tablebase.build(Oware(), 1)
+    assert copy.copy(in_memory) is copy.deepcopy(in_memory) is in_memory
     with pytest.raises(TypeError, match="pickles as its path, and this one has none"):
-        pickle.dumps(Tablebase.build(Oware(), 1))
+        pickle.dumps(in_memory)
 
 
 def flipped(data, at):
@@ -132,7 +135,7 @@ def test_threads_do_not_change_the_file(tmp_path):
     assert files[0].read_bytes() == files[1].read_bytes()
 
 
-def test_a_killed_build_harms_nothing_and_goes_on(path, tmp_path, capsys):
+def test_a_killed_build_harms_nothing_and_goes_on(path, tmp_path):
     old = path.read_bytes()
     script = f"import awale; awale.Tablebase.build(awale.Oware(), 18, {str(path)!r}, threads=1)"
     with subprocess.Popen([sys.executable, "-c", script]) as build:
@@ -153,7 +156,7 @@ def test_a_killed_build_harms_nothing_and_goes_on(path, tmp_path, capsys):
 def test_a_build_takes_over_the_sound_levels_alone(path, tmp_path):
     whole, again = path.read_bytes(), tmp_path / "again"
     other = Tablebase.build(Kalah(), 7, tmp_path / "other").path.read_bytes()
-    for left in [whole[:5], whole[:600], whole + b"torn", flipped(whole, 9000), other]:
+    for left in [b"", whole[:50], whole[:600], whole + b"torn", flipped(whole, 9000), other]:
         partial(again).write_bytes(left)
         assert Tablebase.build(Oware(), 7, again).path.read_bytes() == whole
     # A mark in the last level, under true checksums, shows that the level was not built again.
@@ -177,12 +180,39 @@ def test_ctrl_c_and_progress(rules, path, capsys):
 
 
 def test_a_build_replaces_only_a_tablebase(tmp_path):
-    (tmp_path / "games").write_text("1. A a")
-    (tmp_path / "more.partial").write_text("1. A a")
+    (tmp_path / "games").write_text("a")
+    (tmp_path / "more.partial").write_text("a")
     for name in ("games", "more"):
         with pytest.raises(ValueError, match="is not a tablebase, so a build will not replace it"):
             Tablebase.build(Oware(), 2, tmp_path / name)
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["1. A a"] * 2
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["a"] * 2
+
+
+def test_a_file_that_comes_during_a_build_is_not_replaced(tmp_path, monkeypatch):
+    class Stderr:
+        def write(self, text):
+            (tmp_path / "late").write_text("my notes")
+
+        def flush(self):
+            pass
+
+    monkeypatch.setattr(sys, "stderr", Stderr())
+    with pytest.raises(ValueError, match="will not replace it"):
+        Tablebase.build(Oware(), 13, tmp_path / "late", threads=1, progress=True)
+    assert (tmp_path / "late").read_text() == "my notes"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="makes links")
+def test_links(path, tmp_path):
+    link, old = tmp_path / "link", path.read_bytes()
+    link.symlink_to("elsewhere")
+    for seeds in (2, 3):
+        Tablebase.build(Oware(), seeds, link)
+        assert link.is_symlink() and Tablebase.open(tmp_path / "elsewhere").seeds == seeds
+    (tmp_path / "new.partial").symlink_to(path)
+    with pytest.raises(ValueError, match="is a link"):
+        Tablebase.build(Kalah(), 2, tmp_path / "new")
+    assert path.read_bytes() == old
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="limits the size of files")
@@ -214,6 +244,7 @@ def test_too_little_disk_is_refused_at_once():
         (lambda: Tablebase.build(Oware(), 4, "no/x"), FileNotFoundError, "cannot write .*no.+x"),
         (lambda: Tablebase.build(Oware(), 4, "."), IsADirectoryError, "cannot write"),
         (lambda: Tablebase.open("x"), FileNotFoundError, "cannot read .*x"),
+        (lambda: Tablebase.open("x\0"), ValueError, "cannot read"),
         (lambda: Tablebase.open("x", verify=0), TypeError, "verify must be True or False"),
         (lambda: Tablebase("x"), TypeError, "use Tablebase.build"),
         (lambda: Tablebase.build(Oware(), 0).probe(3), TypeError, "position must be a Position"),

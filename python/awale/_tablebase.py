@@ -84,6 +84,12 @@ class Tablebase:
         place = "memory" if self._path is None else repr(str(self._path))
         return f"<awale.Tablebase of up to {self.seeds} seeds for {self.rules}, in {place}>"
 
+    def __copy__(self) -> "Tablebase":
+        return self
+
+    def __deepcopy__(self, memo: object) -> "Tablebase":
+        return self
+
     def __reduce__(self) -> tuple[object, ...]:
         if self._path is None:
             raise TypeError(

@@ -30,6 +30,8 @@ use crate::runtime::{Limits, Tally};
 pub const MAX_SEEDS: usize = LEVELS - 1;
 /// Fewer positions are not worth a second thread.
 const PARALLEL_SIZE: u64 = 100_000;
+/// The bytes that are copied, read or written between two looks at the limits.
+const PIECE: u64 = 1 << 20;
 
 /// Endgames that grow a seed at a time. Threads may read them while one of them builds.
 pub struct Endgames {
@@ -40,6 +42,8 @@ pub struct Endgames {
     seeds: AtomicUsize,
     /// The levels that there is room for.
     most: usize,
+    /// The bytes that have been copied from other endgames.
+    adopted: Tally,
     /// The next level, if it has been begun.
     next: Mutex<Option<Level>>,
 }
@@ -69,13 +73,13 @@ impl Endgames {
     }
 
     fn with_room(rules: Rules, index: Index, most: usize) -> Result<Self> {
-        let (storage, seeds) = (Storage::new(index.bytes_up_to(most))?, AtomicUsize::new(0));
-        Ok(Self { rules: rules.tabulated(), index, storage, seeds, most, next: Mutex::default() })
+        let storage = Storage::new(index.bytes_up_to(most))?;
+        Ok(Self::new(rules, index, storage, most))
     }
 
-    /// Endgames that have all their levels, and so never write to their storage.
-    fn finished(rules: Rules, index: Index, storage: Storage, most: usize) -> Self {
-        Self { rules, index, storage, seeds: most.into(), most, next: Mutex::default() }
+    fn new(rules: Rules, index: Index, storage: Storage, most: usize) -> Self {
+        let (seeds, adopted, next) = Default::default();
+        Self { rules: rules.tabulated(), index, storage, seeds, most, adopted, next }
     }
 
     /// The rules under which the values are exact.
@@ -113,6 +117,24 @@ impl Endgames {
             limits.allow_long()?;
             self.add_level(limits, done)?;
         }
+        Ok(())
+    }
+
+    /// Copies smaller endgames of the same game, to grow on from them. If it is stopped, a later
+    /// call goes on from there.
+    pub fn adopt(&self, smaller: &Self, limits: Limits) -> Result<()> {
+        let end = self.index.bytes_up_to(smaller.seeds());
+        while let start = self.adopted.get()
+            && start < end
+        {
+            limits.check()?;
+            limits.allow_long()?;
+            let len = PIECE.min(end - start);
+            let piece = smaller.storage.bytes().part(start as usize, len as usize);
+            self.storage.bytes().fill(start as usize, piece.iter());
+            self.adopted.add(len);
+        }
+        self.publish(self.seeds().max(smaller.seeds()));
         Ok(())
     }
 

@@ -40,6 +40,11 @@ impl<'a> Bytes<'a> {
         self.0[place].store(byte, Relaxed);
     }
 
+    /// Sets the bytes from `start` on.
+    pub fn fill(self, start: usize, bytes: impl Iterator<Item = u8>) {
+        self.0[start..].iter().zip(bytes).for_each(|(place, byte)| place.store(byte, Relaxed));
+    }
+
     /// Changes a byte in one atomic step, unless `change` gives `None`. Returns the old byte if so.
     #[inline(always)]
     pub fn update(self, place: usize, change: impl FnMut(u8) -> Option<u8>) -> Option<u8> {

@@ -4,8 +4,6 @@ use std::time::{Duration, Instant};
 
 /// The deepest search, in turns.
 pub const MAX_DEPTH: u16 = 1000;
-/// A search thread counts its nodes and checks its limits once in this many.
-pub(super) const POLL: u64 = 512;
 
 /// The time that a call is allowed, from the moment that it was made.
 #[derive(Clone, Copy, Debug)]

@@ -20,12 +20,13 @@ use std::sync::atomic::AtomicU8;
 pub use limits::{Clock, MAX_DEPTH};
 pub use play::Question;
 pub use progress::{Bounds, Progress};
+use shelf::Shelf;
 use tables::{Memory, Seat, Tables};
 
 use crate::endgames::Endgames;
 use crate::error::Result;
 use crate::rules::Rules;
-use crate::runtime::{Limits, Mapped};
+use crate::runtime::{Limits, Lock, Mapped};
 
 /// A position's value and best play.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,13 +49,16 @@ pub struct Engine {
     threads: usize,
     tablebase: Option<Arc<Endgames>>,
     seat: Seat,
+    /// The tables' endgames again, for a search that cannot wait for the seat.
+    on_loan: Lock<Option<Shelf>>,
 }
 
 impl Engine {
     /// An engine that knows nothing but a `tablebase`, if the system could give it `bytes`.
     pub fn new(bytes: usize, threads: usize, tablebase: Option<Arc<Endgames>>) -> Result<Self> {
         Mapped::<AtomicU8>::zeroed(bytes)?;
-        Ok(Self { memory: Memory { bytes }, threads, tablebase, seat: Seat::default() })
+        let (seat, on_loan) = Default::default();
+        Ok(Self { memory: Memory { bytes }, threads, tablebase, seat, on_loan })
     }
 
     fn limits<'a>(&self, limits: Limits<'a>, clock: Clock) -> Limits<'a> {
@@ -63,6 +67,11 @@ impl Engine {
 
     fn tablebase_for(&self, rules: Rules) -> Option<Arc<Endgames>> {
         self.tablebase.as_ref().filter(|given| given.rules().shares_endgames_with(rules)).cloned()
+    }
+
+    /// Nobody holds the loan for long. `None` if a fork left its holder behind.
+    fn with_loan<T>(&self, work: impl FnOnce(&mut Option<Shelf>) -> T) -> Option<T> {
+        self.on_loan.hold(|| Ok(())).ok()?.map(|mut held| work(&mut held.value))
     }
 
     /// Waits for the tables, and starts them afresh if they are for another kind of game.
@@ -74,12 +83,15 @@ impl Engine {
     ) -> Result<T> {
         let mut held = self.seat.take(limits)?;
         match &mut *held.value {
-            Some(tables) if tables.serve(rules) => work(tables),
+            Some(tables) if tables.shelf.serves(rules) => work(tables),
             slot => {
                 limits.allow_long()?;
                 // The old ones go first, so that the two never take memory together.
                 *slot = None;
-                work(slot.insert(Tables::new(rules, self.memory, self.tablebase_for(rules))?))
+                self.with_loan(|loan| *loan = None);
+                let tables = Tables::new(rules, self.memory, self.tablebase_for(rules))?;
+                self.with_loan(|loan| *loan = Some(tables.shelf.clone()));
+                work(slot.insert(tables))
             }
         }
     }

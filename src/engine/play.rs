@@ -86,20 +86,24 @@ impl Engine {
         Ok(found)
     }
 
-    /// The engine's own tables for play. A fixed depth, or a search that cannot have them in time,
-    /// starts afresh.
+    /// The engine's own tables for play. A fixed depth starts afresh, and so do the notes of a
+    /// search that cannot have the tables in time.
     fn kit(&self, question: &Question, limits: Limits) -> Result<Kit> {
         let Question { position, clock, depth, .. } = *question;
-        let time = clock.allowed.unwrap_or(Duration::MAX);
-        if depth.is_none()
-            && let Some(kept) = if_possible(self.kept_kit(position, clock, time, limits))?
-        {
-            return Ok(kept);
+        let (rules, time) = (position.rules(), clock.allowed.unwrap_or(Duration::MAX));
+        let mut endgames = self.tablebase_for(rules);
+        if depth.is_none() {
+            if let Some(kept) = if_possible(self.kept_kit(position, clock, time, limits))? {
+                return Ok(kept);
+            }
+            let shelf =
+                self.with_loan(|loan| loan.clone()).flatten().filter(|shelf| shelf.serves(rules));
+            endgames = shelf.map(|shelf| Arc::clone(shelf.best())).or(endgames);
         }
         let room = if limits.is_brief() { BRIEF_NOTE_BYTES } else { usize::MAX };
         let wanted = Notes::bytes_for_one_search(time, depth.unwrap_or(MAX_DEPTH));
         let notes = Notes::new(wanted.min(room).min(self.memory.for_notes()))?;
-        Ok(Kit { notes: Arc::new(notes), endgames: self.tablebase_for(position.rules()) })
+        Ok(Kit { notes: Arc::new(notes), endgames })
     }
 
     fn kept_kit(

@@ -20,6 +20,10 @@ impl Shelf {
         Ok(Self { own: Arc::new(Endgames::within(rules, bytes)?), given })
     }
 
+    pub fn serves(&self, rules: Rules) -> bool {
+        self.own.rules().shares_endgames_with(rules)
+    }
+
     /// The endgames with the most seeds.
     pub fn best(&self) -> &Arc<Endgames> {
         self.given.as_ref().filter(|given| given.seeds() >= self.own.seeds()).unwrap_or(&self.own)
@@ -32,7 +36,7 @@ impl Shelf {
 
     /// The positions that it would have to build to reach so many `seeds`, if it can.
     pub fn cost(&self, seeds: usize) -> Option<u64> {
-        let missing = || self.own.positions(seeds) - self.own.positions(self.own.seeds());
+        let missing = || self.own.positions(seeds) - self.own.positions(self.best().seeds());
         (seeds <= self.most_seeds())
             .then(|| if seeds <= self.best().seeds() { 0 } else { missing() })
     }
@@ -41,6 +45,9 @@ impl Shelf {
     pub fn grow_to(&self, seeds: usize, limits: Limits, done: &Tally) -> Result<()> {
         if seeds.min(self.own.most_seeds()) <= self.best().seeds() {
             return Ok(());
+        }
+        if let Some(given) = &self.given {
+            self.own.adopt(given, limits)?;
         }
         self.own.grow_to(seeds, limits, done)
     }

@@ -8,7 +8,7 @@ use crate::endgames::{Endgames, MAX_SEEDS};
 use crate::error::{Error, Halt, Result, refuse};
 use crate::game::{Position, Trail};
 use crate::rules::Moves;
-use crate::runtime::Limits;
+use crate::runtime::{Limits, installed_memory};
 
 /// What can value the positions of one call exactly.
 enum Oracle<'a> {
@@ -129,7 +129,7 @@ impl Engine {
             Moves::Kalah(kalah) => work(Oracle::Proofs(tables.solver(kalah)?)),
             Moves::Oware(_) => {
                 let (lead, seeds) = (board.lead(), board.in_play());
-                check_reach(&tables.shelf, seeds.into())?;
+                check_reach(&tables.shelf, seeds.into(), limits)?;
                 let (lower, upper) = (lead - i32::from(seeds), lead + i32::from(seeds));
                 progress.report(Bounds { pit: None, lower, upper });
                 tables.shelf.grow_to(seeds.into(), limits, progress.tally())?;
@@ -140,14 +140,18 @@ impl Engine {
 }
 
 /// Refuses more `seeds` than the endgames can hold, and says what would work.
-fn check_reach(shelf: &Shelf, seeds: usize) -> Result<()> {
+fn check_reach(shelf: &Shelf, seeds: usize, limits: Limits) -> Result<()> {
     let most = shelf.most_seeds();
     if seeds <= most {
         return Ok(());
     }
-    let mut remedy = "use search()".to_owned();
-    if seeds <= MAX_SEEDS {
-        let megabytes = Memory::megabytes_for_endgames(shelf.best().bytes_to_build(seeds));
+    limits.allow_long()?;
+    let (mut remedy, endgames) = ("use search()".to_owned(), shelf.best());
+    if seeds <= MAX_SEEDS
+        && let bytes = endgames.bytes_to_build(seeds)
+        && bytes <= installed_memory()
+    {
+        let megabytes = Memory::megabytes_for_endgames(endgames.rules(), bytes);
         remedy += &format!(", or memory_mb={megabytes}, or a Tablebase of {seeds} seeds");
     }
     refuse!(

@@ -1,8 +1,9 @@
 //! What an engine keeps between calls, for the last kind of game that it was asked about.
 //!
 //! ```text
-//! share of its memory   7/16       1/2                           1/32                1/32
-//!                       endgames   Kalah's exact transpositions  those, when copied  notes
+//! share of memory   endgames   exact transpositions   those, while copied   notes
+//! Kalah             7/16       1/2                    1/32                  1/32
+//! Oware             15/16                                                   1/32
 //! ```
 
 use std::sync::Arc;
@@ -26,13 +27,17 @@ pub struct Memory {
 }
 
 impl Memory {
-    fn for_endgames(self) -> usize {
-        self.bytes / 16 * 7
+    fn for_endgames(self, rules: Rules) -> usize {
+        self.bytes / 16 * Self::sixteenths_for_endgames(rules)
     }
 
     /// The least `memory_mb` whose endgames may take so many `bytes`.
-    pub fn megabytes_for_endgames(bytes: u64) -> u64 {
-        (16 * bytes.div_ceil(7)).div_ceil(1 << 20)
+    pub fn megabytes_for_endgames(rules: Rules, bytes: u64) -> u64 {
+        (16 * bytes.div_ceil(Self::sixteenths_for_endgames(rules) as u64)).div_ceil(1 << 20)
+    }
+
+    fn sixteenths_for_endgames(rules: Rules) -> usize {
+        if rules.as_kalah().is_some() { 7 } else { 15 }
     }
 
     fn for_transpositions(self) -> usize {
@@ -54,12 +59,8 @@ pub struct Tables {
 
 impl Tables {
     pub fn new(rules: Rules, memory: Memory, tablebase: Option<Arc<Endgames>>) -> Result<Self> {
-        let shelf = Shelf::new(rules, memory.for_endgames(), tablebase)?;
+        let shelf = Shelf::new(rules, memory.for_endgames(rules), tablebase)?;
         Ok(Self { shelf, memory, solver: None, notes: None })
-    }
-
-    pub fn serve(&self, rules: Rules) -> bool {
-        self.shelf.best().rules().shares_endgames_with(rules)
     }
 
     pub fn solver(&mut self, kalah: Kalah) -> Result<&mut Solver> {

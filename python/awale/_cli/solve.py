@@ -13,7 +13,7 @@ def run(arguments: list[str]) -> str:
     """The text to print."""
     options = _parser().parse_args(arguments)
     tablebase = None if options.tablebase is None else Tablebase.open(options.tablebase)
-    rules = _rules(options, "Kalah" if tablebase is None else str(tablebase.rules))
+    rules = _rules(options, tablebase)
     position = Position(rules) if options.fen is None else Position.from_fen(options.fen, rules)
     if tablebase is not None:
         # An engine would pass over a tablebase for other rules, where a probe says so.
@@ -85,9 +85,14 @@ def _whole_turn(engine: Engine, position: Position, line: list[int]) -> list[int
     return [move.pit for move in game.moves]
 
 
-def _rules(options: argparse.Namespace, default: str) -> Kalah | Oware:
+def _rules(options: argparse.Namespace, tablebase: Tablebase | None) -> Kalah | Oware:
     """`--rules`, with the other flags as more of its settings."""
-    text = default if options.rules is None else options.rules
+    text = "Kalah" if options.rules is None else options.rules
+    if options.rules is None and tablebase is not None:
+        # A tablebase serves any number of seeds at the start.
+        text = str(tablebase.rules)
+        if options.seeds is not None:
+            text = text.replace(f"seeds={tablebase.rules.seeds}", "")
     if options.capture is not None:
         text += f" capture={Kalah(capture=options.capture).capture}"
     for name in ("pits", "seeds"):

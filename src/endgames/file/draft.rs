@@ -24,11 +24,15 @@ impl<'a> Draft<'a> {
     /// Begins the file for empty `endgames`, which get the levels that an earlier build has left.
     pub fn begin(final_path: &Path, endgames: &'a Endgames, limits: Limits) -> Result<Self> {
         // A link stays, and its target is replaced.
-        let final_path = final_path.canonicalize().unwrap_or_else(|_| final_path.into());
+        let target = final_path.read_link().map(|link| final_path.with_file_name("").join(link));
+        let final_path = final_path.canonicalize().or(target).unwrap_or_else(|_| final_path.into());
         let mut path = final_path.clone();
         path.as_mut_os_string().push(".partial");
         check_replaceable(&final_path)?;
         check_replaceable(&path)?;
+        if path.is_symlink() {
+            refuse!("{path:?} is a link, so a build will not write over it");
+        }
         check_disk(&final_path, &path, endgames)?;
         let file = lock(&path).map_err(|why| failure("write", &final_path, why))?;
         let header = Header { rules: endgames.rules(), checksums: Vec::new() };
@@ -50,8 +54,7 @@ impl<'a> Draft<'a> {
         for (level, checksum) in (1..=endgames.most_seeds()).zip(earlier.checksums) {
             let found = in_pieces(endgames.index.extent(level), limits, |start, piece| {
                 is_cut |= file.read_exact(piece).is_err();
-                let bytes = endgames.storage.bytes();
-                (start..).zip(piece).for_each(|(place, byte)| bytes.set(place, *byte));
+                endgames.storage.bytes().fill(start, piece.iter().copied());
                 Ok(())
             })?;
             if is_cut || found != checksum {
@@ -90,6 +93,7 @@ impl<'a> Draft<'a> {
 
     /// Gives the file its name.
     pub fn finish(self) -> Result<()> {
+        check_replaceable(&self.final_path)?;
         let renamed = self.file.sync_all().and_then(|()| fs::rename(&self.path, &self.final_path));
         renamed.map_err(|why| failure("write", &self.final_path, why))
     }
@@ -98,7 +102,7 @@ impl<'a> Draft<'a> {
 /// Only a tablebase, whole or not, may be written over.
 fn check_replaceable(path: &Path) -> Result<()> {
     match open_start(path) {
-        Ok((_, start)) if !header::may_begin(&start) => {
+        Ok((_, start)) if !start.is_empty() && !start.starts_with(header::MAGIC) => {
             refuse!("{path:?} is not a tablebase, so a build will not replace it")
         }
         Err(why) if why.kind() != ErrorKind::NotFound => Err(failure("write", path, why)),

@@ -45,7 +45,7 @@ impl Header {
         let number = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
         if bytes.is_empty() {
             return Err("is empty: it is truncated, or not a tablebase".into());
-        } else if !may_begin(bytes) {
+        } else if !bytes.starts_with(MAGIC) && !MAGIC.starts_with(bytes) {
             return Err("is not a tablebase".into());
         } else if let Some(version) = number(16).filter(|&version| version > VERSION) {
             return Err(format!(
@@ -64,9 +64,4 @@ impl Header {
         };
         read().ok_or_else(|| "is damaged in its header".into())
     }
-}
-
-/// Whether a tablebase could begin with these bytes.
-pub fn may_begin(bytes: &[u8]) -> bool {
-    bytes.iter().zip(MAGIC).all(|(byte, expected)| byte == expected)
 }

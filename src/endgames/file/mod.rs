@@ -12,14 +12,11 @@ use std::path::Path;
 pub use draft::Draft;
 use header::Header;
 
-use super::Endgames;
 use super::index::Index;
 use super::storage::Storage;
+use super::{Endgames, PIECE};
 use crate::error::{Error, Result, refuse};
 use crate::runtime::Limits;
-
-/// The bytes that are read or written between two looks at the limits.
-const PIECE: u64 = 1 << 20;
 
 /// Maps a file, whose levels are checked if `verify`.
 pub fn open(path: &Path, verify: bool, limits: Limits) -> Result<Endgames> {
@@ -40,7 +37,10 @@ pub fn open(path: &Path, verify: bool, limits: Limits) -> Result<Endgames> {
         }
     }
     let storage = Storage::in_file(&file, header::BYTES as u64).map_err(failed)?;
-    Ok(Endgames::finished(header.rules, index, storage, header.seeds()))
+    // They have all their levels, and so never write to their storage.
+    let endgames = Endgames::new(header.rules, index, storage, header.seeds());
+    endgames.publish(header.seeds());
+    Ok(endgames)
 }
 
 /// A regular file, and as much of a header as it has. Opening a pipe could wait for ever.
@@ -77,5 +77,9 @@ fn in_pieces(
 }
 
 fn failure(verb: &str, path: &Path, why: io::Error) -> Error {
-    Error::File(why.kind(), format!("cannot {verb} {path:?}: {why}"))
+    let message = format!("cannot {verb} {path:?}: {why}");
+    match why.kind() {
+        io::ErrorKind::InvalidInput => Error::Value(message),
+        kind => Error::File(kind, message),
+    }
 }

@@ -13,11 +13,10 @@ use std::iter::successors;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use proof::Attempt;
+use proof::{Attempt, POLL};
 use transpositions::{MIN_BYTES, Transpositions};
 
 use super::busy::Busy;
-use super::limits::POLL;
 use super::progress::{Bounds, Progress};
 use super::shelf::Shelf;
 use crate::board::Board;

@@ -9,12 +9,13 @@ use crate::board::{Board, MAX_PITS, Pits};
 use crate::endgames::{Cell, Endgames};
 use crate::engine::Progress;
 use crate::engine::busy::Busy;
-use crate::engine::limits::POLL;
 use crate::engine::queue::Queue;
 use crate::rules::kalah::{Kalah, PLAIN_PITS};
 use crate::rules::swept;
 use crate::runtime::{Limits, Stop};
 
+/// A thread counts its nodes and checks its limits once in this many.
+pub const POLL: u64 = 512;
 /// Positions within this many seeds of the endgames are many and cheap. They get a small
 /// transposition table of their own, which stays in the cache and keeps them out of the large one.
 const NEAR: i32 = 2;
