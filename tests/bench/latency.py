@@ -8,6 +8,7 @@ from awale import Engine, Kalah, Oware, Position
 from timing import best_times, report
 
 ENDLESS = Position(Kalah(6, 15))
+ENDING = Position(Oware(), [2] * 6 + [15], [1] * 6 + [15])
 
 
 def ctrl_c_delay(after):
@@ -34,7 +35,7 @@ if __name__ == "__main__":
     engine = Engine(memory_mb=4000)
     overruns = [
         overrun(engine, position, seconds)
-        for position in (ENDLESS, Position(Oware()), Position(Kalah(5, 15)))
+        for position in (ENDLESS, Position(Oware()), Position(Kalah(5, 15)), ENDING)
         for seconds in (0, 0.01, 0.1, 1, 4, 0.01)
     ]
     report("worst overrun of search", 1000 * max(overruns), at_most=50, unit=" ms")
