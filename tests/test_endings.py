@@ -98,12 +98,14 @@ def test_a_search_has_the_endgames_while_another_thread_grows_them():
     assert searches
 
 
-def test_play_grows_the_endgames():
+def test_play_grows_the_endgames_towards_an_earlier_position():
     engine, position = Engine(), Position.from_fen("1-0-2-0-1-1-0-2-1-0-2-0-19-19-N", RULES)
+    later = Position.from_fen("0-0-0-0-1-2-1-1-0-0-1-0-21-21-S", RULES)
+    engine.search(position, seconds=0)
     for _ in range(5000):
-        best = engine.search(position, seconds=0.005)
+        engine.search(later, seconds=0.005)
         with suppress(TimeoutError):
-            assert engine.solve(position, seconds=0).value == best.value and best.exact
+            assert engine.solve(position, seconds=0).value == engine.search(position).value
             return
     pytest.fail("the endgames never reached the position")
 

@@ -18,7 +18,7 @@ const BRIEF_NOTE_BYTES: usize = 64 << 10;
 const SOLVER_SHARE: f64 = 1.0 / 3.0;
 /// The share in which Oware's endgames grow.
 const USUAL_GROWTH_SHARE: f64 = 0.2;
-/// The same, if they can reach the position itself within [`SOON`] such moves.
+/// The same, if they can reach a position that was asked about within [`SOON`] such moves.
 const URGENT_GROWTH_SHARE: f64 = 0.75;
 const SOON: f64 = 200.0;
 /// About what a thread builds of them in a second.
@@ -118,10 +118,14 @@ impl Engine {
         self.with_tables(rules, part(USUAL_GROWTH_SHARE), |tables| {
             let notes = tables.notes(rules, time, limits)?;
             if rules.can_repeat() {
-                let soon = SOON * POSITIONS_PER_SECOND * time.as_secs_f64();
-                let is_urgent = tables.shelf.cost(seeds).is_some_and(|cost| cost as f64 <= soon);
+                // A game soon has fewer seeds, but the next one will pass the same way.
+                tables.goal = tables.goal.max(seeds);
+                let soon = 1..=(SOON * POSITIONS_PER_SECOND * time.as_secs_f64()) as u64;
+                let is_near =
+                    |seeds| tables.shelf.cost(seeds).is_some_and(|cost| soon.contains(&cost));
+                let is_urgent = is_near(seeds) || is_near(tables.goal);
                 let share = if is_urgent { URGENT_GROWTH_SHARE } else { USUAL_GROWTH_SHARE };
-                if_possible(tables.shelf.grow_to(seeds, part(share), &Tally::default()))?;
+                if_possible(tables.shelf.grow_to(tables.goal, part(share), &Tally::default()))?;
             }
             Ok(Kit { notes, endgames: Some(Arc::clone(tables.shelf.best())) })
         })

@@ -51,6 +51,8 @@ impl Memory {
 
 pub struct Tables {
     pub shelf: Shelf,
+    /// The most seeds in play that a search has begun with. Play grows the endgames no further.
+    pub goal: usize,
     memory: Memory,
     solver: Option<Solver>,
     /// Their scores hold under these very rules.
@@ -60,7 +62,7 @@ pub struct Tables {
 impl Tables {
     pub fn new(rules: Rules, memory: Memory, tablebase: Option<Arc<Endgames>>) -> Result<Self> {
         let shelf = Shelf::new(rules, memory.for_endgames(rules), tablebase)?;
-        Ok(Self { shelf, memory, solver: None, notes: None })
+        Ok(Self { shelf, goal: 0, memory, solver: None, notes: None })
     }
 
     pub fn solver(&mut self, kalah: Kalah) -> Result<&mut Solver> {

@@ -166,8 +166,9 @@ impl Oware {
             return;
         }
         for pit in Pits::all(self.pits.into()).without(sown.own.occupied()) {
-            for board in self.effects[1..].iter().map_while(|effects| effects[pit].undo(sown)) {
-                if self.play(board, pit).captured == 0 {
+            for effect in self.effects[1..].iter().map(|effects| &effects[pit]) {
+                let Some(board) = effect.undo(sown) else { break };
+                if prey(effect, sown) == Row::EMPTY || self.play(board, pit).captured == 0 {
                     found(board);
                 }
             }
@@ -200,7 +201,7 @@ impl Oware {
     fn play_capturing(self, board: Board, pit: usize) -> Ply {
         let effect = self.effect(board, pit);
         let sown = effect.on(board);
-        let prey = effect.run_to_last_seed::<2>(sown);
+        let prey = prey(effect, sown);
         let captured = prey.total();
         let board =
             Board { own: sown.own.plus(Row::STORE, captured), other: sown.other.without(prey) };
@@ -211,4 +212,10 @@ impl Oware {
     fn effect(self, board: Board, pit: usize) -> &'static Effect {
         &self.effects[usize::from(board.own.get(pit))][pit]
     }
+}
+
+/// The seeds that a sowing threatens to capture.
+#[inline(always)]
+fn prey(effect: &Effect, sown: Board) -> Row {
+    effect.run_to_last_seed::<2>(sown)
 }

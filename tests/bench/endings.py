@@ -1,6 +1,6 @@
 """Oware's endgames in use: python tests/bench/endings.py
 
-It builds 20 seeds in a new process. Then one new `Engine`, with no file, plays 500 won or drawn
+It builds 20 seeds in a new process. Then one new default `Engine` plays 500 won or drawn
 endings against a defender that picks at random among a tablebase's best moves.
 """
 
@@ -43,10 +43,9 @@ def close_ending(rng, tablebase):
 
 
 def keep_results():
-    rng, engine, tablebase = random.Random(0), Engine(threads=1), Tablebase.build(RULES, 14)
+    rng, engine, tablebase = random.Random(0), Engine(), Tablebase.build(RULES, 14)
     kept, wins = 0, 0
-    for number in range(ENDINGS):
-        game = Game(close_ending(rng, tablebase))
+    for number, game in enumerate([Game(close_ending(rng, tablebase)) for _ in range(ENDINGS)]):
         is_won = tablebase.probe(game) > 0
         while not game.outcome:
             position, moves = game.position, game.legal_moves()
