@@ -1,7 +1,8 @@
 """Oware's endgames in use: python tests/bench/endings.py
 
 It builds 20 seeds in a new process. Then one new default `Engine` plays 500 won or drawn
-endings against a defender that picks at random among a tablebase's best moves.
+endings against a defender that picks at random among a tablebase's best moves. The first few
+come before its own endgames have grown.
 """
 
 import random
@@ -42,26 +43,26 @@ def close_ending(rng, tablebase):
             return position
 
 
+def is_kept(start, engine, tablebase, rng):
+    game = Game(start)
+    while not game.outcome:
+        position, moves = game.position, game.legal_moves()
+        if position.turn == Side.SOUTH:
+            game.push(engine.search(game, seconds=SECONDS).move)
+        else:
+            rng.shuffle(moves)
+            game.push(min(moves, key=lambda pit, at=position: tablebase.probe(at.play(pit))))
+    south, north = game.outcome.scores
+    return south - north >= min(tablebase.probe(start), 1)
+
+
 def keep_results():
     rng, engine, tablebase = random.Random(0), Engine(), Tablebase.build(RULES, 14)
-    kept, wins = 0, 0
-    for number, game in enumerate([Game(close_ending(rng, tablebase)) for _ in range(ENDINGS)]):
-        is_won = tablebase.probe(game) > 0
-        while not game.outcome:
-            position, moves = game.position, game.legal_moves()
-            if position.turn == Side.SOUTH:
-                game.push(engine.search(game, seconds=SECONDS).move)
-            else:
-                rng.shuffle(moves)
-                game.push(min(moves, key=lambda pit, at=position: tablebase.probe(at.play(pit))))
-        wins += is_won
-        if game.outcome.winner == Side.SOUTH or (game.outcome.winner is None and not is_won):
-            kept += 1
-        else:
-            print(f"ending {number} slipped: {game.start.fen()}")
-    report(
-        f"results kept, of {wins} won and {ENDINGS - wins} drawn", kept, at_least=ENDINGS, unit=""
-    )
+    endings = [close_ending(rng, tablebase) for _ in range(ENDINGS)]
+    print(f"{sum(tablebase.probe(start) > 0 for start in endings)} of the endings are won")
+    kept = [is_kept(start, engine, tablebase, rng) for start in endings]
+    report("results kept", sum(kept), at_least=ENDINGS, unit="")
+    print("slips at:", [number for number, ok in enumerate(kept, 1) if not ok])
 
 
 if __name__ == "__main__":
