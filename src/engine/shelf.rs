@@ -36,9 +36,8 @@ impl Shelf {
 
     /// The positions that it would have to build to reach so many `seeds`, if it can.
     pub fn cost(&self, seeds: usize) -> Option<u64> {
-        let missing = || self.own.positions(seeds) - self.own.positions(self.best().seeds());
-        (seeds <= self.most_seeds())
-            .then(|| if seeds <= self.best().seeds() { 0 } else { missing() })
+        let known = self.own.positions(self.best().seeds());
+        (seeds <= self.most_seeds()).then(|| self.own.positions(seeds).saturating_sub(known))
     }
 
     /// Grows towards so many `seeds`, unless that would add nothing to the tablebase.

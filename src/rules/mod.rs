@@ -137,9 +137,9 @@ impl Rules {
     /// The game's moves, for a path that only Kalah has.
     #[inline]
     pub fn as_kalah(self) -> Option<Kalah> {
-        match self.variant {
-            Variant::Kalah(options) => Some(Kalah::new(self.pits(), options)),
-            Variant::Oware(_) => None,
+        match self.moves() {
+            Moves::Kalah(kalah) => Some(kalah),
+            Moves::Oware(_) => None,
         }
     }
 

@@ -95,12 +95,6 @@ impl Oware {
         Self { effects: &EFFECTS[pits - 1], pits: pits as u8, options }
     }
 
-    /// The options.
-    #[inline]
-    pub fn options(self) -> Options {
-        self.options
-    }
-
     pub(super) fn route(self) -> Route {
         ROUTE
     }
