@@ -1,13 +1,14 @@
-//! Oware's endgames, position by position.
+//! The endgames, position by position.
 
 mod sweeps;
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use awale::board::Board;
 use awale::endgames::Endgames;
 use awale::notation::variant;
-use awale::rules::Rules;
+use awale::rules::{Rules, swept};
 use awale::runtime::{Limits, Stop, Tally};
 use sweeps::Sweeps;
 
@@ -64,5 +65,43 @@ fn the_usual_board_has_the_known_counts() {
             layouts.boards(seeds).into_iter().map(|board| endgames.gain(board)).collect();
         let count = |sign| gains.iter().filter(|gain| gain.signum() == sign).count();
         assert_eq!(([1, 0, -1].map(count), gains.iter().sum()), (ahead_level_behind, sum));
+    }
+}
+
+/// The rules alone decide this for every position, so it leaves room for one table only.
+#[test]
+fn every_position_of_kalah_has_the_value_of_its_best_move() {
+    for options in ["", "ends=mover", "relay=true", "relay=true ends=mover"] {
+        for capture in ["standard", "empty", "none"] {
+            for (pits, seeds) in [(1, 63), (2, 30), (3, 15), (4, 10), (6, 7), (7, 6)] {
+                let rules = format!("Kalah pits={pits} capture={capture} {options}");
+                let rules = variant::read(&rules, None).unwrap();
+                let layouts = Sweeps::build(rules, 0);
+                check_kalah(rules, seeds, (1..=seeds).flat_map(|seeds| layouts.boards(seeds)));
+            }
+        }
+    }
+}
+
+/// Rows of 7 seeds in 7 pits are too many for one tile, and for one band.
+#[test]
+fn so_has_every_row_in_blocks_of_several_tiles() {
+    let rules = variant::read("Kalah pits=7", None).unwrap();
+    let boards = Sweeps::build(rules, 0).boards(7).into_iter();
+    let rows = boards.map(|board| (board.own.in_play(), board.own)).collect::<BTreeSet<_>>();
+    let rows: Vec<_> =
+        rows.into_iter().filter(|&(seeds, _)| seeds >= 6).map(|(_, row)| row).collect();
+    let pairs = rows.iter().flat_map(|&own| rows.iter().map(move |&other| Board { own, other }));
+    check_kalah(rules, 14, pairs.step_by(37));
+}
+
+fn check_kalah(rules: Rules, seeds: usize, boards: impl Iterator<Item = Board>) {
+    let endgames = built(rules, seeds);
+    let is_over = |board| rules.ending(board).is_some();
+    let margin = |board| endgames.margin(if is_over(board) { swept(board) } else { board });
+    for board in boards.filter(|&board| !is_over(board)) {
+        let plies = rules.legal(board).map(|pit| rules.play(board, pit));
+        let best = plies.map(|ply| if ply.replay { 1 } else { -1 } * margin(ply.next())).max();
+        assert_eq!(Some(endgames.gain(board)), best, "{rules}: {board:?}");
     }
 }

@@ -23,10 +23,11 @@ struct Block {
 }
 
 /// The places of positions that differ only in the rank of one row.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Series {
-    first: usize,
-    stride: isize,
+    pub first: usize,
+    /// The distance from each place to the next.
+    pub stride: isize,
 }
 
 impl Series {
@@ -34,6 +35,12 @@ impl Series {
     #[inline(always)]
     pub fn at(self, ranks: isize) -> usize {
         self.first.wrapping_add_signed(ranks * self.stride)
+    }
+
+    /// The series that runs the same way from another `first` place in the block.
+    #[inline(always)]
+    pub fn moved_to(self, first: usize) -> Self {
+        Self { first, ..self }
     }
 }
 

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
+use super::index::Series;
 use crate::error::Result;
 use crate::runtime::{Mapped, prefetch};
 
@@ -43,6 +44,41 @@ impl<'a> Bytes<'a> {
     /// Sets the bytes from `start` on.
     pub fn fill(self, start: usize, bytes: impl Iterator<Item = u8>) {
         self.0[start..].iter().zip(bytes).for_each(|(place, byte)| place.store(byte, Relaxed));
+    }
+
+    /// Copies the first bytes of a series.
+    #[inline(always)]
+    pub fn gather(self, series: Series, bytes: &mut [u8]) {
+        self.visit(series, bytes.iter_mut(), |place, byte| *byte = place.load(Relaxed));
+    }
+
+    /// Sets the first bytes of a series.
+    #[inline(always)]
+    pub fn scatter(self, series: Series, bytes: impl Iterator<Item = u8>) {
+        self.visit(series, bytes, |place, byte| place.store(byte, Relaxed));
+    }
+
+    /// The usual stride has a loop of its own, which the compiler unrolls.
+    #[inline(always)]
+    fn visit<T>(
+        self,
+        series: Series,
+        mut items: impl Iterator<Item = T>,
+        visit: impl Fn(&AtomicU8, T),
+    ) {
+        let places = &self.0[series.first..];
+        if series.stride != 2 {
+            places
+                .iter()
+                .step_by(series.stride as usize)
+                .zip(items)
+                .for_each(|(place, item)| visit(place, item));
+        } else if let Some(item) = items.next() {
+            // Each later place is the second of a pair, as the table may end with the last.
+            visit(&places[0], item);
+            let pairs = places[1..].as_chunks().0;
+            pairs.iter().zip(items).for_each(|([_, place], item)| visit(place, item));
+        }
     }
 
     /// Changes a byte in one atomic step, unless `change` gives `None`. Returns the old byte if so.

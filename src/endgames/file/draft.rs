@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::header::{self, Header};
-use super::{failure, in_pieces, open_start, read_start};
+use super::{in_pieces, open_start, read_start};
 use crate::endgames::Endgames;
 use crate::error::{Error, Result, refuse, size};
 use crate::runtime::Limits;
@@ -34,7 +34,7 @@ impl<'a> Draft<'a> {
             refuse!("{path:?} is a link, so a build will not write over it");
         }
         check_disk(&final_path, &path, endgames)?;
-        let file = lock(&path).map_err(|why| failure("write", &final_path, why))?;
+        let file = lock(&path).map_err(|why| Error::file("write", &final_path, why))?;
         let header = Header { rules: endgames.rules(), checksums: Vec::new() };
         let mut draft = Self { endgames, file, header, path, final_path };
         draft.resume(limits)?;
@@ -45,7 +45,7 @@ impl<'a> Draft<'a> {
     /// Takes over the sound levels of an earlier build for the same rules.
     fn resume(&mut self, limits: Limits) -> Result<()> {
         let (Self { endgames, file, header, path, .. }, mut is_cut) = (self, false);
-        let start = read_start(file).map_err(|why| failure("read", path, why))?;
+        let start = read_start(file).map_err(|why| Error::file("read", path, why))?;
         let earlier = Header::from_bytes(&start).ok();
         let Some(earlier) = earlier.filter(|old| old.rules.shares_endgames_with(header.rules))
         else {
@@ -73,7 +73,7 @@ impl<'a> Draft<'a> {
             in_pieces(endgames.index.extent(header.seeds() + 1), limits, |start, piece| {
                 let bytes = endgames.storage.bytes().part(start, piece.len());
                 piece.iter_mut().zip(bytes.iter()).for_each(|(copy, byte)| *copy = byte);
-                file.write_all(piece).map_err(|why| failure("write", path, why))
+                file.write_all(piece).map_err(|why| Error::file("write", path, why))
             })?;
         header.checksums.push(checksum);
         self.record()
@@ -88,14 +88,14 @@ impl<'a> Draft<'a> {
             self.file.set_len(end)?;
             self.file.seek(SeekFrom::Start(end)).map(drop)
         };
-        write().map_err(|why| failure("write", &self.path, why))
+        write().map_err(|why| Error::file("write", &self.path, why))
     }
 
     /// Gives the file its name.
     pub fn finish(self) -> Result<()> {
         check_replaceable(&self.final_path)?;
         let renamed = self.file.sync_all().and_then(|()| fs::rename(&self.path, &self.final_path));
-        renamed.map_err(|why| failure("write", &self.final_path, why))
+        renamed.map_err(|why| Error::file("write", &self.final_path, why))
     }
 }
 
@@ -105,14 +105,14 @@ fn check_replaceable(path: &Path) -> Result<()> {
         Ok((_, start)) if !start.is_empty() && !start.starts_with(header::MAGIC) => {
             refuse!("{path:?} is not a tablebase, so a build will not replace it")
         }
-        Err(why) if why.kind() != ErrorKind::NotFound => Err(failure("write", path, why)),
+        Err(why) if why.kind() != ErrorKind::NotFound => Err(Error::file("write", path, why)),
         _ => Ok(()),
     }
 }
 
 fn check_disk(final_path: &Path, path: &Path, endgames: &Endgames) -> Result<()> {
     let folder = path.parent().unwrap_or(path);
-    let free = fs4::available_space(folder).map_err(|why| failure("write", final_path, why))?;
+    let free = fs4::available_space(folder).map_err(|why| Error::file("write", final_path, why))?;
     let room = free + path.metadata().map_or(0, |begun| begun.len());
     let (seeds, index) = (endgames.most_seeds(), &endgames.index);
     let needed = header::BYTES as u64 + index.bytes_up_to(seeds);

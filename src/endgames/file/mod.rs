@@ -20,7 +20,7 @@ use crate::runtime::Limits;
 
 /// Maps a file, whose levels are checked if `verify`.
 pub fn open(path: &Path, verify: bool, limits: Limits) -> Result<Endgames> {
-    let failed = |why| failure("read", path, why);
+    let failed = |why| Error::file("read", path, why);
     let (mut file, start) = open_start(path).map_err(failed)?;
     let header =
         Header::from_bytes(&start).map_err(|flaw| Error::Value(format!("{path:?} {flaw}")))?;
@@ -74,12 +74,4 @@ fn in_pieces(
         checksum.update(&piece);
     }
     Ok(checksum.finalize())
-}
-
-fn failure(verb: &str, path: &Path, why: io::Error) -> Error {
-    let message = format!("cannot {verb} {path:?}: {why}");
-    match why.kind() {
-        io::ErrorKind::InvalidInput => Error::Value(message),
-        kind => Error::File(kind, message),
-    }
 }

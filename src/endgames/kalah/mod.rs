@@ -1,15 +1,21 @@
 //! Builds Kalah's endgames. A position's byte is its *share*: how many of the seeds in play the
 //! mover gets.
 //!
-//! A move that stores a seed leads to a level that is already built. Any other keeps both totals
-//! and lowers the rank of the mover's row. So the outer rows are taken in order of rank, each first
-//! as the mover against every inner row, and then as their opponent.
+//! A move that stores a seed leads to a level that is already built, so those are done first, in
+//! [`tiles`]. Any other is [`quiet`]: it keeps both totals and lowers the rank of the mover's row. So
+//! the outer rows are finished in order of rank, each first as the mover against every inner row, and
+//! then as their opponent. Both happen a band of outer rows at a time, while it is in the cache.
 
 mod groups;
 
+mod quiet;
+mod tiles;
+
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use groups::Filler;
+use quiet::Quiet;
+use tiles::{LANES, MOVERS, Movers};
 
 use super::index::{Index, LEVELS};
 use super::storage::Bytes;
@@ -23,7 +29,7 @@ use crate::runtime::{Limits, Tally, fan_out};
 pub struct Level {
     kalah: Kalah,
     seeds: usize,
-    /// The outer rows finished in each block, by the seeds of its inner rows.
+    /// The steps finished in each block, by the seeds of its inner rows.
     finished: [AtomicUsize; LEVELS],
 }
 
@@ -41,40 +47,61 @@ impl Level {
             while let Some(&few) = blocks.get(next.fetch_add(1, Relaxed))
                 && limits.check().is_ok()
             {
-                let inner = index.ranks.rows(few);
-                if self.kalah.options().relay {
-                    self.fill(few, index, limits, done, |outer| {
-                        known.fill_move_by_move(outer, &inner)
-                    });
-                } else {
-                    let mut filler = Filler::new(known, inner);
-                    self.fill(few, index, limits, done, |outer| filler.fill(outer));
-                }
+                self.fill(known, few, limits, done);
             }
         });
         Ok(limits.check()?)
     }
 
-    /// Calls `fill` for each outer row that a block still lacks, for as long as the limits allow.
-    fn fill(
-        &self,
-        few: usize,
-        index: &Index,
-        limits: Limits,
-        done: &Tally,
-        mut fill: impl FnMut(Row),
-    ) {
-        let (outer_rows, finished) = (index.ranks.rows(self.seeds - few), &self.finished[few]);
-        let positions = index.stride(few, self.seeds - few);
-        for &outer in &outer_rows[finished.load(Relaxed)..] {
-            if limits.check().is_err() {
-                return;
+    /// Takes the steps that a block still lacks, for as long as the limits allow.
+    fn fill(&self, known: Known, few: usize, limits: Limits, done: &Tally) {
+        let (many, finished) = (self.seeds - few, &self.finished[few]);
+        let (outer, inner) = (&known.index.ranks.rows(many)[..], &known.index.ranks.rows(few)[..]);
+        let relay = self.kalah.options().relay;
+        // In an even block the inner rows are the outer ones, so all its tiles come first.
+        let bands = outer.chunks(if few < many { MOVERS } else { outer.len() });
+        let steps = bands.flat_map(|band| {
+            let sides =
+                [(band, inner), (inner, band)].into_iter().take(1 + usize::from(few < many));
+            let tiles = sides.filter(|_| !relay).flat_map(move |(movers, opponents)| {
+                movers.chunks(MOVERS).flat_map(move |movers| {
+                    opponents.chunks(LANES).map(move |opponents| Step::Tile { movers, opponents })
+                })
+            });
+            tiles.chain(band.iter().copied().map(Step::Finish))
+        });
+        let (mut grouped, mut quiet) = (HashMap::new(), None);
+        for step in steps.skip(finished.load(Relaxed)).take_while(|_| limits.check().is_ok()) {
+            match step {
+                Step::Tile { movers, opponents } => {
+                    let movers =
+                        grouped.entry(movers[0]).or_insert_with(|| Movers::new(known, movers));
+                    known.fill_tile(movers, opponents);
+                }
+                Step::Finish(outer) => {
+                    // An outer row's groups are not needed again.
+                    grouped.remove(&outer);
+                    if relay {
+                        known.fill_move_by_move(outer, inner);
+                    } else {
+                        quiet.get_or_insert_with(|| Quiet::new(known, inner)).fill(outer);
+                    }
+                    done.add(known.index.stride(few, many));
+                }
             }
-            fill(outer);
             finished.fetch_add(1, Relaxed);
-            done.add(positions);
         }
     }
+}
+
+/// A piece of a block's work, which takes a millisecond or two at most.
+enum Step<'a> {
+    Tile {
+        movers: &'a [Row],
+        opponents: &'a [Row],
+    },
+    /// The positions of an outer row.
+    Finish(Row),
 }
 
 /// The endgames as far as they are built.
