@@ -3,8 +3,10 @@
 import base64
 import pickle
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 
+import awale
 from awale import Analysis, Engine, Game, Kalah, Move, Outcome, Oware, Position, Side, Tablebase, rl
 
 START = Position(Oware(2, 3, end_at_majority=False), [0, 1, 3], [0, 1, 3], Side.NORTH)
@@ -154,3 +156,40 @@ def test_tablebase_files(tmp_path, monkeypatch):
                 best = fresh.solve(position)
                 assert tablebase.probe(position) == best.value
                 assert reader.solve(position).line == best.line
+
+
+ENGINE_PICKLE = """
+gASVVwAAAAAAAACMDWF3YWxlLl9lbmdpbmWUjAh1bnBpY2tsZZSTlH2UKIwJbWVtb3J5X21ilEsJjAd0aHJlYWRzlEsBjAl0
+YWJsZWJhc2WUjAhrYWxhaC50YpR1hZRSlC4=
+"""
+
+
+def test_an_engine(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "kalah.tb").write_bytes(zlib.decompress(base64.b64decode(KALAH_TABLEBASE)))
+    engine = pickle.loads(base64.b64decode(ENGINE_PICKLE))
+    same = Engine(memory_mb=9, threads=1, tablebase=Tablebase.open("kalah.tb"))
+    assert pickle.dumps(engine) == pickle.dumps(same)
+    assert engine.solve(Position(Kalah(2, 1, capture="empty"))).nodes == 0
+
+
+# A finished journal of version 1, compressed.
+JOURNAL = """
+eNpl0l9IFEEcB/Df7KyzO3te3rV7D9G/TSp9SDzhTqTDoDiKkF60zId7aKmFlPOUOyt6qBCCyKDAl0iIIoOkoqfAh54iArGX
+FPIlDRI6gp6ix16and/YzuIszG+Zz8x3d4YJrgXV0B+buFKvBVW/xxkIqsFlf3J0qtFf8BtheKnRX/TDmijjE1fDulPsSj55
+8Qw5LaIBgCoedELUiOxnb749yRCAMSb6nJgB8KggGSoP5s2ke+CK/s8gOj9xvZx01+2InKP/mr29jyGoWeh3GPqHvyMlwfh/
+EK+/lUZ/2bGcESwdtPwnJfTzzxf2JPM9L/JzFP0xbxaT+ehlPARoXx0+k8xH3+xGHyqsPiWWZUXbw/xc7rDoz+Lxwbf8ZlM4
+ky7z0W+k0NcX13qIJYMZ5qPnkWH6tPFZ5RsyRezvkOiPKm+WjqwoJxZExYWd0WQTvff9172GTexoyLZw/wchbiPHB9q33AJ7
+mx/z3lHlBOzY+9T+Fmv7LxBuY74cwe9vtd6FqQrl8jIZwPk2v9fd1UfxLijPZv3/tw+g/vr7AUrAEa8mkGg0A23a+ovzgz9M
+Q0ILMQxR0mk9f2ljZrdwiL21Nav5xxfsLlBDW59KZTT//WWuKFxb7zj696fbzDdAQVvP+Q7N51Y+lQHvmnLbTmv+8NWpNbVb
+5YylNHfX71cE03jENE3NMz8nZ4g6LCyEapPh2S5r+B9sWWD0
+"""
+
+
+def test_a_journal(tmp_path):
+    start, path = Position(Kalah(4, 5, ends="mover")), tmp_path / "journal"
+    path.write_bytes(stored := zlib.decompress(base64.b64decode(JOURNAL)))
+    with ThreadPoolExecutor(1) as executor:
+        found = awale.cluster.solve(start, executor, journal=path)
+    assert (found.value, found.line[:8], found.nodes) == (2, [0, 0, 2, 0, 3, 1, 3, 1], 0)
+    assert path.read_bytes() == stored

@@ -37,11 +37,12 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from awale import cluster as cluster
     from awale import widget as widget
 else:
 
     def __getattr__(name: str) -> object:
-        # `awale.widget` imports anywidget, so it loads on first use.
-        if name == "widget":
-            return import_module("awale.widget")
+        # These import much that most programs never need, so they load on first use.
+        if name in ("cluster", "widget"):
+            return import_module(f"awale.{name}")
         raise AttributeError(f"module 'awale' has no attribute {name!r}")

@@ -1,13 +1,17 @@
 """`Engine`. It waits for the core in Python, so that it can show progress meanwhile."""
 
+import os
 import reprlib
+from operator import index
 from typing import Any, SupportsIndex, final
 
 from awale import _core
 from awale._core import Game, Position
-from awale._progress import finish
+from awale._progress import describe_proof, finish
 from awale._tablebase import Tablebase
 from awale._values import Analysis
+
+_USUAL_MEMORY_MB = 512
 
 
 @final
@@ -15,19 +19,20 @@ class Engine:
     """Solves Kalah and Oware's endings exactly, and plays both games.
 
     Its tables grow with the work, up to `memory_mb`, and stay between calls. `threads=None` uses
-    every core. A `tablebase` serves the positions of its own game.
+    every core. A `tablebase` serves the positions of its own game. It pickles as these settings,
+    and equal settings unpickle to one engine in each process.
 
     >>> Engine().solve(Position(Kalah(4, 3))).value
     6
     """
 
     __module__ = "awale"
-    __slots__ = ("_core",)
+    __slots__ = ("_core", "_memory_mb", "_tablebase", "_threads")
 
     def __init__(
         self,
         *,
-        memory_mb: SupportsIndex = 512,
+        memory_mb: SupportsIndex = _USUAL_MEMORY_MB,
         threads: SupportsIndex | None = None,
         tablebase: Tablebase | None = None,
     ) -> None:
@@ -35,6 +40,8 @@ class Engine:
             shown = reprlib.repr(tablebase)
             raise TypeError(f"tablebase must be a Tablebase, as from Tablebase.open, not {shown}")
         self._core = _core._Engine(memory_mb, threads, tablebase._core if tablebase else None)
+        self._memory_mb, self._tablebase = index(memory_mb), tablebase
+        self._threads = None if threads is None else index(threads)
 
     def solve(
         self, position: Position | Game, *, progress: bool = False, seconds: float | None = None
@@ -45,7 +52,7 @@ class Engine:
         `progress=True` shows the time, the nodes and the bounds so far on stderr. After `seconds`
         it raises `TimeoutError` with those bounds; a later call goes on from the work done.
         """
-        describe = _describe if _core._check_flag("progress", progress) else None
+        describe = describe_proof if _core._check_flag("progress", progress) else None
         return finish(self._core.start_solve(position, seconds), describe)
 
     def move_values(
@@ -58,7 +65,7 @@ class Engine:
         >>> Engine().move_values(Position(Kalah(3, 2)))
         {0: -8, 1: 4, 2: 0}
         """
-        describe = _describe if _core._check_flag("progress", progress) else None
+        describe = describe_proof if _core._check_flag("progress", progress) else None
         return finish(self._core.start_move_values(position, seconds), describe)
 
     def search(
@@ -91,11 +98,30 @@ class Engine:
         """
         return self._core.search_moves(game, seconds, depth)
 
+    def __copy__(self) -> "Engine":
+        return self
 
-def _describe(proof: "_core._Job[Any]") -> str | None:
-    if (state := proof.bounds()) is None:
-        return None
-    pit, lower, upper = state
-    subject = "value" if pit is None else f"value of pit {pit}"
-    bounds = f"{lower:+}" if lower == upper else f"{lower:+} to {upper:+}"
-    return f"{proof.count():,} nodes, {subject} {bounds}"
+    def __deepcopy__(self, memo: object) -> "Engine":
+        return self
+
+    def __reduce__(self) -> tuple[object, ...]:
+        settings = {
+            "memory_mb": None if self._memory_mb == _USUAL_MEMORY_MB else self._memory_mb,
+            "threads": self._threads,
+            "tablebase": self._tablebase and self._tablebase._pickled_path(),
+        }
+        return unpickle, ({name: value for name, value in settings.items() if value is not None},)
+
+
+_unpickled: dict[frozenset[tuple[str, object]], Engine] = {}
+
+
+def unpickle(settings: dict[str, Any]) -> Engine:
+    """This process's one engine with these settings. Stored pickles name this function."""
+    path = settings.get("tablebase")
+    # A file that was built anew is another tablebase.
+    key = frozenset({**settings, "built": path and os.stat(path).st_mtime_ns}.items())
+    if key not in _unpickled:
+        opened: dict[str, Any] = {"tablebase": path and Tablebase.open(path)}
+        _unpickled.setdefault(key, Engine(**settings | opened))
+    return _unpickled[key]

@@ -3,9 +3,9 @@
 import sys
 import time
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from awale._core import _Job
+from awale._core import _Job, _Plan
 
 _Result = TypeVar("_Result")
 _SECONDS_BETWEEN_LINES = 0.2
@@ -18,7 +18,7 @@ def finish(
 
     `describe`, if given, words the progress to show, or gives None until there is some.
     """
-    meter = _Meter(lambda: describe(job)) if describe else None
+    meter = Meter(lambda: describe(job)) if describe else None
     try:
         while not job.wait():
             if meter:
@@ -30,7 +30,17 @@ def finish(
     return job.result()
 
 
-class _Meter:
+def describe_proof(proof: "_Job[Any] | _Plan") -> str | None:
+    """The nodes and the bounds of an exact search, once it has begun."""
+    if (state := proof.bounds()) is None:
+        return None
+    pit, lower, upper = state
+    subject = "value" if pit is None else f"value of pit {pit}"
+    bounds = f"{lower:+}" if lower == upper else f"{lower:+} to {upper:+}"
+    return f"{proof.count():,} nodes, {subject} {bounds}"
+
+
+class Meter:
     """Rewrites one line of stderr, which works in a terminal and in a notebook alike."""
 
     def __init__(self, describe: Callable[[], str | None]) -> None:
@@ -39,11 +49,13 @@ class _Meter:
         self._width = 0
 
     def update(self) -> None:
+        """Shows the line, unless it has only just been shown."""
         if time.monotonic() >= self._due:
             self._due = time.monotonic() + _SECONDS_BETWEEN_LINES
             self.show(end="")
 
     def show(self, end: str) -> None:
+        """Shows the line, if there is anything to tell."""
         state = self._describe()
         # With no stderr, `print` would write to stdout.
         if state is None or sys.stderr is None:

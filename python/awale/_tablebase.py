@@ -1,12 +1,12 @@
 """`Tablebase`. It waits for a build in Python, so that it can show progress meanwhile."""
 
 import os
-import reprlib
 from pathlib import Path
 from typing import NoReturn, SupportsIndex, final
 
 from awale import _core
 from awale._core import Game, Kalah, Oware, Position
+from awale._paths import absolute
 from awale._progress import finish
 
 
@@ -46,7 +46,7 @@ class Tablebase:
         tablebase at `path` only once it is whole. `progress=True` shows how far it is on stderr.
         """
         progress = _core._check_flag("progress", progress)
-        file = None if path is None else _absolute(path)
+        file = None if path is None else absolute("path", path)
         job, total = _core._Tablebase.start_build(rules, seeds, file, threads)
 
         def describe(job: "_core._Job[_core._Tablebase]") -> str | None:
@@ -58,7 +58,7 @@ class Tablebase:
     @staticmethod
     def open(path: str | os.PathLike[str], *, verify: bool = True) -> "Tablebase":
         """Map a file into memory. `verify=False` checks only its header and its length."""
-        file = _absolute(path)
+        file = absolute("path", path)
         return _wrap(_core._Tablebase.open(file, verify), file)
 
     @property
@@ -91,20 +91,17 @@ class Tablebase:
         return self
 
     def __reduce__(self) -> tuple[object, ...]:
+        return Tablebase.open, (self._pickled_path(),)
+
+    def _pickled_path(self) -> str:
         if self._path is None:
             raise TypeError(
                 "a Tablebase pickles as its path, and this one has none: give build a path"
             )
-        return Tablebase.open, (str(self._path),)
+        return str(self._path)
 
 
 def _wrap(core: _core._Tablebase, path: Path | None) -> Tablebase:
     tablebase = object.__new__(Tablebase)
     tablebase._core, tablebase._path = core, path
     return tablebase
-
-
-def _absolute(path: str | os.PathLike[str]) -> Path:
-    if not isinstance(path, str | bytes | os.PathLike):
-        raise TypeError(f"path must be a str or a Path, not {reprlib.repr(path)}")
-    return Path(os.fsdecode(path)).absolute()

@@ -21,7 +21,7 @@ const USUAL_TIME: Duration = Duration::from_secs(1);
 
 /// The settings and tables of an `awale.Engine`.
 #[pyclass(name = "_Engine", module = "awale._core", frozen)]
-pub struct Engine(Arc<engine::Engine>);
+pub struct Engine(pub Arc<engine::Engine>);
 
 #[pymethods]
 impl Engine {

@@ -8,6 +8,7 @@ use pyo3::types::IntoPyDict;
 use super::convert::Object;
 use super::values;
 use super::wait::TICK;
+use crate::engine::cluster::Proof;
 use crate::engine::{Analysis, Bounds, Progress};
 use crate::error::Result;
 use crate::runtime::{Limits, Task};
@@ -15,6 +16,7 @@ use crate::runtime::{Limits, Task};
 pub enum Answer {
     Analysis(Analysis),
     Values(Vec<(usize, i32)>),
+    Proof(Proof),
     Tablebase(super::tablebase::Tablebase),
 }
 
@@ -44,7 +46,7 @@ impl Job {
 
     /// `(pit, lower, upper)`, once an exact search has begun.
     fn bounds(&self) -> Option<(Option<usize>, i32, i32)> {
-        self.progress.bounds().map(|Bounds { pit, lower, upper }| (pit, lower, upper))
+        bounds(&self.progress)
     }
 
     fn result<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
@@ -52,6 +54,9 @@ impl Job {
         match answer {
             Answer::Analysis(found) => values::analysis(py, found),
             Answer::Tablebase(tablebase) => Ok(Bound::new(py, tablebase)?.into_any()),
+            Answer::Proof(Proof { share, nodes, .. }) => {
+                Ok((share.lower, share.upper, nodes).into_pyobject(py)?.into_any())
+            }
             Answer::Values(values) => Ok(values.into_py_dict(py)?.into_any()),
         }
     }
@@ -75,4 +80,8 @@ impl Job {
         }
         self.task().is_done()
     }
+}
+
+pub fn bounds(progress: &Progress) -> Option<(Option<usize>, i32, i32)> {
+    progress.bounds().map(|Bounds { pit, lower, upper }| (pit, lower, upper))
 }

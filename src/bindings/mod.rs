@@ -22,6 +22,8 @@ mod tablebase;
 
 mod engine;
 
+mod cluster;
+
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError, PyTimeoutError, PyValueError};
 use pyo3::prelude::*;
 
@@ -52,6 +54,7 @@ mod _core {
         checks::{
             check_board, check_bowls, check_flag, check_num, check_seconds, check_side, is_flag,
         },
+        cluster::{Plan, check_workers, plan, start_proof},
         engine::Engine,
         game::Game,
         job::Job,

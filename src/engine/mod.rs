@@ -11,6 +11,7 @@ mod timed;
 
 mod tables;
 
+pub mod cluster;
 mod play;
 mod solve;
 
@@ -41,6 +42,12 @@ pub struct Analysis {
     pub depth: usize,
     /// The positions expanded.
     pub nodes: u64,
+}
+
+impl Analysis {
+    fn proven(value: i32, line: Vec<usize>, progress: &Progress) -> Self {
+        Self { value, exact: true, depth: line.len(), line, nodes: progress.nodes() }
+    }
 }
 
 /// Solves and searches. Threads may share it, and take turns with its tables.

@@ -1,6 +1,6 @@
 //! The engine's exact answers: Kalah by proofs, and Oware from its endgames.
 
-use super::exact::Solver;
+use super::exact::{Solver, questions};
 use super::shelf::Shelf;
 use super::tables::Memory;
 use super::{Analysis, Bounds, Clock, Engine, Progress};
@@ -27,7 +27,9 @@ impl Oracle<'_> {
         progress: &Progress,
     ) -> Result<i32> {
         match self {
-            Self::Proofs(solver) => solver.margin(root, pit, limits, progress),
+            Self::Proofs(solver) => questions::margin(root, pit, progress, |claim| {
+                solver.bound(claim, limits, progress)
+            }),
             Self::Endgames(endgames) => {
                 let after = pit.map(|pit| endgames.margin_after(root, pit));
                 let margin = after.unwrap_or_else(|| endgames.margin(root.board()));
@@ -50,12 +52,11 @@ impl Oracle<'_> {
         let rest = match self {
             Self::Proofs(solver) => {
                 let margin = if next.turn() == root.turn() { value } else { -value };
-                solver.line(next, margin, limits, progress)?
+                questions::line(next, margin, |claim| solver.bound(claim, limits, progress))?
             }
             Self::Endgames(endgames) => endgames.line(next, Trail::new(next)),
         };
-        let line: Vec<_> = pit.into_iter().chain(rest).collect();
-        Ok(Analysis { value, exact: true, depth: line.len(), line, nodes: progress.nodes() })
+        Ok(Analysis::proven(value, pit.into_iter().chain(rest).collect(), progress))
     }
 }
 

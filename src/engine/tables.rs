@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! share of memory   endgames   exact transpositions   those, while copied   notes
-//! Kalah             7/16       1/2                    1/32                  1/32
+//! Kalah             7/16       2/5                    1/10                  1/32
 //! Oware             15/16                                                   1/32
 //! ```
 
@@ -27,7 +27,7 @@ pub struct Memory {
 }
 
 impl Memory {
-    fn for_endgames(self, rules: Rules) -> usize {
+    pub fn for_endgames(self, rules: Rules) -> usize {
         self.bytes / 16 * Self::sixteenths_for_endgames(rules)
     }
 
@@ -41,7 +41,7 @@ impl Memory {
     }
 
     fn for_transpositions(self) -> usize {
-        self.bytes / 2
+        self.bytes / 5 * 2
     }
 
     pub fn for_notes(self) -> usize {

@@ -1,41 +1,47 @@
-//! [`Network::output`] for x86-64 processors with AVX2, where it is several times as fast.
+//! [`Network::outputs`] for x86-64 processors with AVX2, where it is several times as fast.
 
 use std::arch::x86_64::*;
 
-use bytemuck::cast;
+use bytemuck::{cast, cast_slice, pod_read_unaligned};
 
-use super::{HIDDEN, Inputs, MOST, MOST_HIDDEN, Network, ONE, WIDTH};
-use crate::board::Board;
+use super::{HIDDEN, Inputs, MOST, MOST_HIDDEN, Network, ONE, weights_of};
 
-/// The vectors in a row.
-const VECTORS: usize = WIDTH / 16;
+/// The vectors in the widest row.
+const MOST_VECTORS: usize = 8;
 
 /// `None` on a processor without AVX2.
 #[inline]
 #[expect(unsafe_code)]
-pub fn output(network: &Network, board: Board) -> Option<i32> {
+pub fn outputs<const WIDTH: usize, const ROWS: usize, const N: usize, const OUTPUTS: usize>(
+    network: &Network<WIDTH, ROWS>,
+    inputs: impl Fn() -> Inputs<N>,
+) -> Option<[i32; OUTPUTS]> {
     // SAFETY: the processor has the one feature that the function needs.
-    is_x86_feature_detected!("avx2").then(|| unsafe { vectorised(network, board) })
+    is_x86_feature_detected!("avx2").then(|| unsafe { vectorised(network, inputs) })
 }
 
 #[target_feature(enable = "avx2")]
-fn vectorised(network: &Network, board: Board) -> i32 {
-    let Inputs { rows, head } = Inputs::of(board);
+fn vectorised<const WIDTH: usize, const ROWS: usize, const N: usize, const OUTPUTS: usize>(
+    network: &Network<WIDTH, ROWS>,
+    inputs: impl Fn() -> Inputs<N>,
+) -> [i32; OUTPUTS] {
+    let Inputs { rows, head } = inputs();
     let vector = |row: usize, at: usize| cast(network.0[row].as_chunks::<16>().0[at]);
     let zero = _mm256_setzero_si256();
-    let mut first = [zero; VECTORS];
+    let first = &mut [zero; MOST_VECTORS][..WIDTH / 16];
     for row in rows {
         for (at, units) in first.iter_mut().enumerate() {
             *units = _mm256_add_epi16(*units, vector(row, at));
         }
     }
-    for units in &mut first {
+    for units in &mut *first {
         *units = _mm256_min_epi16(_mm256_max_epi16(*units, zero), _mm256_set1_epi16(MOST as i16));
     }
 
     let last = &network.0[head + HIDDEN];
-    let widened = |at: usize| _mm256_cvtepi16_epi32(cast(last.as_chunks::<8>().0[at / 8]));
-    let mut terms = zero;
+    let widened =
+        |at: usize| _mm256_cvtepi16_epi32(pod_read_unaligned(cast_slice(&last[at..at + 8])));
+    let mut terms = [zero; OUTPUTS];
     for unit in (0..HIDDEN).step_by(8) {
         let mut products = [zero; 8];
         for (row, sum) in (head + unit..).zip(&mut products) {
@@ -46,9 +52,17 @@ fn vectorised(network: &Network, board: Board) -> i32 {
         let sums = _mm256_srai_epi32::<{ ONE.ilog2() as i32 }>(totals(products));
         let hidden = _mm256_max_epi32(_mm256_add_epi32(sums, widened(unit)), zero);
         let hidden = _mm256_min_epi32(hidden, _mm256_set1_epi32(MOST_HIDDEN));
-        terms = _mm256_add_epi32(terms, _mm256_mullo_epi32(hidden, widened(HIDDEN + unit)));
+        for (output, terms) in terms.iter_mut().enumerate() {
+            let weights = widened(weights_of(output) + unit);
+            *terms = _mm256_add_epi32(*terms, _mm256_mullo_epi32(hidden, weights));
+        }
     }
-    ONE * i32::from(last[2 * HIDDEN]) + cast::<_, [i32; 8]>(terms).iter().sum::<i32>()
+    let mut outputs = [0; OUTPUTS];
+    for (output, terms) in terms.into_iter().enumerate() {
+        let bias = i32::from(last[weights_of(output) + HIDDEN]);
+        outputs[output] = ONE * bias + cast::<_, [i32; 8]>(terms).iter().sum::<i32>();
+    }
+    outputs
 }
 
 /// Lane `i` is the sum of the lanes of vector `i`.

@@ -12,6 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from awale import Engine, Kalah, Position, Tablebase
 from timing import report
 
 
@@ -64,12 +65,20 @@ if __name__ == "__main__":
     default, single, theirs = zip(*rounds, strict=True)
     report("Kalah(6,4), peak memory", max(peak for _, peak in default), at_most=600, unit=" MB")
     if arguments.peer:
-        report("Kalah(6,4), speed beside the peer", min(theirs) / min(default)[0], at_least=5)
+        report("Kalah(6,4), speed beside the peer", min(theirs) / min(default)[0], at_least=12)
         print(f"on one thread: {min(theirs) / min(single)[0]:.2f}x")
     ours("--capture standard", 8)
     if arguments.large:
         ours("--capture empty --pits 5 --seeds 5", 2)
         ours("--capture empty --pits 5 --seeds 6", 2)
         seconds, peak = ours("--capture empty --seeds 5 --memory-mb 7000", 12)
-        report("Kalah(6,5), time", seconds, at_most=180, unit=" s")
         report("Kalah(6,5), peak memory", peak, at_most=8000, unit=" MB")
+        if arguments.peer:
+            report("Kalah(6,5), beside the peer's (6,4)", seconds / min(theirs), at_most=1.25)
+        with tempfile.TemporaryDirectory() as folder:
+            Tablebase.build(Kalah(capture="empty"), 26, path := Path(folder, "kalah.tb"))
+            ours(f"--capture empty --seeds 5 --tablebase {path}", 12)
+        ours("--capture standard --seeds 5 --memory-mb 7000", 10)
+        start = time.perf_counter()
+        values = Engine(memory_mb=7000).move_values(Position(Kalah(6, 5)))
+        print(f"Kalah(6,5), standard capture: {values}, {time.perf_counter() - start:.0f} s")

@@ -1,69 +1,78 @@
-//! The network in floating point, and its learning: Adam on the error, clipped.
+//! A network in floating point, and its learning by Adam.
 
-use awale::board::Board;
-use awale::network::{HIDDEN, Inputs, MOST, MOST_HIDDEN, Network, ONE, OUTPUT_SEEDS, ROWS, WIDTH};
+use std::array::from_fn;
+
+use awale::network::{HIDDEN, Inputs, MOST, MOST_HIDDEN, Network, ONE, SCALE, weights_of};
 use awale::runtime::accelerated;
 
 use crate::random::Random;
 
-/// An error of more seeds than this pulls no harder.
-const CLIP: f32 = 1.5;
 /// How much of the mean gradient, and of the mean square, a step keeps.
 const KEPT: (f32, f32) = (0.9, 0.999);
 const LIMIT: f32 = (MOST / ONE) as f32;
 const HIDDEN_LIMIT: f32 = (MOST_HIDDEN / ONE) as f32;
 
-type Row = [f32; WIDTH];
+/// A question with `N` inputs, and what the `OUTPUTS` guesses should be.
+pub trait Sample<const N: usize, const OUTPUTS: usize>: Copy + Send + Sync {
+    fn inputs(&self) -> Inputs<N>;
 
-/// A board, and what its mover gains from there on, in seeds.
-#[derive(Clone, Copy)]
-pub struct Sample {
-    pub board: Board,
-    pub gain: f32,
+    /// How far each guess is too high.
+    fn errors(&self, guesses: [f32; OUTPUTS]) -> [f32; OUTPUTS];
+
+    /// The slope of the loss at each of those errors.
+    fn pulls(errors: [f32; OUTPUTS]) -> [f32; OUTPUTS];
 }
 
 /// Each field has the rows of a [`Network`].
-pub struct Learner {
-    weights: Vec<Row>,
-    gradients: Vec<Row>,
-    means: Vec<Row>,
-    squares: Vec<Row>,
+#[repr(align(64))]
+pub struct Learner<const WIDTH: usize, const ROWS: usize> {
+    weights: [[f32; WIDTH]; ROWS],
+    gradients: [[f32; WIDTH]; ROWS],
+    means: [[f32; WIDTH]; ROWS],
+    squares: [[f32; WIDTH]; ROWS],
 }
 
-impl Learner {
+impl<const WIDTH: usize, const ROWS: usize> Learner<WIDTH, ROWS> {
     pub fn new(random: &mut Random) -> Self {
-        let weights = (0..ROWS).map(|_| std::array::from_fn(|_| random.around_zero(0.1)));
-        let zeros = || vec![[0.0; WIDTH]; ROWS];
-        Self { weights: weights.collect(), gradients: zeros(), means: zeros(), squares: zeros() }
+        let (weights, zeros) =
+            (from_fn(|_| from_fn(|_| random.around_zero(0.1))), [[0.0; WIDTH]; ROWS]);
+        Self { weights, gradients: zeros, means: zeros, squares: zeros }
     }
 
     /// The weights so far, in integers.
-    pub fn network(&self) -> Network {
+    pub fn network(&self) -> Network<WIDTH, ROWS> {
         let integer = |weight: f32| (weight * ONE as f32).round() as i16;
-        Network(std::array::from_fn(|row| self.weights[row].map(integer)))
+        Network(from_fn(|row| self.weights[row].map(integer)))
     }
 
-    /// Takes one step, and returns the mean error before it, in seeds.
-    pub fn learn(&mut self, mut batch: &[Sample], rate: f32) -> f32 {
+    /// Takes one step, and returns the mean size of each error before it.
+    pub fn learn<const N: usize, const OUTPUTS: usize>(
+        &mut self,
+        mut batch: &[impl Sample<N, OUTPUTS>],
+        rate: f32,
+    ) -> [f32; OUTPUTS] {
         accelerated(
             self,
             &mut batch,
             #[inline(always)]
             |learner, batch| {
-                let mut errors = 0.0;
-                for &sample in *batch {
-                    errors += learner.add_gradient(sample).abs();
+                let mut sums = [0.0; OUTPUTS];
+                for sample in *batch {
+                    add(&mut sums, &learner.add_gradient(sample).map(f32::abs), 1.0);
                 }
                 learner.step(rate);
-                errors / batch.len() as f32
+                sums.map(|sum| sum / batch.len() as f32)
             },
         )
     }
 
-    /// Returns the sample's error.
+    /// Returns the sample's errors.
     #[inline(always)]
-    fn add_gradient(&mut self, sample: Sample) -> f32 {
-        let (Inputs { rows, head }, mut first) = (Inputs::of(sample.board), [0.0; WIDTH]);
+    fn add_gradient<const N: usize, const OUTPUTS: usize, S: Sample<N, OUTPUTS>>(
+        &mut self,
+        sample: &S,
+    ) -> [f32; OUTPUTS] {
+        let (Inputs { rows, head }, mut first) = (sample.inputs(), [0.0; WIDTH]);
         for row in rows {
             add(&mut first, &self.weights[row], 1.0);
         }
@@ -71,20 +80,26 @@ impl Learner {
             *unit = unit.clamp(0.0, LIMIT);
         }
         let (last, mut hidden) = (&self.weights[head + HIDDEN], [0.0; HIDDEN]);
-        let mut output = last[2 * HIDDEN];
+        let weights = |unit: usize| from_fn(|output| last[weights_of(output) + unit]);
+        let mut outputs = weights(HIDDEN);
         for (unit, hidden) in hidden.iter_mut().enumerate() {
             *hidden =
                 (dot(&self.weights[head + unit], &first) + last[unit]).clamp(0.0, HIDDEN_LIMIT);
-            output += *hidden * last[HIDDEN + unit];
+            add(&mut outputs, &weights(unit), *hidden);
         }
-        let error = output * OUTPUT_SEEDS as f32 - sample.gain;
+        let errors = sample.errors(outputs.map(|output| output * SCALE as f32));
 
-        let (pull, mut first_pulls) = (error.clamp(-CLIP, CLIP), [0.0; WIDTH]);
-        self.gradients[head + HIDDEN][2 * HIDDEN] += pull;
+        let (pulls, mut first_pulls) = (S::pulls(errors), [0.0; WIDTH]);
+        for (output, pull) in pulls.iter().enumerate() {
+            let gradients = &mut self.gradients[head + HIDDEN][weights_of(output)..];
+            for (gradient, unit) in gradients.iter_mut().zip(hidden) {
+                *gradient += pull * unit;
+            }
+            gradients[HIDDEN] += pull;
+        }
         for (unit, &hidden) in hidden.iter().enumerate() {
-            self.gradients[head + HIDDEN][HIDDEN + unit] += pull * hidden;
             if 0.0 < hidden && hidden < HIDDEN_LIMIT {
-                let pull = pull * last[HIDDEN + unit];
+                let pull = pulls.iter().zip(weights(unit)).map(|(a, b)| a * b).sum();
                 self.gradients[head + HIDDEN][unit] += pull;
                 add(&mut self.gradients[head + unit], &first, pull);
                 add(&mut first_pulls, &self.weights[head + unit], pull);
@@ -96,7 +111,7 @@ impl Learner {
         for row in rows {
             add(&mut self.gradients[row], &first_pulls, 1.0);
         }
-        error
+        errors
     }
 
     /// Moves the weights against the gradients, and clears those.
@@ -117,7 +132,7 @@ impl Learner {
 }
 
 #[inline(always)]
-fn add(sums: &mut Row, row: &Row, times: f32) {
+fn add<const LEN: usize>(sums: &mut [f32; LEN], row: &[f32; LEN], times: f32) {
     for (sum, term) in sums.iter_mut().zip(row) {
         *sum += times * term;
     }
@@ -125,7 +140,7 @@ fn add(sums: &mut Row, row: &Row, times: f32) {
 
 /// Sums in lanes, an order that vectorises and is the same on every processor.
 #[inline(always)]
-fn dot(a: &Row, b: &Row) -> f32 {
+fn dot<const LEN: usize>(a: &[f32; LEN], b: &[f32; LEN]) -> f32 {
     let mut lanes = [0.0; 8];
     for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
         for lane in 0..8 {

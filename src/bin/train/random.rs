@@ -19,6 +19,11 @@ impl Random {
         self.below(100) < percent
     }
 
+    /// A number from 0 to just under 1.
+    pub fn fraction(&mut self) -> f32 {
+        self.below(1 << 24) as f32 / (1 << 24) as f32
+    }
+
     /// A number from `-size` to `size`.
     pub fn around_zero(&mut self, size: f32) -> f32 {
         size * (self.below(2001) as f32 / 1000.0 - 1.0)

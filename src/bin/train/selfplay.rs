@@ -3,14 +3,18 @@
 //! The search here is plain alpha-beta and no part of the engine, so that tuning the engine does not
 //! change the weights that the trainer makes.
 
-use awale::board::MAX_PITS;
+use awale::board::{Board, MAX_PITS};
 use awale::endgames::Endgames;
 use awale::game::{Position, Side};
-use awale::network::{Network, PITS, UNIT};
+use awale::network::value::{self, INPUTS, ValueNetwork};
+use awale::network::{Inputs, PITS, UNIT};
 use awale::rules::Rules;
 
+use crate::course::Course;
 use crate::learner::Sample;
 use crate::random::Random;
+
+pub const COURSE: Course = Course { games_per_round: 256, remembered: 2_000_000, reuse: 4 };
 
 const RANDOM_OPENING_MOVES: usize = 4;
 const RANDOM_MOVE_PERCENT: usize = 12;
@@ -22,9 +26,33 @@ const MOST_MOVES: usize = 400;
 /// end of a game back sooner.
 const LOOK_AHEAD: f32 = 0.6;
 const INFINITE: i32 = 256 * UNIT;
+/// An error of more seeds than this pulls no harder.
+const CLIP: f32 = 1.5;
+
+/// A board, and what its mover gains from there on, in seeds.
+#[derive(Clone, Copy)]
+pub struct Valued {
+    board: Board,
+    gain: f32,
+}
+
+impl Sample<INPUTS, 1> for Valued {
+    #[inline(always)]
+    fn inputs(&self) -> Inputs<INPUTS> {
+        value::inputs(self.board)
+    }
+
+    fn errors(&self, [gain]: [f32; 1]) -> [f32; 1] {
+        [gain - self.gain]
+    }
+
+    fn pulls([error]: [f32; 1]) -> [f32; 1] {
+        [error.clamp(-CLIP, CLIP)]
+    }
+}
 
 pub struct Player<'a> {
-    pub network: &'a Network,
+    pub network: &'a ValueNetwork,
     pub endgames: &'a Endgames,
     /// The turns that it looks ahead.
     pub depth: u32,
@@ -40,7 +68,7 @@ struct Visit {
 }
 
 impl Player<'_> {
-    pub fn play(&self, random: &mut Random) -> Vec<Sample> {
+    pub fn play(&self, random: &mut Random) -> Vec<Valued> {
         let (mut position, mut visits) = (start(self.endgames.rules(), random), Vec::new());
         while !position.is_over() && visits.len() < MOST_MOVES {
             let is_known = self.exact(position).is_some();
@@ -124,14 +152,14 @@ fn start(rules: Rules, random: &mut Random) -> Position {
     Position::new(rules, &rows[0], &rows[1], Side::South).expect("72 seeds fit a board")
 }
 
-fn samples(visits: &[Visit]) -> Vec<Sample> {
+fn samples(visits: &[Visit]) -> Vec<Valued> {
     let mut next: Option<(Side, f32)> = None;
     let sample = |&Visit { position, mut value, is_followed }| {
         if let Some((turn, later)) = next.filter(|_| is_followed) {
             value += LOOK_AHEAD * (if turn == position.turn() { later } else { -later } - value);
         }
         next = Some((position.turn(), value));
-        Sample { board: position.board(), gain: value - position.board().lead() as f32 }
+        Valued { board: position.board(), gain: value - position.board().lead() as f32 }
     };
     visits.iter().rev().map(sample).collect()
 }

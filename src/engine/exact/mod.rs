@@ -4,7 +4,8 @@
 //! with the nodes searched: a proof pauses when either is due to grow, and resumes through the
 //! transpositions.
 
-mod order;
+pub mod order;
+pub mod questions;
 mod transpositions;
 
 mod proof;
@@ -14,28 +15,28 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use proof::{Attempt, POLL};
+use questions::Claim;
+pub use transpositions::Range;
 use transpositions::{MIN_BYTES, Transpositions};
 
 use super::busy::Busy;
-use super::progress::{Bounds, Progress};
+use super::progress::Progress;
 use super::shelf::Shelf;
-use crate::board::Board;
 use crate::error::{Error, Result};
-use crate::game::{Advance, Position};
 use crate::rules::kalah::Kalah;
 use crate::runtime::{Limits, Stop, Tally, fan_out};
 
 /// The transposition table grows by this factor.
-const GROWTH: usize = 16;
-/// The bytes of it that each node searched earns.
-const BYTES_PER_NODE: u64 = 512;
+const GROWTH: usize = 4;
+/// The bytes of it that each node searched earns. More would cost time, in fresh pages and in misses.
+const BYTES_PER_NODE: u64 = 16;
 /// A generous time to copy it to a larger one, for each byte of that.
 const COPY_NANOS_PER_BYTE: u64 = 2;
 /// The size of the transposition table for positions near the endgames.
 const NEAR_BYTES: usize = 4 << 20;
 /// The endgame positions that each node searched earns. Building runs ahead of the search, since
 /// every later node gains by it.
-const ENDGAMES_PER_NODE: u64 = 80;
+const ENDGAMES_PER_NODE: u64 = 40;
 /// The same with relays, whose endgames are slower to build.
 const RELAY_ENDGAMES_PER_NODE: u64 = 16;
 /// Most proofs are shorter than this many nodes, and so than starting a thread.
@@ -66,89 +67,30 @@ impl Solver {
         })
     }
 
-    /// The mover's final margin, after the move `pit` if one is given.
-    pub fn margin(
-        &mut self,
-        root: Position,
-        pit: Option<usize>,
-        limits: Limits,
-        progress: &Progress,
-    ) -> Result<i32> {
-        let (board, sign) = match pit.map(|pit| root.advance_unchecked(pit)) {
-            Some(next) => (next.position.board(), if next.replay { 1 } else { -1 }),
-            None => (root.board(), 1),
-        };
-        let margin = |share| sign * (worst_margin(board) + 2 * share);
-        let (mut lower, mut upper) = (0, i32::from(board.in_play()));
-        let mut need = (sign * root.board().lead() - worst_margin(board)) / 2;
-        loop {
-            let (a, b) = (margin(lower), margin(upper));
-            progress.report(Bounds { pit, lower: a.min(b), upper: a.max(b) });
-            if lower == upper {
-                return Ok(a);
-            }
-            need = need.clamp(lower + 1, upper);
-            // A damaged tablebase, opened unverified, could make the bounds cross.
-            match self.bound(board, need, limits, progress)? {
-                bound if bound >= need => lower = bound.min(upper),
-                bound => upper = bound.max(lower),
-            }
-        }
+    /// A lower bound on the mover's share if a claim holds, and otherwise an upper bound.
+    pub fn bound(&mut self, claim: Claim, limits: Limits, progress: &Progress) -> Result<i32> {
+        let bound = self.bound_within(claim, u64::MAX, limits, progress)?;
+        bound.ok_or(Error::Fault("a proof took more nodes than can be counted"))
     }
 
-    /// Perfect play to the end from a position whose mover has this `margin`.
-    ///
-    /// Among equal moves it takes the first in a fixed order, so the line depends on neither earlier
-    /// work nor the threads. The order is like the search's, whose proofs are then at hand.
-    pub fn line(
+    /// The same, or `None` once the call has counted `most_nodes`.
+    pub fn bound_within(
         &mut self,
-        mut position: Position,
-        mut margin: i32,
+        Claim { board, need }: Claim,
+        most_nodes: u64,
         limits: Limits,
         progress: &Progress,
-    ) -> Result<Vec<usize>> {
-        let mut line = Vec::new();
-        while !position.is_over() {
-            let mut pits: Vec<_> = position.legal().collect();
-            pits.sort_by_key(|&pit| {
-                let ply = position.ply(pit);
-                (ply.replay, ply.board.own.store())
-            });
-            while let Some(pit) = pits.pop() {
-                let Advance { position: next, replay, .. } = position.advance_unchecked(pit);
-                let next_margin = if replay { margin } else { -margin };
-                // No move does better, so a bound on one side is enough.
-                let need = (next_margin - worst_margin(next.board())) / 2 + i32::from(!replay);
-                if pits.is_empty()
-                    || (self.bound(next.board(), need, limits, progress)? >= need) == replay
-                {
-                    line.push(pit);
-                    (position, margin) = (next, next_margin);
-                    break;
-                }
-            }
-        }
-        Ok(line)
-    }
-
-    /// A lower bound on the mover's share if that is at least `need`, or else an upper bound.
-    fn bound(
-        &mut self,
-        board: Board,
-        need: i32,
-        limits: Limits,
-        progress: &Progress,
-    ) -> Result<i32> {
-        let (board, seeds) = (board.pits(), i32::from(board.in_play()));
+    ) -> Result<Option<i32>> {
+        let seeds = i32::from(board.in_play());
         limits.allow_steps(progress.nodes())?;
         let mut solo = true;
-        loop {
+        while progress.nodes() < most_nodes {
             let due = self.grow_endgames(seeds, limits)?.min(self.grow_transpositions(limits)?);
             let endgames = self.shelf.best();
             if seeds == 0 {
-                return Ok(0);
+                return Ok(Some(0));
             } else if endgames.knows(board) {
-                return Ok(endgames.share(endgames.find(board)));
+                return Ok(Some(endgames.share(endgames.find(board))));
             }
             let (threads, nodes) =
                 if solo { (1, SOLO_NODES) } else { (limits.threads(), due - self.effort) };
@@ -160,7 +102,7 @@ impl Solver {
                 near: &self.near,
                 limits,
                 progress,
-                node_limit: before.saturating_add(nodes),
+                node_limit: before.saturating_add(nodes).min(most_nodes),
                 busy: (threads > 1).then(Busy::new),
                 ended: Stop::default(),
             };
@@ -172,12 +114,13 @@ impl Solver {
             });
             self.effort += progress.nodes() - before;
             if let Some(&bound) = proven.get() {
-                return Ok(bound);
+                return Ok(Some(bound));
             }
             limits.check()?;
             limits.allow_long()?;
             solo = false;
         }
+        Ok(None)
     }
 
     /// Grows the endgames as far as the effort has earned, and returns the effort at which they are
@@ -217,9 +160,4 @@ impl Solver {
             }
         }
     }
-}
-
-/// The mover's margin if it gets none of the seeds in play. Each one that it gets adds two.
-fn worst_margin(board: Board) -> i32 {
-    board.lead() - i32::from(board.in_play())
 }

@@ -1,6 +1,8 @@
 //! Which move the exact search tries first.
 
 use crate::board::Board;
+use crate::network::UNIT;
+use crate::network::cost::Forecast;
 use crate::rules::kalah::Kalah;
 
 /// How early to try a move that is no replay. It stores `gain` seeds and leaves the opponent to move
@@ -30,4 +32,16 @@ pub fn promise(
         - 3 * i32::from(given)
         - 2 * i32::from(parent.own.get(pit))
         - 4 * replies
+}
+
+/// How early to try a move by the network's `forecast` for the position after it. The best move to
+/// try is cheap to decide and likely to succeed. Replays and the pits near the store get a little
+/// more, since their proofs share more positions, which the network does not count.
+#[inline(always)]
+pub fn bargain(forecast: Forecast, pit: usize, is_replay: bool) -> i32 {
+    let against = if is_replay { -forecast.odds } else { forecast.odds };
+    // Within 0.07 of -log2 of the chance of success, which is log2(1 + 2**against).
+    let near = (5 * UNIT - against.abs()).max(0);
+    let doubt = against.max(0) + near * near / (25 * UNIT);
+    180 * i32::from(is_replay) + 25 * pit as i32 - forecast.cost - 5 * doubt / 2
 }

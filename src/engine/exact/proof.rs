@@ -3,13 +3,14 @@
 //! Boards here have empty stores, and every score is a share (see [`crate::endgames`]) of the side
 //! to move. After a replay that side is the same, so its child's share adds; otherwise it subtracts.
 
-use super::order::promise;
+use super::order::{bargain, promise};
 use super::transpositions::{Key, Range, Transpositions};
 use crate::board::{Board, MAX_PITS, Pits};
 use crate::endgames::{Cell, Endgames};
 use crate::engine::Progress;
 use crate::engine::busy::Busy;
 use crate::engine::queue::Queue;
+use crate::network::cost::{Claim, CostNetwork};
 use crate::rules::kalah::{Kalah, PLAIN_PITS};
 use crate::rules::swept;
 use crate::runtime::{Limits, Stop};
@@ -20,7 +21,9 @@ pub const POLL: u64 = 512;
 /// transposition table of their own, which stays in the cache and keeps them out of the large one.
 const NEAR: i32 = 2;
 /// Nodes closer than this to the endgames are too small to share out.
-const SHARED: i32 = 5;
+const SHARED: i32 = 7;
+/// Within this many seeds of the endgames, the network saves less time than it takes.
+const BY_HAND: i32 = 4;
 
 /// What the threads of one attempt at a proof share.
 pub struct Attempt<'a> {
@@ -41,7 +44,7 @@ impl Attempt<'_> {
     /// One thread's work on an unfinished board. See [`Prover::bound`].
     pub fn bound(&self, board: Board, need: i32) -> Option<i32> {
         let key = Key::new(self.endgames.ranks(), board);
-        let root = Node { board, key, seeds: board.in_play().into() };
+        let root = Node { board, key, seeds: board.in_play().into(), rank: 0 };
         let (bound, nodes) = if self.kalah.is_plain() {
             Prover::<true>::prove(self, &root, need)
         } else {
@@ -59,6 +62,8 @@ struct Node {
     board: Board,
     key: Option<Key>,
     seeds: i32,
+    /// How early the network would try the move to it.
+    rank: i32,
 }
 
 /// The moves of the node being expanded. Clearing it is felt, so it is kept small.
@@ -102,6 +107,7 @@ impl Moves {
 struct Prover<'a, const PLAIN: bool> {
     attempt: &'a Attempt<'a>,
     kalah: Kalah,
+    network: Option<&'static CostNetwork>,
     /// The most seeds in the endgames.
     known: i32,
     /// How much deeper the recursion may go.
@@ -113,7 +119,14 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
     /// [`Self::bound`], and the nodes that it took.
     fn prove(attempt: &'a Attempt<'a>, root: &Node, need: i32) -> (Option<i32>, u64) {
         let (kalah, known) = (attempt.kalah, attempt.endgames.seeds() as i32);
-        let mut prover = Self { attempt, kalah, known, levels: attempt.limits.levels(), nodes: 0 };
+        let mut prover = Self {
+            attempt,
+            kalah,
+            network: CostNetwork::of(kalah),
+            known,
+            levels: attempt.limits.levels(),
+            nodes: 0,
+        };
         (prover.bound(root, need), prover.nodes)
     }
 
@@ -145,7 +158,7 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
         let mut moves = Moves { seeds: node.seeds, ..Moves::default() };
         self.play(node, need, &mut moves);
         if moves.most < need {
-            self.look_up(need, &mut moves);
+            self.look_up(node, need, &mut moves);
         }
         if moves.most < need {
             self.search(node, need, &mut moves)?;
@@ -165,7 +178,7 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
                 moves.most = gain;
                 return;
             } else {
-                moves.children[pit] = Node { board, key: None, seeds: node.seeds - gain };
+                moves.children[pit] = Node { board, key: None, seeds: node.seeds - gain, rank: 0 };
                 moves.replays = moves.replays.with_if(pit, ply.replay);
                 moves.open = moves.open.with(pit);
             }
@@ -174,7 +187,7 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
 
     /// Decides the moves that the endgames or the transpositions know enough of.
     #[inline(always)]
-    fn look_up(&self, need: i32, moves: &mut Moves) {
+    fn look_up(&self, node: &Node, need: i32, moves: &mut Moves) {
         let (endgames, mut cells) = (self.attempt.endgames, [Cell::default(); MAX_PITS]);
         // Start every load before any is needed, so that their cache misses overlap.
         for pit in moves.open.rev() {
@@ -184,6 +197,14 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
             } else if let Some(key) = Key::new(endgames.ranks(), child.board) {
                 self.transpositions(child).prefetch(key);
                 child.key = Some(key);
+            }
+        }
+        // The forecasts cost little while those loads are under way.
+        if let Some(network) = self.network_at(node).filter(|_| moves.open.has_several()) {
+            for pit in moves.open.such_that(|pit| moves.children[pit].seeds > self.known) {
+                let (board, need) = (moves.children[pit].board, moves.need_after(pit, need));
+                let forecast = network.forecast(Claim { board, need, known: self.known });
+                moves.children[pit].rank = bargain(forecast, pit, moves.replays.contains(pit));
             }
         }
         for pit in moves.open.rev() {
@@ -199,16 +220,21 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
         }
     }
 
-    /// Searches the open moves, replays first, until one reaches the need.
+    /// Searches the open moves until one reaches the need.
     #[inline(always)]
     fn search(&mut self, node: &Node, need: i32, moves: &mut Moves) -> Option<()> {
         let kalah = self.kalah();
         let pits = if PLAIN { PLAIN_PITS } else { kalah.pits() };
-        let rank = |moves: &Moves, pit| {
+        let is_learned = self.network_at(node).is_some();
+        let rank = |moves: &Moves, pit: usize| {
+            if is_learned {
+                return moves.children[pit].rank;
+            }
             promise(kalah, pits, node.board, pit, moves.gain(pit), moves.children[pit].board)
         };
         let busy = self.attempt.busy.as_ref().filter(|_| node.seeds >= self.known + SHARED);
-        let mut queue = Queue::new(moves.open, moves.replays);
+        let mut queue =
+            Queue::new(moves.open, if is_learned { Pits::default() } else { moves.replays });
         while moves.most < need
             && let Some(pit) = queue.take(|pit| rank(moves, pit))
         {
@@ -234,11 +260,17 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
         Some(())
     }
 
+    /// The network, if it is to order a node's moves.
+    #[inline(always)]
+    fn network_at(&self, node: &Node) -> Option<&'static CostNetwork> {
+        self.network.filter(|_| PLAIN && node.seeds > self.known + BY_HAND)
+    }
+
     /// What earlier proofs tell of a node's share.
     #[inline(always)]
     fn recall(&self, node: &Node) -> Range {
-        let unknown = Range { lower: 0, upper: node.seeds };
-        node.key.map_or(unknown, |key| self.transpositions(node).range(key, node.seeds))
+        node.key
+            .map_or(Range::any(node.seeds), |key| self.transpositions(node).range(key, node.seeds))
     }
 
     #[inline(always)]

@@ -54,11 +54,19 @@ impl Key {
 /// The least and the most that a share can be.
 #[derive(Clone, Copy)]
 pub struct Range {
+    /// The share is at least this.
     pub lower: i32,
+    /// The share is at most this.
     pub upper: i32,
 }
 
 impl Range {
+    /// What is known without a proof, with so many `seeds` in play.
+    #[inline(always)]
+    pub fn any(seeds: i32) -> Self {
+        Self { lower: 0, upper: seeds }
+    }
+
     /// The bound that tells whether the share reaches `need`, if one does.
     #[inline(always)]
     pub fn answer(self, need: i32) -> Option<i32> {

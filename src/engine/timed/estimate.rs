@@ -2,7 +2,8 @@
 
 use super::score::UNIT;
 use crate::board::{Board, Row};
-use crate::network::{self, Network};
+use crate::network::PITS;
+use crate::network::value::{KALAH, OWARE, ValueNetwork};
 use crate::rules::kalah::{Capture, Options};
 use crate::rules::{Rules, Variant};
 
@@ -12,7 +13,7 @@ const MOST_REMEMBERED: usize = 1 << 14;
 /// A way to guess.
 #[derive(Clone, Copy)]
 enum Method {
-    Network(&'static Network),
+    Network(&'static ValueNetwork),
     /// See [`worth`].
     RowWorth {
         pits: usize,
@@ -27,13 +28,13 @@ impl Method {
         let pits = rules.pits();
         match rules.variant() {
             // Of 7 pits it sees all but the last, and still does far better than the stores.
-            Variant::Oware(_) if pits >= network::PITS => Self::Network(&network::OWARE),
+            Variant::Oware(_) if pits >= PITS => Self::Network(&OWARE),
             Variant::Oware(_) => Self::Stores,
             Variant::Kalah(Options {
                 capture: Capture::Standard | Capture::Empty,
                 relay: false,
                 ..
-            }) if pits == network::PITS => Self::Network(&network::KALAH),
+            }) if pits == PITS => Self::Network(&KALAH),
             Variant::Kalah(_) => Self::RowWorth { pits },
         }
     }

@@ -1,0 +1,95 @@
+"""One hard position, solved by the workers of any `concurrent.futures` executor."""
+
+import os
+import reprlib
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from itertools import islice
+from typing import SupportsIndex
+from uuid import uuid4
+
+from awale import _core
+from awale._core import Game, Position
+from awale._engine import Engine
+from awale._paths import absolute
+from awale._progress import Meter, describe_proof, finish
+from awale._values import Analysis
+
+__all__ = ["solve"]
+
+# That the mover of a position gets at least so many of the seeds in play.
+_Claim = tuple[Position, int]
+# The least and the most seeds that it gets, and the nodes searched.
+_Result = tuple[int, int, int]
+_SECONDS_BETWEEN_LOOKS = 0.1
+
+
+def solve(
+    position: Position | Game,
+    executor: Executor,
+    *,
+    engine: Engine | None = None,
+    workers: SupportsIndex | None = None,
+    journal: str | os.PathLike[str] | None = None,
+    progress: bool = False,
+) -> Analysis:
+    """The value and line of `Engine.solve`, from small proofs that `executor` runs.
+
+    It keeps `workers` proofs running, by default one for each core of this machine. Each worker's
+    process has an engine with the settings of `engine`, by default `Engine(threads=1)`. A run goes
+    on from the file `journal`, and adds to it. `progress=True` shows the bounds on stderr.
+    """
+    # An executor's class has a `submit` too, and so has Dask's `Client`, whose futures differ.
+    is_lookalike = isinstance(executor, type) or hasattr(executor, "get_executor")
+    if is_lookalike or not hasattr(executor, "submit"):
+        raise TypeError(
+            "executor must be a concurrent.futures.Executor, such as Dask's "
+            f"client.get_executor(), not {reprlib.repr(executor)}"
+        )
+    if not isinstance(engine, Engine | None):
+        raise TypeError(f"engine must be an Engine, not {reprlib.repr(engine)}")
+    engine = engine or Engine(threads=1)
+    workers, progress = _core._check_workers(workers), _core._check_flag("progress", progress)
+    file = None if journal is None else absolute("journal", journal)
+    if (plan := _core._plan(position, engine._core, file)) is None:
+        return _whole(executor.submit(engine.solve, position))
+
+    running: dict[Future[_Result], _Claim] = {}
+    meter = Meter(lambda: describe_proof(plan) if progress else None)
+    try:
+        while not isinstance(need := plan.need(), Analysis):
+            for future, claim in list(running.items()):
+                # One that cannot be cancelled still takes up a worker.
+                if claim not in need and future.cancel():
+                    del running[future]
+            busy = set(running.values())
+            waiting = (claim for claim in need if claim not in busy)
+            for claim in islice(waiting, workers - len(running)):
+                task = engine, claim, plan.most_nodes(workers), uuid4().hex
+                running[executor.submit(_prove, *task)] = claim
+            for future in _first_done(running, meter):
+                plan.add(running.pop(future), future.result())
+    finally:
+        for future in running:
+            future.cancel()
+        meter.show(end="\n")
+    return need
+
+
+def _first_done(running: dict[Future[_Result], _Claim], meter: Meter) -> list[Future[_Result]]:
+    """Waits for a task to end. One that somebody else cancelled has ended too."""
+    while not (done := [future for future in running if future.done()]):
+        meter.update()
+        wait(running, _SECONDS_BETWEEN_LOOKS, FIRST_COMPLETED)
+    return done
+
+
+def _whole(task: Future[Analysis]) -> Analysis:
+    try:
+        return task.result()
+    finally:
+        task.cancel()
+
+
+def _prove(engine: Engine, claim: _Claim, most_nodes: int, _name: str) -> _Result:
+    """A task. Without a name of its own, Dask would cancel it along with any equal task."""
+    return finish(_core._start_proof(engine._core, claim, most_nodes), None)
