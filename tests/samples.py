@@ -86,8 +86,55 @@ def snapshot(game):
     return game.start, game.position, game.moves, game.outcome, dict(game.tags)
 
 
+def notes(game):
+    """Its comments, its marks, and each variation's moves and notes."""
+    variations = {
+        number: [(each.start, letters(each), notes(each)) for each in games]
+        for number, games in game.variations.items()
+    }
+    return dict(game.comments), dict(game.marks), variations
+
+
+def letters(game):
+    return "".join(move.letter for move in game.moves)
+
+
 @st.composite
 def games(draw):
     rng, rules = random.Random(draw(st.integers())), draw(st.sampled_from(EVERY_RULES))
     start = random_position(rng, rules, draw(st.integers(0, 255))) if draw(st.booleans()) else rules
     return random_game(rng, start, draw(st.sampled_from([0, 1, 7, 2000])))
+
+
+PIECES = [
+    "{",
+    "}",
+    "&#125;",
+    "&#",
+    "(",
+    ")",
+    "\n",
+    "\r",
+    "\0",
+    " ",
+    "é",
+    '\n[Event "x"]',
+    "\n\n1. F",
+]
+comments = st.text(st.characters(codec="utf-8")) | st.lists(st.sampled_from(PIECES)).map("".join)
+
+
+@st.composite
+def annotated_games(draw, start=None, depth=2):
+    rng = random.Random(draw(st.integers()))
+    game = random_game(rng, start or rng.choice(EVERY_RULES), rng.choice([0, 1, 9, 200]))
+    before = [game.start, *positions_of(game)]
+    numbers = range(1, len(before))
+    for number in rng.sample(range(len(before)), min(len(before), 2)):
+        game.comments[number] = draw(comments)
+    for number in rng.sample(numbers, min(len(numbers), 2)):
+        game.marks[number] = rng.choice(["!", "?", "!!", "??", "!?", "?!"])
+    for number in rng.choices(numbers, k=2) if numbers and depth else []:
+        variation = draw(annotated_games(before[number - 1], depth - 1))
+        game.variations.setdefault(number, []).append(variation)
+    return game

@@ -1,9 +1,13 @@
+import random
+from itertools import groupby
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from awale import Game, Kalah, Oware, Position, Side
-from samples import games, played, snapshot
+from awale import Game, IllegalMoveError, Kalah, Oware, Position, Side
+from helpers import texts
+from samples import games, letters, notes, played, random_game, snapshot
 
 OPENING = played(Oware(), 5, 5, 1, 4, 1, 2)
 RECORD = """\
@@ -37,6 +41,9 @@ def test_fen():
         ("1-2--4-5-6-S", 'field 3 .* not ""'),
         ("1-2-3-4-5-256-S", 'field 6 .* not "256"'),
         ("1-2-3-4-5-250-S", "265 seeds"),
+        ("1S,1/3 0 0 S 1", 'pits=2 needs as many in each row, unlike "3"'),
+        ("2/2 0 S", "needs the rows, two scores and S or N"),
+        ("2/1S,xS 0 0 S", 'field 1 .* not "x"'),
         ("1-2-3-4-5-6-W", 'S or N, not "W"'),
     ],
 )
@@ -58,17 +65,17 @@ def test_a_replay_stays_under_its_number():
     assert lines[-1] == "1. C+1 F+1 b+1 a 2. A"
 
 
-tag_values = st.text(st.characters(codec="utf-8", exclude_characters="\r\n\0")) | st.text(
-    '\\" é]{', min_size=60
+tag_values = st.text(st.characters(codec="utf-8", exclude_characters="\r\0")) | st.text(
+    '\\" é]{\n', min_size=60
 )
 
 
-@given(games(), st.dictionaries(st.sampled_from(["Event", "North", "X_1", "é" * 64]), tag_values))
+@given(games(), st.dictionaries(st.sampled_from(["Event", "North", "X_1", "é" * 65]), tag_values))
 def test_round_trips(game, tags):
     game.tags.update({name: value for name, value in tags.items() if value != "?"})
     assert Position.from_fen(game.position.fen(), game.start.rules) == game.position
     text = game.ogn()
-    assert max(map(len, text.split("\n"))) < 80
+    assert max(map(len, text.rpartition('"]')[2].split("\n"))) < 80
     assert snapshot(Game.from_ogn(text)) == snapshot(game)
     assert Game.from_ogn(text.encode(), game.start.rules).ogn() == text
 
@@ -151,6 +158,90 @@ def test_results():
     assert '[Result "*"]' in reopened.ogn()
 
 
+@pytest.mark.parametrize(
+    ("text", "result", "status"),
+    [
+        ("F f", "*", "South to move"),
+        ('[Result "adjourned"] F f', "*", "South to move"),
+        ("F f 0-0", "*", "South to move"),
+        ("F f 1-0", "1-0", "South wins"),
+        ("F 11\N{EN DASH}37", "0-1", "North wins"),
+        ("F f 1/2-1/2", "1/2-1/2", "Draw"),
+        ('[Result "½-½"] F f', "1/2-1/2", "Draw"),
+        ("F f 24-24.", "1/2-1/2", "Draw"),
+        ('[Variant "Kalah pits=2"][FEN "2-2-2-2-13-27-S"]', "0-1", "North wins"),
+        ('[Variant "Kalah pits=2"][FEN "2-2-2-2-16-24-S"]', "*", "South to move"),
+        ('[Variant "Kalah pits=2"][FEN "2-2-2-2-13-27-S"] 1-0', "1-0", "South wins"),
+        (RECORD.replace("9-3", "0-1"), "1-0", "South wins 9-3"),
+    ],
+)
+def test_the_result_is_the_outcomes_or_the_tags_or_a_majoritys(text, result, status):
+    game = Game.from_ogn(text)
+    assert game.result == Game.from_ogn(game.ogn()).result == result
+    assert str(game).endswith(status) and repr(game).endswith(f": {status}>")
+    assert status in texts(game.svg())
+    assert ("to move" in game.svg()) == (result == "*")
+
+
+def test_a_majority_is_written_as_its_score():
+    game = Game(Position.from_fen("2-2-2-2-13-27-S", Kalah(2)))
+    assert game.outcome is None and '[Result "13-27"]' in game.ogn()
+    assert snapshot(Game.from_ogn(game.ogn())) == snapshot(game)
+
+
+def test_a_tag_of_any_length_stays_on_its_line():
+    game = Game(Oware())
+    game.tags["Event"] = "x" * 2**20
+    assert f'\n[Event "{"x" * 2**20}"]\n' in game.ogn()
+    assert Game.from_ogn(game.ogn()).tags == game.tags
+
+
+def test_auales_records():
+    game = Game.from_ogn('[Event "Fol\\\nded"]\n[Site "Two\nlines"]\n\n1. f F 2. b 1/2-1/2')
+    assert game.tags == {"Event": "Folded", "Site": "Two\nlines", "Result": "1/2-1/2"}
+    assert (game.start, letters(game)) == (Position(Oware(), turn=Side.NORTH), "fFb")
+
+
+def test_playstrategys_records():
+    assert letters(Game.from_ogn('[Variant "Oware"]\n\n1. d1e2 c2b1')) == "Dd"
+    position = Position.from_fen("3,2S,1S,2S/1S,3,2S,3S 20 17 S 50", Oware())
+    assert position.fen() == "1-0-0-0-2-3-2-1-2-0-0-0-20-17-S"
+    assert Position.from_fen("5,1S/2S,5 26 22 N 60", Oware()).fen().endswith("-0-0-26-22-N")
+    # Twelve seeds skip the pit that they came from.
+    assert letters(Game.from_ogn('[FEN "1S,5/12S,5 17 18 S 9"] a1b1')) == "A"
+
+
+def test_play_after_a_repetition_opens_with_the_least_repeats():
+    head = '[Variant "Oware pits=2"][FEN "0-1-0-1-3-3-S"]'
+    for moves, repeats in [("BbAa", 1), ("BbAaB", 2), ("BbAa" * 2, 2), ("BbAa" * 2 + "B", 3)]:
+        game = Game.from_ogn(head + moves)
+        assert (letters(game), game.start.rules) == (moves, Oware(2, repeats=repeats))
+        assert Game.from_ogn(head + moves, game.start.rules).start == game.start
+
+
+@pytest.mark.parametrize("hyphen", ["-", "\N{EN DASH}", "-\n"])
+def test_a_wikis_record(hyphen):
+    game = random_game(random.Random(4), Position(Kalah(), turn=Side.NORTH))
+    turns = [list(turn) for _, turn in groupby(game.moves, lambda move: move.side)]
+    words = [hyphen.join(move.letter for move in turn) + "(+1)" for turn in turns]
+    rounds = [" ".join(words[at : at + 2]) for at in range(0, len(words), 2)]
+    text = "\n".join(f"{number}. {moves}" for number, moves in enumerate(rounds, 1)) + "."
+    read = Game.from_ogn(text, Kalah())
+    assert hyphen in text and (snapshot(read), notes(read)) == (snapshot(game), ({}, {}, {}))
+
+
+def test_moves_by_their_letters():
+    game = Game(Kalah(7))
+    assert [game.push(letter).letter for letter in "dGg"] == ["D", "G", "g"]
+    assert game.position == Position(Kalah(7)).play("D").play("g").play(6)
+    for play in (game.push, game.position.play):
+        with pytest.raises(IllegalMoveError, match="pit 'H': the pits are 0 to 6"):
+            play("H")
+        for text in ("", "AB", "3", "é"):
+            with pytest.raises(TypeError, match="pit must be an integer or one letter"):
+                play(text)
+
+
 def test_g_is_a_move_only_on_seven_pits():
     game = played(Oware(7, repeats=2), 6, 6)
     assert game.ogn().splitlines()[-1] == "1. G g"
@@ -196,8 +287,20 @@ def test_rules_stand_in_for_the_variant():
         ('[Variant "Kalah pits=9"]', "line 1: pits must be"),
         ('\n[FEN "4-4-S"]', "line 2: a FEN"),
         ('[Variant "Kalah pits=1 seeds=1"] A\nA', "line 2: .* the game is over.* ends=mover"),
-        ('[Variant "Oware pits=2"][FEN "0-1-0-1-3-3-S"] BbAaB', "over; a position came back"),
-        pytest.param(" " * (2**20 + 1), "line 1: .* 1 MiB", id="long"),
+        pytest.param(
+            '[Variant "Oware pits=2"][FEN "0-1-0-1-3-3-S"]' + "BbAa" * 101,
+            "after 400 sowings: .* over; a position came back too often",
+            id="endless",
+        ),
+        ("[Event Open]\nF", "line 1: a tag is"),
+        ("[South “Zoë”]\nF", "line 1: a tag is"),
+        ('[Time control "5"]', "line 1: a tag is"),
+        ("F [never closed", "line 1: a tag is"),
+        ("F-f", '"F-f" is not a move'),
+        ("1. d1e2 c2c1", "line 1: c2c1 does not fit"),
+        ("1. d1e1", "d1e1 does not fit"),
+        ("1. d1z1", "d1z1 does not fit"),
+        ("1. d1e2 d1e2", "d1e2 is South's, but North is to move"),
         pytest.param("(" * 2**20, "never closed", id="deep"),
     ],
 )
@@ -210,7 +313,7 @@ def test_bad_records(text, message):
     ("name", "value", "error"),
     [
         ("Two words", "", ValueError),
-        ("Event", "two\nlines", ValueError),
+        ("Event", "two\rlines", ValueError),
         ("Variant", "Kalah", ValueError),
         ("FEN", "1-1-0-0-S", ValueError),
         ("Round", 1, TypeError),
@@ -224,7 +327,8 @@ def test_tags_that_cannot_be_written(name, value, error):
 
 
 @given(
-    st.text() | st.text('ABCabcf0123456789-+.*SN[]{}()"\\ \né…') | st.binary(), st.integers(0, 200)
+    st.text() | st.text('ABCabcf0123456789-+.*SN[]{}()"\\ \né…!?$&#;') | st.binary(),
+    st.integers(0, 200),
 )
 def test_any_text_is_read_or_refused(noise, at):
     record = RECORD if isinstance(noise, str) else RECORD.encode()
@@ -234,7 +338,8 @@ def test_any_text_is_read_or_refused(noise, at):
         except ValueError as error:
             assert str(error).startswith("line ")
         else:
-            assert Game.from_ogn(game.ogn()).moves == game.moves
+            again = Game.from_ogn(game.ogn())
+            assert (again.moves, notes(again)) == (game.moves, notes(game))
 
 
 @given(st.text() | st.lists(st.text("0129SN+ é", max_size=3), min_size=5, max_size=5).map("-".join))

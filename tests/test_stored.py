@@ -193,3 +193,45 @@ def test_a_journal(tmp_path):
         found = awale.cluster.solve(start, executor, journal=path)
     assert (found.value, found.line[:8], found.nodes) == (2, [0, 0, 2, 0, 3, 1, 3, 1], 0)
     assert path.read_bytes() == stored
+
+
+NOTES_OGN = """\
+[Variant "Kalah pits=4 seeds=3"]
+[Event "Two
+lines"]
+[Site "?"]
+[Date "?"]
+[Round "?"]
+[South "?"]
+[North "?"]
+[Result "0-1"]
+
+{&#32;&#123;Braces&#125;} 1. A?! (1. B+1 {Again} D+1 (1. C+1)) a
+"""
+NOTES_PICKLE = """
+gASVxwMAAAAAAABdlCiMBWF3YWxllIwER2FtZZSTlIwFYXdhbGWUjAhQb3NpdGlvbpSTlCiMBWF3YWxllIwFS2FsYWiUk5RL
+BEsDhpR9lJKUKEsDSwNLA0sDSwB0lChLA0sDSwNLA0sAdJRLAHSUUpSFlFKUKF2UKEsASwBlfZQojAVFdmVudJSMCVR3bwps
+aW5lc5SMBlJlc3VsdJSMAzAtMZR1fZRLAIwJIHtCcmFjZXN9lHN9lEsBjAI/IZRzfZRLAV2UaANoBihoCUsESwOGlH2UkpQo
+SwNLA0sDSwNLAHSUKEsDSwNLA0sDSwB0lEsAdJRSlIWUUpQoXZQoSwFLA2V9lH2USwGMBUFnYWlulHN9lH2USwJdlGgDaAYo
+aAlLBEsDhpR9lJKUKEsDSwBLBEsESwF0lChLA0sDSwNLA0sAdJRLAHSUUpSFlFKUXZRLAmF9lIaUYmFzdJRiYXN0lGKMBWF3
+YWxllIwGUmV2aWV3lJOUaANoBihoCUsESwOGlH2UkpQoSwNLA0sDSwNLAHSUKEsDSwNLA0sDSwB0lEsAdJRSlIWUUpQoXZQo
+SwBLAGV9lChoFWgWaBdoGHV9lEsAaBpzfZRLAWgcc32USwFdlGgDaAYoaAlLBEsDhpR9lJKUKEsDSwNLA0sDSwB0lChLA0sD
+SwNLA0sAdJRLAHSUUpSFlFKUKF2UKEsBSwNlfZR9lEsBaCtzfZR9lEsCXZRoA2gGKGgJSwRLA4aUfZSSlChLA0sASwRLBEsB
+dJQoSwNLA0sDSwNLAHSUSwB0lFKUhZRSlF2USwJhfZSGlGJhc3SUYmFzdJRiXZQoaD2MB1ZlcmRpY3SUk5QpgZR9lCiMBG1v
+dmWUaD2MBE1vdmWUk5QpgZR9lCiMBHNpZGWUaD2MBFNpZGWUk5RLAIWUUpSMA3BpdJRLAIwIY2FwdHVyZWSUSwCMBnJlcGxh
+eZSJdWKMBGJlc3SUSwGMBXZhbHVllEr6////jARsb3NzlEsMjAVleGFjdJSIjARtYXJrlIwCPz+UdWJobimBlH2UKGhxaHMp
+gZR9lChodmh4SwGFlFKUaHtLAGh8SwBofYl1Ymh+SwFof0sEaIBLCmiBiGiCaIN1YmVdlChdlChLAUsDSwFLAEsDSwJLAUsD
+SwFLAksDSwJLA0sBSwBLAksDSwBLAksDSwJLA0sBSwNLAksDSwFLA2VdlChLAUsDSwBLAEsCSwNLAUsBSwNLAUsCSwJLAEsD
+SwFLAksASwNLA0sASwJLA0sBSwJLA0sBSwNLAksDSwJLA2Vlh5RSlGUu
+"""
+
+
+def test_notes_and_a_review():
+    pickled, review = pickle.loads(base64.b64decode(NOTES_PICKLE))
+    for game in (pickled, Game.from_ogn(NOTES_OGN)):
+        assert (game.tags["Event"], game.result) == ("Two\nlines", "0-1")
+        assert (game.comments, game.marks) == ({0: " {Braces}"}, {1: "?!"})
+        (variation,) = game.variations[1]
+        assert (variation.comments, variation.variations[2][0].moves[0].pit) == ({1: "Again"}, 2)
+    assert review[0] == awale.Verdict(pickled.moves[0], 1, -6, 12, True, "??")
+    assert review.annotated().comments[1] == "[review: -6, loses 12; B was better]"

@@ -175,3 +175,13 @@ def test_the_game_goes_on_after_an_interrupt():
 def test_bad_arguments(name, value, error):
     with pytest.raises(error, match=name):
         Board(**{"game": Kalah(), name: value})
+
+
+def test_a_resigned_game_shows_its_result_until_play_goes_on():
+    board = Board(Game.from_ogn("1. F 1-0"), engine_side=Side.NORTH, seconds=0)
+    assert "South wins" in board._view["status"] and "South wins" in board._view["svg"]
+    send(board, "back")
+    assert "South to move" in board._view["svg"] and board.game.result == "1-0"
+    send(board, "last")
+    send(board, "go")
+    assert (sides(board), board.game.result) == ("SN", "*")

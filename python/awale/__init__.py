@@ -12,6 +12,8 @@ from awale._batch import Step, VectorGame, play_batch
 from awale._core import Game, IllegalMoveError, Kalah, Oware, Position, __version__, play
 from awale._engine import Engine
 from awale._pictures import Svg, draw
+from awale._records import read_games, write_games
+from awale._review import Review, Verdict
 from awale._tablebase import Tablebase
 from awale._values import Analysis, Move, Outcome, Side
 
@@ -25,15 +27,19 @@ __all__ = [
     "Outcome",
     "Oware",
     "Position",
+    "Review",
     "Side",
     "Step",
     "Svg",
     "Tablebase",
     "VectorGame",
+    "Verdict",
     "__version__",
     "draw",
     "play",
     "play_batch",
+    "read_games",
+    "write_games",
 ]
 
 if TYPE_CHECKING:

@@ -8,6 +8,7 @@ from typing import Any, SupportsIndex, final
 from awale import _core
 from awale._core import Game, Position
 from awale._progress import describe_proof, finish
+from awale._review import Review, judge
 from awale._tablebase import Tablebase
 from awale._values import Analysis
 
@@ -97,6 +98,19 @@ class Engine:
         [(1, 4), (2, 0), (0, -8)]
         """
         return self._core.search_moves(game, seconds, depth)
+
+    def review(self, game: Game, *, seconds: float = 0.1, progress: bool = False) -> Review:
+        """A `Verdict` on each move of a `Game` of either kind, exact where there is time for proof.
+
+        It takes up to `seconds` a move; what the easy moves leave goes to the hard ones.
+
+        >>> [each.mark for each in Engine().review(Game.from_ogn("A", Kalah(3, 2)))]
+        ['??']
+        """
+        if not isinstance(game, Game):
+            raise TypeError(f"game must be a Game, not {reprlib.repr(game)}")
+        seconds, progress = _core._check_seconds(seconds), _core._check_flag("progress", progress)
+        return judge(self._core, game.copy(), seconds, progress=progress)
 
     def __copy__(self) -> "Engine":
         return self

@@ -34,6 +34,11 @@ class Move:
     captured: int
     replay: bool
 
+    @property
+    def letter(self) -> str:
+        """The pit as in a record: from "A" for South, and from "a" for North."""
+        return chr(ord("a" if self.side else "A") + self.pit)
+
 
 @dataclass(frozen=True)
 class Outcome:

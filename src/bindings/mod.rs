@@ -56,7 +56,7 @@ mod _core {
         },
         cluster::{Plan, check_workers, plan, start_proof},
         engine::Engine,
-        game::Game,
+        game::{Game, Reader},
         job::Job,
         position::Position,
         puzzle::{play, puzzle_answer, puzzle_wants_more},
@@ -72,6 +72,9 @@ mod _core {
 
     #[pymodule_export]
     const _MAX_PITS: usize = crate::board::MAX_PITS;
+
+    #[pymodule_export]
+    const _OGN_MAX_BYTES: usize = crate::notation::ogn::MAX_BYTES;
 
     #[pymodule_export]
     const _PUZZLE_MAX_BYTES: usize = crate::puzzle::text::MAX_BYTES;

@@ -1,17 +1,18 @@
 //! `Position`. The package adds its pictures.
 
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyTuple};
+use pyo3::types::{PyList, PyString, PyTuple};
 
 use super::convert::{self, Object, Optional, wrong_type};
 use super::rules::{rules_object, try_rules};
 use super::values;
 use super::wait::finish;
 use crate::batch::playouts::playouts;
-use crate::board::MAX_SEEDS;
+use crate::board::{MAX_PITS, MAX_SEEDS};
 use crate::error::{Error, refuse};
 use crate::game::{self, Side};
-use crate::notation::{diagram, fen};
+use crate::notation::result::Standing;
+use crate::notation::{diagram, fen, ogn};
 use crate::runtime::{self, Limits};
 
 /// Oware's tree has no end without the repetition rule, so the recursion needs a bound.
@@ -94,7 +95,9 @@ impl Position {
         PyList::new(py, self.0.legal())
     }
 
-    /// The position after sowing the mover's `pit`. Raises `IllegalMoveError`.
+    /// The position after sowing the mover's `pit`, a number or a letter.
+    ///
+    /// Raises `IllegalMoveError`.
     fn play(&self, pit: &Object) -> PyResult<Self> {
         Ok(Self(self.0.advance_unchecked(legal_pit(self.0, pit)?).position))
     }
@@ -149,11 +152,11 @@ impl Position {
 
     /// The side to move or the result, in words.
     fn _status(&self) -> String {
-        diagram::status(self.0)
+        diagram::status(self.0, Standing::Open)
     }
 
     fn __str__(&self) -> String {
-        diagram::write(self.0)
+        diagram::write(self.0, Standing::Open)
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
@@ -174,9 +177,19 @@ impl Position {
     }
 }
 
+/// The argument `pit`, a number or a letter; `None` if no board has such a pit.
+#[inline]
+pub fn any_pit(pit: &Object) -> PyResult<Option<u64>> {
+    let Ok(text) = pit.cast::<PyString>() else { return convert::index("pit", pit) };
+    match text.extract().ok().and_then(ogn::pit_of_letter) {
+        Some(number) => Ok((number < MAX_PITS).then_some(number as u64)),
+        None => Err(wrong_type("pit", "an integer or one letter", pit)),
+    }
+}
+
 /// The argument `pit`, if it is a legal move in `position`.
 pub fn legal_pit(position: game::Position, pit: &Object) -> PyResult<usize> {
-    match convert::index("pit", pit)? {
+    match any_pit(pit)? {
         Some(number) => Ok(position.check(number)?),
         None => Err(position.illegal(convert::show(pit), None).into()),
     }

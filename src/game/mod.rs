@@ -1,10 +1,12 @@
 //! A position with its history.
 
 mod position;
+mod record;
 mod side;
 mod trail;
 
 pub use position::{Advance, Position};
+pub use record::{MAX_DEPTH, Mark, Notes, Record, Tags};
 pub use side::Side;
 pub use trail::Trail;
 
@@ -48,6 +50,13 @@ impl Game {
     /// The current position.
     pub fn position(&self) -> Position {
         self.history.last().map_or(self.start, |&(_, position)| position)
+    }
+
+    /// The position before a move, by its number from 1, if the game has that move.
+    pub fn before(&self, number: usize) -> Option<Position> {
+        (1..=self.history.len())
+            .contains(&number)
+            .then(|| number.checked_sub(2).map_or(self.start, |at| self.history[at].1))
     }
 
     /// Each move, and the position after it.

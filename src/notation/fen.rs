@@ -1,4 +1,5 @@
 //! FEN, as Aualé writes it: South's pits, North's pits, both stores, and `S` or `N`.
+//! PlayStrategy's is read too.
 
 use crate::board::MAX_SEEDS;
 use crate::error::{Result, excerpt, refuse};
@@ -17,6 +18,9 @@ pub fn write(position: Position) -> String {
 /// The position of a FEN, which may have white space around its fields.
 pub fn read(text: &str, rules: Rules) -> Result<Position> {
     let (text, pits) = (text.trim_start_matches('\u{feff}').trim(), rules.pits());
+    if text.contains('/') {
+        return read_ranks(text, rules);
+    }
     let (needed, found) = (2 * pits + 3, text.split('-').count());
     if found != needed {
         refuse!(
@@ -25,16 +29,61 @@ pub fn read(text: &str, rules: Rules) -> Result<Position> {
         );
     }
     let fields: Vec<_> = text.split('-').map(str::trim).collect();
-    let count = |(number, field): (usize, &&str)| match field.parse() {
-        Ok(count @ ..=MAX_SEEDS) if !field.starts_with('+') => Ok(count),
-        _ => refuse!("FEN field {number} must be from 0 to {MAX_SEEDS}, not {:?}", excerpt(field)),
-    };
-    let counts = (1..).zip(&fields[..needed - 1]).map(count).collect::<Result<Vec<_>>>()?;
-    let turn = match fields[needed - 1] {
-        "S" | "s" => Side::South,
-        "N" | "n" => Side::North,
-        other => refuse!("FEN field {needed} must be S or N, not {:?}", excerpt(other)),
-    };
+    let counts = (1..needed).map(|number| count(number, fields[number - 1]));
+    let (counts, turn) = (counts.collect::<Result<Vec<_>>>()?, side(needed, fields[needed - 1])?);
     let row = |side: usize| [&counts[side * pits..][..pits], &[counts[2 * pits + side]]].concat();
     Position::new(rules, &row(0), &row(1), turn)
+}
+
+/// PlayStrategy's form: both rows as South sees them, North's first; South's score; North's; the
+/// side to move; and a move number.
+fn read_ranks(text: &str, rules: Rules) -> Result<Position> {
+    let fields: Vec<_> = text.split([' ', '_']).filter(|field| !field.is_empty()).collect();
+    let ([ranks, south_score, north_score, turn] | [ranks, south_score, north_score, turn, _]) =
+        fields[..]
+    else {
+        refuse!("a FEN with a / needs the rows, two scores and S or N, not {:?}", excerpt(text));
+    };
+    let (north, south) = ranks.split_once('/').unwrap_or((ranks, ""));
+    let (mut south, mut north) = (rank(south, rules.pits())?, rank(north, rules.pits())?);
+    north.reverse();
+    let scores = [count(2, south_score)?, count(3, north_score)?];
+    // After the last move, the scores include the seeds that are still shown in the pits.
+    if scores[0] + scores[1] == 2 * rules.pits() as u64 * u64::from(rules.seeds()) {
+        south.fill(0);
+        north.fill(0);
+    }
+    south.push(scores[0]);
+    north.push(scores[1]);
+    Position::new(rules, &south, &north, side(4, turn)?)
+}
+
+/// A row such as `1S,3,2S,3S`, where a bare number is a run of empty pits.
+fn rank(text: &str, pits: usize) -> Result<Vec<u64>> {
+    let mut counts = Vec::new();
+    for item in text.split(',').take(pits + 1) {
+        match item.strip_suffix(['S', 's']) {
+            Some(seeds) => counts.push(count(1, seeds)?),
+            None => counts.resize(counts.len() + count(1, item)? as usize, 0),
+        }
+    }
+    if counts.len() != pits || text.split(',').nth(pits).is_some() {
+        refuse!("a FEN with pits={pits} needs as many in each row, unlike {:?}", excerpt(text));
+    }
+    Ok(counts)
+}
+
+fn count(number: usize, field: &str) -> Result<u64> {
+    match field.parse() {
+        Ok(count @ ..=MAX_SEEDS) if !field.starts_with('+') => Ok(count),
+        _ => refuse!("FEN field {number} must be from 0 to {MAX_SEEDS}, not {:?}", excerpt(field)),
+    }
+}
+
+fn side(number: usize, field: &str) -> Result<Side> {
+    match field {
+        "S" | "s" => Ok(Side::South),
+        "N" | "n" => Ok(Side::North),
+        _ => refuse!("FEN field {number} must be S or N, not {:?}", excerpt(field)),
+    }
 }

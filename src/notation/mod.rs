@@ -2,6 +2,8 @@
 
 pub mod text;
 
+pub mod result;
+
 pub mod diagram;
 pub mod fen;
 pub mod variant;

@@ -33,11 +33,13 @@ pub fn read(value: &str, given: Option<Rules>) -> Result<Rules> {
     let mut variant = match name[..] {
         ["kalah"] => Variant::Kalah(kalah::Options::default()),
         ["oware", "abapa"] | ["oware" | "abapa" | "awale" | "awalé"] => {
-            // Records that do not say are kept both ways, so the caller may choose.
-            let plays_on = given.is_some_and(|rules| {
-                matches!(rules.variant(), Variant::Oware(options) if !options.end_at_majority)
-            });
-            Variant::Oware(oware::Options { end_at_majority: !plays_on, ..Default::default() })
+            // Records seldom say how long play goes on, so the caller may choose.
+            let mut options = oware::Options::default();
+            if let Some(Variant::Oware(chosen)) = given.map(Rules::variant) {
+                (options.end_at_majority, options.repeats) =
+                    (chosen.end_at_majority, chosen.repeats);
+            }
+            Variant::Oware(options)
         }
         _ => {
             let name: Vec<_> = value.split_whitespace().filter(|w| !w.contains('=')).collect();

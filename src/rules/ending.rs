@@ -27,6 +27,12 @@ impl Reason {
     }
 }
 
+/// Whether a store holds more than half the seeds, so that the other cannot catch up.
+#[inline(always)]
+pub fn has_majority(board: Board) -> bool {
+    board.own.store().max(board.other.store()) > board.total() / 2
+}
+
 /// A side's score at the end: it takes the seeds that are `left` in its own pits.
 #[inline(always)]
 pub const fn final_score(store: u8, left: u8) -> u8 {

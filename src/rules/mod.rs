@@ -8,7 +8,7 @@ pub mod oware;
 
 use std::fmt;
 
-pub use ending::{Reason, final_score, swept};
+pub use ending::{Reason, final_score, has_majority, swept};
 use kalah::Kalah;
 pub use options::{Choice, Setting, Value};
 use oware::Oware;
@@ -117,6 +117,12 @@ impl Rules {
         Ok(Self { variant, pits: pits as u8, seeds: seeds as u8 })
     }
 
+    /// Oware, with nothing unusual.
+    pub fn usual_oware() -> Self {
+        let variant = Variant::Oware(oware::Options::default());
+        Self { variant, pits: USUAL_PITS as u8, seeds: USUAL_SEEDS as u8 }
+    }
+
     /// The game and its options.
     #[inline]
     pub fn variant(self) -> Variant {
@@ -183,6 +189,20 @@ impl Rules {
             options.end_at_majority = false;
         }
         self
+    }
+
+    /// The nearest rules that play on where these end for `reason`, if people play so.
+    pub fn past(mut self, reason: Reason) -> Option<Self> {
+        match (reason, &mut self.variant) {
+            (Reason::Majority, _) => Some(self.past_majority()),
+            (Reason::Repetition, Variant::Oware(options))
+                if options.repeats < oware::MAX_REPEATS =>
+            {
+                options.repeats += 1;
+                Some(self)
+            }
+            _ => None,
+        }
     }
 
     /// The options that are not at their defaults.

@@ -4,7 +4,7 @@
 //! which needs a history: see [`crate::game::Trail`]. The default options are the Abapa rules.
 
 use super::ending::split;
-use super::{Choice, Objection, Ply, Reason, Setting, Value, swept};
+use super::{Choice, Objection, Ply, Reason, Setting, Value, has_majority, swept};
 use crate::board::{Board, Effect, Effects, MAX_PITS, Pits, Place, Route, Row, Whose};
 
 /// The most times that a position may have to come back.
@@ -105,8 +105,7 @@ impl Oware {
 
     #[inline(always)]
     pub(super) fn ending(self, board: Board) -> Option<Reason> {
-        let most = board.own.store().max(board.other.store());
-        if self.options.end_at_majority && most > board.total() / 2 {
+        if self.options.end_at_majority && has_majority(board) {
             Some(Reason::Majority)
         } else {
             // Only a bare row can leave the mover without a move.

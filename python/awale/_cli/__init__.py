@@ -3,8 +3,10 @@
 import os
 import sys
 
-from awale._cli import puzzle, solve, tablebase
+from awale._cli import puzzle, review, solve, tablebase
 from awale._cli.streams import answer, remark
+
+_COMMANDS = {"review": review.run, "tablebase": tablebase.run}
 
 
 def main() -> int:
@@ -26,6 +28,6 @@ def _run(arguments: list[str]) -> str:
         case ["solve", *rest]:
             return solve.run(rest)
         # Alone, the name may be that of a puzzle's file.
-        case ["tablebase", *rest] if rest or not os.path.exists("tablebase"):
-            return tablebase.run(rest)
+        case [name, *rest] if name in _COMMANDS and (rest or not os.path.exists(name)):
+            return _COMMANDS[name](rest)
     return puzzle.run(arguments)

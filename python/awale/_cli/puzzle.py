@@ -15,6 +15,7 @@ input:            output:
 
 For the best move in Kalah or Oware, see: awale solve --help
 To build endgames for it, see: awale tablebase --help
+To find the mistakes in a file of games, see: awale review --help
 """
 _PROMPT = (
     "Type three lines: the opponent's 7 bowls, your 7 bowls, and the bowl to play (0 to 5).\n"

@@ -98,6 +98,6 @@ def _rules(options: argparse.Namespace, tablebase: Tablebase | None) -> Kalah | 
     for name in ("pits", "seeds"):
         if (number := getattr(options, name)) is not None:
             text += f" {name}={number}"
-    if options.fen is not None and "pits=" not in text.lower():
+    if options.fen is not None and "/" not in options.fen and "pits=" not in text.lower():
         text += f" pits={min(max((options.fen.count('-') - 1) // 2, 1), _core._MAX_PITS)}"
     return _core._read_rules(text)

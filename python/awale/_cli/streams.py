@@ -42,7 +42,9 @@ def _write(stream: TextIO | None, text: str) -> None:
     if stream is None or stream.closed:
         raise OSError(errno.EBADF, "it is closed")
     try:
-        stream.write(text)
+        # A player's name may be outside the stream's encoding.
+        encoding = stream.encoding or "utf-8"
+        stream.write(text.encode(encoding, "replace").decode(encoding))
         stream.flush()
     except OSError:
         # Python would fail again, and change the exit status, when it flushes the stream at exit.

@@ -1,5 +1,6 @@
 """What each picture shows."""
 
+import re
 from collections.abc import Mapping
 from typing import SupportsIndex
 
@@ -37,7 +38,7 @@ def draw(op_bowls: Counts, my_bowls: Counts, num: SupportsIndex | None = None) -
         return render(_puzzle_scene(op, my, "Grains travel anticlockwise", replay=bool(num)))
     op, my, replay = _core.play(op_bowls, my_bowls, num)
     bowl, trace = _core._check_num(num), _core._trace_turn(op_bowls, my_bowls, num)
-    grains = _some(sum(count for _, count in trace.sown), "grain")
+    grains = some(sum(count for _, count in trace.sown), "grain")
     scene = _puzzle_scene(op, my, f"After sowing {grains} from bowl {bowl}", replay=replay)
     scene.played, scene.sown, scene.last = (0, bowl), dict(trace.sown), trace.last
     scene.lapped = trace.lapped
@@ -63,6 +64,8 @@ def game_svg(self: Game, *, orientation: SupportsIndex = Side.SOUTH) -> Svg:
 def game_scene(game: Game, near: Side) -> Scene:
     """A game's position, with its players, its last move and its outcome."""
     scene = _position_scene(game.position, near, game.tags)
+    if game.result != "*":
+        scene.mover, scene.result = None, game._status()
     ending = _REASONS[game.outcome.reason] if game.outcome else ""
     scene.caption = ending.capitalize()
     if not game.moves:
@@ -78,36 +81,35 @@ def game_scene(game: Game, near: Side) -> Scene:
     scene.sown = {seen(spot): seeds for spot, seeds in trace.sown}
     scene.captured = {seen(spot): seeds for spot, seeds in trace.captured}
     scene.lapped = trace.lapped
-    relays = f", with {_some(trace.relays, 'relay')}" if trace.relays else ""
+    relays = f", with {some(trace.relays, 'relay')}" if trace.relays else ""
     scene.caption = describe(move) + relays + (ending and f"; {ending}")
-    scene.badge = "REPLAY" if move.replay and not game.outcome else ""
+    scene.badge = "REPLAY" if move.replay and not scene.result else ""
     return scene
 
 
 def describe(move: Move) -> str:
     """A move in words."""
-    capture = f" and captured {_some(move.captured, 'seed')}" if move.captured else ""
+    capture = f" and captured {some(move.captured, 'seed')}" if move.captured else ""
     return f"{move.side.name.title()} played pit {move.pit}{capture}"
 
 
 def _position_scene(position: Position, near: Side, tags: Mapping[str, str]) -> Scene:
     rows, far = (position.south, position.north), Side(1 - near)
-
-    def name(side: Side) -> str:
-        title = side.name.title()
-        return f"{title} ({_clip(str(tags[title]), 24)})" if tags.get(title) else title
-
     return Scene(
         (rows[near], rows[far]),
-        (name(near), name(far)),
+        (player(near, tags), player(far, tags)),
         mover=None if position.is_over else position.turn ^ near,
         result=position._status() if position.is_over else "",
     )
 
 
-def _clip(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
+def player(side: Side, tags: Mapping[str, str]) -> str:
+    """A side, with the start of its player's name if the tags give one."""
+    title = side.name.title()
+    name = re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", str(tags.get(title) or "")).strip()
+    return f"{title} ({name if len(name) <= 24 else name[:23] + '…'})" if name else title
 
 
-def _some(count: int, noun: str) -> str:
+def some(count: int, noun: str) -> str:
+    """A count and its noun."""
     return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -5,12 +5,11 @@ and cannot disturb another.
 """
 
 import math
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from html import escape
 
 from awale._hints import Spot
+from awale._pictures.shapes import box, line, pill, quote, stroke, text
 
 _PITCH, _RADIUS, _HEIGHT = 76, 32, 344
 _MIDDLE, _ROW_OFFSET, _LANE_OFFSET = 160, 66, 14
@@ -18,7 +17,6 @@ _WOOD, _RIM, _BOWL, _GROOVE = "#7a4a26", "#4a2a12", "#3f2410", "#b98a5c"
 _TEXT, _MUTED, _INK = "#fff8ec", "#ecd2b0", "#2a1708"
 _SEED, _SOWN, _TAKEN = "#e9dcc0", "#ffc933", "#ff9d8a"
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
-_NOT_XML = re.compile("[^\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
 class Svg(str):
@@ -62,8 +60,8 @@ def render(scene: Scene) -> Svg:
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{-width // 2} 0 {width} {_HEIGHT}" '
         f'width="{width}" height="{_HEIGHT}" style="max-width:100%;height:auto" '
         f'font-family="system-ui,sans-serif" text-anchor="middle" role="group" '
-        f'aria-label="{_escape(summary)}">',
-        _box(0, _HEIGHT / 2, width - 3, _HEIGHT - 3, 26, _WOOD, _stroke(_RIM, 3)),
+        f'aria-label="{quote(summary)}">',
+        box(0, _HEIGHT / 2, width - 3, _HEIGHT - 3, 26, _WOOD, stroke(_RIM, 3)),
         *_direction(pits),
         *(_hollow(scene, (row, index)) for row in (0, 1) for index in range(pits + 1)),
         *_path(scene, pits),
@@ -98,12 +96,12 @@ def _track(start: Spot, end: Spot, pits: int) -> str:
 
 
 def _direction(pits: int) -> Iterator[str]:
-    yield _line(_track((0, 0), (0, 0), pits), _GROOVE, 1.5)
+    yield line(_track((0, 0), (0, 0), pits), _GROOVE, 1.5)
     for row, sign in ((0, 1), (1, -1)):
         for index in range(max(pits - 1, 1)):
             x, y = _stop((row, index), pits)
             x += sign * (_PITCH / 2 if pits > 1 else 0)
-            yield _line(f"M{x - 3 * sign:g} {y - 5:g}l{6 * sign} 5l{-6 * sign} 5", _MUTED, 2)
+            yield line(f"M{x - 3 * sign:g} {y - 5:g}l{6 * sign} 5l{-6 * sign} 5", _MUTED, 2)
 
 
 def _hollow(scene: Scene, spot: Spot) -> str:
@@ -116,20 +114,20 @@ def _hollow(scene: Scene, spot: Spot) -> str:
     label = scene.words[1] if is_store else str(index)
     name = f"{scene.names[row]}, {label if is_store else f'{scene.words[0]} {index}'}: {count}"
     if spot in scene.captured:
-        ring = _stroke(_TAKEN, 3)
+        ring = stroke(_TAKEN, 3)
     else:
-        ring = _stroke(_SOWN, 3) if spot in (scene.played, scene.last) else _stroke(_RIM, 2)
+        ring = stroke(_SOWN, 3) if spot in (scene.played, scene.last) else stroke(_RIM, 2)
     if spot == scene.played:
         ring += ' stroke-dasharray="7 5"'
     taken = scene.captured.get(spot)
     parts = [
-        f'<g data-row="{row}" data-index="{index}" role="img" aria-label="{_escape(name)}">',
-        f"<title>{_escape(name)}</title>",
-        _box(x, y, 2 * _RADIUS, 2 * half, _RADIUS, _BOWL, ring),
+        f'<g data-row="{row}" data-index="{index}" role="img" aria-label="{quote(name)}">',
+        f"<title>{quote(name)}</title>",
+        box(x, y, 2 * _RADIUS, 2 * half, _RADIUS, _BOWL, ring),
         *_seeds(x, y - 4 * out, count, scene.sown.get(spot, 0), is_store),
-        _text(x, y, f"\N{MINUS SIGN}{taken}", 17, _TAKEN, bold=True) if taken else "",
-        _pill(x, y + out * (half - 2), _short(count), 14, _TEXT, _INK),
-        _text(x, y + out * (half + 20), label, 12, _MUTED),
+        text(x, y, f"\N{MINUS SIGN}{taken}", 17, _TAKEN, bold=True) if taken else "",
+        pill(x, y + out * (half - 2), _short(count), 14, _TEXT, _INK),
+        text(x, y + out * (half + 20), label, 12, _MUTED),
         "</g>",
     ]
     return "".join(parts)
@@ -156,8 +154,8 @@ def _path(scene: Scene, pits: int) -> Iterator[str]:
         return
     x, y = _stop(scene.played, pits)
     end = scene.played if scene.lapped else scene.last
-    yield _line(_track(scene.played, end, pits), _SOWN, 3)
-    yield _line(f"M{x:g} {y:g}v{-19 if scene.played[0] else 19}", _SOWN, 3)
+    yield line(_track(scene.played, end, pits), _SOWN, 3)
+    yield line(f"M{x:g} {y:g}v{-19 if scene.played[0] else 19}", _SOWN, 3)
     (x, y), (to_x, to_y) = _stop(scene.last, pits), _centre(scene.last, pits)
     angle = math.degrees(math.atan2(to_y - y, to_x - x))
     yield (
@@ -166,59 +164,24 @@ def _path(scene: Scene, pits: int) -> Iterator[str]:
     )
     for spot, seeds in scene.sown.items():
         sign, fill, ink = ("+", _SOWN, _INK) if seeds > 0 else ("\N{MINUS SIGN}", _INK, _TEXT)
-        yield _pill(*_stop(spot, pits), sign + _short(abs(seeds)), 11, fill, ink)
+        yield pill(*_stop(spot, pits), sign + _short(abs(seeds)), 11, fill, ink)
 
 
 def _words(scene: Scene, width: int) -> Iterator[str]:
     for row, y in ((0, 299), (1, 21)):
         name = scene.names[row]
         if row == scene.mover:
-            yield _pill(0, y, f"{name} to move", 13, _TEXT, _INK)
+            yield pill(0, y, f"{name} to move", 13, _TEXT, _INK)
         else:
             # On a narrow board, the far name makes room for the result.
             x = min(0, width / 2 - 340) if row and scene.result else 0
-            yield _text(x, y, name, 13, _TEXT, bold=True)
-    yield _text(0, 324, scene.caption, 13, _TEXT)
+            yield text(x, y, name, 13, _TEXT, bold=True)
+    yield text(0, 324, scene.caption, 13, _TEXT)
     if scene.result:
-        yield _pill(width / 2 - 104, 21, scene.result, 13, _SOWN, _INK)
+        yield pill(width / 2 - 104, 21, scene.result, 13, _SOWN, _INK)
     if scene.badge:
-        yield _pill(width / 2 - 62, 323, scene.badge, 13, _SOWN, _INK)
+        yield pill(width / 2 - 62, 323, scene.badge, 13, _SOWN, _INK)
 
 
 def _short(count: int) -> str:
     return str(count) if count < 10**6 else f"{count:.1e}".replace("e+0", "e").replace("e+", "e")
-
-
-def _escape(text: str) -> str:
-    return escape(_NOT_XML.sub(" ", text))
-
-
-def _stroke(colour: str, width: float) -> str:
-    return f' stroke="{colour}" stroke-width="{width}"'
-
-
-def _line(data: str, colour: str, width: float) -> str:
-    return f'<path d="{data}" fill="none" stroke-linejoin="round"{_stroke(colour, width)}/>'
-
-
-def _box(
-    x: float, y: float, width: float, height: float, corner: float, fill: str, more: str = ""
-) -> str:
-    return (
-        f'<rect x="{x - width / 2:g}" y="{y - height / 2:g}" width="{width:g}" '
-        f'height="{height:g}" rx="{corner:g}" fill="{fill}"{more}/>'
-    )
-
-
-def _text(x: float, y: float, text: str, size: int, fill: str, *, bold: bool = False) -> str:
-    weight = ' font-weight="bold"' if bold else ""
-    return (
-        f'<text x="{x:g}" y="{y + 0.36 * size:g}" font-size="{size}" fill="{fill}"{weight}>'
-        f"{_escape(text)}</text>"
-    )
-
-
-def _pill(x: float, y: float, text: str, size: int, fill: str, ink: str) -> str:
-    height = size + 6
-    width = max(0.68 * size * len(text) + 12, height + 4)
-    return _box(x, y, width, height, height / 2, fill) + _text(x, y, text, size, ink, bold=True)

@@ -47,7 +47,10 @@ class Board(anywidget.AnyWidget):
         super().__init__()
         self.on_msg(self._receive)
         self._back = 0  # The moves between the position shown and the live one.
-        self._answer()
+        if "Result" not in self._game.tags or self._game.result == "*":
+            self._answer()
+        else:
+            self._show()
 
     @property
     def game(self) -> Game:
@@ -72,6 +75,7 @@ class Board(anywidget.AnyWidget):
         if message["revision"] != self._view["revision"]:
             return
         if action == "play" and type(pit) is int and pit in self._view["pits"]:
+            self._game.tags.pop("Result", None)
             self._game.push(pit)
             self._answer()
         elif isinstance(action, str) and action in self._view["actions"]:
@@ -86,10 +90,12 @@ class Board(anywidget.AnyWidget):
             finally:
                 self._show(hint=hint)
         elif action == "undo":
+            self._game.tags.pop("Result", None)
             while self._game.pop().side == self._engine_side:
                 pass
             self._show()
         elif action == "go":
+            self._game.tags.pop("Result", None)
             self._answer()
         elif action == "new":
             self._game, self._back = Game(self._game.start), 0
@@ -116,6 +122,7 @@ class Board(anywidget.AnyWidget):
         shown = self._game.copy()
         for _ in range(self._back):
             shown.pop()
+            shown.tags.pop("Result", None)
         return shown
 
     def _show(self, *, busy: str = "", hint: int | None = None) -> None:
@@ -158,7 +165,10 @@ class Board(anywidget.AnyWidget):
         ]
         if hint is not None:
             parts.append(f"Hint: pit {hint}.")
-        return " ".join([*parts, busy or f"{shown.position._status()}."])
+        parts.append(busy or f"{shown._status()}.")
+        if shown.result != "*" and not (busy or shown.outcome or self._back):
+            parts.append(f"{shown.position.turn.name.title()} may play on.")
+        return " ".join(parts)
 
 
 def _side(value: SupportsIndex) -> Side:

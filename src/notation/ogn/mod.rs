@@ -1,31 +1,38 @@
 //! OGN, Aualé's game record, with the extensions of `docs/notation.md`.
 
+mod comments;
+mod moves;
+
+mod asides;
+mod tags;
+
 mod tokens;
 
 mod numbers;
 
+mod notes;
+
+mod draft;
+
 mod read;
 mod write;
 
-pub use read::read;
-pub use write::write;
+pub use moves::pit_of_letter;
+pub use read::{Games, read};
+pub use write::{numbers, write};
 
-/// A record's tags in order, less those that the game itself gives.
-pub type Tags = Vec<(String, String)>;
+/// The longest text that is read or written.
+pub const MAX_BYTES: usize = 256 << 20;
 
-/// The tags that every record has between `Variant` and `Result`.
-const ROSTER: [&str; 6] = ["Event", "Site", "Date", "Round", "South", "North"];
-/// The value of a roster tag that is not set.
-const UNKNOWN: &str = "?";
-/// The result of a game that goes on.
-const UNFINISHED: &str = "*";
-
-/// Whether `c` may be part of a tag's name.
-fn is_name_char(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
+/// How many games a text may hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Holds {
+    One,
+    Many,
 }
 
-/// A tag's name, with the two that decide the game known in any case.
-fn standard(name: &str) -> &str {
-    ["Variant", "FEN"].into_iter().find(|known| known.eq_ignore_ascii_case(name)).unwrap_or(name)
+/// What follows the digits that open `text`, if any do.
+fn after_digits(text: &str) -> Option<&str> {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    (rest.len() < text.len()).then_some(rest)
 }

@@ -1,24 +1,34 @@
 //! Tells move numbers, which the reader drops, from numbers that could stand for moves.
 
 use super::tokens::{Token, not_a_move};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::game::Side;
 use crate::rules::Rules;
 
-/// A number among the moves.
-#[derive(Clone, Copy)]
-struct Number {
-    value: u64,
-    /// The moves before it.
-    moves: u64,
-    has_dot: bool,
-    /// Its place among the tokens.
-    at: usize,
+/// What stands next to a number.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Neighbour {
+    #[default]
+    Nothing,
+    Number,
+    Move(Side),
+    Result,
 }
 
-impl Number {
-    /// What a record counts on from.
-    const START: Self = Self { value: 1, moves: 0, has_dot: true, at: 0 };
+/// A number among the moves.
+#[derive(Clone, Copy, Default)]
+struct Number<'a> {
+    value: u64,
+    /// As it is written, if it has no full stop.
+    bare: Option<&'a str>,
+    /// The moves before it.
+    moves: u64,
+    line: usize,
+    follows: Neighbour,
+    precedes: Neighbour,
+}
 
+impl Number<'_> {
     /// Whether `later` could be this count again, after the moves between them and `spare` more.
     fn leads_to(self, later: Self, spare: u64) -> bool {
         later
@@ -26,67 +36,96 @@ impl Number {
             .checked_sub(self.value)
             .is_some_and(|step| step <= later.moves - self.moves + spare)
     }
+
+    /// Whether it is plainly a move number. A wrong one is a slip, and passes if it cannot be a move.
+    fn is_plain(self, before: Self, after: Option<Self>, rules: Rules) -> bool {
+        let stands_alone = self.follows != Neighbour::Number;
+        let precedes_move = matches!(self.precedes, Neighbour::Move(_));
+        let Some(digits) = self.bare else {
+            let has_sequel = precedes_move || self.precedes == Neighbour::Result;
+            return (has_sequel && stands_alone) || before.leads_to(self, 1);
+        };
+        // Among dotted numbers, a bare one must also stand where a round begins.
+        let souths = Neighbour::Move(Side::South);
+        let opens_round = self.moves == 0 || (self.precedes == souths && self.follows != souths);
+        let fits = |other: Self| opens_round || other.bare.is_some();
+        let counts = (fits(before) && before.leads_to(self, 0))
+            || after.is_some_and(|after| fits(after) && self.leads_to(after, 0));
+        // Where turns alternate, one more move would put the next letter out of turn.
+        let cannot_be_move = digits.len() == 1 && !rules.can_replay();
+        precedes_move && stands_alone && (counts || cannot_be_move)
+    }
 }
 
-/// Refuses the first number that is not plainly a move number. A wrong one is a slip, and passes if
-/// it cannot be a move.
-pub fn check(tokens: &[(usize, Token)], rules: Rules) -> Result<()> {
-    let numbers = numbers(tokens);
-    let token = |at: usize| tokens.get(at).map(|(_, token)| token);
-    let is_souths = |at| matches!(token(at), Some(Token::Move('A'..='Z')));
-    for (index, &number) in numbers.iter().enumerate().skip(1) {
-        let (before, after, at) = (numbers[index - 1], numbers.get(index + 1), number.at);
-        let follows_number = index > 1 && before.at + 1 == at;
-        let precedes_move = matches!(token(at + 1), Some(Token::Move(_)));
-        let is_plain = if number.has_dot {
-            let precedes_result = matches!(token(at + 1), Some(Token::Result(_)));
-            ((precedes_move || precedes_result) && !follows_number) || before.leads_to(number, 1)
-        } else {
-            // Among dotted numbers, a bare one must also stand where a round begins.
-            let opens_round = number.moves == 0 || (is_souths(at + 1) && !is_souths(at - 1));
-            let fits = |other: Number| opens_round || !other.has_dot;
-            let counts = (fits(before) && before.leads_to(number, 0))
-                || after.is_some_and(|&after| fits(after) && number.leads_to(after, 0));
-            // Where turns alternate, one more move would put the next letter out of turn.
-            let cannot_be_move = matches!(token(at), Some(Token::Digits(digits)) if digits.len() == 1)
-                && !rules.can_replay();
-            precedes_move && !follows_number && (counts || cannot_be_move)
+/// Watches the tokens of a game. A number is judged once the next one is known.
+#[derive(Default)]
+pub struct Numbers<'a> {
+    judged: Option<Number<'a>>,
+    latest: Option<Number<'a>>,
+    moves: u64,
+    last: Neighbour,
+    error: Option<Error>,
+}
+
+impl<'a> Numbers<'a> {
+    /// Takes the next token.
+    pub fn see(&mut self, line: usize, token: &Token<'a>, rules: Rules) {
+        let (kind, number) = match *token {
+            Token::Move(written) => (Neighbour::Move(written.side), None),
+            Token::Number(value) => (Neighbour::Number, Some((value, None))),
+            Token::Digits(text) => {
+                (Neighbour::Number, Some((text.parse().unwrap_or(u64::MAX), Some(text))))
+            }
+            Token::Result(_) => (Neighbour::Result, None),
+            _ => return,
         };
-        if !is_plain {
-            let word = match &tokens[at].1 {
-                Token::Digits(digits) => digits.clone(),
-                _ => format!("{}.", number.value),
-            };
-            return Err(not_a_move(&word).on_line(tokens[at].0));
+        let follows = std::mem::replace(&mut self.last, kind);
+        if let (Neighbour::Number, Some(latest)) = (follows, &mut self.latest) {
+            latest.precedes = kind;
+            if let Token::Result(score) = *token
+                && could_be_pits(score, rules)
+            {
+                self.judge(None, rules);
+                self.error.get_or_insert_with(|| not_a_move(score).on_line(line));
+            }
         }
-        if let Some((line, Token::Result(score))) = tokens.get(at + 1)
-            && could_be_pits(score, rules)
-        {
-            return Err(not_a_move(score).on_line(*line));
+        self.moves += u64::from(matches!(kind, Neighbour::Move(_)));
+        if let Some((value, bare)) = number {
+            let (moves, precedes) = (self.moves, Neighbour::Nothing);
+            self.judge(Some(Number { value, bare, moves, line, follows, precedes }), rules);
         }
     }
-    Ok(())
+
+    /// Whether there has been a number.
+    pub fn any(&self) -> bool {
+        self.latest.is_some()
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.error.is_some()
+    }
+
+    /// Refuses the first number that was not plainly a move number.
+    pub fn finish(mut self, rules: Rules) -> Result<()> {
+        self.judge(None, rules);
+        self.error.map_or(Ok(()), Err)
+    }
+
+    fn judge(&mut self, after: Option<Number<'a>>, rules: Rules) {
+        let Some(number) = std::mem::replace(&mut self.latest, after) else { return };
+        // A record counts on from 1.
+        let before =
+            self.judged.replace(number).unwrap_or(Number { value: 1, ..Number::default() });
+        if self.error.is_none() && !number.is_plain(before, after, rules) {
+            let word = number.bare.map_or_else(|| format!("{}.", number.value), str::to_owned);
+            self.error = Some(not_a_move(&word).on_line(number.line));
+        }
+    }
 }
 
 /// Whether a score just after a move number could be two sowings, as "3-6" could.
 fn could_be_pits(score: &str, rules: Rules) -> bool {
-    let is_pit = |part: &str| part.parse().is_ok_and(|pit: usize| pit <= rules.pits());
-    score.split('-').all(is_pit) && !matches!(score, "1-0" | "0-1")
-}
-
-/// [`Number::START`], then the record's numbers.
-fn numbers(tokens: &[(usize, Token)]) -> Vec<Number> {
-    let (mut numbers, mut moves) = (vec![Number::START], 0);
-    for (at, (_, token)) in tokens.iter().enumerate() {
-        match token {
-            Token::Move(_) => moves += 1,
-            &Token::Number(value) => numbers.push(Number { value, moves, has_dot: true, at }),
-            Token::Digits(digits) => {
-                let value = digits.parse().unwrap_or(u64::MAX);
-                numbers.push(Number { value, moves, has_dot: false, at });
-            }
-            Token::Tag(..) | Token::Result(_) => {}
-        }
-    }
-    numbers
+    let pits: Vec<_> =
+        score.split(['-', '–']).map(|part| part.parse().unwrap_or(usize::MAX)).collect();
+    pits.iter().all(|&pit| pit <= rules.pits()) && !matches!(pits[..], [1, 0] | [0, 1])
 }

@@ -1,120 +1,157 @@
-//! A record to a game.
+//! A text to its games: where one ends, and the next begins.
 
-use std::collections::HashSet;
+use super::draft::Draft;
+use super::tokens::{Note, Spot, Token, Tokens};
+use super::{Holds, MAX_BYTES, asides};
+use crate::error::{Error, Result, excerpt, refuse};
+use crate::game::Record;
+use crate::notation::text;
+use crate::rules::Rules;
 
-use super::tokens::{Token, Tokens};
-use super::{ROSTER, Tags, UNFINISHED, UNKNOWN, numbers, standard};
-use crate::board::MAX_PITS;
-use crate::error::{Result, excerpt, refuse};
-use crate::game::{Game, Position, Side};
-use crate::notation::{fen, text, variant};
-use crate::rules::{Reason, Rules};
-
-const MAX_BYTES: usize = 1 << 20;
-
-/// The one game of a record, and its tags. `rules` stand in for a missing `Variant` tag.
-pub fn read(bytes: &[u8], rules: Option<Rules>) -> Result<(Game, Tags)> {
+/// The one game of a record. `rules` stand in for a missing `Variant` tag.
+pub fn read(bytes: &[u8], rules: Option<Rules>) -> Result<Record> {
     let text = text::decode(bytes, MAX_BYTES)?;
-    // Which letters are moves depends on the Variant, so the tags before them are read first.
-    let head = Tokens::new(&text, MAX_PITS).map_while(Result::ok);
-    let mut head = head.take_while(|(_, token)| !matches!(token, Token::Move(_)));
-    let rules = match (head.find_map(variant_tag), rules) {
-        (Some((line, value)), _) => variant::read(&value, rules).map_err(|e| e.on_line(line))?,
-        (None, Some(rules)) => rules,
-        (None, None) => variant::read("Oware", None)?,
-    };
-    let tokens = Tokens::new(&text, rules.pits()).collect::<Result<Vec<_>>>()?;
-    numbers::check(&tokens, rules)?;
-    let record = Record::parse(tokens)?;
-    let game = record.replay(rules)?;
-    let is_news = |(name, value): &(String, String)| match name.as_str() {
-        "Result" => game.ending().is_none() && value != UNFINISHED,
-        name => value != UNKNOWN || !ROSTER.contains(&name),
-    };
-    let tags = record.tags.into_iter().filter(is_news).collect();
-    Ok((game, tags))
+    let mut reader = Reader::new(&text, Spot::START, Holds::One, rules);
+    if let Some((spot, sign)) = reader.run().filter(|_| !reader.draft.has_failed()) {
+        refuse!(on spot.line, "{sign}; read_games reads many");
+    }
+    reader.draft.finish()
 }
 
-fn variant_tag((line, token): (usize, Token)) -> Option<(usize, String)> {
-    match token {
-        Token::Tag(name, value) if standard(&name) == "Variant" => Some((line, value)),
-        _ => None,
+/// The games of a text, each of which is read, or refused, on its own.
+pub struct Games {
+    text: String,
+    rules: Option<Rules>,
+    next: Option<Spot>,
+    count: usize,
+}
+
+impl Games {
+    /// `rules` stand in for each missing `Variant` tag.
+    pub fn new(bytes: &[u8], rules: Option<Rules>) -> Result<Self> {
+        let text = text::decode(bytes, MAX_BYTES)?;
+        let mut tokens = Tokens::new(&text, Spot::START, Holds::Many, Rules::usual_oware());
+        Ok(Self { next: tokens.next().map(|_| Spot::START), text, rules, count: 0 })
     }
 }
 
-/// A record's parts; those that can still be refused keep their line.
-#[derive(Default)]
-struct Record {
-    fen: Option<(usize, String)>,
-    tags: Tags,
-    moves: Vec<(usize, char)>,
+impl Iterator for Games {
+    type Item = Result<Record>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut reader = Reader::new(&self.text, self.next?, Holds::Many, self.rules);
+        self.next = reader.run().map(|(spot, _)| reader.hand_over(spot));
+        self.count += 1;
+        Some(
+            reader
+                .draft
+                .finish()
+                .map_err(|why| Error::Value(format!("game {}, {why}", self.count))),
+        )
+    }
 }
 
-impl Record {
-    fn parse(tokens: Vec<(usize, Token)>) -> Result<Self> {
-        let (mut record, mut names, mut result) = (Self::default(), HashSet::new(), None::<String>);
-        let mut was_one = false;
-        for (line, token) in tokens {
-            if let Some(score) = &result {
-                refuse!(on line, "a second game follows the result {}", excerpt(score));
-            }
-            match token {
-                // Any other wrong number is a slip.
-                Token::Number(1)
-                    if !was_one && record.moves.last().is_some_and(|last| last.0 < line) =>
-                {
-                    refuse!(on line, "move 1 follows other moves, as if a second game began")
-                }
-                Token::Number(number) => was_one = number == 1,
-                Token::Digits(_) => {}
-                Token::Tag(..) if !record.moves.is_empty() => {
-                    refuse!(on line, "a tag after the moves starts a second game")
-                }
-                Token::Tag(name, _) if !names.insert(standard(&name).to_owned()) => {
-                    refuse!(on line, "another {} tag starts a second game", excerpt(&name))
-                }
-                Token::Tag(name, value) => match standard(&name) {
-                    "Variant" => {}
-                    "FEN" => record.fen = Some((line, value)),
-                    _ => record.tags.push((name, value)),
-                },
-                Token::Move(letter) => record.moves.push((line, letter)),
-                Token::Result(score) => result = Some(score),
-            }
-        }
-        if let Some(score) = result {
-            match record.tags.iter_mut().find(|(name, _)| name == "Result") {
-                Some((_, value)) if value == UNFINISHED => *value = score,
-                Some(_) => {}
-                None => record.tags.push(("Result".to_owned(), score)),
-            }
-        }
-        Ok(record)
+/// A blank line with only comments after it.
+#[derive(Clone, Copy)]
+struct Gap {
+    after: Spot,
+    notes_before: usize,
+}
+
+/// Reads one game.
+struct Reader<'a> {
+    text: &'a str,
+    holds: Holds,
+    tokens: Tokens<'a>,
+    draft: Draft<'a>,
+    /// The line of the last move, or of a stray word in its place.
+    last_line: usize,
+    /// Whether the last move number was 1.
+    was_one: bool,
+    gap: Option<Gap>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(text: &'a str, from: Spot, holds: Holds, rules: Option<Rules>) -> Self {
+        let draft = Draft::new(rules);
+        let tokens = Tokens::new(text, from, holds, draft.rules);
+        Self { text, holds, tokens, draft, last_line: usize::MAX, was_one: false, gap: None }
     }
 
-    fn replay(&self, rules: Rules) -> Result<Game> {
-        let mut game = Game::new(match &self.fen {
-            Some((line, text)) => fen::read(text, rules).map_err(|error| error.on_line(*line))?,
-            None => Position::start(rules, Side::South),
-        });
-        for &(line, letter) in &self.moves {
-            if game.ending() == Some(Reason::Majority) {
-                return self.replay(rules.past_majority());
+    /// Reads up to the first token of another game, and tells how that was known.
+    fn run(&mut self) -> Option<(Spot, String)> {
+        loop {
+            let end = self.tokens.spot();
+            let (spot, token) = self.tokens.next()?;
+            // After a result, the first blank line parts two games; otherwise the last one does.
+            if spot.line > end.line + 1 && (self.gap.is_none() || self.draft.result.is_none()) {
+                self.gap = Some(Gap { after: spot, notes_before: self.draft.notes.len() });
             }
-            let side = if letter.is_ascii_uppercase() { Side::South } else { Side::North };
-            if game.ending().is_none() && side != game.position().turn() {
-                refuse!(on line, "{letter} is {side:?}'s, but {:?} is to move", side.other());
+            if let Some(sign) = self.sign_of_another(spot, &token) {
+                return Some((spot, sign));
             }
-            if let Err(why) = game.push(u64::from(letter.to_ascii_lowercase()) - u64::from('a')) {
-                let sowings = game.history().len();
-                let hint = match game.ending() {
-                    Some(Reason::EmptyRow) => "; a row is empty, but ends=mover may play on",
-                    Some(Reason::Repetition) => "; a position came back, but more repeats play on",
-                    _ => "",
-                };
-                refuse!(on line, "{letter} is illegal after {sowings} sowings: {why}{hint}");
+            if !matches!(token, Token::Note(Note::Comment(_))) {
+                self.gap = None;
             }
+            if matches!(token, Token::Move(_) | Token::Stray(_)) {
+                self.last_line = spot.line;
+            }
+            self.was_one = self.is_one(&token).unwrap_or(self.was_one);
+            self.draft.add(spot.line, token);
+            self.tokens.rules = self.draft.rules;
         }
-        Ok(game)
+    }
+
+    /// For a move number, whether it is 1.
+    fn is_one(&self, token: &Token) -> Option<bool> {
+        match *token {
+            Token::Number(number) => Some(number == 1),
+            Token::Digits(digits) if self.holds == Holds::Many => Some(digits == "1"),
+            _ => None,
+        }
+    }
+
+    fn sign_of_another(&self, spot: Spot, token: &Token) -> Option<String> {
+        let (draft, is_many) = (&self.draft, self.holds == Holds::Many);
+        let opens_line = spot.line > self.last_line;
+        let has_gap = is_many && self.gap.is_some();
+        match token {
+            Token::Note(_) => None,
+            Token::Stray(_) | Token::BadTag(_) if !is_many => None,
+            _ if draft.result.is_some() => {
+                Some(format!("a second game follows the result {}", excerpt(draft.result?)))
+            }
+            Token::Result(_) => None,
+            Token::Tag(..) | Token::BadTag(_) if draft.has_moves() => {
+                Some("a tag after the moves starts a second game".to_owned())
+            }
+            Token::Tag(..) | Token::BadTag(_)
+                if is_many && opens_line && draft.names.is_empty() =>
+            {
+                Some("a tag after stray words".to_owned())
+            }
+            Token::Tag(name, _) if draft.names.contains(name) => {
+                Some(format!("another {} tag starts a second game", excerpt(name)))
+            }
+            // Any other wrong number is a slip.
+            _ if opens_line
+                && self.is_one(token) == Some(true)
+                && (!self.was_one || (has_gap && asides::is_move_one(&self.text[spot.at..]))) =>
+            {
+                Some("move 1 follows other moves, as if a second game began".to_owned())
+            }
+            _ if is_many && opens_line && draft.is_bare() => {
+                let cannot_go_on = draft.has_ended() || draft.has_failed();
+                (has_gap || cannot_go_on).then(|| "another line of moves".to_owned())
+            }
+            _ => None,
+        }
+    }
+
+    /// Where the game with its first token at `spot` begins: it takes the comments that lead it.
+    fn hand_over(&mut self, spot: Spot) -> Spot {
+        let Some(gap) = self.gap else { return spot };
+        self.draft.notes.truncate(gap.notes_before);
+        gap.after
     }
 }

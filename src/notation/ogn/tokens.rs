@@ -1,73 +1,186 @@
-//! A record's text as tokens. Comments, variations and gains are dropped.
+//! A record's text as tokens. Gains, hyphens and stray full stops are dropped.
 
-use std::collections::VecDeque;
+use super::moves::Written;
+use super::{Holds, after_digits, asides, tags};
+use crate::error::{Error, excerpt};
+use crate::game::Side;
+use crate::notation::result::{DRAWS, UNFINISHED};
+use crate::rules::Rules;
 
-use super::{UNFINISHED, is_name_char};
-use crate::error::{Error, Result, excerpt, refuse};
-use crate::rules::USUAL_PITS;
+const DOTS: [char; 2] = ['.', '…'];
+const DASHES: [char; 2] = ['-', '–'];
 
 /// What a record is made of.
-pub enum Token {
+pub enum Token<'a> {
     /// A name and its unescaped value.
-    Tag(String, String),
-    /// A pit's letter: from `A` for South, and from `a` for North.
-    Move(char),
+    Tag(&'a str, String),
+    Move(Written<'a>),
     /// A move number, with its full stop.
     Number(u64),
     /// Digits with no full stop, which may be a move number or may stand for moves.
-    Digits(String),
-    /// A score or `*`.
-    Result(String),
+    Digits(&'a str),
+    /// A score, a draw or `*`.
+    Result(&'a str),
+    Note(Note<'a>),
+    /// What was meant as a tag, and why it is none.
+    BadTag(Error),
+    /// What has no place in a record, and why.
+    Stray(Error),
 }
 
-/// The tokens of a text, each with its line. An error is the last item.
+/// Something said of a move, as it is written.
+#[derive(Clone, Copy)]
+pub enum Note<'a> {
+    /// What lies between braces.
+    Comment(&'a str),
+    /// A run of `!` and `?`, or `$` and a number.
+    Mark(&'a str),
+    /// With its parentheses; it may turn out to be a remark.
+    Variation(&'a str),
+    /// To be kept as it is.
+    Remark(&'a str),
+}
+
+/// A place in a text.
+#[derive(Clone, Copy)]
+pub struct Spot {
+    pub at: usize,
+    pub line: usize,
+}
+
+impl Spot {
+    pub const START: Self = Self { at: 0, line: 1 };
+}
+
+/// The tokens of one game and of what follows it, each with its start.
 pub struct Tokens<'a> {
-    rest: &'a str,
-    line: usize,
-    /// South's last letter.
-    last_letter: char,
-    /// Whether there has been a move, without which a `+N` cannot be a gain.
-    has_moved: bool,
-    /// What is left of the last word, which can hold many tokens.
-    ready: VecDeque<(usize, Token)>,
+    text: &'a str,
+    holds: Holds,
+    /// They decide which letters are moves.
+    pub rules: Rules,
+    spot: Spot,
+    /// Where the current word began. One word can hold many tokens.
+    word: usize,
+    last_mover: Option<Side>,
 }
 
-impl<'a> Tokens<'a> {
-    /// The tokens of a record for a board of `pits` pits a side. On a small board, the usual
-    /// letters are still moves, if illegal ones.
-    pub fn new(text: &'a str, pits: usize) -> Self {
-        let last_letter = char::from(b'A' + pits.max(USUAL_PITS as usize) as u8 - 1);
-        Self { rest: text, line: 1, last_letter, has_moved: false, ready: VecDeque::new() }
+/// A token, unless it is dropped, and the text after it.
+type Cut<'a> = (Option<Token<'a>>, &'a str);
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = (Spot, Token<'a>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let (start, text) = (self.spot, &self.text[self.spot.at..]);
+            let first = text.chars().next()?;
+            let (token, rest) = match first {
+                '{' | '(' => self.aside(text),
+                '[' => self.bracket(text),
+                _ if is_blank(first) => (None, text.trim_start_matches(is_blank)),
+                _ => self.part_of_word(text).unwrap_or_else(|| self.stray(text)),
+            };
+            self.spot.at += text.len() - rest.len();
+            if ends_word(first) {
+                self.spot.line += upto(text, rest).bytes().filter(|&byte| byte == b'\n').count();
+                self.word = self.spot.at;
+            }
+            if let Some(token) = token {
+                return Some((start, token));
+            }
+        }
     }
 }
 
-impl Iterator for Tokens<'_> {
-    type Item = Result<(usize, Token)>;
+impl<'a> Tokens<'a> {
+    pub fn new(text: &'a str, spot: Spot, holds: Holds, rules: Rules) -> Self {
+        Self { text, holds, rules, spot, word: spot.at, last_mover: None }
+    }
 
-    fn next(&mut self) -> Option<Self::Item> {
-        while self.ready.is_empty() {
-            let (text, line) = (std::mem::take(&mut self.rest), self.line);
-            let emit = |token| self.ready.push_back((line, token));
-            let after = match text.chars().next()? {
-                '{' | '(' => skip_aside(text),
-                '[' => tag(text, emit),
-                first if is_blank(first) => Ok(text.trim_start_matches(is_blank)),
-                '+' if !self.has_moved => {
-                    Err(not_a_move(text.split(is_blank).next().unwrap_or_default()))
-                }
-                _ => word(text, self.last_letter, emit),
-            };
-            match after {
-                Ok(after) => self.rest = after,
-                Err(error) => {
-                    self.ready.clear();
-                    return Some(Err(error.on_line(line)));
-                }
+    /// The end of the last token.
+    pub fn spot(&self) -> Spot {
+        self.spot
+    }
+
+    fn aside(&self, text: &'a str) -> Cut<'a> {
+        match asides::len(text, self.holds).map(|len| text.split_at(len)) {
+            Ok((aside, rest)) => {
+                let inner = &aside[1..aside.len() - 1];
+                let note = match aside.as_bytes()[0] {
+                    b'{' => Some(Note::Comment(inner)),
+                    _ if self.after_gain(inner.trim()) == Some("") => None,
+                    _ => Some(Note::Variation(aside)),
+                };
+                (note.map(Token::Note), rest)
             }
-            self.line += text[..text.len() - self.rest.len()].matches('\n').count();
+            Err(asides::Unclosed { is_comment, len }) => {
+                let what = if is_comment { "{comment}" } else { "(variation)" };
+                (
+                    Some(Token::Stray(Error::Value(format!("a {what} is never closed")))),
+                    &text[len..],
+                )
+            }
         }
-        self.has_moved |= matches!(self.ready.front(), Some((_, Token::Move(_))));
-        self.ready.pop_front().map(Ok)
+    }
+
+    /// A tag, or a remark in square brackets.
+    fn bracket(&self, text: &'a str) -> Cut<'a> {
+        if let Some((name, value, rest)) = tags::read(text) {
+            return (Some(Token::Tag(name, value)), rest);
+        }
+        let rest = text[1..].trim_start_matches(|c| !matches!(c, '[' | ']')).strip_prefix(']');
+        let (has_moved, quotes) =
+            (self.last_mover.is_some(), |rest| upto(text, rest).contains('"'));
+        let is_tag = tags::is_meant(text, has_moved) || (!has_moved && rest.is_some_and(quotes));
+        if let Some(rest) = rest.filter(|_| !is_tag) {
+            return (Some(Token::Note(Note::Remark(upto(text, rest)))), rest);
+        }
+        let line = text.lines().next().unwrap_or_default();
+        let shown = excerpt(line).replace(char::is_control, " ");
+        let error = Error::Value(format!("a tag is [Name \"value\"], not {shown}"));
+        (Some(if is_tag { Token::BadTag(error) } else { Token::Stray(error) }), &text[line.len()..])
+    }
+
+    fn part_of_word(&mut self, text: &'a str) -> Option<Cut<'a>> {
+        if let Some(written) = Written::opening(text, self.rules) {
+            self.last_mover = Some(written.side);
+            return Some((Some(Token::Move(written)), &text[written.text.len()..]));
+        }
+        if let Some(rest) = after_result(text) {
+            return Some((Some(Token::Result(upto(text, rest))), rest));
+        }
+        if let Some(rest) = after_digits(text) {
+            let digits = upto(text, rest);
+            let is_word = self.word == self.spot.at && is_word_end(rest);
+            let dots = if is_word { rest.trim_start_matches(' ') } else { rest };
+            return match dots.starts_with(DOTS) {
+                true => Some((Some(Token::Number(digits.parse().unwrap_or(u64::MAX))), rest)),
+                false => is_word.then_some((Some(Token::Digits(digits)), rest)),
+            };
+        }
+        let after_signs = text.strip_prefix(['!', '?']).map(|r| r.trim_start_matches(['!', '?']));
+        if let Some(rest) = after_signs.or_else(|| after_digits(text.strip_prefix('$')?)) {
+            return Some((Some(Token::Note(Note::Mark(upto(text, rest)))), rest));
+        }
+        let rest = text.strip_prefix(DOTS).or_else(|| self.after_gain(text));
+        Some((None, rest.or_else(|| self.after_hyphen(text))?))
+    }
+
+    /// Before any move, `+6` is no gain, and could stand for one.
+    fn after_gain(&self, text: &'a str) -> Option<&'a str> {
+        self.last_mover.and(after_digits(text.strip_prefix('+')?))
+    }
+
+    /// A hyphen only joins the moves of one turn.
+    fn after_hyphen(&self, text: &'a str) -> Option<&'a str> {
+        let rest = text.strip_prefix(DASHES)?;
+        let next = Written::opening(rest.trim_start_matches(is_blank), self.rules)?;
+        (self.last_mover == Some(next.side)).then_some(rest)
+    }
+
+    fn stray(&self, text: &'a str) -> Cut<'a> {
+        let rest = text.trim_start_matches(|c| !ends_word(c));
+        (Some(Token::Stray(not_a_move(upto(&self.text[self.word..], rest)))), rest)
     }
 }
 
@@ -76,87 +189,24 @@ fn is_blank(c: char) -> bool {
     c.is_whitespace() || c == '\u{feff}'
 }
 
-/// The text after the comment or variation that opens it. Only variations nest.
-fn skip_aside(text: &str) -> Result<&str> {
-    let (mut depth, mut in_comment) = (0, false);
-    for (at, c) in text.char_indices() {
-        match c {
-            '{' | '}' => in_comment = c == '{',
-            '(' if !in_comment => depth += 1,
-            ')' if !in_comment => depth -= 1,
-            _ => continue,
-        }
-        if depth == 0 && !in_comment {
-            return Ok(&text[at + 1..]);
-        }
-    }
-    refuse!("a {} is never closed", if in_comment { "{comment}" } else { "(variation)" })
+fn ends_word(c: char) -> bool {
+    is_blank(c) || matches!(c, '{' | '(' | '[')
 }
 
-/// Reads the tag that opens `text`, and returns what follows it.
-fn tag(text: &str, mut emit: impl FnMut(Token)) -> Result<&str> {
-    let malformed = || {
-        let line = text.lines().next().unwrap_or_default();
-        refuse!("a tag is [Name \"value\"], not {}", excerpt(line).replace(char::is_control, " "))
-    };
-    let start = text[1..].trim_start();
-    let (name, rest) = start.split_at(start.find(|c| !is_name_char(c)).unwrap_or(start.len()));
-    let Some(quoted) = rest.trim_start().strip_prefix('"').filter(|_| !name.is_empty()) else {
-        return malformed();
-    };
-    let (mut value, mut chars) = (String::new(), quoted.chars());
-    loop {
-        match chars.next() {
-            Some('"') => break,
-            Some('\\') => match chars.next() {
-                Some('\n') | None => {}
-                Some(c @ ('\\' | '"')) => value.push(c),
-                Some(c) => value.extend(['\\', c]),
-            },
-            Some('\n') | None => return malformed(),
-            Some(c) => value.push(c),
-        }
-    }
-    emit(Token::Tag(name.to_owned(), value));
-    chars.as_str().trim_start().strip_prefix(']').map_or_else(malformed, Ok)
+fn is_word_end(rest: &str) -> bool {
+    rest.chars().next().is_none_or(ends_word)
 }
 
-/// Reads the word that opens `text`: any run of move numbers, moves and gains, or a result.
-fn word(text: &str, last_letter: char, mut emit: impl FnMut(Token)) -> Result<&str> {
-    let end = text.find(|c| is_blank(c) || matches!(c, '{' | '(' | '[')).unwrap_or(text.len());
-    let (word, after) = text.split_at(end);
-    let mut rest = word;
-    while let Some(first) = rest.chars().next() {
-        let after_number = after_digits(rest);
-        let dots = after_number.unwrap_or(rest);
-        let is_score =
-            after_number.and_then(|r| after_digits(r.strip_prefix(['-', '–'])?)) == Some("");
-        rest = if ('A'..=last_letter).contains(&first.to_ascii_uppercase()) {
-            emit(Token::Move(first));
-            &rest[1..]
-        } else if rest == UNFINISHED || is_score {
-            emit(Token::Result(rest.replace('–', "-")));
-            ""
-        } else if let Some(rest) = rest.strip_prefix('+').and_then(after_digits) {
-            rest
-        } else if dots.starts_with(['.', '…']) {
-            if let Some(after) = after_number {
-                emit(number(&rest[..rest.len() - after.len()]));
-            }
-            dots.trim_start_matches(['.', '…'])
-        } else if after_digits(word) == Some("") {
-            let has_dot = after.trim_start_matches(' ').starts_with(['.', '…']);
-            emit(if has_dot { number(word) } else { Token::Digits(word.to_owned()) });
-            ""
-        } else {
-            return Err(not_a_move(word));
-        };
-    }
-    Ok(after)
+/// What comes before `rest`, which is the end of `text`.
+fn upto<'a>(text: &'a str, rest: &str) -> &'a str {
+    &text[..text.len() - rest.len()]
 }
 
-fn number(digits: &str) -> Token {
-    Token::Number(digits.parse().unwrap_or(u64::MAX))
+/// What follows the result that opens `text` and ends its word.
+fn after_result(text: &str) -> Option<&str> {
+    let score = || after_digits(after_digits(text)?.strip_prefix(DASHES)?);
+    let rest = DRAWS.iter().chain([&UNFINISHED]).find_map(|word| text.strip_prefix(word));
+    rest.or_else(score).filter(|rest| is_word_end(rest.strip_prefix('.').unwrap_or(rest)))
 }
 
 /// The error for a word that has no place among the moves.
@@ -167,10 +217,4 @@ pub fn not_a_move(word: &str) -> Error {
         "a remark belongs in {braces}"
     };
     Error::Value(format!("{:?} is not a move; {advice}", excerpt(word)))
-}
-
-/// What follows the digits that open `text`, if any do.
-fn after_digits(text: &str) -> Option<&str> {
-    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
-    (rest.len() < text.len()).then_some(rest)
 }

@@ -1,82 +1,106 @@
-//! A game to a record.
+//! A record to its text.
 
-use super::{ROSTER, Tags, UNFINISHED, UNKNOWN, is_name_char, standard};
-use crate::error::{Result, excerpt, refuse};
-use crate::game::{Game, Position, Side};
+use std::collections::HashSet;
+
+use super::tags::{self, ROSTER, UNKNOWN, standard};
+use super::{MAX_BYTES, comments, moves};
+use crate::error::{Error, Result, excerpt, refuse};
+use crate::game::{Game, Position, Record, Side};
+use crate::notation::result::{UNFINISHED, score};
 use crate::notation::{fen, variant};
 
-/// The most characters on a line.
+/// The most characters on a line of moves. A comment is never broken.
 const WIDTH: usize = 79;
-const MAX_NAME: usize = 64;
 
-/// The record of a game with these tags.
-pub fn write(game: &Game, tags: &Tags) -> Result<String> {
-    let all = tags.iter().map(|(name, value)| (standard(name), value.as_str()));
+/// The text of a record, if its tags and notes fit its game.
+pub fn write(record: &Record) -> Result<String> {
+    let game = &record.game;
+    let all = record.tags.iter().map(|(name, value)| (standard(name), value.as_str()));
     let given = |name: &str| all.clone().find(|tag| tag.0 == name).map(|tag| tag.1);
-    let (start, (south, north)) = (game.start(), game.position().scores());
+    let start = game.start();
     let (variant, fen) = (variant::write(start.rules()), fen::write(start));
     for (name, actual) in [("Variant", &variant), ("FEN", &fen)] {
         if let Some(value) = given(name).filter(|value| value != actual) {
             refuse!("tags[{name:?}] is {:?}, but the game's is {actual:?}", excerpt(value));
         }
     }
-    let score = game.ending().map(|_| format!("{south}-{north}"));
+    let told = given("Result").filter(|&told| told != UNFINISHED && game.ending().is_none());
+    let score = score(game).filter(|_| told.is_none());
 
     let mut head = vec![("Variant", variant.as_str())];
     head.extend(ROSTER.map(|name| (name, given(name).unwrap_or(UNKNOWN))));
-    head.push(("Result", score.as_deref().or(given("Result")).unwrap_or(UNFINISHED)));
+    head.push(("Result", score.as_deref().or(told).unwrap_or(UNFINISHED)));
     if start != Position::start(start.rules(), Side::South) {
         head.push(("FEN", &fen));
     }
-    let others = all.clone().filter(|(name, _)| head.iter().all(|tag| tag.0 != *name));
-    let lines = head.iter().copied().chain(others).map(|(name, value)| tag(name, value));
-    let text = lines.collect::<Result<String>>()?;
-    Ok(text + &wrap(moves(game).into_iter().chain(score)))
+    let mut names = HashSet::new();
+    let lines = head.into_iter().chain(all.clone()).filter(|&(name, _)| names.insert(name));
+    let text = lines.map(|(name, value)| tags::write(name, value)).collect::<Result<String>>()?;
+    let text = text + &wrap(words(record, 1)?.into_iter().chain(score));
+    if text.len() > MAX_BYTES {
+        refuse!("the record is over the limit of {} MiB", MAX_BYTES >> 20);
+    }
+    Ok(text)
 }
 
-/// A tag's line. A long value goes on after a backslash.
-fn tag(name: &str, value: &str) -> Result<String> {
-    if !(1..=MAX_NAME).contains(&name.chars().count()) || !name.chars().all(is_name_char) {
-        refuse!(
-            "a tag's name must be 1 to {MAX_NAME} letters, digits or _, not {:?}",
-            excerpt(name)
-        );
-    }
-    if value.contains(['\n', '\r', '\0']) {
-        refuse!("tags[{name:?}] must be one line of text, not {:?}", excerpt(value));
-    }
-    let mut text = format!("[{name} \"");
-    let mut column = text.chars().count();
-    for c in value.chars() {
-        let escape = matches!(c, '\\' | '"').then_some('\\');
-        let width = 1 + usize::from(escape.is_some());
-        if column + width + "\"]".len() > WIDTH {
-            text.push_str("\\\n");
-            column = 0;
-        }
-        text.extend(escape.into_iter().chain([c]));
-        column += width;
-    }
-    Ok(text + "\"]\n")
+/// The number that each move stands under. A new one opens each of South's turns, replays included.
+pub fn numbers(game: &Game, first: usize) -> impl Iterator<Item = usize> {
+    game.history().iter().scan((first, Side::South), |(number, last), (played, _)| {
+        *number += usize::from((*last, played.side) == (Side::North, Side::South));
+        *last = played.side;
+        Some(*number)
+    })
 }
 
-/// The moves with their gains. A number opens each of South's turns, replays included.
-fn moves(game: &Game) -> Vec<String> {
-    let (mut words, mut before, mut number, mut last_side) = (Vec::new(), game.start(), 0, None);
-    for &(played, after) in game.history() {
-        let is_south = played.side == Side::South;
+/// The moves with their gains and notes, numbered from `first`.
+fn words(record: &Record, first: usize) -> Result<Vec<String>> {
+    check(record)?;
+    let Record { game, notes, .. } = record;
+    let comment = |at| notes.comments.get(&at).map(|text| comments::write(text));
+    let (mut words, mut before, mut last_number) = (Vec::from_iter(comment(0)), game.start(), None);
+    for ((at, &(played, after)), number) in (1..).zip(game.history()).zip(numbers(game, first)) {
         let mut word = String::new();
-        if last_side.is_none() || (is_south && last_side == Some(Side::North)) {
-            number += 1;
-            word = format!("{number}{} ", if is_south { "." } else { "..." });
+        if last_number.replace(number) != Some(number) {
+            word = format!("{number}{} ", if played.side == Side::South { "." } else { "..." });
         }
-        word.push(char::from(if is_south { b'A' } else { b'a' } + played.pit as u8));
-        match after.row(played.side).store() - before.row(played.side).store() {
-            0 => words.push(word),
-            gain => words.push(format!("{word}+{gain}")),
+        word.push(moves::letter(played));
+        if let gain @ 1.. = after.row(played.side).store() - before.row(played.side).store() {
+            word += &format!("+{gain}");
         }
-        (before, last_side) = (after, Some(played.side));
+        words.push(word + notes.marks.get(&at).map_or("", |mark| mark.text()));
+        words.extend(comment(at));
+        for (place, variation) in notes.variations.get(&at).into_iter().flatten().enumerate() {
+            let within = |why| Error::Value(format!("in variations[{at}][{place}], {why}"));
+            words.extend(parenthesised(self::words(variation, number).map_err(within)?));
+        }
+        before = after;
     }
+    Ok(words)
+}
+
+/// Refuses a note that has no place in the game.
+fn check(Record { game, notes, .. }: &Record) -> Result<()> {
+    let comments = notes.comments.keys().filter(|&&at| at > 0).map(|at| ("comments", at));
+    let marks = notes.marks.keys().map(|at| ("marks", at));
+    let variations = notes.variations.keys().map(|at| ("variations", at));
+    let mut all = comments.chain(marks).chain(variations);
+    if let Some((name, at)) = all.find(|&(_, &at)| game.before(at).is_none()) {
+        let moves = game.history().len();
+        refuse!("{name}[{at}] is on no move: they count from 1, and the game has {moves}");
+    }
+    for (&at, variations) in &notes.variations {
+        if let Some(place) = variations.iter().position(|v| Some(v.game.start()) != game.before(at))
+        {
+            refuse!("variations[{at}][{place}] must start at the position before move {at}");
+        }
+    }
+    Ok(())
+}
+
+fn parenthesised(mut words: Vec<String>) -> Vec<String> {
+    let last = words.pop().unwrap_or_default();
+    words.push(last + ")");
+    words[0].insert(0, '(');
     words
 }
 
@@ -84,8 +108,9 @@ fn moves(game: &Game) -> Vec<String> {
 fn wrap(words: impl Iterator<Item = String>) -> String {
     let (mut text, mut column) = (String::new(), WIDTH);
     for word in words {
-        let fits = column + 1 + word.len() <= WIDTH;
-        column = word.len() + if fits { column + 1 } else { 0 };
+        let width = word.chars().count();
+        let fits = column + 1 + width <= WIDTH;
+        column = width + if fits { column + 1 } else { 0 };
         text.push(if fits { ' ' } else { '\n' });
         text.push_str(&word);
     }

@@ -1,0 +1,79 @@
+"""The graph of South's margin through a game.
+
+It has no background and takes the page's own colour for its lines and words, so it suits any theme.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from awale._pictures.shapes import box, line, quote, text
+
+_WIDTH, _HEIGHT = 640, 220
+_LEFT, _RIGHT, _MIDDLE, _REACH = 38, 626, 106, 82
+_INK, _AREA = "currentColor", "#b98a5c"
+_MARKS = {"?": "#d98a00", "??": "#e5484d"}
+
+
+class Point(NamedTuple):
+    """South's margin at the start, or after a move."""
+
+    value: int
+    label: str
+    mark: str
+    exact: bool
+
+
+def graph(points: Sequence[Point], names: Sequence[str]) -> str:
+    """The SVG, or nothing if there is no move. `names` are South's and North's."""
+    if len(points) < 2:
+        return ""
+    top = -(-max(4, *(abs(point.value) for point in points)) // 4) * 4
+    step = (_RIGHT - _LEFT) / (len(points) - 1)
+    spots = [
+        (round(_LEFT + step * place, 1), round(_MIDDLE - _REACH * point.value / top, 1))
+        for place, point in enumerate(points)
+    ]
+    outline = "".join(f"L{x:g} {y:g}" for x, y in spots)
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}" '
+        f'width="{_WIDTH}" height="{_HEIGHT}" style="max-width:100%;height:auto" '
+        'font-family="system-ui,sans-serif" text-anchor="middle" role="group" '
+        'aria-label="South\'s margin after each move">',
+        *_axes(top, names),
+        f'<path d="M{_LEFT} {_MIDDLE}{outline}V{_MIDDLE}Z" fill="{_AREA}" fill-opacity="0.35"/>',
+        *_curve(points, spots),
+    ]
+    for place, (point, (x, y)) in enumerate(zip(points, spots, strict=True)):
+        parts.append(f'<g data-move="{place}"><title>{quote(point.label)}: {point.value:+}</title>')
+        parts.append(box(x, _MIDDLE, step, 2 * _REACH, 0, "transparent"))
+        if colour := _MARKS.get(point.mark):
+            fell = point.value < points[place - 1].value
+            parts.append(f'<circle cx="{x:g}" cy="{y:g}" r="4" fill="{colour}"/>')
+            parts.append(text(x, y + (13 if fell else -13), point.mark, 13, colour, bold=True))
+        parts.append("</g>")
+    return "".join(parts) + "</svg>"
+
+
+def _axes(top: int, names: Sequence[str]) -> Iterator[str]:
+    for value in (top, top // 2, 0, -top // 2, -top):
+        y = _MIDDLE - _REACH * value / top
+        rule = line(f"M{_LEFT} {y:g}H{_RIGHT}", _INK, 1)
+        yield f'<g opacity="{0.15 if value else 0.5}">{rule}</g>'
+        yield text(_LEFT - 20, y, f"{value:+}" if value else "0", 11, _INK)
+    yield '<g text-anchor="start">'
+    for name, y in zip(names, (10, _HEIGHT - 14), strict=True):
+        yield text(_LEFT, y, f"{name} ahead", 11, _INK)
+    yield "</g>"
+
+
+def _curve(points: Sequence[Point], spots: Sequence[tuple[float, float]]) -> Iterator[str]:
+    """Solid where the values are exact, and dashed where they are estimates."""
+    for exact, dashes in ((True, "none"), (False, "3 3")):
+        data, end = "", None
+        for point, (start, (x, y)) in zip(points[1:], pairwise(spots), strict=True):
+            if point.exact == exact:
+                data += ("" if start == end else f"M{start[0]:g} {start[1]:g}") + f"L{x:g} {y:g}"
+                end = x, y
+        if data:
+            yield f'<g stroke-dasharray="{dashes}">{line(data, _INK, 1.6)}</g>'

@@ -1,0 +1,41 @@
+"""Pieces of SVG. Boxes and words are placed by their centres."""
+
+import re
+from html import escape
+
+_NOT_XML = re.compile("[^\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+
+
+def quote(words: str) -> str:
+    return escape(_NOT_XML.sub(" ", words))
+
+
+def stroke(colour: str, width: float) -> str:
+    return f' stroke="{colour}" stroke-width="{width}"'
+
+
+def line(data: str, colour: str, width: float) -> str:
+    return f'<path d="{data}" fill="none" stroke-linejoin="round"{stroke(colour, width)}/>'
+
+
+def box(
+    x: float, y: float, width: float, height: float, corner: float, fill: str, more: str = ""
+) -> str:
+    return (
+        f'<rect x="{x - width / 2:g}" y="{y - height / 2:g}" width="{width:g}" '
+        f'height="{height:g}" rx="{corner:g}" fill="{fill}"{more}/>'
+    )
+
+
+def text(x: float, y: float, words: str, size: int, fill: str, *, bold: bool = False) -> str:
+    weight = ' font-weight="bold"' if bold else ""
+    return (
+        f'<text x="{x:g}" y="{y + 0.36 * size:g}" font-size="{size}" fill="{fill}"{weight}>'
+        f"{quote(words)}</text>"
+    )
+
+
+def pill(x: float, y: float, words: str, size: int, fill: str, ink: str) -> str:
+    height = size + 6
+    width = max(0.68 * size * len(words) + 12, height + 4)
+    return box(x, y, width, height, height / 2, fill) + text(x, y, words, size, ink, bold=True)

@@ -1,0 +1,78 @@
+"""Writes verdicts into a game, beside its users' notes.
+
+A review's own words stand in `[review: ...]`, so that the next review can tell them and replace
+them. Where it set the move's mark, that is repeated in the brackets: `[review ??: ...]`.
+"""
+
+import re
+from dataclasses import replace
+
+from awale._core import Game, Position
+from awale._review.verdict import Verdict, value_before
+
+_OWN_WORDS = re.compile(r" ?\[review(?: (\?\??))?: [^][]*\]")
+_TURNS_OF_A_LINE = 4
+
+
+def better_letter(verdict: Verdict) -> str:
+    """The letter of the best pit."""
+    return replace(verdict.move, pit=verdict.best).letter
+
+
+def margin(value: int, *, exact: bool) -> str:
+    """A value, as in "+4", or "~+4" for an estimate."""
+    return ("" if exact else "~") + (f"{value:+}" if value else "0")
+
+
+def annotate(game: Game, verdicts: list[Verdict], lines: list[list[int]]) -> None:
+    """Replaces any earlier review's notes in `game`."""
+    before = game.start
+    for number, (verdict, line) in enumerate(zip(verdicts, lines, strict=True), 1):
+        _remove_own(game, number)
+        if verdict.mark:
+            _add(game, number, verdict)
+            others = game.variations.get(number, [])
+            if all([move.pit for move in other.moves[:1]] != line[:1] for other in others):
+                game.variations[number] = [*others, _variation(before, line, verdict)]
+        if number < len(verdicts):
+            before = before.play(verdict.move.pit)
+
+
+def _add(game: Game, number: int, verdict: Verdict) -> None:
+    claim = "" if number in game.marks else f" {verdict.mark}"
+    game.marks.setdefault(number, verdict.mark)
+    value = margin(verdict.value, exact=verdict.exact)
+    words = f"[review{claim}: {value}, loses {verdict.loss}; {better_letter(verdict)} was better]"
+    game.comments[number] = f"{game.comments[number]} {words}" if number in game.comments else words
+
+
+def _variation(start: Position, line: list[int], verdict: Verdict) -> Game:
+    variation, turns = Game(start), 0
+    for pit in line:
+        turns += not variation.push(pit).replay
+        if turns == _TURNS_OF_A_LINE or variation.outcome:
+            break
+    value = margin(value_before(verdict), exact=verdict.exact)
+    variation.comments[len(variation.moves)] = f"[review: {value}]"
+    return variation
+
+
+def _remove_own(game: Game, number: int) -> None:
+    comment = game.comments.get(number, "")
+    if own := _OWN_WORDS.search(comment):
+        if own[1] and game.marks.get(number) == own[1]:
+            del game.marks[number]
+        if own[0] == comment and not comment.startswith(" "):
+            del game.comments[number]
+        else:
+            before, after = comment[: own.start()], comment[own.end() :]
+            game.comments[number] = before + after if before else after.lstrip(" ")
+    if kept := [each for each in game.variations.pop(number, []) if not _is_own(each)]:
+        game.variations[number] = kept
+
+
+def _is_own(variation: Game) -> bool:
+    """Whether a review made it, and nobody has added to it since."""
+    words = variation.comments.get(len(variation.moves), "")
+    notes = len(variation.comments) + len(variation.marks) + len(variation.variations)
+    return notes == 1 and bool(_OWN_WORDS.fullmatch(words))

@@ -1,0 +1,104 @@
+"""`Review`, and how it shows itself."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import final, overload
+
+from awale._core import Game
+from awale._pictures.graph import Point, graph
+from awale._pictures.scenes import player, some
+from awale._review.annotate import annotate, better_letter, margin
+from awale._review.verdict import Verdict, value_before
+from awale._values import Side
+
+_HEADINGS = ("Move", "Player", "Loses", "Better", "South's margin")
+
+
+@final
+class Review(Sequence[Verdict]):
+    """A `Verdict` for each move of a game, from `Engine.review`.
+
+    It prints as a table of the mistakes. In a notebook it also draws South's margin.
+    """
+
+    __module__ = "awale"
+    __slots__ = ("_game", "_lines", "_verdicts")
+
+    def __init__(self, game: Game, verdicts: list[Verdict], lines: list[list[int]]) -> None:
+        self._game, self._verdicts, self._lines = game, verdicts, lines
+
+    def annotated(self) -> Game:
+        """A copy of the game, with a mark, a comment and the better line for each mistake.
+
+        The game's own notes stay, and those of an earlier review are replaced.
+        """
+        game = self._game.copy()
+        annotate(game, self._verdicts, self._lines)
+        return game
+
+    @overload
+    def __getitem__(self, index: int) -> Verdict: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Verdict]: ...
+    def __getitem__(self, index: int | slice) -> Verdict | list[Verdict]:
+        return self._verdicts[index]
+
+    def __len__(self) -> int:
+        return len(self._verdicts)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Review, (self._game, self._verdicts, self._lines)
+
+    def __repr__(self) -> str:
+        rows = self._rows()
+        widths = [max(map(len, column)) for column in zip(*rows, strict=False)]
+        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+        return "\n".join([self._summary(), *lines])
+
+    def _repr_html_(self) -> str:
+        rows = "".join(
+            "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row) + "</tr>"
+            for place, row in enumerate(self._rows())
+            for tag in ["td" if place else "th"]
+        )
+        page = f"{self._graph()}<p>{self._summary()}</p><table>{rows}</table>"
+        # A notebook would typeset a name that holds dollar signs.
+        return f'<div class="tex2jax_ignore mathjax_ignore">{page}</div>'
+
+    def _graph(self) -> str:
+        points = [
+            Point(each.value, label, each.mark, each.exact)
+            for each, label in zip(self, self._labels(), strict=True)
+        ]
+        for first in self[:1]:
+            points.insert(0, Point(value_before(first), "Start", "", first.exact))
+        return graph(points, [player(side, self._game.tags) for side in Side])
+
+    def _summary(self) -> str:
+        marked, exact = sum(bool(each.mark) for each in self), sum(each.exact for each in self)
+        proven = "all exact" if exact == len(self) else f"{exact} exact; ~ is an estimate"
+        return f"{some(marked, 'mistake')} in {some(len(self), 'move')} ({proven})"
+
+    def _labels(self) -> list[str]:
+        """Each move with its number in the record, and its mark."""
+        return [
+            f"{number}{'...' if each.move.side else '.'} {each.move.letter}{each.mark}"
+            for number, each in zip(self._game._numbers(1), self, strict=True)
+        ]
+
+    def _rows(self) -> list[tuple[str, ...]]:
+        """The table of mistakes with its headings; nothing if there are none."""
+        rows = [
+            (
+                label,
+                player(each.move.side, self._game.tags),
+                str(each.loss),
+                better_letter(each),
+                " to ".join(
+                    margin(at, exact=each.exact) for at in (value_before(each), each.value)
+                ),
+            )
+            for each, label in zip(self, self._labels(), strict=True)
+            if each.mark
+        ]
+        return [_HEADINGS, *rows] if rows else []

@@ -1,0 +1,50 @@
+"""What one move was worth, and when it earns a mark."""
+
+from dataclasses import dataclass
+
+from awale._values import Move, Side
+
+# The least loss that earns "?".
+_MISTAKE = 4
+# An estimate of a loss may be this much too large, so it must be larger by as much for any mark.
+_NOISE = 3
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The engine's judgement of a `move`.
+
+    `best` is the pit that it prefers, `value` South's margin after the move, and `loss` the seeds
+    that the move cost its player. `exact` tells whether these are proven. `mark` is "??" if the
+    move throws away the result, "?" if it only costs several seeds, and otherwise "".
+    """
+
+    __module__ = "awale"
+
+    move: Move
+    best: int
+    value: int
+    loss: int
+    exact: bool
+    mark: str
+
+
+def verdict(move: Move, value: int, best: int, best_value: int, *, exact: bool) -> Verdict:
+    """The verdict on a move of `value`, where `best` has `best_value`. Both are the mover's."""
+    loss = max(best_value - value, 0)
+    sure_loss = loss if exact else loss - _NOISE
+    if sure_loss > 0 and best_value >= 0 >= value:
+        mark = "??"
+    else:
+        mark = "?" if sure_loss >= _MISTAKE else ""
+    return Verdict(move, best if loss else move.pit, seen_by(move.side, value), loss, exact, mark)
+
+
+def value_before(verdict: Verdict) -> int:
+    """South's margin with the best move instead."""
+    return verdict.value + seen_by(verdict.move.side, verdict.loss)
+
+
+def seen_by(side: Side, margin: int) -> int:
+    """South's margin as that of `side`, or the reverse."""
+    return margin if side == Side.SOUTH else -margin

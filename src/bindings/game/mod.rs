@@ -1,0 +1,298 @@
+//! `Game`. The package adds its pictures.
+//!
+//! Threads may share a game, with or without the GIL. Nothing calls Python while it holds a game's
+//! lock, so neither a collection nor a fork can find that lock held: without the GIL, both first
+//! pause the other threads, which pause only inside Python.
+
+mod notes;
+mod text;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use notes::Dicts;
+use pyo3::exceptions::PyIndexError;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyList, PyString, PyTuple};
+use pyo3::{PyTraverseError, PyVisit};
+pub use text::Reader;
+
+use super::convert::{self, Object, wrong_type};
+use super::position::{self, Position, any_pit, legal_pit};
+use super::values;
+use crate::game;
+use crate::notation::result::Standing;
+use crate::notation::{diagram, ogn};
+
+/// Replaying this many takes about a millisecond.
+const MOVES_BETWEEN_SIGNALS: usize = 4096;
+
+/// A game of Kalah or Oware with its history, from rules or a `Position`.
+///
+/// >>> game = Game(Kalah())
+/// >>> game.push(2)
+/// Move(side=<Side.SOUTH: 0>, pit=2, captured=0, replay=True)
+/// >>> game.legal_moves()
+/// [0, 1, 3, 4, 5]
+#[pyclass(module = "awale", frozen)]
+pub struct Game(Mutex<State>);
+
+struct State {
+    game: game::Game,
+    dicts: Dicts,
+}
+
+#[pymethods]
+impl Game {
+    #[new]
+    fn new(start: &Object) -> PyResult<Self> {
+        Ok(Self::of(game::Game::new(position::start(start)?), Dicts::empty(start.py())))
+    }
+
+    /// The first position.
+    #[getter]
+    fn start(&self) -> Position {
+        Position(self.with(|game| game.start()))
+    }
+
+    /// The current position.
+    #[getter]
+    fn position(&self) -> Position {
+        Position(self.position_now())
+    }
+
+    /// The moves played, in a new list.
+    #[getter]
+    fn moves<'py>(&self, py: Python<'py>) -> PyResult<Vec<Object<'py>>> {
+        let history = self.with(|game| game.history().to_vec());
+        history.into_iter().map(|(played, _)| values::played(py, played)).collect()
+    }
+
+    /// How the game ended, or `None` while it goes on.
+    #[getter]
+    fn outcome<'py>(&self, py: Python<'py>) -> PyResult<Option<Object<'py>>> {
+        let (end, ending) = self.with(|game| (game.position(), game.ending()));
+        ending.map(|reason| values::outcome(py, end, reason)).transpose()
+    }
+
+    /// "1-0" if South has won, "0-1" if North has, "1/2-1/2" for a draw, or else "*".
+    ///
+    /// The outcome decides, or else the Result tag, or else a store that holds a majority.
+    #[getter]
+    fn result(&self, py: Python<'_>) -> PyResult<&'static str> {
+        Ok(self.standing(py)?.1.text())
+    }
+
+    /// The record's tags, such as "Event" or "South". Edit them freely.
+    #[getter]
+    fn tags<'py>(&self, py: Python<'py>) -> Bound<'py, PyDict> {
+        self.state().dicts.tags.bind(py).clone()
+    }
+
+    #[setter]
+    fn set_tags(&self, tags: &Object) -> PyResult<()> {
+        tags.cast().map_or(Ok(Vec::new()), notes::text_tags)?;
+        self.replace("tags", tags, |dicts| &mut dicts.tags)
+    }
+
+    /// The comment after each move, by its number from 1; 0 is before the first.
+    #[getter]
+    fn comments<'py>(&self, py: Python<'py>) -> Bound<'py, PyDict> {
+        self.state().dicts.comments.bind(py).clone()
+    }
+
+    #[setter]
+    fn set_comments(&self, comments: &Object) -> PyResult<()> {
+        self.replace("comments", comments, |dicts| &mut dicts.comments)
+    }
+
+    /// The mark on each move, by its number from 1: "!", "?", "!!", "??", "!?" or "?!".
+    #[getter]
+    fn marks<'py>(&self, py: Python<'py>) -> Bound<'py, PyDict> {
+        self.state().dicts.marks.bind(py).clone()
+    }
+
+    #[setter]
+    fn set_marks(&self, marks: &Object) -> PyResult<()> {
+        self.replace("marks", marks, |dicts| &mut dicts.marks)
+    }
+
+    /// The games played instead of each move, by its number from 1.
+    ///
+    /// Each starts at the position before that move.
+    #[getter]
+    fn variations<'py>(&self, py: Python<'py>) -> Bound<'py, PyDict> {
+        self.state().dicts.variations.bind(py).clone()
+    }
+
+    #[setter]
+    fn set_variations(&self, variations: &Object) -> PyResult<()> {
+        self.replace("variations", variations, |dicts| &mut dicts.variations)
+    }
+
+    /// The pits that the side to move may play, in order.
+    fn legal_moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        PyList::new(py, self.position_now().legal())
+    }
+
+    /// Sow the mover's `pit`, a number or a letter, and return the `Move`.
+    ///
+    /// Raises `IllegalMoveError`.
+    fn push<'py>(&self, pit: &Object<'py>) -> PyResult<Object<'py>> {
+        let Some(number) = any_pit(pit)? else {
+            return Err(self.position_now().illegal(convert::show(pit), None).into());
+        };
+        values::played(pit.py(), self.with(|game| game.push(number))?)
+    }
+
+    /// Take back the last move, drop its notes, and return it.
+    ///
+    /// Raises `IndexError` if there is none.
+    fn pop<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        let mut state = self.state();
+        let (number, played) = (state.game.history().len(), state.game.pop());
+        let dicts = state.dicts.share(py);
+        drop(state);
+        let played = played.ok_or_else(|| PyIndexError::new_err("no move to take back"))?;
+        dicts.forget(py, number)?;
+        values::played(py, played)
+    }
+
+    /// An independent game with the same history, tags and notes.
+    fn copy<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, Self>> {
+        notes::deep_copy(this)
+    }
+
+    /// The game's record in OGN, with its tags and notes.
+    fn ogn(&self, py: Python<'_>) -> PyResult<String> {
+        Ok(ogn::write(&notes::record_of(py, self, "", 0)?)?)
+    }
+
+    /// The game of an OGN record, given as `str` or `bytes`.
+    ///
+    /// `rules` stand in for a missing Variant tag; with neither, the game is Oware.
+    ///
+    /// >>> Game.from_ogn("1. F f 2. B").position.fen()
+    /// '5-0-6-6-5-1-6-5-5-5-4-0-0-0-N'
+    #[staticmethod]
+    #[pyo3(signature = (text, rules = None))]
+    fn from_ogn(text: &Object, rules: Option<&Object>) -> PyResult<Self> {
+        let (py, bytes) = (text.py(), text::bytes(text)?);
+        let rules = rules.map(super::rules::rules).transpose()?;
+        notes::game_of(py, py.detach(|| ogn::read(bytes, rules))?)
+    }
+
+    /// The number that each move stands under in a record, from `first`.
+    fn _numbers(&self, first: u32) -> Vec<usize> {
+        self.with(|game| ogn::numbers(game, first as usize).collect())
+    }
+
+    /// The side to move or the result, in words.
+    fn _status(&self, py: Python<'_>) -> PyResult<String> {
+        self.standing(py).map(|(position, standing)| diagram::status(position, standing))
+    }
+
+    fn __str__(&self, py: Python<'_>) -> PyResult<String> {
+        self.standing(py).map(|(position, standing)| diagram::write(position, standing))
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        let (rules, moves) = self.with(|game| (game.start().rules(), game.history().len()));
+        let plural = if moves == 1 { "" } else { "s" };
+        Ok(format!("<Game of {rules} after {moves} move{plural}: {}>", self._status(py)?))
+    }
+
+    fn __copy__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, Self>> {
+        notes::deep_copy(this)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let (game, dicts) = self.parts(py);
+        let pits: Vec<_> = game.history().iter().map(|(played, _)| played.pit).collect();
+        let [tags, notes @ ..] = dicts.all();
+        let state = match notes {
+            _ if notes.iter().all(|dict| dict.bind(py).is_empty()) => {
+                (pits, tags).into_pyobject(py)
+            }
+            [comments, marks, variations] => {
+                (pits, tags, comments, marks, variations).into_pyobject(py)
+            }
+        };
+        (py.get_type::<Self>(), (Position(game.start()),), state?).into_pyobject(py)
+    }
+
+    fn __setstate__(&self, state: &Bound<PyTuple>) -> PyResult<()> {
+        let (py, mut game) = (state.py(), game::Game::new(self.start().0));
+        let (pits, dicts): (Vec<Object>, _) = if state.len() == 2 {
+            let (pits, tags) = state.extract()?;
+            (pits, Dicts { tags, ..Dicts::empty(py) })
+        } else {
+            let (pits, tags, comments, marks, variations) = state.extract()?;
+            (pits, Dicts { tags, comments, marks, variations })
+        };
+        for pits in pits.chunks(MOVES_BETWEEN_SIGNALS) {
+            py.check_signals()?;
+            for pit in pits {
+                game.push(legal_pit(game.position(), pit)? as u64)?;
+            }
+        }
+        let restored = State { game, dicts: dicts.copy(py)? };
+        let _old = std::mem::replace(&mut *self.state(), restored);
+        Ok(())
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        self.state().dicts.all().into_iter().try_for_each(|dict| visit.call(dict))
+    }
+}
+
+impl Game {
+    fn of(game: game::Game, dicts: Dicts) -> Self {
+        Self(Mutex::new(State { game, dicts }))
+    }
+
+    /// A copy of the moves, and the dicts themselves.
+    fn parts(&self, py: Python<'_>) -> (game::Game, Dicts) {
+        let state = self.state();
+        (state.game.clone(), state.dicts.share(py))
+    }
+
+    fn replace(
+        &self,
+        name: &str,
+        value: &Object,
+        field: fn(&mut Dicts) -> &mut Py<PyDict>,
+    ) -> PyResult<()> {
+        let dict = value.cast::<PyDict>().map_err(|_| wrong_type(name, "a dict", value))?;
+        let _old = std::mem::replace(field(&mut self.state().dicts), dict.clone().unbind());
+        Ok(())
+    }
+
+    /// The current position, and how the game stands there.
+    fn standing(&self, py: Python<'_>) -> PyResult<(game::Position, Standing)> {
+        let tag = self.tags(py).get_item("Result")?;
+        let tag = tag.as_ref().and_then(|tag| tag.cast::<PyString>().ok()?.to_str().ok());
+        Ok(self.with(|game| (game.position(), Standing::of(game, tag))))
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The result of `work`, which must not call Python.
+    pub fn with<T>(&self, work: impl FnOnce(&mut game::Game) -> T) -> T {
+        work(&mut self.state().game)
+    }
+
+    pub fn position_now(&self) -> game::Position {
+        self.with(|game| game.position())
+    }
+}
+
+/// A `Position`, or the current one of a `Game`.
+pub fn position_of(name: &str, value: &Object) -> PyResult<game::Position> {
+    match (value.cast::<Position>(), value.cast::<Game>()) {
+        (Ok(position), _) => Ok(position.get().0),
+        (_, Ok(game)) => Ok(game.get().position_now()),
+        _ => Err(wrong_type(name, "a Position or a Game", value)),
+    }
+}

@@ -1,0 +1,62 @@
+//! A game with all that people wrote about it.
+
+use std::collections::BTreeMap;
+
+use super::Game;
+
+/// How deeply a record's variations may nest.
+pub const MAX_DEPTH: usize = 32;
+
+/// A record's tags in order, less those that the game itself gives.
+pub type Tags = Vec<(String, String)>;
+
+/// A game, its tags and its notes.
+pub struct Record {
+    /// The start and the moves.
+    pub game: Game,
+    /// None for a variation.
+    pub tags: Tags,
+    /// What is said of the moves.
+    pub notes: Notes,
+}
+
+/// Notes by the number of their move, from 1.
+#[derive(Default)]
+pub struct Notes {
+    /// After that move; 0 is before the first.
+    pub comments: BTreeMap<usize, String>,
+    /// On that move.
+    pub marks: BTreeMap<usize, Mark>,
+    /// Instead of that move.
+    pub variations: BTreeMap<usize, Vec<Record>>,
+}
+
+impl Notes {
+    /// Adds `text` to the comment on a move.
+    pub fn add_comment(&mut self, number: usize, text: &str) {
+        let comment = self.comments.entry(number).or_default();
+        if !comment.is_empty() && !text.is_empty() {
+            comment.push(' ');
+        }
+        comment.push_str(text);
+    }
+}
+
+/// A judgement of a move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Mark(&'static str);
+
+impl Mark {
+    /// Every mark, in the order of their numbers from `$1`.
+    pub const ALL: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
+
+    /// The mark that is written so.
+    pub fn of(text: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|&known| known == text).map(Self)
+    }
+
+    /// How it is written.
+    pub fn text(self) -> &'static str {
+        self.0
+    }
+}

@@ -1,0 +1,40 @@
+//! Any text as a comment. What would end it, or be lost, is written as in HTML: `&#125;` for `}`.
+
+use super::after_digits;
+
+/// The comment, with its braces.
+pub fn write(text: &str) -> String {
+    let mut comment = "{".to_owned();
+    for (at, c) in text.char_indices() {
+        let is_outermost = at == 0 || at + c.len_utf8() == text.len();
+        if matches!(c, '{' | '}' | '\r' | '\0')
+            || (is_outermost && c.is_whitespace())
+            || text[at..].starts_with("&#")
+        {
+            comment += &format!("&#{};", u32::from(c));
+        } else {
+            comment.push(c);
+        }
+    }
+    comment + "}"
+}
+
+/// The text of what lies between a comment's braces.
+pub fn read(inner: &str) -> String {
+    let mut parts = inner.trim().split("&#");
+    let mut text = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        match character(part) {
+            Some((c, rest)) => text.extend([c.encode_utf8(&mut [0; 4]), rest]),
+            None => text.extend(["&#", part]),
+        }
+    }
+    text
+}
+
+/// The character whose number and `;` open `text`, and what follows.
+fn character(text: &str) -> Option<(char, &str)> {
+    let rest = after_digits(text)?;
+    let number = text[..text.len() - rest.len()].parse().ok()?;
+    Some((char::from_u32(number)?, rest.strip_prefix(';')?))
+}

@@ -1,0 +1,158 @@
+//! The tokens of one game to its record. A faulty game is still read to its end.
+
+use std::collections::HashSet;
+
+use super::moves::Written;
+use super::notes::understand;
+use super::numbers::Numbers;
+use super::tags::{ROSTER, UNKNOWN};
+use super::tokens::{Note, Token};
+use crate::error::{Error, Result};
+use crate::game::{Game, Position, Record, Side, Tags};
+use crate::notation::result::{UNFINISHED, score};
+use crate::notation::{fen, variant};
+use crate::rules::Rules;
+
+/// A record that is being read.
+pub struct Draft<'a> {
+    given: Option<Rules>,
+    pub rules: Rules,
+    /// Every tag's name; a faulty tag's is empty.
+    pub names: HashSet<&'a str>,
+    fen: Option<(usize, String)>,
+    tags: Tags,
+    /// From the first move on: the game so far, or why it cannot be played.
+    game: Option<Result<Game>>,
+    moves: usize,
+    /// Each note, with the moves before it.
+    pub notes: Vec<(usize, Note<'a>)>,
+    numbers: Numbers<'a>,
+    pub result: Option<&'a str>,
+    /// The first fault of the text itself, which may well be the cause of an illegal move.
+    fault: Option<Error>,
+}
+
+impl<'a> Draft<'a> {
+    /// The rules `given` stand in for a missing `Variant` tag.
+    pub fn new(given: Option<Rules>) -> Self {
+        Self {
+            given,
+            rules: given.unwrap_or(Rules::usual_oware()),
+            names: HashSet::new(),
+            fen: None,
+            tags: Tags::new(),
+            game: None,
+            moves: 0,
+            notes: Vec::new(),
+            numbers: Numbers::default(),
+            result: None,
+            fault: None,
+        }
+    }
+
+    pub fn has_moves(&self) -> bool {
+        self.moves > 0
+    }
+
+    /// Whether it has neither tags nor move numbers.
+    pub fn is_bare(&self) -> bool {
+        self.names.is_empty() && !self.numbers.any()
+    }
+
+    pub fn has_ended(&self) -> bool {
+        matches!(&self.game, Some(Ok(game)) if game.ending().is_some())
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.fault.is_some() || self.numbers.has_failed() || matches!(self.game, Some(Err(_)))
+    }
+
+    /// Takes the next token. Tags come before the moves.
+    pub fn add(&mut self, line: usize, token: Token<'a>) {
+        self.numbers.see(line, &token, self.rules);
+        match token {
+            Token::Tag(name, value) => {
+                self.names.insert(name);
+                match name {
+                    "Variant" => match variant::read(&value, self.given) {
+                        Ok(rules) => self.rules = rules,
+                        Err(error) => self.fail(line, error),
+                    },
+                    "FEN" => self.fen = Some((line, value)),
+                    _ => self.tags.push((name.to_owned(), value)),
+                }
+            }
+            Token::Move(written) => {
+                self.moves += 1;
+                if !self.has_failed()
+                    && let Err(error) = self.play(line, written)
+                {
+                    self.game = Some(Err(error));
+                }
+            }
+            Token::Number(_) | Token::Digits(_) => {}
+            Token::Result(text) => self.result = Some(text),
+            Token::Note(note) => self.notes.push((self.moves, note)),
+            Token::BadTag(error) => {
+                self.names.insert("");
+                self.fail(line, error);
+            }
+            Token::Stray(error) => self.fail(line, error),
+        }
+    }
+
+    fn fail(&mut self, line: usize, error: Error) {
+        self.fault.get_or_insert(error.on_line(line));
+    }
+
+    fn play(&mut self, line: usize, written: Written) -> Result<()> {
+        if self.game.is_none() {
+            self.game = Some(Ok(self.begin(written.side)?));
+        }
+        while let Some(Ok(game)) = &self.game
+            && let Some(rules) = game.ending().and_then(|end| self.rules.past(end))
+        {
+            // Play went on, so the players' rules were looser.
+            self.rules = rules;
+            let mut again = self.begin(game.start().turn())?;
+            for (played, _) in game.history() {
+                again.push(played.pit as u64)?;
+            }
+            self.game = Some(Ok(again));
+        }
+        let Some(Ok(game)) = &mut self.game else { return Ok(()) };
+        written.play(game).map_err(|error| error.on_line(line))
+    }
+
+    /// The game before any move. With no FEN, `first` begins.
+    fn begin(&self, first: Side) -> Result<Game> {
+        Ok(Game::new(match &self.fen {
+            Some((line, text)) => fen::read(text, self.rules).map_err(|e| e.on_line(*line))?,
+            None => Position::start(self.rules, first),
+        }))
+    }
+
+    /// The record, or its first fault.
+    pub fn finish(mut self) -> Result<Record> {
+        let game = self.game.take().unwrap_or_else(|| self.begin(Side::South));
+        self.fault.map_or(Ok(()), Err)?;
+        self.numbers.finish(self.rules)?;
+        let (game, mut tags) = (game?, self.tags);
+        if let Some(result) = self.result.map(|text| text.replace('–', "-")) {
+            match tags.iter_mut().find(|(name, _)| name == "Result") {
+                Some((_, value)) if value == UNFINISHED => *value = result,
+                Some(_) => {}
+                None => tags.push(("Result".to_owned(), result)),
+            }
+        }
+        tags.retain(|(name, value)| match name.as_str() {
+            "Result" => {
+                game.ending().is_none()
+                    && value != UNFINISHED
+                    && score(&game).as_ref() != Some(value)
+            }
+            name => value != UNKNOWN || !ROSTER.contains(&name),
+        });
+        Ok(Record { notes: understand(&self.notes, &game, 0), game, tags })
+    }
+}

@@ -1,0 +1,77 @@
+//! A move as it is written: a letter, or PlayStrategy's first and last pits.
+
+use crate::board::{Place, Sowing};
+use crate::error::{Result, refuse};
+use crate::game::{Game, Move, Position, Side};
+use crate::rules::{Reason, Rules, USUAL_PITS};
+
+/// The pit that a letter names, in either case.
+pub fn pit_of_letter(letter: char) -> Option<usize> {
+    letter.is_ascii_alphabetic().then(|| letter.to_ascii_lowercase() as usize - 'a' as usize)
+}
+
+/// From `A` for South, and from `a` for North.
+pub fn letter(played: Move) -> char {
+    char::from(if played.side == Side::South { b'A' } else { b'a' } + played.pit as u8)
+}
+
+/// A move that is yet to be checked.
+#[derive(Clone, Copy)]
+pub struct Written<'a> {
+    pub text: &'a str,
+    pub side: Side,
+    pit: usize,
+    /// The row and the pit where its last seed is said to fall.
+    last: Option<(Side, usize)>,
+}
+
+impl<'a> Written<'a> {
+    /// The move that opens `text`. On a small board, the usual letters are still moves, if illegal
+    /// ones.
+    pub fn opening(text: &'a str, rules: Rules) -> Option<Self> {
+        let pits = rules.pits();
+        let square = |at: usize| match *text.as_bytes().get(at..at + 2)? {
+            [file @ b'a'..=b'z', b'1'] => Some((Side::South, usize::from(file - b'a'))),
+            [file @ b'a'..=b'z', b'2'] => {
+                Some((Side::North, (pits - 1).checked_sub((file - b'a').into())?))
+            }
+            _ => None,
+        };
+        if let (Some((side, pit)), last @ Some(_)) = (square(0), square(2)) {
+            return Some(Self { text: &text[..4], side, pit, last });
+        }
+        let letter = text.chars().next()?;
+        let pit = pit_of_letter(letter).filter(|&pit| pit < pits.max(USUAL_PITS as usize))?;
+        let side = if letter.is_ascii_uppercase() { Side::South } else { Side::North };
+        Some(Self { text: &text[..1], side, pit, last: None })
+    }
+
+    /// Plays it, if it is legal and as it is written.
+    pub fn play(self, game: &mut Game) -> Result<()> {
+        let (text, side, position) = (self.text, self.side, game.position());
+        if game.ending().is_none() && side != position.turn() {
+            refuse!("{text} is {side:?}'s, but {:?} is to move", side.other());
+        }
+        if let Err(why) = position.check(self.pit as u64) {
+            let hint = match game.ending() {
+                Some(Reason::EmptyRow) => "; a row is empty, but ends=mover may play on",
+                Some(Reason::Repetition) => "; a position came back too often",
+                _ => "",
+            };
+            refuse!("{text} is illegal after {} sowings: {why}{hint}", game.history().len());
+        }
+        if self.last.is_some_and(|last| !self.ends_in(last, position)) {
+            refuse!("{text} does not fit: the last seed of {} falls elsewhere", &text[..2]);
+        }
+        game.push(self.pit as u64).map(drop)
+    }
+
+    fn ends_in(self, (row, pit): (Side, usize), position: Position) -> bool {
+        let rules = position.rules();
+        let place = if row == self.side { Place::Own(pit) } else { Place::Other(pit) };
+        pit < rules.pits()
+            && rules.handfuls(position.board(), self.pit).last().is_some_and(|&(from, seeds)| {
+                Sowing::from_place(rules.route(), rules.pits(), from, seeds.into()).ends_in(place)
+            })
+    }
+}

@@ -1,0 +1,65 @@
+//! Who has won a game, which may have stopped before its end.
+
+use std::cmp::Ordering;
+
+use crate::game::{Game, Side};
+use crate::rules::has_majority;
+
+/// The result of a game that goes on.
+pub const UNFINISHED: &str = "*";
+/// The ways to write a draw that are no score.
+pub const DRAWS: [&str; 4] = ["1/2-1/2", "1/2–1/2", "½-½", "½–½"];
+
+/// How a game stands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    /// It goes on.
+    Open,
+    /// This side has won.
+    Won(Side),
+    /// Neither has.
+    Drawn,
+}
+
+impl Standing {
+    /// By the end of the game, or else by its `Result` tag, or else by a majority.
+    pub fn of(game: &Game, tag: Option<&str>) -> Self {
+        match (game.ending(), tag.and_then(Self::read), score(game)) {
+            (None, Some(told), _) => told,
+            (.., Some(_)) => game.position().leader().map_or(Self::Drawn, Self::Won),
+            _ => Self::Open,
+        }
+    }
+
+    /// A draw, or South's points and North's. At 0-0 nobody has played.
+    fn read(text: &str) -> Option<Self> {
+        let text = text.replace(' ', "");
+        if DRAWS.contains(&text.as_str()) {
+            return Some(Self::Drawn);
+        }
+        let (south, north) = text.split_once(['-', '–'])?;
+        let (south, north) = (south.parse::<f64>().ok()?, north.parse().ok()?);
+        match south.partial_cmp(&north)? {
+            Ordering::Greater => Some(Self::Won(Side::South)),
+            Ordering::Less => Some(Self::Won(Side::North)),
+            Ordering::Equal => (south > 0.0).then_some(Self::Drawn),
+        }
+    }
+
+    /// As in chess.
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::Open => UNFINISHED,
+            Self::Won(Side::South) => "1-0",
+            Self::Won(Side::North) => "0-1",
+            Self::Drawn => DRAWS[0],
+        }
+    }
+}
+
+/// The stores, as in "26-22", if they decide the game.
+pub fn score(game: &Game) -> Option<String> {
+    let (south, north) = game.position().scores();
+    let decides = game.ending().is_some() || has_majority(game.position().board());
+    decides.then(|| format!("{south}-{north}"))
+}

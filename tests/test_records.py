@@ -1,0 +1,170 @@
+"""Files of games."""
+
+import io
+import os
+import stat
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from awale import Game, Kalah, Oware, read_games, write_games
+from samples import annotated_games, letters, notes, played, snapshot
+
+FINISHED = "FbEcDfCdAeBfEaEeFbAfDdEcBeCfFcEdBeAfDaFaCbEcFdAeBfCbDcAdFaBbCcDdEeFf"
+TAGGED = '[Event "{}"]\n[South "Zoë"]\n\n{}\n\n'
+
+
+def read(text, *rules, **options):
+    return list(read_games(io.StringIO(text), *rules, **options))
+
+
+@given(st.lists(annotated_games(depth=0), max_size=3))
+def test_a_file_round_trips(tmp_path_factory, games):
+    path = tmp_path_factory.getbasetemp() / "round.ogn"
+    write_games(path, games)
+    written = path.read_bytes()
+    assert [(snapshot(g), notes(g)) for g in read_games(path)] == [
+        (snapshot(g), notes(g)) for g in games
+    ]
+    write_games(path, read_games(path))
+    assert path.read_bytes() == written
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[Event "1"] FfBe [Event "2"] Aa',
+        '[Event "1"]\n1. F f 2. B e\n[Site "2"]\n1. A a',
+        "FfBe * Aa",
+        "1. F f 2. B e 1/2-1/2\n\n1. A a 0-1\n",
+        "1. F f\n2. B e\n1. A a",
+        "1 F f 2 B e\n1 A a",
+        "1. F f B e\n\n1. A a",
+        "FfBe\n\nAa",
+        'FfBe\r\n\ufeff[Event "2"]\r\nAa',
+    ],
+)
+def test_where_a_game_ends(text):
+    assert [letters(game) for game in read(text)] == ["FfBe", "Aa"]
+
+
+def test_a_finished_line_of_bare_moves_is_a_game():
+    text = f"{FINISHED[:30]}\n{FINISHED[30:]}\n24-24\n{FINISHED}\nAa"
+    games = read(text, Oware(grand_slam="capture"))
+    assert [letters(game) for game in games] == [FINISHED, FINISHED, "Aa"]
+
+
+def test_games_without_moves():
+    assert read("") == read("\ufeff \n") == []
+    assert [game.tags for game in read('[Event "1"][Event "2"]')] == [
+        {"Event": "1"},
+        {"Event": "2"},
+    ]
+    assert read("{Only a note}")[0].comments == {0: "Only a note"}
+
+
+def test_each_game_has_its_own_rules():
+    games = read('[Variant "Kalah"] CF * Ff')
+    assert [game.start.rules for game in games] == [Kalah(), Oware()]
+    assert [letters(game) for game in read("CF * CA", Kalah())] == ["CF", "CA"]
+
+
+def test_a_comment_between_games_stays_with_the_nearer():
+    games = read('F 1-0 {a}\n\n{b}\n\n1. A a\n\n{c}\n\n{d}\n[Event "3"] B *\n\n{e}')
+    assert [game.comments for game in games] == [{1: "a"}, {0: "b", 2: "c"}, {0: "d", 1: "e"}]
+
+
+def test_a_comment_may_quote_a_game():
+    (game,) = read('F {See\n[Event "x"]\n\n1. A a} f')
+    assert (letters(game), game.comments) == ("Ff", {1: 'See\n[Event "x"]\n\n1. A a'})
+
+
+@pytest.mark.parametrize("frame", [TAGGED, "{1}\n\n\n\n\n"], ids=["tagged", "untagged"])
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [
+        ("1. F F", "F is South's"),
+        ("1. F f oops 2. B", '"oops" is not a move'),
+        ("1. F {open f", "a {comment} is never closed"),
+        ("1. F (A f", r"a \(variation\) is never closed"),
+        ("1. F [open f", "a tag is"),
+        ("1. F f 2. 64 64", '"64" is not a move'),
+    ],
+)
+def test_a_bad_game_is_named_and_spoils_no_other(frame, bad, cause):
+    moves = ["1. F {One} f", bad, "1. A {Three} (B) a"]
+    text = "".join(frame.format(*game) for game in enumerate(moves))
+    message = f"game 2, line {9 if frame == TAGGED else 6}: {cause}"
+    games = read_games(io.StringIO(text))
+    assert letters(next(games)) == "Ff"
+    with pytest.raises(ValueError, match=f"^{message}"):
+        next(games)
+    with pytest.warns(UserWarning, match=message) as warned:
+        kept = read(text, errors="skip")
+    assert [(letters(game), game.comments) for game in kept] == [
+        ("Ff", {1: "One"}),
+        ("Aa", {1: "Three"}),
+    ]
+    assert [warning.filename for warning in warned] == [__file__]
+
+
+@pytest.mark.parametrize(
+    "bad", ['[Event "2]\n[Site "x"]\nBb', '[Variant "Chess"]\n1. e4', "*\nRound 2"]
+)
+def test_a_bad_head_is_a_game_of_its_own(bad):
+    with pytest.warns(UserWarning, match="game 2, line"):
+        kept = read(f'[Event "1"]\nFf\n{bad}\n[Event "3"]\nAa', errors="skip")
+    assert [game.tags["Event"] for game in kept] == ["1", "3"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_paths_and_open_files(tmp_path, encoding):
+    path = tmp_path / "club.ogn"
+    path.write_text(TAGGED.format(1, "Ff") * 2, encoding, newline="\r\n")
+    with path.open("rb") as binary, path.open(encoding=encoding) as text:
+        for source in (path, str(path), binary, text):
+            assert [game.tags["South"] for game in read_games(source)] == ["Zoë", "Zoë"]
+        assert not binary.closed
+
+
+def test_bad_arguments_are_refused_at_once(tmp_path):
+    with (big := tmp_path / "big.ogn").open("wb") as file:
+        file.truncate(2**28 + 1)
+    for source, options, error, message in [
+        (big, {}, ValueError, "256 MiB"),
+        (tmp_path / "none", {}, FileNotFoundError, "none"),
+        (3, {}, TypeError, "source must be a path or an open file"),
+        (io.StringIO(), {"errors": "ignore"}, ValueError, "errors must be 'raise' or 'skip'"),
+        (io.StringIO(), {"rules": "Oware"}, TypeError, "rules must be"),
+    ]:
+        with pytest.raises(error, match=message):
+            read_games(source, **options)
+
+
+def test_a_failed_write_changes_nothing(tmp_path):
+    (path := tmp_path / "club.ogn").write_text("Ff * FF")
+    good, bad = played(Oware(), 0), Game(Oware())
+    bad.marks[1] = "!"
+    for games, error, message in [
+        (read_games(path), ValueError, "game 2, line 1"),
+        ([good, bad], ValueError, r"game 2: marks\[1\]"),
+        ([good, "Ff"], TypeError, "game 2 must be a Game"),
+        (good, TypeError, "games must be an iterable"),
+    ]:
+        with pytest.raises(error, match=message):
+            write_games(path, games)
+        assert (os.listdir(tmp_path), path.read_text()) == (["club.ogn"], "Ff * FF")
+    with pytest.raises(FileNotFoundError, match=r"club\.ogn"):
+        write_games(tmp_path / "none" / "club.ogn", [good])
+    with pytest.raises(ValueError, match="path must name a file"):
+        write_games(tmp_path, [good])
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links and modes")
+def test_a_rewritten_file_keeps_its_mode_and_its_links(tmp_path):
+    (path := tmp_path / "club.ogn").touch(0o640)
+    (link := tmp_path / "link").symlink_to(path)
+    write_games(link, [played(Oware(), 0)])
+    assert link.is_symlink() and stat.S_IMODE(path.stat().st_mode) == 0o640
+    assert [letters(game) for game in read_games(path)] == ["A"]
