@@ -163,6 +163,8 @@ def test_results():
     [
         ("F f", "*", "South to move"),
         ('[Result "adjourned"] F f', "*", "South to move"),
+        ('[Result "inf-1"] F f', "*", "South to move"),
+        ('[Result "?"] F f 0-1', "0-1", "North wins"),
         ("F f 0-0", "*", "South to move"),
         ("F f 1-0", "1-0", "South wins"),
         ("F 11\N{EN DASH}37", "0-1", "North wins"),
@@ -181,6 +183,20 @@ def test_the_result_is_the_outcomes_or_the_tags_or_a_majoritys(text, result, sta
     assert str(game).endswith(status) and repr(game).endswith(f": {status}>")
     assert status in texts(game.svg())
     assert ("to move" in game.svg()) == (result == "*")
+
+
+@pytest.mark.parametrize(
+    ("text", "tag", "comments"),
+    [
+        ('[Result "30-18"] F 1-0', "30-18", {}),
+        ('[Result "1-0"] F 0-1', "1-0", {1: "0-1"}),
+        ('[Result "on time"] F 0-1', "0-1", {1: "on time"}),
+        ("F 25-23 1-0", "25-23", {1: "1-0"}),
+    ],
+)
+def test_a_second_result_is_not_lost(text, tag, comments):
+    game = Game.from_ogn(text)
+    assert (game.tags, game.comments) == ({"Result": tag}, comments)
 
 
 def test_a_majority_is_written_as_its_score():
@@ -295,7 +311,8 @@ def test_rules_stand_in_for_the_variant():
         ("[Event Open]\nF", "line 1: a tag is"),
         ("[South “Zoë”]\nF", "line 1: a tag is"),
         ('[Time control "5"]', "line 1: a tag is"),
-        ("F [never closed", "line 1: a tag is"),
+        ("F [sic", r"line 1: a \[remark\] is never closed"),
+        ("1. F f {oops 2. B e {fine} 3. A", "a {comment} is never closed"),
         ("F-f", '"F-f" is not a move'),
         ("1. d1e2 c2c1", "line 1: c2c1 does not fit"),
         ("1. d1e1", "d1e1 does not fit"),

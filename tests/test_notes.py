@@ -63,6 +63,8 @@ def test_numbered_marks():
     [
         "(resigns)",
         "[South resigns]",
+        "[Event was stopped]",
+        '[see "Oware"]',
         "[%clk 0:05]",
         "(a A a)",
         "(F)",

@@ -64,6 +64,20 @@ def test_games_without_moves():
     assert read("{Only a note}")[0].comments == {0: "Only a note"}
 
 
+def test_a_forfeit_takes_no_tag_of_the_next_game():
+    first, second = read('[Event "a"]\n\n[Result "1-0"]\n\n[Variant "Kalah"]\n[Event "b"]\n1. A a')
+    assert (first.start.rules, first.result, second.start.rules) == (Oware(), "1-0", Kalah())
+
+
+@pytest.mark.parametrize("bracket", "{(")
+def test_an_open_bracket_ends_with_its_game(bracket):
+    with pytest.warns(UserWarning, match="game 1, line 1: .* never closed$"):
+        kept = read(f"1. F f {bracket}oops 2. B e 1-0\n 1. A a {{Fine}} 0-1\n1. C c", errors="skip")
+    assert [letters(game) for game in kept] == ["Aa", "Cc"]
+    with pytest.warns(UserWarning, match="runs to the end of the text"):
+        assert read(f"Ff {bracket}oops\n\nAa", errors="skip") == []
+
+
 def test_each_game_has_its_own_rules():
     games = read('[Variant "Kalah"] CF * Ff')
     assert [game.start.rules for game in games] == [Kalah(), Oware()]
@@ -88,7 +102,7 @@ def test_a_comment_may_quote_a_game():
         ("1. F f oops 2. B", '"oops" is not a move'),
         ("1. F {open f", "a {comment} is never closed"),
         ("1. F (A f", r"a \(variation\) is never closed"),
-        ("1. F [open f", "a tag is"),
+        ("1. F [open f", r"a \[remark\] is never closed"),
         ("1. F f 2. 64 64", '"64" is not a move'),
     ],
 )

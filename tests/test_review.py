@@ -110,6 +110,12 @@ def test_a_later_review_takes_back_only_its_own_notes():
     assert notes(game) == notes(Game.from_ogn("B {Mine} (C! {[review: ~+7]}) D?", SMALL))
 
 
+def test_words_that_a_user_changed_are_the_users():
+    edited = "[review ?: 0, loses 7; A was better, as we practised]"
+    game = Game.from_ogn(f"B? {{{edited}}} (C {{[review: homework]}}) D {{[review: later]}}", SMALL)
+    assert notes(Engine().review(game, seconds=AMPLE).annotated()) == notes(game)
+
+
 def test_shows_a_graph_and_a_table():
     game, _ = blunders()
     game.tags["South"] = "<b>Zoë</b>\x1b"

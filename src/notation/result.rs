@@ -32,14 +32,15 @@ impl Standing {
     }
 
     /// A draw, or South's points and North's. At 0-0 nobody has played.
-    fn read(text: &str) -> Option<Self> {
+    pub fn read(text: &str) -> Option<Self> {
         let text = text.replace(' ', "");
         if DRAWS.contains(&text.as_str()) {
             return Some(Self::Drawn);
         }
         let (south, north) = text.split_once(['-', '–'])?;
-        let (south, north) = (south.parse::<f64>().ok()?, north.parse().ok()?);
-        match south.partial_cmp(&north)? {
+        let points = |text: &str| text.parse().ok().filter(|points| (0.0..256.0).contains(points));
+        let (south, north): (f64, f64) = (points(south)?, points(north)?);
+        match south.total_cmp(&north) {
             Ordering::Greater => Some(Self::Won(Side::South)),
             Ordering::Less => Some(Self::Won(Side::North)),
             Ordering::Equal => (south > 0.0).then_some(Self::Drawn),

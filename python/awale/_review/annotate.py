@@ -1,7 +1,8 @@
 """Writes verdicts into a game, beside its users' notes.
 
 A review's own words stand in `[review: ...]`, so that the next review can tell them and replace
-them. Where it set the move's mark, that is repeated in the brackets: `[review ??: ...]`.
+them; once edited they are the user's. Where it set the move's mark, that is repeated in the
+brackets: `[review ??: ...]`.
 """
 
 import re
@@ -10,7 +11,11 @@ from dataclasses import replace
 from awale._core import Game, Position
 from awale._review.verdict import Verdict, value_before
 
-_OWN_WORDS = re.compile(r" ?\[review(?: (\?\??))?: [^][]*\]")
+_MARGIN = r"~?[+-]?\d+"
+_OWN_WORDS = re.compile(
+    rf"( )?\[review(?: (?P<mark>\?\??))?: {_MARGIN}, loses \d+; [A-Ga-g] was better\](?(1)| ?)"
+)
+_OWN_LINE = re.compile(rf"\[review: {_MARGIN}\]")
 _TURNS_OF_A_LINE = 4
 
 
@@ -58,15 +63,12 @@ def _variation(start: Position, line: list[int], verdict: Verdict) -> Game:
 
 
 def _remove_own(game: Game, number: int) -> None:
-    comment = game.comments.get(number, "")
-    if own := _OWN_WORDS.search(comment):
-        if own[1] and game.marks.get(number) == own[1]:
+    if own := _OWN_WORDS.search(str(game.comments.get(number, ""))):
+        if own["mark"] and game.marks.get(number) == own["mark"]:
             del game.marks[number]
-        if own[0] == comment and not comment.startswith(" "):
+        game.comments[number] = _OWN_WORDS.sub("", own.string, count=1)
+        if not game.comments[number]:
             del game.comments[number]
-        else:
-            before, after = comment[: own.start()], comment[own.end() :]
-            game.comments[number] = before + after if before else after.lstrip(" ")
     if kept := [each for each in game.variations.pop(number, []) if not _is_own(each)]:
         game.variations[number] = kept
 
@@ -75,4 +77,4 @@ def _is_own(variation: Game) -> bool:
     """Whether a review made it, and nobody has added to it since."""
     words = variation.comments.get(len(variation.moves), "")
     notes = len(variation.comments) + len(variation.marks) + len(variation.variations)
-    return notes == 1 and bool(_OWN_WORDS.fullmatch(words))
+    return notes == 1 and bool(_OWN_LINE.fullmatch(str(words)))

@@ -40,12 +40,13 @@ def _backwards(engine: _Engine, game: Game, seconds: float) -> Iterator[tuple[Ve
         except TimeoutError:
             return None
 
-    # Only in Kalah does a position's value owe nothing to the moves before it.
+    # The solution after the move, for as long as each has been found. Only in Kalah does a
+    # position's value owe nothing to the moves before it.
     after = solve(game.position) if left and isinstance(game.start.rules, Kalah) else None
     while left:
         next_turn = game.position.turn
         move = game.pop()
-        best = after and solve(game.position)
+        best = solve(game.position) if after else None
         if after and best:
             value, exact = seen_by(move.side, seen_by(next_turn, after.value)), True
             after = best

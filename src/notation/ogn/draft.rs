@@ -9,7 +9,7 @@ use super::tags::{ROSTER, UNKNOWN};
 use super::tokens::{Note, Token};
 use crate::error::{Error, Result};
 use crate::game::{Game, Position, Record, Side, Tags};
-use crate::notation::result::{UNFINISHED, score};
+use crate::notation::result::{Standing, UNFINISHED, score};
 use crate::notation::{fen, variant};
 use crate::rules::Rules;
 
@@ -17,8 +17,8 @@ use crate::rules::Rules;
 pub struct Draft<'a> {
     given: Option<Rules>,
     pub rules: Rules,
-    /// Every tag's name; a faulty tag's is empty.
-    pub names: HashSet<&'a str>,
+    names: HashSet<&'a str>,
+    has_bad_tag: bool,
     fen: Option<(usize, String)>,
     tags: Tags,
     /// From the first move on: the game so far, or why it cannot be played.
@@ -39,6 +39,7 @@ impl<'a> Draft<'a> {
             given,
             rules: given.unwrap_or(Rules::usual_oware()),
             names: HashSet::new(),
+            has_bad_tag: false,
             fen: None,
             tags: Tags::new(),
             game: None,
@@ -54,9 +55,17 @@ impl<'a> Draft<'a> {
         self.moves > 0
     }
 
+    pub fn has_tag(&self, name: &str) -> bool {
+        self.names.contains(name)
+    }
+
+    pub fn has_tags(&self) -> bool {
+        self.has_bad_tag || !self.names.is_empty()
+    }
+
     /// Whether it has neither tags nor move numbers.
     pub fn is_bare(&self) -> bool {
-        self.names.is_empty() && !self.numbers.any()
+        !self.has_tags() && !self.numbers.any()
     }
 
     pub fn has_ended(&self) -> bool {
@@ -94,7 +103,7 @@ impl<'a> Draft<'a> {
             Token::Result(text) => self.result = Some(text),
             Token::Note(note) => self.notes.push((self.moves, note)),
             Token::BadTag(error) => {
-                self.names.insert("");
+                self.has_bad_tag = true;
                 self.fail(line, error);
             }
             Token::Stray(error) => self.fail(line, error),
@@ -138,12 +147,12 @@ impl<'a> Draft<'a> {
         self.fault.map_or(Ok(()), Err)?;
         self.numbers.finish(self.rules)?;
         let (game, mut tags) = (game?, self.tags);
-        if let Some(result) = self.result.map(|text| text.replace('–', "-")) {
-            match tags.iter_mut().find(|(name, _)| name == "Result") {
-                Some((_, value)) if value == UNFINISHED => *value = result,
-                Some(_) => {}
-                None => tags.push(("Result".to_owned(), result)),
-            }
+        let mut notes = understand(&self.notes, &game, 0);
+        if let Some(result) =
+            self.result.filter(|&text| text != UNFINISHED && game.ending().is_none())
+            && let Some(other) = take_result(&mut tags, result.replace('–', "-"))
+        {
+            notes.add_comment(self.moves, &other);
         }
         tags.retain(|(name, value)| match name.as_str() {
             "Result" => {
@@ -153,6 +162,20 @@ impl<'a> Draft<'a> {
             }
             name => value != UNKNOWN || !ROSTER.contains(&name),
         });
-        Ok(Record { notes: understand(&self.notes, &game, 0), game, tags })
+        Ok(Record { game, tags, notes })
+    }
+}
+
+/// Makes the `result` after the moves the tag, unless that tells a result itself. Returns what would
+/// be lost by that.
+fn take_result(tags: &mut Tags, result: String) -> Option<String> {
+    let Some((_, tag)) = tags.iter_mut().find(|(name, _)| name == "Result") else {
+        tags.push(("Result".to_owned(), result));
+        return None;
+    };
+    match Standing::read(tag) {
+        None => Some(std::mem::replace(tag, result))
+            .filter(|old| !["", UNKNOWN, UNFINISHED].contains(&old.as_str()) && old != tag),
+        told => (told != Standing::read(&result)).then_some(result),
     }
 }

@@ -1,4 +1,6 @@
 //! OGN, Aualé's game record, with the extensions of `docs/notation.md`.
+//!
+//! Each group of modules uses only those above it.
 
 mod comments;
 mod moves;

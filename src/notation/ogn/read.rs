@@ -12,7 +12,10 @@ use crate::rules::Rules;
 pub fn read(bytes: &[u8], rules: Option<Rules>) -> Result<Record> {
     let text = text::decode(bytes, MAX_BYTES)?;
     let mut reader = Reader::new(&text, Spot::START, Holds::One, rules);
-    if let Some((spot, sign)) = reader.run().filter(|_| !reader.draft.has_failed()) {
+    if let Some((spot, token)) = reader.run()
+        && !reader.draft.has_failed()
+        && let Some(sign) = reader.plain_sign(spot, &token)
+    {
         refuse!(on spot.line, "{sign}; read_games reads many");
     }
     reader.draft.finish()
@@ -78,17 +81,25 @@ impl<'a> Reader<'a> {
         Self { text, holds, tokens, draft, last_line: usize::MAX, was_one: false, gap: None }
     }
 
-    /// Reads up to the first token of another game, and tells how that was known.
-    fn run(&mut self) -> Option<(Spot, String)> {
+    /// Reads up to the first token of another game, and returns that.
+    fn run(&mut self) -> Option<(Spot, Token<'a>)> {
         loop {
             let end = self.tokens.spot();
-            let (spot, token) = self.tokens.next()?;
+            let (spot, mut token) = self.tokens.next()?;
+            // A second result on the line is the same game's, as in "25-23 1-0".
+            if let (Token::Result(text), Some(_)) = (&token, self.draft.result)
+                && spot.line == end.line
+            {
+                token = Token::Note(Note::Remark(text));
+            }
             // After a result, the first blank line parts two games; otherwise the last one does.
             if spot.line > end.line + 1 && (self.gap.is_none() || self.draft.result.is_none()) {
                 self.gap = Some(Gap { after: spot, notes_before: self.draft.notes.len() });
             }
-            if let Some(sign) = self.sign_of_another(spot, &token) {
-                return Some((spot, sign));
+            if self.plain_sign(spot, &token).is_some()
+                || (self.holds == Holds::Many && self.seems_another(spot, &token))
+            {
+                return Some((spot, token));
             }
             if !matches!(token, Token::Note(Note::Comment(_))) {
                 self.gap = None;
@@ -111,41 +122,53 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn sign_of_another(&self, spot: Spot, token: &Token) -> Option<String> {
-        let (draft, is_many) = (&self.draft, self.holds == Holds::Many);
-        let opens_line = spot.line > self.last_line;
-        let has_gap = is_many && self.gap.is_some();
-        match token {
-            Token::Note(_) => None,
-            Token::Stray(_) | Token::BadTag(_) if !is_many => None,
-            _ if draft.result.is_some() => {
-                Some(format!("a second game follows the result {}", excerpt(draft.result?)))
+    /// What shows that `token` belongs to another game, in any text.
+    fn plain_sign(&self, spot: Spot, token: &Token) -> Option<String> {
+        match (token, self.draft.result) {
+            (Token::Note(_) | Token::Stray(_) | Token::BadTag(_), _) => None,
+            (_, Some(result)) => {
+                Some(format!("a second game follows the result {}", excerpt(result)))
             }
-            Token::Result(_) => None,
-            Token::Tag(..) | Token::BadTag(_) if draft.has_moves() => {
+            (Token::Tag(..), _) if self.draft.has_moves() => {
                 Some("a tag after the moves starts a second game".to_owned())
             }
-            Token::Tag(..) | Token::BadTag(_)
-                if is_many && opens_line && draft.names.is_empty() =>
-            {
-                Some("a tag after stray words".to_owned())
-            }
-            Token::Tag(name, _) if draft.names.contains(name) => {
+            (Token::Tag(name, _), _) if self.draft.has_tag(name) => {
                 Some(format!("another {} tag starts a second game", excerpt(name)))
             }
             // Any other wrong number is a slip.
-            _ if opens_line
+            _ if spot.line > self.last_line
                 && self.is_one(token) == Some(true)
-                && (!self.was_one || (has_gap && asides::is_move_one(&self.text[spot.at..]))) =>
+                && !self.was_one =>
             {
                 Some("move 1 follows other moves, as if a second game began".to_owned())
             }
-            _ if is_many && opens_line && draft.is_bare() => {
-                let cannot_go_on = draft.has_ended() || draft.has_failed();
-                (has_gap || cannot_go_on).then(|| "another line of moves".to_owned())
-            }
             _ => None,
         }
+    }
+
+    /// Whether `token` begins another game by the signs that count only among many.
+    fn seems_another(&self, spot: Spot, token: &Token) -> bool {
+        let (draft, has_gap) = (&self.draft, self.gap.is_some());
+        let follows_moves = spot.line > self.last_line;
+        match token {
+            Token::Note(_) | Token::Result(_) => false,
+            _ if draft.result.is_some() => true,
+            Token::BadTag(_) if draft.has_moves() => true,
+            Token::Tag(..) | Token::BadTag(_) if !draft.has_tags() => follows_moves,
+            Token::Tag(..) | Token::BadTag(_) => has_gap && self.repeats_a_tag(spot),
+            _ if !follows_moves => false,
+            _ if draft.is_bare() => has_gap || draft.has_ended() || draft.has_failed(),
+            _ => (has_gap || draft.has_failed()) && asides::is_move_one(&self.text[spot.at..]),
+        }
+    }
+
+    /// Whether the tags from `spot` up to a blank line give one of this game's again.
+    fn repeats_a_tag(&self, spot: Spot) -> bool {
+        let mut line = spot.line;
+        Tokens::new(self.text, spot, self.holds, self.draft.rules)
+            .take_while(|(next, _)| next.line <= std::mem::replace(&mut line, next.line) + 1)
+            .map_while(|(_, token)| if let Token::Tag(name, _) = token { Some(name) } else { None })
+            .any(|name| self.draft.has_tag(name))
     }
 
     /// Where the game with its first token at `spot` begins: it takes the comments that lead it.

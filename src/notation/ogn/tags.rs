@@ -8,8 +8,13 @@ pub const ROSTER: [&str; 6] = ["Event", "Site", "Date", "Round", "South", "North
 pub const UNKNOWN: &str = "?";
 
 /// A tag's name, with the two that decide the game known in any case.
-pub fn standard(name: &str) -> &str {
+pub fn canonical(name: &str) -> &str {
     ["Variant", "FEN"].into_iter().find(|known| known.eq_ignore_ascii_case(name)).unwrap_or(name)
+}
+
+/// Whether the format itself gives this name.
+pub fn is_standard(name: &str) -> bool {
+    ROSTER.contains(&name) || matches!(name, "Variant" | "FEN" | "Result")
 }
 
 fn is_name_char(c: char) -> bool {
@@ -20,16 +25,15 @@ fn is_name_char(c: char) -> bool {
 fn name(text: &str) -> Option<(&str, &str)> {
     let start = text.strip_prefix('[')?.trim_start();
     let (name, rest) = start.split_at(start.find(|c| !is_name_char(c)).unwrap_or(start.len()));
-    (!name.is_empty()).then(|| (standard(name), rest.trim_start()))
+    (!name.is_empty()).then(|| (canonical(name), rest.trim_start()))
 }
 
 /// Whether `text` opens with what is meant as a tag, if a faulty one, and not as a remark.
 pub fn is_meant(text: &str, after_moves: bool) -> bool {
     name(text).is_some_and(|(name, rest)| {
-        let is_standard = ROSTER.contains(&name) || matches!(name, "FEN" | "Result");
         rest.starts_with(['"', '“', '”', '„', '‘', '«'])
             || matches!(name, "Variant" | "Event")
-            || (is_standard && !after_moves)
+            || (is_standard(name) && !after_moves)
     })
 }
 

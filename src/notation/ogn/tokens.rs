@@ -114,31 +114,39 @@ impl<'a> Tokens<'a> {
                 (note.map(Token::Note), rest)
             }
             Err(asides::Unclosed { is_comment, len }) => {
-                let what = if is_comment { "{comment}" } else { "(variation)" };
-                (
-                    Some(Token::Stray(Error::Value(format!("a {what} is never closed")))),
-                    &text[len..],
-                )
+                let (what, rest) =
+                    (if is_comment { "{comment}" } else { "(variation)" }, &text[len..]);
+                let reach = if rest.is_empty() { ", and runs to the end of the text" } else { "" };
+                (Some(Token::Stray(Error::Value(format!("a {what} is never closed{reach}")))), rest)
             }
         }
     }
 
     /// A tag, or a remark in square brackets.
     fn bracket(&self, text: &'a str) -> Cut<'a> {
-        if let Some((name, value, rest)) = tags::read(text) {
+        let has_moved = self.last_mover.is_some();
+        let before = self.text[..self.spot.at].trim_end_matches(|c| c != '\n' && is_blank(c));
+        let is_among_moves = has_moved && !before.ends_with('\n');
+        if let Some((name, value, rest)) = tags::read(text)
+            && (!is_among_moves || tags::is_standard(name))
+        {
             return (Some(Token::Tag(name, value)), rest);
         }
-        let rest = text[1..].trim_start_matches(|c| !matches!(c, '[' | ']')).strip_prefix(']');
-        let (has_moved, quotes) =
-            (self.last_mover.is_some(), |rest| upto(text, rest).contains('"'));
-        let is_tag = tags::is_meant(text, has_moved) || (!has_moved && rest.is_some_and(quotes));
-        if let Some(rest) = rest.filter(|_| !is_tag) {
-            return (Some(Token::Note(Note::Remark(upto(text, rest)))), rest);
+        let (inner, rest) = text[1..].split_at(text[1..].find(['[', ']']).unwrap_or(0));
+        let is_tag = tags::is_meant(text, has_moved) || (!has_moved && inner.contains('"'));
+        let line = || text.lines().next().unwrap_or_default();
+        match rest.strip_prefix(']') {
+            _ if is_tag && !is_among_moves => {
+                let shown = excerpt(line()).replace(char::is_control, " ");
+                let error = Error::Value(format!("a tag is [Name \"value\"], not {shown}"));
+                (Some(Token::BadTag(error)), &text[line().len()..])
+            }
+            Some(rest) => (Some(Token::Note(Note::Remark(upto(text, rest)))), rest),
+            None => {
+                let error = Error::Value("a [remark] is never closed".to_owned());
+                (Some(Token::Stray(error)), &text[line().len()..])
+            }
         }
-        let line = text.lines().next().unwrap_or_default();
-        let shown = excerpt(line).replace(char::is_control, " ");
-        let error = Error::Value(format!("a tag is [Name \"value\"], not {shown}"));
-        (Some(if is_tag { Token::BadTag(error) } else { Token::Stray(error) }), &text[line.len()..])
     }
 
     fn part_of_word(&mut self, text: &'a str) -> Option<Cut<'a>> {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::tags::{self, ROSTER, UNKNOWN, standard};
+use super::tags::{self, ROSTER, UNKNOWN, canonical};
 use super::{MAX_BYTES, comments, moves};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::game::{Game, Position, Record, Side};
@@ -15,7 +15,7 @@ const WIDTH: usize = 79;
 /// The text of a record, if its tags and notes fit its game.
 pub fn write(record: &Record) -> Result<String> {
     let game = &record.game;
-    let all = record.tags.iter().map(|(name, value)| (standard(name), value.as_str()));
+    let all = record.tags.iter().map(|(name, value)| (canonical(name), value.as_str()));
     let given = |name: &str| all.clone().find(|tag| tag.0 == name).map(|tag| tag.1);
     let start = game.start();
     let (variant, fen) = (variant::write(start.rules()), fen::write(start));
