@@ -48,7 +48,7 @@ def measure(games, seconds):
 
 
 if __name__ == "__main__":
-    rng, solver = random.Random(0), Engine(memory_mb=2000)
+    rng, solver = random.Random(1), Engine(memory_mb=2000)
     games = [game_with_truth(rng, solver) for _ in range(GAMES)]
     for seconds in (0.1, 0.01):
         measure(games, seconds)

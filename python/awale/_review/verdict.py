@@ -6,8 +6,9 @@ from awale._values import Move, Side
 
 # The least loss that earns "?".
 _MISTAKE = 4
-# An estimate of a loss may be this much too large, so it must be larger by as much for any mark.
-_NOISE = 3
+# An estimated loss may be too large by this many seeds, and by a part of the best move's value: the
+# highest of several estimates is the likeliest to be too high.
+_NOISE, _NOISY_PART = 3, 3
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Verdict:
 def verdict(move: Move, value: int, best: int, best_value: int, *, exact: bool) -> Verdict:
     """The verdict on a move of `value`, where `best` has `best_value`. Both are the mover's."""
     loss = max(best_value - value, 0)
-    sure_loss = loss if exact else loss - _NOISE
+    sure_loss = loss if exact else loss - _NOISE - abs(best_value) // _NOISY_PART
     if sure_loss > 0 and best_value >= 0 >= value:
         mark = "??"
     else:
