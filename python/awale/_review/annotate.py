@@ -39,8 +39,7 @@ def annotate(game: Game, verdicts: list[Verdict], lines: list[list[int]]) -> Non
             others = game.variations.get(number, [])
             if all([move.pit for move in other.moves[:1]] != line[:1] for other in others):
                 game.variations[number] = [*others, _variation(before, line, verdict)]
-        if number < len(verdicts):
-            before = before.play(verdict.move.pit)
+        before = before.play(verdict.move.pit)
 
 
 def _add(game: Game, number: int, verdict: Verdict) -> None:

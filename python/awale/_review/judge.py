@@ -30,13 +30,14 @@ def judge(engine: _Engine, game: Game, seconds: float, *, progress: bool) -> Rev
 
 def _backwards(engine: _Engine, game: Game, seconds: float) -> Iterator[tuple[Verdict, list[int]]]:
     """Each move's verdict and the best line in its place. The moves share their time."""
-    left = len(game.moves)
+    # The time for all the moves must stay finite.
+    left, seconds = len(game.moves), min(seconds, 1e9)
     deadline = time.monotonic() + seconds * left
 
     def solve(position: Position) -> Analysis | None:
         spare = deadline - time.monotonic() - _RESERVE * seconds * left
         try:
-            return finish(engine.start_solve(position, min(max(spare, 0), 1e9)), None)
+            return finish(engine.start_solve(position, max(spare, 0)), None)
         except TimeoutError:
             return None
 
@@ -51,7 +52,7 @@ def _backwards(engine: _Engine, game: Game, seconds: float) -> Iterator[tuple[Ve
             value, exact = seen_by(move.side, seen_by(next_turn, after.value)), True
             after = best
         else:
-            share = min(max(deadline - time.monotonic(), 0) / left, 1e9)
+            share = max(deadline - time.monotonic(), 0) / left
             options = engine.search_moves(game, share, None)
             value = next(each.value for each in options if each.move == move.pit)
             best, exact, after = options[0], all(each.exact for each in options), None

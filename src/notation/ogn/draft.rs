@@ -93,10 +93,8 @@ impl<'a> Draft<'a> {
             }
             Token::Move(written) => {
                 self.moves += 1;
-                if !self.has_failed()
-                    && let Err(error) = self.play(line, written)
-                {
-                    self.game = Some(Err(error));
+                if !self.has_failed() {
+                    self.game = Some(self.play(line, written));
                 }
             }
             Token::Number(_) | Token::Digits(_) => {}
@@ -114,23 +112,20 @@ impl<'a> Draft<'a> {
         self.fault.get_or_insert(error.on_line(line));
     }
 
-    fn play(&mut self, line: usize, written: Written) -> Result<()> {
-        if self.game.is_none() {
-            self.game = Some(Ok(self.begin(written.side)?));
-        }
-        while let Some(Ok(game)) = &self.game
-            && let Some(rules) = game.ending().and_then(|end| self.rules.past(end))
-        {
+    /// Takes the game so far, and returns it with one more move.
+    fn play(&mut self, line: usize, written: Written) -> Result<Game> {
+        let mut game = self.game.take().unwrap_or_else(|| self.begin(written.side))?;
+        while let Some(rules) = game.ending().and_then(|end| self.rules.past(end)) {
             // Play went on, so the players' rules were looser.
             self.rules = rules;
             let mut again = self.begin(game.start().turn())?;
             for (played, _) in game.history() {
                 again.push(played.pit as u64)?;
             }
-            self.game = Some(Ok(again));
+            game = again;
         }
-        let Some(Ok(game)) = &mut self.game else { return Ok(()) };
-        written.play(game).map_err(|error| error.on_line(line))
+        written.play(&mut game).map_err(|error| error.on_line(line))?;
+        Ok(game)
     }
 
     /// The game before any move. With no FEN, `first` begins.
