@@ -44,7 +44,7 @@ def test_matches_the_exact_probabilities(position):
 
 
 @pytest.mark.parametrize(
-    ("rules", "counts"), [(Kalah(), (24204, 3158, 22639)), (Oware(), (23197, 2768, 24036))]
+    ("rules", "counts"), [(Kalah(), (24204, 3158, 22639)), (Oware(), (23081, 2828, 24092))]
 )
 def test_a_seed_gives_the_same_counts_everywhere(rules, counts):
     for threads in (1, 2, 5, None):
@@ -53,7 +53,7 @@ def test_a_seed_gives_the_same_counts_everywhere(rules, counts):
     assert len({Position(rules).playouts(10_000) for _ in range(5)}) > 1
 
 
-@pytest.mark.parametrize("games", [0, 1, 4, 5, 63, 64, 65, 8191, 8192, 8193])
+@pytest.mark.parametrize("games", [0, 1, 4, 5, 63, 64, 65, 127, 128, 129, 8191, 8192, 8193])
 def test_counts_every_game(games):
     assert sum(Position(Kalah()).playouts(games)) == sum(Position(Oware()).playouts(games)) == games
     assert Position(Kalah(1), [0, 1], [2, 0]).playouts(games) == (0, 0, games)
@@ -75,3 +75,21 @@ def test_bad_arguments(name):
     for value, error in [(-1, ValueError), (2**64, ValueError), (1.0, TypeError)]:
         with pytest.raises(error, match=name):
             Position(Kalah()).playouts(**{"games": 1, name: value})
+
+
+@pytest.mark.parametrize(
+    "position",
+    [
+        Position(Oware()),
+        Position(Oware(grand_slam="capture", cycle="split"), turn=Side.NORTH),
+        Position(Oware(4, 15, repeats=3)),
+        Position(Oware(), [1, 0, 0, 1, 0, 0, 22], [0, 0, 1, 0, 0, 0, 23]),
+    ],
+    ids=repr,
+)
+def test_oware_ends_alike_in_lanes_and_one_by_one(position):
+    """A call of 100 games is too small for the lanes."""
+    games = 50_000
+    singly = np.sum([position.playouts(100, seed=seed) for seed in range(games // 100)], axis=0)
+    for count, expected in zip(position.playouts(games, seed=1), singly, strict=True):
+        assert abs(count - expected) <= 4.5 * math.sqrt(2 * expected * (1 - expected / games))

@@ -1,10 +1,13 @@
+import pickle
 import random
 
 import pytest
-from pettingzoo.test import api_test, seed_test
+from pettingzoo.test import api_test, seed_test, state_test
+from pettingzoo.utils import TerminateIllegalWrapper
+from pettingzoo.utils.conversions import turn_based_aec_to_parallel
 
 import awale
-from awale import Game, IllegalMoveError, Kalah, Oware
+from awale import Game, IllegalMoveError, Kalah, Oware, Position, Side
 
 RULES = [
     Kalah(),
@@ -14,14 +17,16 @@ RULES = [
     Kalah(7, 7, relay=True, ends="mover"),
     Oware(7, 1, grand_slam="forbidden", cycle="split", repeats=2),
 ]
+START = Position(Kalah(2, 1), [3, 1, 9], [0, 2, 1], Side.NORTH)
 
 
 # PettingZoo's advice on names and spaces excuses its own board games by name.
 @pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("rules", RULES, ids=repr)
+@pytest.mark.parametrize("rules", [*RULES, START], ids=repr)
 def test_passes_pettingzoos_own_tests(rules):
     api_test(awale.rl.env(rules), num_cycles=1000)
     seed_test(lambda: awale.rl.env(rules), num_cycles=200)
+    state_test(awale.rl.env(rules), turn_based_aec_to_parallel(awale.rl.env(rules)), 200)
 
 
 @pytest.mark.parametrize("rules", RULES, ids=repr)
@@ -70,3 +75,49 @@ def test_bad_arguments():
     env.reset()
     with pytest.raises(ValueError, match="agent must be 'south' or 'north', not 'player_0'"):
         env.observe("player_0")
+
+
+def test_starts_from_a_position_for_good_or_for_one_game():
+    env, other = awale.rl.env(START), Position(START.rules)
+    env.reset(options={"start": other})
+    assert (env.agent_selection, env.unwrapped.game.start) == ("south", other)
+    env = pickle.loads(pickle.dumps(env))
+    env.reset()
+    assert (env.agent_selection, env.state().tolist()) == ("north", [3, 1, 9, 0, 2, 1, 1])
+    env.step(1)
+    assert [move.letter for move in env.unwrapped.game.moves] == ["b"]
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "message"),
+    [
+        ({"start": Position(Oware(2, 1))}, ValueError, "a position of Oware"),
+        ({"start": Position(START.rules, [0, 0, 1], [0, 0, 1])}, ValueError, "finished"),
+        ({"start": Position(START.rules, [9, 0, 0], [9, 0, 0])}, ValueError, "18 seeds.* allow 16"),
+        ({"start": START.fen()}, TypeError, "must be a Position"),
+        (START, TypeError, "options must be a dict"),
+    ],
+)
+def test_a_refused_start_changes_nothing(options, error, message):
+    env = awale.rl.env(START)
+    env.reset()
+    env.step(1)
+    with pytest.raises(error, match=message):
+        env.reset(options=options)
+    assert len(env.unwrapped.game.moves) == 1
+
+
+@pytest.mark.parametrize("stopped", [["south"], ["south", "north"], None])
+def test_agents_that_a_wrapper_has_stopped_leave_with_none(stopped):
+    env = TerminateIllegalWrapper(awale.rl.env(), illegal_reward=-1)
+    env.reset()
+    env.step(2)
+    if stopped:
+        env.unwrapped.truncations.update(dict.fromkeys(stopped, True))
+    else:
+        env.last()
+        env.step(2)
+    for _ in env.agent_iter():
+        assert any(env.last()[2:4])
+        env.step(None)
+    assert not env.agents and len(env.unwrapped.game.moves) == 1

@@ -235,3 +235,19 @@ def test_notes_and_a_review():
         assert (variation.comments, variation.variations[2][0].moves[0].pit) == ({1: "Again"}, 2)
     assert review[0] == awale.Verdict(pickled.moves[0], 1, -6, 12, True, "??")
     assert review.annotated().comments[1] == "[review: -6, loses 12; B was better]"
+
+
+STARTS_PICKLE = """
+gASV1AAAAAAAAACMBWF3YWxllIwKVmVjdG9yR2FtZZSTlCmBlCiMBWF3YWxllIwIUG9zaXRpb26Uk5QojAVhd2FsZZSMBU93
+YXJllJOUSwJLAoaUfZSSlEsCSwJLAIeUSwJLAksAh5RLAHSUUpRLAoxmMS0xLTEtMS0zLTEtUyBzdGFydD0xLTEtMS0xLTMt
+MS1TIGZpbmFsPTAtMC0wLTAtNi0yLVMKMS0xLTEtMS0yLTItTiAxLTEtMC0yLTItMi1TIHN0YXJ0PTEtMS0xLTEtMi0yLU4K
+lH2UdJRiLg==
+"""
+
+
+def test_a_vector_game_with_starts_of_its_own():
+    vector = pickle.loads(base64.b64decode(STARTS_PICKLE))
+    assert vector.final_boards.tolist() == [[[0, 0, 6], [0, 0, 2]], [[0, 0, 0], [0, 0, 0]]]
+    step = vector.reset()
+    assert step.boards.tolist() == [[[1, 1, 3], [1, 1, 1]], [[1, 1, 2], [1, 1, 2]]]
+    assert step.turn.tolist() == [0, 1]

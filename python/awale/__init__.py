@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from awale import rl as rl
-from awale._batch import Step, VectorGame, play_batch
+from awale._batch import Step, Transition, VectorGame, play_batch, step_batch
 from awale._core import Game, IllegalMoveError, Kalah, Oware, Position, __version__, play
 from awale._engine import Engine
 from awale._pictures import Svg, draw
@@ -32,6 +32,7 @@ __all__ = [
     "Step",
     "Svg",
     "Tablebase",
+    "Transition",
     "VectorGame",
     "Verdict",
     "__version__",
@@ -39,6 +40,7 @@ __all__ = [
     "play",
     "play_batch",
     "read_games",
+    "step_batch",
     "write_games",
 ]
 

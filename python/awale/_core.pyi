@@ -9,11 +9,13 @@ __all__ = [
     "_MAX_PITS",
     "_OGN_MAX_BYTES",
     "_PUZZLE_MAX_BYTES",
+    "_UNKNOWN_VALUE",
     "Game",
     "IllegalMoveError",
     "Kalah",
     "Oware",
     "Position",
+    "_Boards",
     "_Engine",
     "_Games",
     "_Job",
@@ -34,8 +36,10 @@ __all__ = [
     "_play_batch",
     "_puzzle_answer",
     "_puzzle_wants_more",
+    "_read_boards",
     "_read_rules",
     "_start_proof",
+    "_step_batch",
     "_trace_move",
     "_trace_turn",
     "_use_values",
@@ -48,6 +52,7 @@ __version__: str
 _MAX_PITS: int
 _OGN_MAX_BYTES: int
 _PUZZLE_MAX_BYTES: int
+_UNKNOWN_VALUE: int
 
 def play(
     op_bowls: Counts, my_bowls: Counts, num: SupportsIndex
@@ -131,6 +136,8 @@ class Position:
     def south(self) -> tuple[int, ...]: ...
     @property
     def north(self) -> tuple[int, ...]: ...
+    @property
+    def board(self) -> tuple[tuple[int, ...], tuple[int, ...]]: ...
     @property
     def turn(self) -> Side: ...
     @property
@@ -235,6 +242,13 @@ class _Engine:
     def start_move_values(
         self, position: Position | Game, seconds: float | None
     ) -> _Job[dict[int, int]]: ...
+    def start_labels(
+        self,
+        rules: Kalah | Oware,
+        boards: _Boards,
+        depth: SupportsIndex | None,
+        seconds: float | None,
+    ) -> _Job[Any]: ...
     def search(
         self, game: Position | Game, seconds: float | None, depth: SupportsIndex | None
     ) -> Analysis: ...
@@ -256,6 +270,16 @@ def _start_proof(
     engine: _Engine, claim: tuple[Position, int], most_nodes: int
 ) -> _Job[tuple[int, int, int]]: ...
 def _play_batch(rows: tuple[Any, ...], num: Any, replay: Any, most: int) -> int | None: ...
+def _step_batch(
+    rules: Kalah | Oware, boards: Any, pits: Any, out: tuple[Any, ...]
+) -> int | None: ...
+
+@final
+class _Boards: ...
+
+def _read_boards(
+    rules: Kalah | Oware, boards: Any, turns: Any, unfinished: bool
+) -> _Boards | int: ...
 
 @final
 class _Games:
@@ -264,7 +288,8 @@ class _Games:
     def start(self) -> Position: ...
     @property
     def size(self) -> int: ...
-    def reset(self, arrays: tuple[Any, ...]) -> None: ...
+    def reset(self, chosen: Any, starts: _Boards | None, arrays: tuple[Any, ...]) -> None: ...
+    def final_boards(self, boards: Any) -> None: ...
     def step(self, pits: Any, arrays: tuple[Any, ...]) -> tuple[int, Position] | None: ...
     def save(self) -> str: ...
     def restore(self, text: str) -> None: ...

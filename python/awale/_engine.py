@@ -1,12 +1,14 @@
 """`Engine`. It waits for the core in Python, so that it can show progress meanwhile."""
 
+from __future__ import annotations
+
 import os
 import reprlib
 from operator import index
 from typing import Any, SupportsIndex, final
 
-from awale import _core
-from awale._core import Game, Position
+from awale import _core, _hints
+from awale._core import Game, Kalah, Oware, Position
 from awale._progress import describe_proof, finish
 from awale._review import Review, judge
 from awale._tablebase import Tablebase
@@ -69,6 +71,35 @@ class Engine:
         describe = describe_proof if _core._check_flag("progress", progress) else None
         return finish(self._core.start_move_values(position, seconds), describe)
 
+    def move_values_batch(
+        self,
+        rules: Kalah | Oware,
+        boards: _hints.ArrayLike,
+        *,
+        depth: SupportsIndex | None = None,
+        seconds: float | None = None,
+        progress: bool = False,
+    ) -> tuple[_hints.NDArray[_hints.np.int16], _hints.NDArray[_hints.np.bool_]]:
+        """`move_values` of n boards, as `(values, known)`: both arrays are (n, pits).
+
+        With a `depth` the values are the estimates of `search_moves`, for any rules. `seconds` is
+        for each board. An illegal move, or a board out of time, is not known, and its value is 0.
+
+        >>> Engine().move_values_batch(Kalah(3, 2), [[[2, 2, 2, 0], [2, 2, 2, 0]]])[0].tolist()
+        [[-8, 4, 0]]
+        """
+        from awale._batch.boards import as_boards, read
+
+        shown, array = _core._check_flag("progress", progress), as_boards("boards", boards, rules)
+        job = self._core.start_labels(rules, read("boards", array, rules), depth, seconds)
+        values = finish(
+            job, (lambda job: f"{job.count():,} of {len(array):,} boards") if shown else None
+        )
+        values = values.reshape(len(array), rules.pits)
+        known = values != _core._UNKNOWN_VALUE
+        values[~known] = 0
+        return values, known
+
     def search(
         self,
         game: Position | Game,
@@ -112,10 +143,10 @@ class Engine:
         seconds, progress = _core._check_seconds(seconds), _core._check_flag("progress", progress)
         return judge(self._core, game.copy(), seconds, progress=progress)
 
-    def __copy__(self) -> "Engine":
+    def __copy__(self) -> Engine:
         return self
 
-    def __deepcopy__(self, memo: object) -> "Engine":
+    def __deepcopy__(self, memo: object) -> Engine:
         return self
 
     def __reduce__(self) -> tuple[object, ...]:

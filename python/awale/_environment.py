@@ -1,5 +1,6 @@
 """The environment behind `awale.rl.env`."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from awale._core import Game, Kalah, Oware, Position
@@ -15,36 +16,85 @@ with needs("awale.rl.env", "pettingzoo", "rl"):
 Observation = dict[str, np.ndarray[Any, Any]]
 
 
-def make(rules: Kalah | Oware, render_mode: str | None) -> AECEnv[str, Observation, int]:
-    return OrderEnforcingWrapper(Environment(rules, render_mode))
+def make(rules: Kalah | Oware | Position, render_mode: str | None) -> AECEnv[str, Observation, int]:
+    start = rules if isinstance(rules, Position) else Position(rules)
+    return OrderEnforcingWrapper(Environment(start, render_mode))
+
+
+class Pits(spaces.Discrete):
+    """An agent's actions. In its turn, a sample with no mask is a legal move."""
+
+    legal: np.ndarray[Any, Any] | None = None
+
+    def sample(self, mask: Any = None, *others: Any, **named: Any) -> np.int64:
+        is_free = mask is None and not others and not named
+        return super().sample(self.legal if is_free else mask, *others, **named)
 
 
 class Environment(AECEnv[str, Observation, int]):
     """A `Game` in PettingZoo's terms.
 
-    Pickles hold this class's module, name and attributes, so those are a stored format.
+    Pickles hold this module's classes by name, with their attributes, so those are a stored format.
     """
 
-    def __init__(self, rules: Kalah | Oware, render_mode: str | None) -> None:
+    def __init__(self, start: Position, render_mode: str | None) -> None:
         modes = ["ansi", "human"]
         if render_mode not in (None, *modes):
             error = ValueError if isinstance(render_mode, str) else TypeError
             raise error(f"render_mode must be None, 'ansi' or 'human', not {render_mode!r}")
-        self._game = Game(Position(rules))
+        self._start = start
+        self._game = self._new_game("rules", start)
         self.metadata = {"name": "awale_v0", "render_modes": modes, "is_parallelizable": False}
         self.render_mode = render_mode
         self.possible_agents = [side.name.lower() for side in Side]
-        seeds = 2 * rules.pits * rules.seeds
+        pits = start.rules.pits
         self.action_spaces: dict[str, spaces.Space[Any]] = {
-            agent: spaces.Discrete(rules.pits) for agent in self.possible_agents
+            agent: Pits(pits) for agent in self.possible_agents
         }
         self.observation_spaces: dict[str, spaces.Space[Any]] = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, seeds, (2, rules.pits + 1), np.uint8),
-                action_mask=spaces.Box(0, 1, (rules.pits,), np.int8),
+                observation=spaces.Box(0, self._most_seeds(), (2, pits + 1), np.uint8),
+                action_mask=spaces.Box(0, 1, (pits,), np.int8),
             )
             for agent in self.possible_agents
         }
+        self.state_space = self._state_space()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"_start": state["_game"].start} | state)
+        vars(self).setdefault("state_space", self._state_space())
+
+    def _most_seeds(self) -> int:
+        return max(_seeds(self._start), _seeds(Position(self._start.rules)))
+
+    def _state_space(self) -> spaces.Box:
+        highs = [self._most_seeds()] * 2 * (self._start.rules.pits + 1) + [Side.NORTH]
+        return spaces.Box(0, np.array(highs, np.uint8), dtype=np.uint8)
+
+    def _new_game(self, name: str, start: object) -> Game:
+        """A game from a `start` that fits the spaces."""
+        if not isinstance(start, Position):
+            raise TypeError(f"{name} must be a Position, not {start!r:.60}")
+        if start.rules != self._start.rules:
+            raise ValueError(f"{name} is a position of {start.rules}, not of {self._start.rules}")
+        if start.is_over:
+            raise ValueError(f"{name} is a finished position, so no game can be played from it")
+        if _seeds(start) > self._most_seeds():
+            raise ValueError(
+                f"{name} holds {_seeds(start)} seeds, and the spaces allow {self._most_seeds()}: "
+                "make the environment from that position"
+            )
+        return Game(start)
+
+    @property
+    def game(self) -> Game:
+        """The game being played. Moves belong in `step`, or on a copy."""
+        return self._game
+
+    def state(self) -> np.ndarray[Any, Any]:
+        """South's row, North's row and the side to move, in one flat array."""
+        position = self._game.position
+        return np.array([*position.south, *position.north, position.turn], np.uint8)
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -53,8 +103,16 @@ class Environment(AECEnv[str, Observation, int]):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Start a new game. It has no chance in it, so `seed` has no effect."""
-        self._game = Game(self._game.start)
+        """Start a new game, this once from `options["start"]` if that is given.
+
+        A game has no chance in it, so `seed` has no effect.
+        """
+        if not isinstance(options, Mapping | None):
+            raise TypeError(
+                f"options must be a dict such as {{'start': position}}, not {options!r:.60}"
+            )
+        start = (options or {}).get("start")
+        self._game = self._new_game("options['start']", self._start if start is None else start)
         self.agents = self.possible_agents[:]
         self.rewards = dict.fromkeys(self.agents, 0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0)
@@ -75,8 +133,13 @@ class Environment(AECEnv[str, Observation, int]):
             "action_mask": mask,
         }
 
-    def step(self, action: int) -> None:
-        if self._game.position.is_over:
+    def step(self, action: Any) -> None:
+        agent = self.agent_selection
+        is_stopped = self.terminations.get(agent) or self.truncations.get(agent)
+        if self._game.position.is_over or (is_stopped and action is None):
+            # Nobody can play on alone.
+            for other in self.agents:
+                self.truncations[other] |= not self.terminations[other]
             self._was_dead_step(action)
             return
         self._game.push(action)
@@ -91,6 +154,10 @@ class Environment(AECEnv[str, Observation, int]):
 
     def _show_turn(self) -> None:
         self.agent_selection = self.possible_agents[self._game.position.turn]
+        for agent, space in self.action_spaces.items():
+            if isinstance(space, Pits):
+                mask = self.observe(agent)["action_mask"]
+                space.legal = mask if mask.any() else None
         if self.render_mode == "human":
             self.render()
 
@@ -105,3 +172,7 @@ class Environment(AECEnv[str, Observation, int]):
 
     def close(self) -> None:
         """There is nothing to release."""
+
+
+def _seeds(position: Position) -> int:
+    return sum(position.south + position.north)

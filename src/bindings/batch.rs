@@ -2,17 +2,22 @@
 //! words the errors. Every array here is aligned, contiguous and of the right size. Flags come as
 //! bytes, since fresh memory need not hold valid `bool`s.
 
+use std::sync::Arc;
+
 use numpy::{Element, PyReadonlyArrayDyn as In, PyReadwriteArrayDyn as Out};
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
 use super::convert::{self, Object};
 use super::position::{self, Position};
-use crate::batch::games::{self, Refusal, View};
-use crate::batch::snapshot;
+use crate::batch::arrays;
+use crate::batch::games::{self, Refusal, View, snapshot};
+use crate::batch::transitions::{self, Transitions};
 use crate::error::Error;
+use crate::game::{self, Side};
 use crate::puzzle::batch::{Count, Turns};
-use crate::runtime::Lock;
+use crate::runtime::{Lock, collect};
 
 /// With fewer boards, waiting to get the GIL back could cost more than the work.
 const DETACH_BOARDS: usize = 1024;
@@ -79,6 +84,61 @@ fn play_as<T: Count + Element>(
     })
 }
 
+/// The arrays of a `Transition`, with the booleans as bytes.
+type TransitionArrays<'py> =
+    (Out<'py, u8>, Out<'py, u8>, Out<'py, u8>, Out<'py, u8>, Out<'py, i16>);
+
+/// Plays a pit on each board, and returns the first bad row. A single pit is for every board.
+#[pyfunction(name = "_step_batch")]
+pub fn step_batch(
+    rules: &Object,
+    boards: In<u8>,
+    pits: In<i64>,
+    mut out: TransitionArrays,
+) -> PyResult<Option<usize>> {
+    let (py, rules) = (rules.py(), super::rules::rules(rules)?);
+    let (boards, pits) = (boards.as_slice()?, pits.as_slice()?);
+    let out = Transitions {
+        boards: out.0.as_slice_mut()?,
+        legal: out.1.as_slice_mut()?,
+        replay: out.2.as_slice_mut()?,
+        done: out.3.as_slice_mut()?,
+        margin: out.4.as_slice_mut()?,
+    };
+    Ok(detached_if_large(py, out.done.len(), || transitions::step(rules, boards, pits, out).err()))
+}
+
+/// Boards that have been read and checked.
+#[pyclass(name = "_Boards", module = "awale._core", frozen)]
+pub struct Boards(pub Arc<Vec<game::Position>>);
+
+/// The positions of `boards` with these sides to move, or else with South. In their place comes the
+/// first row that holds too many seeds, or that is finished if all must be `unfinished`.
+#[pyfunction(name = "_read_boards")]
+pub fn read_boards<'py>(
+    rules: &Object<'py>,
+    boards: In<u8>,
+    turns: Option<In<u8>>,
+    unfinished: bool,
+) -> PyResult<Object<'py>> {
+    let (py, rules, boards) = (rules.py(), super::rules::rules(rules)?, boards.as_slice()?);
+    let turns = turns.as_ref().map(In::as_slice).transpose()?.unwrap_or_default();
+    let (read, mut bad) = (arrays::positions(rules, boards), None);
+    let size = read.len();
+    let checked = read.enumerate().map(|(row, position)| {
+        let Some(position) = position.filter(|position| !(unfinished && position.is_over())) else {
+            bad.get_or_insert(row);
+            return game::Position::start(rules, Side::South);
+        };
+        position.with(position.board(), Side::North.other_unless(turns.get(row) == Some(&1)))
+    });
+    let positions = detached_if_large(py, size, || collect(checked))?;
+    bad.map_or_else(
+        || Boards(Arc::new(positions)).into_bound_py_any(py),
+        |row| row.into_bound_py_any(py),
+    )
+}
+
 /// The arrays of a `Step`, with the booleans as bytes.
 type Arrays<'py> = (Out<'py, u8>, Out<'py, u8>, Out<'py, u8>, Out<'py, i8>, Out<'py, u8>);
 
@@ -112,9 +172,24 @@ impl Games {
         Ok(Self { games, start: Position(start), size })
     }
 
-    fn reset(&self, py: Python<'_>, mut arrays: Arrays) -> PyResult<()> {
-        let mut view = view(&mut arrays)?;
-        self.locked(py, |games| games.reset(&mut view))
+    /// `starts` are for the games that are `chosen`, in order.
+    fn reset(
+        &self,
+        py: Python<'_>,
+        chosen: In<u8>,
+        starts: Option<&Boards>,
+        mut arrays: Arrays,
+    ) -> PyResult<()> {
+        let (mut view, chosen) = (view(&mut arrays)?, chosen.as_slice()?);
+        self.locked(py, |games| {
+            games.reset(chosen, starts.map_or(&[], |starts| &starts.0), &mut view)
+        })
+    }
+
+    /// Fills in the boards of the games that the last step ended.
+    fn final_boards(&self, py: Python<'_>, mut boards: Out<u8>) -> PyResult<()> {
+        let boards = boards.as_slice_mut()?;
+        self.locked(py, |games| games.final_boards(boards))
     }
 
     /// Returns the first game whose move is illegal, and its position.
@@ -154,7 +229,7 @@ impl Games {
         pits: &[N],
         view: &mut View,
     ) -> PyResult<Result<(), Refusal>> {
-        self.locked(py, |games| games.step(pits.iter().map(|&pit| pit.into()), view))
+        self.locked(py, |games| games.step(pits, view))
     }
 
     /// Waits for the games, unless their holder is a thread that a fork left behind.

@@ -5,12 +5,14 @@ use std::time::Duration;
 
 use pyo3::prelude::*;
 
+use super::batch::Boards;
 use super::convert::{self, Object};
 use super::game::{Game, position_of};
 use super::job::{Answer, Job};
 use super::tablebase::Tablebase;
 use super::values;
 use super::wait::finish;
+use crate::engine::labels::Batch;
 use crate::engine::{self, Clock, MAX_DEPTH, Progress, Question};
 use crate::error::{Error, Result};
 use crate::game::{self, Trail};
@@ -49,6 +51,23 @@ impl Engine {
         self.start(position, seconds, |engine, position, clock, limits, progress| {
             engine.move_values(position, clock, limits, progress).map(Answer::Values)
         })
+    }
+
+    fn start_labels(
+        &self,
+        rules: &Object,
+        boards: &Boards,
+        depth: Option<&Object>,
+        seconds: Option<&Object>,
+    ) -> PyResult<Job> {
+        let (rules, positions) = (super::rules::rules(rules)?, Arc::clone(&boards.0));
+        let (depth, time) =
+            (depth.map(turns).transpose()?, seconds.map(convert::seconds).transpose()?);
+        let engine = Arc::clone(&self.0);
+        Ok(Job::start(move |limits, progress| {
+            let batch = Batch { rules, positions: &positions, depth, time };
+            engine.label(batch, limits, progress.tally()).map(Answer::Labels)
+        }))
     }
 
     fn search<'py>(
@@ -90,9 +109,13 @@ impl Engine {
     }
 }
 
+/// The argument `depth`.
+fn turns(depth: &Object) -> PyResult<u16> {
+    Ok(convert::integer("depth", depth, 1..=MAX_DEPTH.into())? as u16)
+}
+
 fn question(game: &Object, seconds: Option<&Object>, depth: Option<&Object>) -> PyResult<Question> {
-    let depth = depth.map(|depth| convert::integer("depth", depth, 1..=MAX_DEPTH.into()));
-    let depth = depth.transpose()?.map(|depth| depth as u16);
+    let depth = depth.map(turns).transpose()?;
     let time = seconds.map(convert::seconds).transpose()?;
     let clock = Clock::start(time.or(depth.is_none().then_some(USUAL_TIME)));
     let (position, trail) = match game.cast::<Game>() {

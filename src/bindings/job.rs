@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use numpy::IntoPyArray;
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
 
@@ -16,6 +17,7 @@ use crate::runtime::{Limits, Task};
 pub enum Answer {
     Analysis(Analysis),
     Values(Vec<(usize, i32)>),
+    Labels(Vec<i16>),
     Proof(Proof),
     Tablebase(super::tablebase::Tablebase),
 }
@@ -39,7 +41,7 @@ impl Job {
         self.unless_done(py, Task::cancel);
     }
 
-    /// The nodes searched and the positions built so far.
+    /// The nodes searched, the positions built or the boards labelled so far.
     fn count(&self) -> u64 {
         self.progress.nodes()
     }
@@ -57,6 +59,7 @@ impl Job {
             Answer::Proof(Proof { share, nodes, .. }) => {
                 Ok((share.lower, share.upper, nodes).into_pyobject(py)?.into_any())
             }
+            Answer::Labels(values) => Ok(values.into_pyarray(py).into_any()),
             Answer::Values(values) => Ok(values.into_py_dict(py)?.into_any()),
         }
     }

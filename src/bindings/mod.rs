@@ -50,7 +50,7 @@ mod _core {
     #[pymodule_export]
     use super::{
         IllegalMoveError,
-        batch::{Games, play_batch},
+        batch::{Boards, Games, play_batch, read_boards, step_batch},
         checks::{
             check_board, check_bowls, check_flag, check_num, check_seconds, check_side, is_flag,
         },
@@ -72,6 +72,9 @@ mod _core {
 
     #[pymodule_export]
     const _MAX_PITS: usize = crate::board::MAX_PITS;
+
+    #[pymodule_export]
+    const _UNKNOWN_VALUE: i16 = crate::engine::labels::UNKNOWN;
 
     #[pymodule_export]
     const _OGN_MAX_BYTES: usize = crate::notation::ogn::MAX_BYTES;

@@ -78,6 +78,12 @@ impl Position {
         self.row(py, Side::North)
     }
 
+    /// The row of the side to move, then the other: what a batch holds.
+    #[getter]
+    fn board<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyTuple>, Bound<'py, PyTuple>)> {
+        Ok((self.row(py, self.0.turn())?, self.row(py, self.0.turn().other())?))
+    }
+
     /// The side to move; after the end, the side that would have moved.
     #[getter]
     fn turn<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {

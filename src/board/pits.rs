@@ -29,7 +29,7 @@ impl Pits {
         self.0
     }
 
-    /// Whether `pit`, which is below [`super::MAX_PITS`], is in the set.
+    /// Whether `pit`, which is at most [`super::MAX_PITS`], is in the set.
     #[inline]
     pub const fn contains(self, pit: usize) -> bool {
         self.0 >> pit & 1 != 0

@@ -25,6 +25,7 @@ impl Row {
     pub const STORE: usize = 7;
 
     /// A row of these pits and this store.
+    #[inline]
     pub fn new(pits: &[u8], store: u8) -> Self {
         let mut bytes = [0; 8];
         bytes[..pits.len()].copy_from_slice(pits);
@@ -48,6 +49,24 @@ impl Row {
     #[inline]
     pub fn counts(self, pits: usize) -> impl Iterator<Item = u8> {
         (0..pits).chain([Self::STORE]).map(move |at| self.get(at))
+    }
+
+    /// Places 0 to 3 and 4 to 7, a byte each from the lowest.
+    #[inline(always)]
+    pub const fn halves(self) -> [u32; 2] {
+        [self.0 as u32, (self.0 >> 32) as u32]
+    }
+
+    /// The inverse of [`Self::halves`].
+    #[inline(always)]
+    pub const fn of_halves([low, high]: [u32; 2]) -> Self {
+        Self(low as u64 | (high as u64) << 32)
+    }
+
+    /// The bytes of a row of `N` pits, with its store right after them.
+    #[inline(always)]
+    pub const fn packed<const N: usize>(self) -> [u8; 8] {
+        (self.0 & PITS | (self.store() as u64) << (8 * N)).to_le_bytes()
     }
 
     /// The first `N` pits.

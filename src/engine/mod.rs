@@ -15,6 +15,8 @@ pub mod cluster;
 mod play;
 mod solve;
 
+pub mod labels;
+
 use std::sync::Arc;
 use std::sync::atomic::AtomicU8;
 

@@ -1,5 +1,7 @@
 //! The engine's exact answers: Kalah by proofs, and Oware from its endgames.
 
+use std::fmt::Display;
+
 use super::exact::{Solver, questions};
 use super::shelf::Shelf;
 use super::tables::Memory;
@@ -7,7 +9,7 @@ use super::{Analysis, Bounds, Clock, Engine, Progress};
 use crate::endgames::{Endgames, MAX_SEEDS};
 use crate::error::{Error, Halt, Result, refuse};
 use crate::game::{Position, Trail};
-use crate::rules::Moves;
+use crate::rules::{Moves, Rules};
 use crate::runtime::{Limits, installed_memory};
 
 /// What can value the positions of one call exactly.
@@ -120,17 +122,12 @@ impl Engine {
         work: impl FnOnce(Oracle) -> Result<T>,
     ) -> Result<T> {
         let (rules, board) = (position.rules(), position.board());
-        if !rules.has_exact_endgames() {
-            refuse!(
-                "Oware can be solved exactly only with cycle='split' and end_at_majority=False; \
-                 for {rules}, use search()"
-            );
-        }
+        check_exact(rules, "use search()")?;
         self.with_tables(rules, limits, |tables| match rules.moves() {
             Moves::Kalah(kalah) => work(Oracle::Proofs(tables.solver(kalah)?)),
             Moves::Oware(_) => {
                 let (lead, seeds) = (board.lead(), board.in_play());
-                check_reach(&tables.shelf, seeds.into(), limits)?;
+                check_reach(&tables.shelf, "position", seeds.into(), "use search()", limits)?;
                 let (lower, upper) = (lead - i32::from(seeds), lead + i32::from(seeds));
                 progress.report(Bounds { pit: None, lower, upper });
                 tables.shelf.grow_to(seeds.into(), limits, progress.tally())?;
@@ -140,14 +137,32 @@ impl Engine {
     }
 }
 
-/// Refuses more `seeds` than the endgames can hold, and says what would work.
-fn check_reach(shelf: &Shelf, seeds: usize, limits: Limits) -> Result<()> {
+/// Refuses rules that cannot be solved, and names a `remedy`.
+pub(super) fn check_exact(rules: Rules, remedy: &str) -> Result<()> {
+    if !rules.has_exact_endgames() {
+        refuse!(
+            "Oware can be solved exactly only with cycle='split' and end_at_majority=False; \
+             for {rules}, {remedy}"
+        );
+    }
+    Ok(())
+}
+
+/// Refuses a `subject` of more `seeds` than the endgames can hold, and says what would work besides
+/// a `remedy`.
+pub(super) fn check_reach(
+    shelf: &Shelf,
+    subject: impl Display,
+    seeds: usize,
+    remedy: &str,
+    limits: Limits,
+) -> Result<()> {
     let most = shelf.most_seeds();
     if seeds <= most {
         return Ok(());
     }
     limits.allow_long()?;
-    let (mut remedy, endgames) = ("use search()".to_owned(), shelf.best());
+    let (mut remedy, endgames) = (remedy.to_owned(), shelf.best());
     if seeds <= MAX_SEEDS
         && let bytes = endgames.bytes_to_build(seeds)
         && bytes <= installed_memory()
@@ -156,7 +171,7 @@ fn check_reach(shelf: &Shelf, seeds: usize, limits: Limits) -> Result<()> {
         remedy += &format!(", or memory_mb={megabytes}, or a Tablebase of {seeds} seeds");
     }
     refuse!(
-        "position has {seeds} seeds in play, and this engine solves Oware with up to {most}: {remedy}"
+        "{subject} has {seeds} seeds in play, and this engine solves Oware with up to {most}: {remedy}"
     )
 }
 

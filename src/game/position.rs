@@ -51,8 +51,14 @@ impl Position {
             Row::new(&bytes[..pits], bytes[pits])
         };
         let board = Board { own: row(south), other: row(north) };
-        let position = Self { board: board.flipped_unless(turn == Side::South), rules, turn };
-        Ok(if position.ending().is_some() { position.swept() } else { position })
+        Ok(Self::of(rules, board.flipped_unless(turn == Side::South), turn))
+    }
+
+    /// The position of a board that fits the rules, from the viewpoint of the side to move.
+    #[inline(always)]
+    pub(crate) fn of(rules: Rules, board: Board, turn: Side) -> Self {
+        let position = Self { board, rules, turn };
+        if position.ending().is_some() { position.swept() } else { position }
     }
 
     /// The rules.
@@ -121,7 +127,7 @@ impl Position {
     }
 
     /// `pit` if it is a legal move, or else why it is not.
-    #[inline]
+    #[inline(always)]
     pub fn check(self, pit: u64) -> Result<usize> {
         if pit < self.rules.pits() as u64 && self.legal().contains(pit as usize) {
             return Ok(pit as usize);

@@ -12,8 +12,8 @@ use crate::rules::Reason;
 /// The first boards of a trail are searched one by one, which is quickest for the usual short one.
 /// Later boards are counted in a hash map, so that a game of any length takes linear time.
 const SCANNED: usize = 256;
-/// The boards that most trails never outgrow.
-const USUAL: usize = 16;
+/// The boards that few trails outgrow.
+const USUAL: usize = 64;
 
 /// How often each board has come, on an even or an odd move.
 type Visits = HashMap<(Board, usize), u8>;
@@ -25,8 +25,8 @@ pub struct Trail {
     /// Two words for each side, with a hashed bit for every board since the last restart. A clear
     /// bit spares the search for a twin.
     filter: [u64; 4],
-    /// The boards after the first [`SCANNED`]. The box keeps the many short trails of a batch small.
-    later: Option<Box<Visits>>,
+    /// The boards after the first [`SCANNED`].
+    later: Option<Visits>,
 }
 
 impl Trail {
@@ -39,7 +39,7 @@ impl Trail {
 
     /// An empty trail that will seldom need to grow.
     pub fn with_room() -> Self {
-        Self { boards: Vec::with_capacity(4 * USUAL), ..Self::default() }
+        Self { boards: Vec::with_capacity(USUAL), ..Self::default() }
     }
 
     /// Forgets everything before `position`.
@@ -55,11 +55,6 @@ impl Trail {
     pub fn reserve(&mut self) -> bool {
         self.boards.try_reserve(1).is_ok()
             && self.later.as_mut().is_none_or(|later| later.try_reserve(1).is_ok())
-    }
-
-    /// Gives back the room that a long game took.
-    pub fn shrink(&mut self) {
-        self.boards.shrink_to(USUAL);
     }
 
     /// The positions that could still come again, up to the `current` one.

@@ -4,14 +4,11 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Choice, Objection, Ply, Reason, Setting, Value};
+use super::{Choice, Objection, PLAIN_PITS, Ply, Reason, Setting, Value};
 use crate::board::{Board, Effect, Effects, MAX_PITS, Pits, Place, Route, Row, Whose};
 
 /// The route that Kalah sows.
 pub const ROUTE: Route = Route::ThroughStore;
-
-/// The most pits of a game that the fastest paths cover.
-pub const PLAIN_PITS: usize = 6;
 
 static EFFECTS: [Effects; MAX_PITS] = Effect::tabulate(ROUTE, Whose::Own);
 /// Only a relay sows from the opponent's row.

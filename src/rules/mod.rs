@@ -20,6 +20,8 @@ use crate::error::{Result, refuse};
 pub const USUAL_PITS: u64 = 6;
 /// The seeds a pit of the usual start.
 pub const USUAL_SEEDS: u64 = 4;
+/// The most pits of a game that the fastest paths cover.
+pub const PLAIN_PITS: usize = 6;
 
 /// A game and its options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

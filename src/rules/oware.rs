@@ -4,13 +4,17 @@
 //! which needs a history: see [`crate::game::Trail`]. The default options are the Abapa rules.
 
 use super::ending::split;
-use super::{Choice, Objection, Ply, Reason, Setting, Value, has_majority, swept};
+use super::{Choice, Objection, PLAIN_PITS, Ply, Reason, Setting, Value, has_majority, swept};
 use crate::board::{Board, Effect, Effects, MAX_PITS, Pits, Place, Route, Row, Whose};
 
 /// The most times that a position may have to come back.
 pub const MAX_REPEATS: u8 = 100;
 
-const ROUTE: Route = Route::PitsOnly;
+/// The route that Oware sows.
+pub const ROUTE: Route = Route::PitsOnly;
+
+/// A pit is captured with this many seeds, or one more.
+pub const PREY: u8 = 2;
 
 static EFFECTS: [Effects; MAX_PITS] = Effect::tabulate(ROUTE, Whose::Own);
 
@@ -33,6 +37,14 @@ impl Choice for GrandSlam {
         (Self::Capture, "capture"),
         (Self::Forbidden, "forbidden"),
     ];
+}
+
+impl GrandSlam {
+    /// Whether a legal move captures its prey, given whether that `is_whole_row`. It costs no branch.
+    #[inline(always)]
+    pub fn takes(self, is_whole_row: bool) -> bool {
+        !is_whole_row | (self != Self::NoCapture)
+    }
 }
 
 /// Who gets the seeds in play when repetition ends the game.
@@ -95,6 +107,18 @@ impl Oware {
         Self { effects: &EFFECTS[pits - 1], pits: pits as u8, options }
     }
 
+    /// The options.
+    #[inline]
+    pub fn options(self) -> Options {
+        self.options
+    }
+
+    /// Whether it has at most [`PLAIN_PITS`] pits, and allows every grand slam to be played.
+    #[inline]
+    pub fn is_plain(self) -> bool {
+        self.options.grand_slam != GrandSlam::Forbidden && usize::from(self.pits) <= PLAIN_PITS
+    }
+
     pub(super) fn route(self) -> Route {
         ROUTE
     }
@@ -103,8 +127,9 @@ impl Oware {
         true
     }
 
+    /// Why the game has ended, as far as the board alone tells.
     #[inline(always)]
-    pub(super) fn ending(self, board: Board) -> Option<Reason> {
+    pub fn ending(self, board: Board) -> Option<Reason> {
         if self.options.end_at_majority && has_majority(board) {
             Some(Reason::Majority)
         } else {
@@ -114,8 +139,9 @@ impl Oware {
         }
     }
 
+    /// The final board if the game ends because this one has come so many `times_before`.
     #[inline]
-    pub(super) fn end_by_repetition(self, board: Board, times_before: u8) -> Option<Board> {
+    pub fn end_by_repetition(self, board: Board, times_before: u8) -> Option<Board> {
         (times_before >= self.options.repeats).then(|| match self.options.cycle {
             Cycle::Sweep => swept(board),
             Cycle::Split => split(board),
@@ -143,7 +169,7 @@ impl Oware {
     #[inline(always)]
     pub fn play(self, board: Board, pit: usize) -> Ply {
         let ply = self.play_capturing(board, pit);
-        if ply.board.other.is_bare() && self.options.grand_slam == GrandSlam::NoCapture {
+        if !self.options.grand_slam.takes(ply.board.other.is_bare()) {
             return Ply { board: self.effect(board, pit).on(board), captured: 0, replay: false };
         }
         ply
@@ -210,5 +236,5 @@ impl Oware {
 /// The seeds that a sowing threatens to capture.
 #[inline(always)]
 fn prey(effect: &Effect, sown: Board) -> Row {
-    effect.run_to_last_seed::<2>(sown)
+    effect.run_to_last_seed::<PREY>(sown)
 }

@@ -78,3 +78,11 @@ pub fn prefetch<T>(item: &T) {
         std::arch::x86_64::_mm_prefetch(_address, std::arch::x86_64::_MM_HINT_T0);
     }
 }
+
+/// The `items` in a vector, or an error instead of an abort if there is no room for them.
+pub fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
+    let (mut all, len) = (Vec::new(), items.len());
+    all.try_reserve_exact(len).map_err(|_| Error::Memory(format!("no room for {len} items")))?;
+    all.extend(items);
+    Ok(all)
+}

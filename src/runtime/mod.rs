@@ -14,7 +14,7 @@ mod task;
 pub use dispatch::accelerated;
 pub use limits::Limits;
 pub use lock::{Held, Lock};
-pub(crate) use memory::{Mapped, installed_memory, prefetch};
+pub(crate) use memory::{Mapped, collect, installed_memory, prefetch};
 pub use stop::Stop;
 pub use tally::Tally;
 pub use task::Task;

@@ -7,7 +7,7 @@ import time
 import numpy as np
 import pyspiel
 
-from awale import Kalah, Oware, Position, VectorGame, play_batch
+from awale import Engine, Kalah, Oware, Position, VectorGame, play_batch, step_batch
 from timing import best_times, report
 
 RNG = np.random.default_rng(0)
@@ -82,6 +82,48 @@ def steps(name, rules, target, size=4096, count=150):
     report(f"{name} steps ({each} ns a game)", times["theirs"] / times["ours"], at_least=target)
 
 
+def sample(size, seeds):
+    """Boards of random games of Kalah, with a number of `seeds` in play."""
+    games, found = VectorGame(Kalah(), 4096), []
+    step = games.reset()
+    while sum(map(len, found)) < size:
+        step = games.step(random_moves(step))
+        fits = np.isin(step.boards[:, :, :-1].sum(axis=(1, 2)), seeds)
+        found.append(step.boards[fits & (RNG.random(len(fits)) < 0.1)])
+    return RNG.permutation(np.concatenate(found))[:size]
+
+
+def transitions(target, size=4096):
+    rules, boards = Kalah(), sample(50_000, range(49))[:size]
+    pits = random_moves(step_batch(rules, boards, -1))
+
+    def loop():
+        pairs = zip(boards.tolist(), pits.tolist(), strict=True)
+        return np.array([Position(rules, *board).play(pit).board for board, pit in pairs], np.uint8)
+
+    assert np.array_equal(loop(), step_batch(rules, boards, pits).boards)
+    times = best_times(50, ours=lambda: step_batch(rules, boards, pits), loop=loop)
+    each = " and ".join(f"{seconds / size * 1e9:.0f}" for seconds in times.values())
+    report(f"step_batch ({each} ns a board)", times["loop"] / times["ours"], at_least=target)
+
+
+def labels(size=100_000):
+    rules, boards = Kalah(), sample(size, range(14, 25))
+
+    def loop():
+        engine = Engine(threads=1)
+        return [engine.move_values(Position(rules, *board)) for board in boards.tolist()]
+
+    times = best_times(
+        2,
+        loop=loop,
+        one=lambda: Engine(threads=1).move_values_batch(rules, boards),
+        all=lambda: Engine().move_values_batch(rules, boards),
+    )
+    rates = ", ".join(f"{name} {size / seconds:,.0f}" for name, seconds in times.items())
+    print(f"move_values_batch (boards a second: {rates}): {times['loop'] / times['one']:.2f}x")
+
+
 def scale(work, size):
     """Prints the time and the added peak memory of one call, in this fresh process."""
 
@@ -90,9 +132,16 @@ def scale(work, size):
             return next(int(line.split()[1]) for line in lines if line.startswith(field))
 
     inputs, pits = boards(size, "uint8"), np.zeros(size, np.uint8)
+    starts, small = (
+        np.tile(np.uint8(Position(rules).board), (size, 1, 1)) for rules in (Kalah(), Kalah(2, 2))
+    )
     before, start = status("VmRSS"), time.perf_counter()
     if work == "play_batch":
         play_batch(*inputs)
+    elif work == "step_batch":
+        step_batch(Kalah(), starts, pits)
+    elif work == "move_values_batch":
+        Engine().move_values_batch(Kalah(2, 2), small)
     elif work == "playouts":
         Position(Kalah()).playouts(size)
     elif work == "Oware, 400 random steps":
@@ -112,11 +161,13 @@ elif __name__ == "__main__":
     turns("uint8", 2)
     turns("int64", 1.5)
     playouts("mancala", Kalah(), 35)
-    playouts("oware", Oware(), 15)
-    steps("mancala", Kalah(), 100)
-    steps("oware", Oware(), 50)
+    playouts("oware", Oware(), 40)
+    steps("mancala", Kalah(), 150)
+    steps("oware", Oware(), 100)
+    transitions(150)
+    labels()
     sys.stdout.flush()
-    for work in ("play_batch", "playouts", "Kalah", "Oware"):
+    for work in ("play_batch", "step_batch", "move_values_batch", "playouts", "Kalah", "Oware"):
         for size in (10**6, 10**7):
             subprocess.run([sys.executable, __file__, work, str(size)], check=True)
     subprocess.run([sys.executable, __file__, "Oware, 400 random steps", str(10**5)], check=True)

@@ -14,9 +14,11 @@ from awale._extras import needs
 with needs("a batch", "numpy", "numpy"):
     import numpy as np
 
-__all__ = ["as_moves", "integers", "np", "unsigned"]
+__all__ = ["Array", "as_moves", "integers", "np", "unsigned"]
 
 Array = np.ndarray[Any, Any]
+# NumPy takes these sooner than the types that they stand for.
+BYTE, FLAG, _WORD = np.dtype(np.uint8), np.dtype(np.bool_), np.dtype(np.int64)
 _LISTS = (MutableSequence, tuple)
 _UNSIGNED = {size: np.dtype(f"u{size}") for size in (1, 2, 4, 8)}
 
@@ -134,4 +136,4 @@ def unsigned(array: Array, dtype: Any) -> Array:
 
 def as_moves(array: Array) -> Array:
     """Bowls or pits to play, in one of the two widths that the core reads."""
-    return unsigned(array, array.dtype if array.itemsize == 1 else np.int64)
+    return unsigned(array, array.dtype if array.itemsize == 1 else _WORD)

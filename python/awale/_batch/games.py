@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple, SupportsIndex
 
 from awale import _core, _hints
@@ -45,11 +46,36 @@ class VectorGame:
         self._games = _core._Games(start, size)
         self._pits = self._games.start.rules.pits
 
-    def reset(self) -> Step:
-        """Put every game back at the start."""
+    def reset(
+        self,
+        starts: _hints.ArrayLike | Position | Sequence[Position] | None = None,
+        where: _hints.ArrayLike | None = None,
+    ) -> Step:
+        """Put games back at their starts: all of them, or those `where` a mask is true.
+
+        `starts` gives each of those a new start, from which it also restarts later. It holds a
+        board or a `Position` for every game, or is one `Position`. South is to move on a board.
+        """
+        from awale._batch.starts import as_mask, as_starts
+
+        np, size = self._arrays.np, self._games.size
+        mask = np.ones(size, np.bool_) if where is None else as_mask(where, size)
+        new = None if starts is None else as_starts(starts, self._games.start.rules, mask)
         step, arrays = self._blank()
-        self._games.reset(arrays)
+        self._games.reset(mask.view(np.uint8), new, arrays)
         return step
+
+    @property
+    def final_boards(self) -> _hints.NDArray[_hints.np.uint8]:
+        """The last board of each game that the latest `step` ended, from its last mover.
+
+        It is a new array of (n, 2, pits + 1), with zeros for the other games.
+        """
+        from awale._batch.arrays import np
+
+        boards = np.zeros((self._games.size, 2, self._pits + 1), np.uint8)
+        self._games.final_boards(boards)
+        return boards
 
     def step(self, pits: _hints.ArrayLike) -> Step:
         """Play one pit in each game. A game that ends starts again in the same step.
@@ -73,15 +99,12 @@ class VectorGame:
     def _blank(self) -> tuple[Step, tuple[_hints.NDArray[Any], ...]]:
         """A new step, and its arrays as the core fills them."""
         np, size, pits = self._arrays.np, self._games.size, self._pits
-        step = Step(
-            np.empty((size, 2, pits + 1), np.uint8),
-            np.empty((size, pits), np.bool_),
-            np.empty(size, np.uint8),
-            np.zeros(size, np.int8),
-            np.zeros(size, np.bool_),
-        )
-        legal, done = step.legal.view(np.uint8), step.done.view(np.uint8)
-        return step, (step.boards, legal, step.turn, step.rewards, done)
+        byte, flag = self._arrays.BYTE, self._arrays.FLAG
+        boards, turn = np.empty((size, 2, pits + 1), byte), np.empty(size, byte)
+        legal, done = np.empty((size, pits), flag), np.zeros(size, flag)
+        rewards = np.zeros(size, np.int8)
+        step = Step(boards, legal, turn, rewards, done)
+        return step, (boards, legal.view(byte), turn, rewards, done.view(byte))
 
     def __repr__(self) -> str:
         return f"<VectorGame of {self._games.size} games of {self._games.start.rules}>"

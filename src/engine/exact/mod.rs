@@ -22,7 +22,8 @@ use transpositions::{MIN_BYTES, Transpositions};
 use super::busy::Busy;
 use super::progress::Progress;
 use super::shelf::Shelf;
-use crate::error::{Error, Result};
+use crate::board::Board;
+use crate::error::{Error, Halt, Result};
 use crate::rules::kalah::Kalah;
 use crate::runtime::{Limits, Stop, Tally, fan_out};
 
@@ -81,30 +82,19 @@ impl Solver {
         limits: Limits,
         progress: &Progress,
     ) -> Result<Option<i32>> {
-        let seeds = i32::from(board.in_play());
         limits.allow_steps(progress.nodes())?;
         let mut solo = true;
         while progress.nodes() < most_nodes {
-            let due = self.grow_endgames(seeds, limits)?.min(self.grow_transpositions(limits)?);
-            let endgames = self.shelf.best();
-            if seeds == 0 {
-                return Ok(Some(0));
-            } else if endgames.knows(board) {
-                return Ok(Some(endgames.share(endgames.find(board))));
+            let due = self.grow(board.in_play().into(), limits)?;
+            if let Some(share) = self.known_share(board) {
+                return Ok(Some(share));
             }
-            let (threads, nodes) =
-                if solo { (1, SOLO_NODES) } else { (limits.threads(), due - self.effort) };
+            let (threads, nodes) = if solo { (1, SOLO_NODES) } else { (limits.threads(), due) };
             let before = progress.nodes();
+            let node_limit = before.saturating_add(nodes).min(most_nodes);
             let attempt = Attempt {
-                kalah: self.kalah,
-                endgames,
-                far: &self.far,
-                near: &self.near,
-                limits,
-                progress,
-                node_limit: before.saturating_add(nodes).min(most_nodes),
                 busy: (threads > 1).then(Busy::new),
-                ended: Stop::default(),
+                ..self.attempt(node_limit, limits, progress)
             };
             let proven = OnceLock::new();
             fan_out(threads, || {
@@ -121,6 +111,59 @@ impl Solver {
             solo = false;
         }
         Ok(None)
+    }
+
+    /// Lets threads prove claims of their own, on boards of up to so many `seeds`, until the tables
+    /// are due to grow. They no longer grow once the time of `limits` is up.
+    pub fn share(
+        &mut self,
+        seeds: i32,
+        limits: Limits,
+        work: impl FnOnce(&Shared) -> Result<()>,
+    ) -> Result<()> {
+        let due = match self.grow(seeds, limits) {
+            Err(Error::Halted(Halt::TimeUp)) => u64::MAX,
+            due => due?,
+        };
+        let shared = Shared { solver: self, progress: Progress::default(), due };
+        let result = work(&shared);
+        self.effort += shared.progress.nodes();
+        result
+    }
+
+    fn known_share(&self, board: Board) -> Option<i32> {
+        let endgames = self.shelf.best();
+        if board.in_play() == 0 {
+            return Some(0);
+        }
+        endgames.knows(board).then(|| endgames.share(endgames.find(board)))
+    }
+
+    /// An attempt for one thread.
+    fn attempt<'a>(
+        &'a self,
+        node_limit: u64,
+        limits: Limits<'a>,
+        progress: &'a Progress,
+    ) -> Attempt<'a> {
+        let Self { kalah, shelf, far, near, .. } = self;
+        let (endgames, ended) = (shelf.best(), Stop::default());
+        Attempt {
+            kalah: *kalah,
+            endgames,
+            far,
+            near,
+            limits,
+            progress,
+            node_limit,
+            busy: None,
+            ended,
+        }
+    }
+
+    /// Grows the tables, and returns the nodes until one of them is next due.
+    fn grow(&mut self, seeds: i32, limits: Limits) -> Result<u64> {
+        Ok(self.grow_endgames(seeds, limits)?.min(self.grow_transpositions(limits)?) - self.effort)
     }
 
     /// Grows the endgames as far as the effort has earned, and returns the effort at which they are
@@ -159,5 +202,26 @@ impl Solver {
                 larger => self.far = larger?,
             }
         }
+    }
+}
+
+/// A solver's tables, while they do not grow.
+pub struct Shared<'a> {
+    solver: &'a Solver,
+    progress: Progress,
+    /// The nodes after which they are due to grow.
+    due: u64,
+}
+
+impl Shared<'_> {
+    pub fn is_due(&self) -> bool {
+        self.progress.nodes() >= self.due
+    }
+
+    /// [`Solver::bound`] on this thread alone. Its time is also up once the tables are due.
+    pub fn bound(&self, Claim { board, need }: Claim, limits: Limits) -> Result<i32> {
+        let prove = || self.solver.attempt(self.due, limits, &self.progress).bound(board, need);
+        let bound = self.solver.known_share(board).or_else(prove);
+        bound.ok_or_else(|| limits.check().err().unwrap_or(Halt::TimeUp).into())
     }
 }

@@ -11,8 +11,8 @@ use crate::engine::Progress;
 use crate::engine::busy::Busy;
 use crate::engine::queue::Queue;
 use crate::network::cost::{Claim, CostNetwork};
-use crate::rules::kalah::{Kalah, PLAIN_PITS};
-use crate::rules::swept;
+use crate::rules::kalah::Kalah;
+use crate::rules::{PLAIN_PITS, swept};
 use crate::runtime::{Limits, Stop};
 
 /// A thread counts its nodes and checks its limits once in this many.

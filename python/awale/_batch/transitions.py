@@ -1,0 +1,70 @@
+"""One move on each of many boards."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from awale import _core, _hints
+from awale._core import IllegalMoveError, Kalah, Oware
+
+
+class Transition(NamedTuple):
+    """What `step_batch` gives, in new arrays.
+
+    `boards` is (n, 2, pits + 1), from the side now to move, and `legal` is (n, pits). `replay` is
+    true where the same side is to move. `margin` is the store of the side that was to move, less
+    the other; where `done` is true, that is the final margin.
+    """
+
+    boards: _hints.NDArray[_hints.np.uint8]
+    legal: _hints.NDArray[_hints.np.bool_]
+    replay: _hints.NDArray[_hints.np.bool_]
+    done: _hints.NDArray[_hints.np.bool_]
+    margin: _hints.NDArray[_hints.np.int16]
+
+
+Transition.__module__ = "awale"
+
+
+def step_batch(
+    rules: Kalah | Oware, boards: _hints.ArrayLike, pits: _hints.ArrayLike
+) -> Transition:
+    """`Position.play` on each of n boards, with one pit or n of them.
+
+    A pit of -1 leaves its board as it is. There is no history, so Oware never ends by repetition.
+
+    >>> step_batch(Kalah(3, 2), [[[2, 2, 2, 0], [2, 2, 2, 0]]] * 2, [1, 2]).boards.tolist()
+    [[[2, 0, 3, 1], [2, 2, 2, 0]], [[3, 2, 2, 0], [2, 2, 0, 1]]]
+    """
+    from awale._batch.arrays import integers, np
+    from awale._batch.boards import as_boards, as_bytes, changed, position_at
+
+    before, moves = as_boards("boards", boards, rules), integers("pits", pits)
+    size = len(before)
+    if moves.shape not in ((), (size,)):
+        place = f"row {min(size, len(moves))}: " if moves.ndim == 1 else ""
+        raise ValueError(
+            f"{place}pits must be one integer or have shape ({size},), not {moves.shape}"
+        )
+    moves = moves.reshape(-1)
+    # A pit that is too large for 64 signed bits must not wrap to -1.
+    fitting = moves if np.can_cast(moves.dtype, np.int64) else np.minimum(moves, rules.pits)
+    fitting = np.maximum(fitting, -2) if fitting.dtype == object else fitting
+    after = Transition(
+        np.empty(before.shape, np.uint8),
+        np.empty((size, rules.pits), np.bool_),
+        np.empty(size, np.bool_),
+        np.empty(size, np.bool_),
+        np.empty(size, np.int16),
+    )
+    arrays = *(array.view(np.uint8) for array in after[:-1]), after.margin
+    row = _core._step_batch(
+        rules, as_bytes(before), np.require(fitting, np.int64, ["C", "A"]), arrays
+    )
+    if row is None:
+        return after
+    try:
+        position_at("boards", before, row, rules).play(moves.item(min(row, len(moves) - 1)))
+    except IllegalMoveError as error:
+        raise IllegalMoveError(f"row {row}: {error}") from None
+    changed(row)

@@ -1,0 +1,83 @@
+//! Uniformly random moves, from few random bits.
+
+pub use rand_xoshiro::Xoshiro256PlusPlus as Generator;
+use rand_xoshiro::rand_core::Rng;
+
+use crate::board::{MAX_PITS, Pits};
+
+/// The die for a move: every count of legal moves up to six divides it.
+const FACES: u16 = 60;
+/// The dice that come from one random word.
+pub const DICE: usize = 4;
+
+/// For each set of pits and each face of the die, a pit of the set. In a set of up to six, all are
+/// equally frequent.
+static PICKS: [[u8; FACES as usize]; 1 << MAX_PITS] = {
+    let mut picks = [[0; FACES as usize]; 1 << MAX_PITS];
+    let mut set = 1;
+    while set < picks.len() {
+        let (mut face, mut pit) = (0, 0);
+        while face < FACES as usize {
+            if Pits::from_bits(set as u8).contains(pit) {
+                picks[set][face] = pit as u8;
+                face += 1;
+            }
+            pit = (pit + 1) % MAX_PITS;
+        }
+        set += 1;
+    }
+    picks
+};
+
+/// Rolls a die of `faces`. It uses up only a few of the random `bits`, and leaves the rest.
+#[inline(always)]
+fn roll(faces: u16, bits: &mut u64) -> u8 {
+    let product = u128::from(*bits) * u128::from(faces);
+    *bits = product as u64;
+    (product >> 64) as u8
+}
+
+/// One of the `legal` moves, each as likely as the others.
+#[inline(always)]
+pub fn pick(legal: Pits, mut bits: u64) -> u8 {
+    if legal.bits() == (1 << MAX_PITS) - 1 {
+        return roll(MAX_PITS as u16, &mut bits);
+    }
+    PICKS[usize::from(legal.bits())][usize::from(roll(FACES, &mut bits))]
+}
+
+/// The dice of one random word.
+#[inline(always)]
+pub fn faces(mut bits: u64) -> [u8; DICE] {
+    [(); DICE].map(|()| roll(FACES, &mut bits))
+}
+
+/// Rolls a multiple of [`DICE`] dice.
+#[inline(always)]
+pub fn roll_all(all: &mut [u8], random: &mut Generator) {
+    all.as_chunks_mut().0.fill_with(|| faces(random.next_u64()));
+}
+
+/// Which of up to six `legal` moves a `face` picks, from 0.
+#[inline(always)]
+pub fn choice(face: u8, legal: u8) -> u8 {
+    (u16::from(face) * u16::from(legal) / FACES) as u8
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_legal_pit_has_the_same_number_of_faces() {
+        const FACES_OF_ALL: u64 = 420;
+        let rolls = (0..FACES_OF_ALL).map(|face| face * (u64::MAX / FACES_OF_ALL) + (1 << 50));
+        for set in (1..1 << MAX_PITS).map(Pits::from_bits) {
+            for pit in set {
+                let count =
+                    rolls.clone().filter(|&bits| usize::from(pick(set, bits)) == pit).count();
+                assert_eq!((count * set.len()) as u64, FACES_OF_ALL);
+            }
+        }
+    }
+}
