@@ -69,11 +69,12 @@ def test_a_board_out_of_time_is_unknown_and_spoils_no_other(threads, depth):
     assert np.array_equal(values[1:-1], Engine().move_values_batch(Kalah(), boards[1:-1])[0])
 
 
-def test_oware_out_of_time():
+def test_oware_out_of_time(capsys):
     rules = Oware(cycle="split", end_at_majority=False)
     boards = [[[1, 0, 0, 0, 0, 1, 0]] * 2, [[1, 1, 1, 1, 2, 2, 0]] * 2]
-    _, known = Engine().move_values_batch(rules, boards, seconds=0.1)
+    _, known = Engine().move_values_batch(rules, boards, seconds=0.1, progress=True)
     assert known.any(axis=1).tolist() == [True, False]
+    assert "2 of 2 boards" in capsys.readouterr().err
 
 
 def test_easy_boards_come_first_and_ctrl_c_stops_the_rest(capsys):

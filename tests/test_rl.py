@@ -1,3 +1,4 @@
+import copy
 import pickle
 import random
 
@@ -121,3 +122,17 @@ def test_agents_that_a_wrapper_has_stopped_leave_with_none(stopped):
         assert any(env.last()[2:4])
         env.step(None)
     assert not env.agents and len(env.unwrapped.game.moves) == 1
+
+
+def test_a_sample_is_legal_but_not_in_a_copy_of_the_space():
+    env = awale.rl.env()
+    env.reset()
+    env.step(2)
+    space = pickle.loads(pickle.dumps(env)).action_space("south")
+    space.seed(0)
+    twin = copy.deepcopy(space)
+    samples = [twin.sample() for _ in range(60)]
+    assert 2 in samples
+    assert [space.sample() for _ in range(40)] == [pit for pit in samples if pit != 2][:40]
+    with pytest.raises(TypeError, match="seed"):
+        env.reset(START)

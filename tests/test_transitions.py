@@ -48,7 +48,7 @@ def test_takes_any_integers_and_gives_new_arrays_of_the_stated_types():
     ]
     forms = [plain.astype(dtype) for dtype in ("i1", ">i2", "u8", object)]
     forms += [np.asfortranarray(plain), np.broadcast_to(plain[0], plain.shape), [START] * 3]
-    forms += [list(plain), [pd.DataFrame(START)] * 3, np.ma.array(plain)]
+    forms += [list(plain), [pd.DataFrame(START)] * 3, np.ma.array(plain), memoryview(plain)]
     for boards in forms:
         for pits in (1, np.uint64(1), np.ones(6, ">u2")[::2], pd.Series([1, 1, 1])):
             assert all(map(np.array_equal, step_batch(Kalah(2, 2), boards, pits), expected))
@@ -79,6 +79,7 @@ def with_count(count):
         ([START, [[2, 2, 0], range(10**12)]], 0, ValueError, "row 1"),
         ([START, [[2, 2, 0], {0, 1, 2}]], 0, TypeError, "row 1"),
         ([Position(Kalah(2, 2))], 0, TypeError, "pass its .board"),
+        ([np.ones((2, 3), bool)], 0, TypeError, "row 0: .* not bool"),
         (START, 0, ValueError, "row 0"),
         (np.ones((2, 2, 7), int), 0, ValueError, r"row 0: .* shape \(n, 2, 3\)"),
         (np.ones((2, 2, 3)), 0, TypeError, "boards must hold integers"),

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from awale import rl as rl
 from awale._batch import Step, Transition, VectorGame, play_batch, step_batch
+from awale._bot import Bot
 from awale._core import Game, IllegalMoveError, Kalah, Oware, Position, __version__, play
 from awale._engine import Engine
 from awale._pictures import Svg, draw
@@ -19,6 +20,7 @@ from awale._values import Analysis, Move, Outcome, Side
 
 __all__ = [
     "Analysis",
+    "Bot",
     "Engine",
     "Game",
     "IllegalMoveError",

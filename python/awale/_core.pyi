@@ -253,7 +253,11 @@ class _Engine:
         self, game: Position | Game, seconds: float | None, depth: SupportsIndex | None
     ) -> Analysis: ...
     def search_moves(
-        self, game: Position | Game, seconds: float | None, depth: SupportsIndex | None
+        self,
+        game: Position | Game,
+        seconds: float | None,
+        depth: SupportsIndex | None,
+        most_nodes: int = ...,
     ) -> list[Analysis]: ...
 
 @final

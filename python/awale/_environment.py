@@ -27,8 +27,16 @@ class Pits(spaces.Discrete):
     legal: np.ndarray[Any, Any] | None = None
 
     def sample(self, mask: Any = None, *others: Any, **named: Any) -> np.int64:
-        is_free = mask is None and not others and not named
-        return super().sample(self.legal if is_free else mask, *others, **named)
+        is_free = all(given is None for given in (mask, *others, *named.values()))
+        # Drawing again leaves a seed's legal samples as they are in a plain `Discrete`.
+        while True:
+            pit = super().sample(mask, *others, **named)
+            if not is_free or self.legal is None or self.legal[pit]:
+                return pit
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy follows no game."""
+        return {name: value for name, value in vars(self).items() if name != "legal"}
 
 
 class Environment(AECEnv[str, Observation, int]):
@@ -63,6 +71,7 @@ class Environment(AECEnv[str, Observation, int]):
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update({"_start": state["_game"].start} | state)
         vars(self).setdefault("state_space", self._state_space())
+        self._mark_legal_pits()
 
     def _most_seeds(self) -> int:
         return max(_seeds(self._start), _seeds(Position(self._start.rules)))
@@ -107,6 +116,10 @@ class Environment(AECEnv[str, Observation, int]):
 
         A game has no chance in it, so `seed` has no effect.
         """
+        if isinstance(seed, Position | Mapping):
+            raise TypeError(
+                "seed must be an integer; for a start, pass options={'start': position}"
+            )
         if not isinstance(options, Mapping | None):
             raise TypeError(
                 f"options must be a dict such as {{'start': position}}, not {options!r:.60}"
@@ -154,12 +167,15 @@ class Environment(AECEnv[str, Observation, int]):
 
     def _show_turn(self) -> None:
         self.agent_selection = self.possible_agents[self._game.position.turn]
+        self._mark_legal_pits()
+        if self.render_mode == "human":
+            self.render()
+
+    def _mark_legal_pits(self) -> None:
         for agent, space in self.action_spaces.items():
             if isinstance(space, Pits):
                 mask = self.observe(agent)["action_mask"]
                 space.legal = mask if mask.any() else None
-        if self.render_mode == "human":
-            self.render()
 
     def render(self) -> str | None:
         if self.render_mode == "ansi":

@@ -83,13 +83,16 @@ impl Engine {
         )
     }
 
+    #[pyo3(signature = (game, seconds, depth, most_nodes = u64::MAX))]
     fn search_moves<'py>(
         &self,
         game: &Object<'py>,
         seconds: Option<&Object>,
         depth: Option<&Object>,
+        most_nodes: u64,
     ) -> PyResult<Vec<Object<'py>>> {
-        let (engine, question) = (Arc::clone(&self.0), question(game, seconds, depth)?);
+        let question = Question { most_nodes, ..question(game, seconds, depth)? };
+        let engine = Arc::clone(&self.0);
         let found = finish(game.py(), move |limits| engine.search_moves(&question, limits))?;
         found.into_iter().map(|analysis| values::analysis(game.py(), analysis)).collect()
     }
@@ -122,5 +125,5 @@ fn question(game: &Object, seconds: Option<&Object>, depth: Option<&Object>) -> 
         Ok(game) => game.get().with(|game| (game.position(), game.trail())),
         Err(_) => position_of("game", game).map(|position| (position, Trail::new(position)))?,
     };
-    Ok(Question { position, trail, clock, depth })
+    Ok(Question { position, trail, clock, depth, most_nodes: u64::MAX })
 }

@@ -42,6 +42,7 @@ struct Labels<'a> {
     batch: Batch<'a>,
     /// By board and then by pit.
     values: Vec<AtomicI16>,
+    began: Instant,
     /// The boards that are labelled or given up.
     done: &'a Tally,
 }
@@ -60,13 +61,16 @@ impl Engine {
         limits.allow_long()?;
         let (rules, size) = (batch.rules, batch.positions.len());
         let values = collect((0..size * rules.pits()).map(|_| AtomicI16::new(UNKNOWN)))?;
-        let (labels, limits) = (Labels { batch, values, done }, limits.with_threads(self.threads));
+        let (labels, limits) = (
+            Labels { batch, values, began: Instant::now(), done },
+            limits.with_threads(self.threads),
+        );
         if let Some(depth) = batch.depth {
             self.estimate(&labels, depth, limits)?;
         } else {
             check_exact(rules, "give a depth")?;
             // The tables serve every board, so they may take the time of all.
-            let for_all = limits.with_deadline(batch.deadline_for(size));
+            let for_all = limits.with_deadline(batch.deadline(labels.began, size));
             in_time(self.with_tables(rules, for_all, |tables| match rules.moves() {
                 Moves::Kalah(kalah) => labels.prove(tables.solver(kalah)?, for_all),
                 Moves::Oware(_) => labels.look_up(&tables.shelf, limits),
@@ -90,8 +94,18 @@ impl Engine {
                     let moves = &root.legal().map(Some).collect::<Vec<_>>();
                     let (trail, notes) = (&Trail::new(root), &Notes::new(bytes)?);
                     let endgames = endgames.as_deref();
-                    let search = Search { root, trail, moves, style: Style::Full, notes, endgames };
-                    let limits = limits.with_threads(1).with_deadline(labels.batch.deadline_for(1));
+                    let search = Search {
+                        root,
+                        trail,
+                        moves,
+                        style: Style::Full,
+                        most_nodes: u64::MAX,
+                        notes,
+                        endgames,
+                    };
+                    let limits = limits
+                        .with_threads(1)
+                        .with_deadline(labels.batch.deadline(Instant::now(), 1));
                     found = timed::deepen(&search, depth, limits, &progress)?;
                 }
                 if !found.iter().all(|each| each.exact || each.depth == usize::from(depth)) {
@@ -105,9 +119,9 @@ impl Engine {
 }
 
 impl Batch<'_> {
-    /// When the time of so many `boards` is up, from now.
-    fn deadline_for(&self, boards: usize) -> Option<Instant> {
-        Clock::start(self.time?.checked_mul(boards.try_into().ok()?)).deadline()
+    /// When the time of so many `boards` is up.
+    fn deadline(&self, began: Instant, boards: usize) -> Option<Instant> {
+        began.checked_add(self.time?.checked_mul(boards.try_into().ok()?)?)
     }
 }
 
@@ -128,8 +142,9 @@ impl Labels<'_> {
         }
         for level in 0..=positions.iter().map(seeds).max().unwrap_or(0) {
             let needing = positions.iter().filter(|position| seeds(position) >= level).count();
-            let growing = limits.with_deadline(self.batch.deadline_for(needing));
+            let growing = limits.with_deadline(self.batch.deadline(self.began, needing));
             if in_time(shelf.grow_to(level, growing, &Tally::default()))?.is_none() {
+                self.done.add(needing as u64);
                 break;
             }
             for (row, &at) in positions.iter().enumerate().filter(|(_, at)| seeds(at) == level) {

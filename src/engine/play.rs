@@ -34,6 +34,8 @@ pub struct Question {
     pub clock: Clock,
     /// The most turns to look ahead. If it is given, no earlier call affects the answer.
     pub depth: Option<u16>,
+    /// About the most nodes for each thread. Unlike time, they run out alike on every machine.
+    pub most_nodes: u64,
 }
 
 /// What a search starts from.
@@ -65,7 +67,7 @@ impl Engine {
         moves: &[Option<usize>],
         limits: Limits,
     ) -> Result<Vec<Analysis>> {
-        let (&Question { position, ref trail, clock, depth }, progress) =
+        let (&Question { position, ref trail, clock, depth, most_nodes }, progress) =
             (question, Progress::default());
         let mut solved = None;
         if depth.is_none() && !position.rules().can_repeat() {
@@ -79,7 +81,8 @@ impl Engine {
             let Kit { notes, endgames } = self.kit(question, limits)?;
             let style = if depth.is_some() { Style::Full } else { Style::Selective };
             let (endgames, limits) = (endgames.as_deref(), self.limits(limits, clock));
-            let search = Search { root: position, trail, moves, style, notes: &notes, endgames };
+            let search =
+                Search { root: position, trail, moves, style, most_nodes, notes: &notes, endgames };
             timed::deepen(&search, depth.unwrap_or(MAX_DEPTH), limits, &progress)?
         };
         found.iter_mut().for_each(|analysis| analysis.nodes = progress.nodes());

@@ -8,7 +8,7 @@ import numpy as np
 import pyspiel
 
 from awale import Engine, Kalah, Oware, Position, VectorGame, play_batch, step_batch
-from timing import best_times, report
+from timing import Times, best_times
 
 RNG = np.random.default_rng(0)
 
@@ -24,9 +24,10 @@ def turns(dtype, target):
         30, ours=lambda: play_batch(op, my, num), copy=lambda: (op.copy(), my.copy())
     )
     each = " and ".join(f"{1000 * seconds:.1f}" for seconds in times.values())
-    report(
+    times.report(
         f"play_batch, {dtype}, time beside copying ({each} ms)",
-        times["ours"] / times["copy"],
+        "ours",
+        "copy",
         at_most=target,
     )
 
@@ -41,10 +42,9 @@ def playouts(name, rules, target, games=5000):
         ours=lambda: Position(rules).playouts(20 * games, threads=1),
         theirs=lambda: bot.mcts_search(peer.new_initial_state()),
     )
-    ours, theirs = times["ours"] / 20 / games * 1e9, times["theirs"] / games * 1e9
-    report(
-        f"{name} playouts ({ours:.0f} and {theirs:.0f} ns a game)", theirs / ours, at_least=target
-    )
+    times = Times({**times.rounds, "ours": [seconds / 20 for seconds in times.rounds["ours"]]})
+    each = " and ".join(f"{seconds / games * 1e9:.0f}" for seconds in times.values())
+    times.report(f"{name} playouts ({each} ns a game)", "theirs", "ours", at_least=target)
 
 
 def random_moves(step):
@@ -79,7 +79,7 @@ def steps(name, rules, target, size=4096, count=150):
 
     times = best_times(5, ours=ours, theirs=theirs)
     each = " and ".join(f"{seconds / size / count * 1e9:.0f}" for seconds in times.values())
-    report(f"{name} steps ({each} ns a game)", times["theirs"] / times["ours"], at_least=target)
+    times.report(f"{name} steps ({each} ns a game)", "theirs", "ours", at_least=target)
 
 
 def sample(size, seeds):
@@ -104,7 +104,7 @@ def transitions(target, size=4096):
     assert np.array_equal(loop(), step_batch(rules, boards, pits).boards)
     times = best_times(50, ours=lambda: step_batch(rules, boards, pits), loop=loop)
     each = " and ".join(f"{seconds / size * 1e9:.0f}" for seconds in times.values())
-    report(f"step_batch ({each} ns a board)", times["loop"] / times["ours"], at_least=target)
+    times.report(f"step_batch ({each} ns a board)", "loop", "ours", at_least=target)
 
 
 def labels(size=100_000):
@@ -115,13 +115,13 @@ def labels(size=100_000):
         return [engine.move_values(Position(rules, *board)) for board in boards.tolist()]
 
     times = best_times(
-        2,
+        3,
         loop=loop,
         one=lambda: Engine(threads=1).move_values_batch(rules, boards),
         all=lambda: Engine().move_values_batch(rules, boards),
     )
     rates = ", ".join(f"{name} {size / seconds:,.0f}" for name, seconds in times.items())
-    print(f"move_values_batch (boards a second: {rates}): {times['loop'] / times['one']:.2f}x")
+    times.report(f"move_values_batch (boards a second: {rates})", "loop", "one")
 
 
 def scale(work, size):

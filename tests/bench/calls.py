@@ -9,7 +9,7 @@ from pathlib import Path
 from timeit import Timer
 
 from awale import Engine, Game, Kalah, Oware, Position
-from timing import best_times, report
+from timing import best_times
 
 sys.path.append(str(Path(__file__).parent.parent))
 from samples import quiet_game, random_game
@@ -28,10 +28,9 @@ def short_calls(rules):
     ]
     timers = {call: partial(Timer(call, globals=names).timeit, CALLS) for call in calls}
     times = best_times(100, **timers)
-    play = times.pop(calls[0])
-    print(f"{rules}, {calls[0]}: {play / CALLS * 1e9:.0f} ns")
-    for call, seconds in times.items():
-        report(f"{rules}, {call} in calls of play", seconds / play, at_most=40, unit="")
+    print(f"{rules}, {calls[0]}: {times[calls[0]] / CALLS * 1e9:.0f} ns")
+    for call in calls[1:]:
+        times.report(f"{rules}, {call} in calls of play", call, calls[0], at_most=40, unit="")
 
 
 def long_games():

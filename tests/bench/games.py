@@ -5,7 +5,7 @@ import random
 import pyspiel
 
 from awale import Game, Kalah, Oware
-from timing import best_times, report
+from timing import best_times
 
 
 def samples(name, rules):
@@ -65,7 +65,7 @@ def measure(name, rules):
         times = best_times(50, ours=ours, theirs=theirs)
         each = " and ".join(f"{seconds / len(positions) * 1e9:.0f}" for seconds in times.values())
         what = f"{name}, {ours.__name__} beside {theirs.__name__} ({each} ns)"
-        report(what, times["theirs"] / times["ours"], at_least=target)
+        times.report(what, "theirs", "ours", at_least=target)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from functools import partial
 from timeit import Timer
 
 import awale
-from timing import best_times, report
+from timing import best_times
 
 CALLS = 20_000
 OP, MY = [5, 1, 0, 6, 2, 2, 3], [3, 4, 0, 3, 3, 2, 2]
@@ -40,6 +40,6 @@ if __name__ == "__main__":
     )
     for name, seconds in times.items():
         print(f"{name}: {seconds / CALLS * 1e9:.0f} ns")
-    report("speed beside the loop", times["loop"] / times["play"], at_least=3.3)
-    report("time beside copying", times["play"] / times["copy_only"], at_most=1.4)
-    report("time with 1,000 grains", times["play_1000"] / times["play"], at_most=1.2)
+    times.report("speed beside the loop", "loop", "play", at_least=3.3)
+    times.report("time beside copying", "play", "copy_only", at_most=1.4)
+    times.report("time with 1,000 grains", "play_1000", "play", at_most=1.2)

@@ -13,7 +13,7 @@ from pathlib import Path
 import chess.pgn
 
 from awale import Game, Oware, write_games
-from timing import report
+from timing import Times
 
 READERS = {
     "ogn": "games = awale.read_games(path)",
@@ -53,10 +53,12 @@ if __name__ == "__main__":
     print(f"{sum(len(game.moves) for game in games) / len(games):.0f} plies a game")
     with tempfile.TemporaryDirectory() as folder:
         ours, theirs = Path(folder, "games.ogn"), Path(folder, "games.pgn")
-        for count in (10_000, 100_000):
+        for count, repeats in (10_000, 3), (100_000, 1):
             write_games(ours, islice(cycle(games), count))
             theirs.write_text("".join(islice(cycle(texts), count)))
-            (seconds, megabytes), (peer, _) = read(ours, count), read(theirs, count)
+            rounds = [(*read(ours, count), read(theirs, count)[0]) for _ in range(repeats)]
+            seconds, megabytes, peer = zip(*rounds, strict=True)
             size = f"{count:,} games, {ours.stat().st_size / 2**20:.1f} MB"
-            print(f"{size}: {seconds:.2f} s and {megabytes:.0f} MB; python-chess {peer:.1f} s")
-            report("speed beside python-chess", peer / seconds, at_least=20)
+            print(f"{size}: {min(seconds):.2f} s, {max(megabytes):.0f} MB; peer {min(peer):.1f} s")
+            times = Times({"ours": seconds, "peer": peer})
+            times.report("speed beside python-chess", "peer", "ours", at_least=20)

@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 from awale import Engine, Kalah, Position, Tablebase
-from timing import report
+from timing import Times, report
 
 
 def run(command, text="", folder=None):
@@ -65,8 +65,10 @@ if __name__ == "__main__":
     default, single, theirs = zip(*rounds, strict=True)
     report("Kalah(6,4), peak memory", max(peak for _, peak in default), at_most=600, unit=" MB")
     if arguments.peer:
-        report("Kalah(6,4), speed beside the peer", min(theirs) / min(default)[0], at_least=12)
-        print(f"on one thread: {min(theirs) / min(single)[0]:.2f}x")
+        default, single = ([seconds for seconds, _ in runs] for runs in (default, single))
+        times = Times({"default": default, "single": single, "peer": theirs})
+        times.report("Kalah(6,4), speed beside the peer", "peer", "default", at_least=12)
+        times.report("on one thread", "peer", "single")
     ours("--capture standard", 8)
     if arguments.large:
         ours("--capture empty --pits 5 --seeds 5", 2)

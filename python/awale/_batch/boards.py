@@ -14,7 +14,7 @@ _MOST = np.iinfo(np.uint8).max
 def as_boards(name: str, value: Any, rules: Kalah | Oware) -> Array:
     """`value` as integers of shape (n, 2, pits + 1). Their counts are not checked yet."""
     shape = 2, Position(rules).rules.pits + 1
-    if isinstance(value, Sequence) and not isinstance(value, str | bytes):
+    if isinstance(value, Sequence) and not isinstance(value, str | bytes | memoryview):
         return _from_lists(name, value, shape)
     array = integers(name, value)
     if array.shape[1:] != shape and array.shape != (0,):
@@ -46,7 +46,9 @@ def _parts(wholes: Sequence[Any], size: int, places: Iterable[str]) -> list[Any]
         return list(chain.from_iterable(wholes))
     parts: list[Any] = []
     for whole, place in zip(wholes, places, strict=True):
-        items = np.asanyarray(whole).tolist() if hasattr(whole, "__array__") else whole
+        items = whole
+        if hasattr(whole, "__array__") or isinstance(whole, memoryview):
+            items = integers(place, whole).tolist()
         if not isinstance(items, Sequence) or isinstance(items, str | bytes):
             hint = "; pass its .board" if isinstance(whole, Position) else ""
             error = ValueError if _is_integer(items) else TypeError

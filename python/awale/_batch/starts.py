@@ -25,7 +25,8 @@ def as_starts(starts: Any, rules: Kalah | Oware, mask: Array) -> "_core._Boards"
     """The starts of the games in the `mask`, out of one for each game."""
     rows, turns = np.flatnonzero(mask), np.zeros(len(mask), np.uint8)
     if isinstance(starts, Position):
-        starts = [starts] * len(mask)
+        turns[:], board = starts.turn, np.array(_board_of(starts, 0, rules), np.uint8)
+        starts = np.broadcast_to(board, (len(mask), *board.shape))
     elif getattr(starts, "dtype", None) == np.object_:
         starts = list(starts)
     if isinstance(starts, Sequence) and Position in set(map(type, starts)):

@@ -44,6 +44,8 @@ pub struct Search<'a> {
     /// The first move of each line that is wanted; `None` stands for the best one.
     pub moves: &'a [Option<usize>],
     pub style: Style,
+    /// A thread that has expanded more nodes stops, as if its time were up.
+    pub most_nodes: u64,
     pub notes: &'a Notes,
     pub endgames: Option<&'a Endgames>,
 }
@@ -179,7 +181,15 @@ mod tests {
 
     fn with_search<T>(root: Position, work: impl FnOnce(&Search) -> T) -> T {
         let (trail, notes) = (&Trail::new(root), &Notes::new(0).unwrap());
-        work(&Search { root, trail, moves: &[None], style: Style::Full, notes, endgames: None })
+        work(&Search {
+            root,
+            trail,
+            moves: &[None],
+            style: Style::Full,
+            most_nodes: u64::MAX,
+            notes,
+            endgames: None,
+        })
     }
 
     #[test]

@@ -309,15 +309,17 @@ impl<'a> Searcher<'a> {
         if !self.nodes.is_multiple_of(POLL) {
             return Ok(());
         }
-        let Shared { limits, finished, .. } = self.shared;
+        let Shared { search, limits, finished, .. } = self.shared;
         if finished.load(Relaxed) >= self.root.depth {
             return Err(GiveUp::Overtaken);
         }
         limits.allow_steps(STEPS_PER_NODE * self.nodes).map_err(GiveUp::Halted)?;
+        let is_spent = self.nodes > search.most_nodes;
         if self.root.depth > 1 {
-            return limits.check().map_err(GiveUp::Halted);
+            return if is_spent { Err(Halt::TimeUp) } else { limits.check() }
+                .map_err(GiveUp::Halted);
         }
-        self.was_cut_short = limits.is_overdue(GRACE);
+        self.was_cut_short = is_spent || limits.is_overdue(GRACE);
         Ok(())
     }
 }

@@ -1,0 +1,134 @@
+"""Opponents of eight strengths.
+
+A weak one errs as people do, by not looking far enough: it always plays the best that it has seen.
+"""
+
+from __future__ import annotations
+
+import random
+import reprlib
+import time
+from collections.abc import Mapping
+from operator import index
+from typing import NamedTuple, SupportsIndex, final
+
+from awale._core import Game, Kalah, Oware, Position, _Engine
+from awale._engine import Engine
+from awale._values import Analysis
+
+
+class _Sight(NamedTuple):
+    """How far a level looks."""
+
+    depths: tuple[int, ...]
+    """In turns; each move draws one. At 0 it only glances at what a sowing stores."""
+    notices: float = 1.0
+    """The chance that a glance sees each such gain."""
+
+
+# For levels 1 to 7. A turn of Kalah is several sowings, and three of them already keep South's win.
+_SIGHTS = {
+    Kalah: [
+        *(_Sight((0,), notices) for notices in (0.12, 0.3, 0.55, 1.0)),
+        *map(_Sight, [(0, 0, 0, 1, 1), (0, 1, 1, 1, 1), (1, 1, 2)]),
+    ],
+    Oware: [
+        *(_Sight((0,), notices) for notices in (0.12, 0.42, 1.0)),
+        *map(_Sight, [(0, 0, 1), (0, 1, 1, 1), (1, 1, 3), (3, 5, 7)]),
+    ],
+}
+LEVELS = range(1, 9)
+_SECONDS = 0.5
+# Turns of many relays branch so widely that a depth alone would not bound the time.
+_MOST_NODES = 300_000
+# In these first moves, the top level varies among those that it rates alike.
+_OPENING = 4
+
+# One thread, so that the nodes run out at the same place every time.
+_steady = _Engine(64, 1, None)
+_strongest = Engine()
+
+
+@final
+class Bot:
+    """An opponent of a `level` from 1, for a child, to 8, the engine at half a second a move.
+
+    `bot(game)` gives its pit in a `Game` or a `Position` of any rules. Its games vary. Up to level
+    6, bots of one `seed` make the same choices on any machine.
+
+    >>> game = Game(Kalah())
+    >>> Bot(3, seed=1)(game) in game.legal_moves()
+    True
+    """
+
+    __module__ = "awale"
+    __slots__ = ("_choices", "_level", "_seed")
+
+    def __init__(self, level: SupportsIndex, *, seed: SupportsIndex | None = None) -> None:
+        self._level = _integer("level", level)
+        if self._level not in LEVELS:
+            raise ValueError(f"level must be from 1 to {LEVELS[-1]}, not {level}")
+        self._seed = None if seed is None else _integer("seed", seed)
+        self._choices = 0
+
+    def __call__(self, game: Game | Position) -> int:
+        if not isinstance(game, Game | Position):
+            raise TypeError(f"game must be a Position or a Game, not {reprlib.repr(game)}")
+        game = Game(game) if isinstance(game, Position) else game
+        if game.outcome:
+            raise ValueError("game is over, so there is no move to choose")
+        # Python keeps only `random()` the same from version to version.
+        dice = random.Random(None if self._seed is None else f"{self._seed:x} {self._choices}")
+        if self._level == LEVELS[-1]:
+            values = _thought_out(game)
+        else:
+            values = _looked_at(game, _SIGHTS[type(game.start.rules)][self._level - 1], dice)
+        best = [pit for pit in sorted(values) if values[pit] == max(values.values())]
+        self._choices += 1
+        return best[int(dice.random() * len(best))]
+
+    def __repr__(self) -> str:
+        return f"Bot({self._level}{'' if self._seed is None else f', seed={self._seed}'})"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Bot, (self._level,), (self._seed, self._choices)
+
+    def __setstate__(self, state: tuple[int | None, int]) -> None:
+        self._seed, self._choices = state
+
+
+def _integer(name: str, value: SupportsIndex) -> int:
+    try:
+        return index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be an integer, not {reprlib.repr(value)}") from None
+
+
+def _looked_at(game: Game, sight: _Sight, dice: random.Random) -> Mapping[int, int]:
+    """What each move seems to be worth."""
+    if depth := sight.depths[int(dice.random() * len(sight.depths))]:
+        return _by_pit(_steady.search_moves(game, None, depth, _MOST_NODES))
+    now, gains = game.position, {}
+    for pit in now.legal_moves():
+        after = now.play(pit)
+        replay = after.turn == now.turn
+        gain = after.board[not replay][-1] - now.board[0][-1] + replay
+        gains[pit] = gain if dice.random() < sight.notices else 0
+    return gains
+
+
+def _thought_out(game: Game) -> Mapping[int, int]:
+    """The engine's best move, and any that are known to be as good."""
+    if len(game.moves) < _OPENING and game.start == Position(game.start.rules):
+        return _by_pit(_strongest.search_moves(game, seconds=_SECONDS))
+    deadline = time.monotonic() + _SECONDS
+    best = _strongest.search(game, seconds=_SECONDS)
+    if best.exact and (spare := deadline - time.monotonic()) > 0:
+        every = _strongest.search_moves(game, seconds=spare)
+        if all(each.exact for each in every):
+            return _by_pit(every)
+    return _by_pit([best])
+
+
+def _by_pit(analyses: list[Analysis]) -> dict[int, int]:
+    return {each.line[0]: each.value for each in analyses}
