@@ -22,6 +22,8 @@ CELLS = [
     "oware = Board(Game.from_ogn('FfBeBcDaAb'))\noware",
     "print('moves', [move.pit for move in kalah.game.moves], len(oware.game.moves))",
     "waiting = Board(Kalah(4, 3), engine_side=Side.SOUTH)\nwaiting.game.pop()\nwaiting",
+    "Board(Kalah(7, 4, capture='none', relay=True))",
+    "Board(Game.from_ogn('1. A {<b>$Too$ slow</b>} (1. B D) a 2. C', Kalah(4, 3)))",
 ]
 
 
@@ -78,7 +80,7 @@ def lab(chromium, notebook_url):
     expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page(viewport={"width": 1200, "height": 2000})
+        page = browser.new_page(viewport={"width": 1200, "height": 4000})
         page.goto(notebook_url)
         session = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session"
         page.wait_for_function(f"{session}?.kernel?.status == 'idle'", timeout=120_000)
@@ -92,7 +94,7 @@ def page(lab):
     run(lab, "notebook:clear-all-cell-outputs")
     expect(lab.locator(".awale")).to_have_count(0)
     run(lab, "notebook:run-all-cells")
-    expect(lab.locator(".awale")).to_have_count(3)
+    expect(lab.locator(".awale")).to_have_count(5)
     return lab
 
 
@@ -132,8 +134,8 @@ def test_a_person_plays_in_jupyterlab(page, tmp_path):
 
     oware.get_by_role("button", name="Step back").click()
     expect(record).to_contain_text("Move 9 of 10")
-    expect(oware.locator("svg").get_by_role("button")).to_have_count(0)
     page.keyboard.press("ArrowRight")
+    expect(record).not_to_contain_text("Move 9")
     oware.get_by_role("button", name="South, pit 2").press("Enter")
     expect(record).to_have_text(re.compile(r"^South played pit 2.* North to move\.$"))
 
@@ -188,3 +190,61 @@ def test_the_engine_waits_after_a_pop_and_sits_at_the_top(page):
     go.click()
     expect(board.get_by_role("button", name="North, pit")).to_have_count(4)
     expect(go).to_be_hidden()
+
+
+def test_a_sowing_is_animated_unless_it_is_skipped_or_unwelcome(page):
+    board = page.locator(".awale").nth(3)
+    status, hand = board.get_by_role("status"), board.locator(".awale-hand")
+    # The board's own timers alone stand still, so no film ends by itself.
+    page.evaluate("""() => {
+        const real = (window.realTimeout = window.setTimeout);
+        const isFilm = (work) => work.name == "arrive";
+        window.setTimeout = (work, ...more) =>
+            isFilm(work) ? ((window.nextFrame = () => work(more[1])), 0) : real(work, ...more);
+    }""")
+    try:
+        board.get_by_role("button", name="South, pit 0").click()
+        expect(hand).to_have_count(1)
+        for seeds, pit in [(4, "0: 0"), (3, "1: 5"), (2, "2: 5")]:
+            page.evaluate("nextFrame()")
+            expect(board.get_by_role("img", name=f"South, pit {pit}")).to_be_visible()
+            expect(hand.locator("circle[stroke]")).to_have_count(seeds)
+        board.locator("svg").click()
+        expect(hand).to_have_count(0)
+        expect(status).to_contain_text("South played pit 0")
+
+        page.emulate_media(reduced_motion="reduce")
+        board.get_by_role("button", name="New game").click()
+        board.get_by_role("button", name="South, pit 1: 4").click()
+        expect(status).to_contain_text("South played pit 1")
+    finally:
+        page.emulate_media(reduced_motion="no-preference")
+        page.evaluate("() => { window.setTimeout = window.realTimeout }")
+
+    board.evaluate("board => board.style.width = '400px'")
+    assert board.evaluate("board => board.scrollWidth") <= 400
+
+
+def test_a_coach_studies_a_record(page):
+    board = page.locator(".awale").nth(4)
+    status, moves = board.get_by_role("status"), board.get_by_role("group", name="Moves")
+    expect(moves).to_contain_text("<b>$Too$ slow</b>")
+    moves.get_by_role("button", name="D+1").click()
+    expect(status).to_contain_text("Variation, move 2 of 2")
+
+    board.get_by_role("button", name="Review").click()
+    board.locator('[data-move="1"]').click()
+    expect(status).to_contain_text("That loses 12; B was better")
+    expect(moves.locator('[aria-current="true"]')).to_have_text("A??")
+    page.keyboard.press("3")
+    expect(status).to_contain_text("Variation, move 1 of 1. North played pit 3")
+    with page.expect_download() as saving:
+        board.get_by_role("button", name="Save").click()
+    assert "(1. B+1 D+1) a (1... d+1) 2. C+1" in saving.value.path().read_text()
+
+    board.get_by_role("combobox").select_option("level 2")
+    expect(board).to_contain_text("North (level 2)")
+    board.get_by_role("button", name="New game").click()
+    expect(moves).to_be_empty()
+    board.get_by_role("button", name="Resign").click()
+    expect(status).to_contain_text("South resigned. North wins.")

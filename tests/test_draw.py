@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from awale import Game, Kalah, Position, Side, Svg, draw, play, play_batch
+from awale import Game, Kalah, Oware, Position, Side, Svg, draw, play, play_batch
+from awale._pictures.film import film
 from helpers import SVG, counts, hollows, texts
 from samples import games, played
 
@@ -113,3 +114,67 @@ def test_tags_stay_text():
     game.tags["North"] = '"><script>&\x00\ud800'
     assert 'North ("><script>&  )' in texts(game.svg())
     assert "<script" not in game.svg()
+
+
+def test_names_the_game_and_each_pits_letter():
+    assert {"Kalah", "A 0", "F 5", "a 0"} <= set(texts(Position(Kalah()).svg()))
+    svg = Game(Oware(7, cycle="split")).svg(orientation=Side.NORTH)
+    assert "Oware · cycle=split" in texts(svg)
+    assert hollows(svg)[0, 6].findall(SVG + "text")[-1].text == "g 6"
+
+
+def test_explains_a_grand_slam_that_captured_nothing():
+    rows = [1, 0, 1, 0], [1, 0, 0, 0]
+    note = "A grand slam captures nothing: North keeps its seeds"
+    assert note in texts(played(Position(Oware(3), *rows), 2).svg())
+    assert note not in texts(played(Position(Oware(3), *rows), 0).svg())
+    assert note not in texts(played(Position(Oware(3, grand_slam="capture"), *rows), 2).svg())
+
+
+def test_the_last_picture_shows_the_sweep():
+    svg = played(Position(Kalah(2), [2, 1, 4], [0, 2, 3], Side.NORTH), 1).svg()
+    assert "The sweep added 4 for South and 0 for North" in texts(svg)
+    assert hollows(svg)[0, 2].find(SVG + "text").text == "+4"
+    assert len(hollows(svg)[0, 0].findall(SVG + "circle")) == 3
+
+
+def reel(game, near=Side.SOUTH):
+    """The counts at the start of a move's film, and after each frame."""
+    found = film(game, near, ["South", "North"])
+    rows = counts(found["svg"])
+    yield [row[:] for row in rows]
+    for frame in found["frames"]:
+        drawn = f'<svg xmlns="{SVG[1:-1]}">{"".join(frame["hollows"])}</svg>'
+        for (row, index), group in hollows(drawn).items():
+            rows[row][index] = int(group.findall(SVG + "text")[-2].text)
+        yield [row[:] for row in rows]
+    assert len(found["frames"]) <= 60 and sum(frame["ms"] for frame in found["frames"]) < 2500
+
+
+@given(games(), st.sampled_from(Side))
+def test_a_film_leads_from_one_picture_to_the_next(game, near):
+    if game.moves:
+        first, *_, last = reel(game, near)
+        assert tuple(last) == counts(game.svg(orientation=near))
+        game.pop()
+        assert tuple(first) == counts(game.svg(orientation=near))
+
+
+def test_a_film_sows_relays_captures_and_sweeps_in_order():
+    game = played(Position(Kalah(3, relay=True), [1, 1, 0, 0], [0, 2, 3, 0]), 0)
+    assert [south + north for south, north in reel(game)][:5] == [
+        [1, 1, 0, 0, 0, 2, 3, 0],
+        [0, 1, 0, 0, 0, 2, 3, 0],
+        [0, 2, 0, 0, 0, 2, 3, 0],
+        [0, 0, 0, 0, 0, 2, 3, 0],
+        [0, 0, 1, 0, 0, 2, 3, 0],
+    ]
+    game = played(Position(Kalah(2), [1, 0, 0], [2, 3, 0]), 0)
+    assert [south + north for south, north in reel(game)][2:] == [
+        [0, 1, 0, 2, 3, 0],
+        [0, 1, 0, 0, 3, 0],
+        [0, 0, 0, 0, 3, 0],
+        [0, 0, 3, 0, 3, 0],
+        [0, 0, 3, 0, 0, 0],
+        [0, 0, 3, 0, 0, 3],
+    ]

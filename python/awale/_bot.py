@@ -9,6 +9,7 @@ import random
 import reprlib
 import time
 from collections.abc import Mapping
+from functools import cache
 from operator import index
 from typing import NamedTuple, SupportsIndex, final
 
@@ -43,10 +44,6 @@ _SECONDS = 0.5
 _MOST_NODES = 300_000
 # In these first moves, the top level varies among those that it rates alike.
 _OPENING = 4
-
-# One thread, so that the nodes run out at the same place every time.
-_steady = _Engine(64, 1, None)
-_strongest = Engine()
 
 
 @final
@@ -87,6 +84,9 @@ class Bot:
         self._choices += 1
         return best[int(dice.random() * len(best))]
 
+    def _name(self) -> str:
+        return f"level {self._level}"
+
     def __repr__(self) -> str:
         return f"Bot({self._level}{'' if self._seed is None else f', seed={self._seed}'})"
 
@@ -95,6 +95,17 @@ class Bot:
 
     def __setstate__(self, state: tuple[int | None, int]) -> None:
         self._seed, self._choices = state
+
+
+@cache
+def _steady() -> _Engine:
+    """It has one thread, so that its nodes run out at the same place every time."""
+    return _Engine(64, 1, None)
+
+
+@cache
+def _strongest() -> Engine:
+    return Engine()
 
 
 def _integer(name: str, value: SupportsIndex) -> int:
@@ -107,7 +118,7 @@ def _integer(name: str, value: SupportsIndex) -> int:
 def _looked_at(game: Game, sight: _Sight, dice: random.Random) -> Mapping[int, int]:
     """What each move seems to be worth."""
     if depth := sight.depths[int(dice.random() * len(sight.depths))]:
-        return _by_pit(_steady.search_moves(game, None, depth, _MOST_NODES))
+        return _by_pit(_steady().search_moves(game, None, depth, _MOST_NODES))
     now, gains = game.position, {}
     for pit in now.legal_moves():
         after = now.play(pit)
@@ -120,11 +131,11 @@ def _looked_at(game: Game, sight: _Sight, dice: random.Random) -> Mapping[int, i
 def _thought_out(game: Game) -> Mapping[int, int]:
     """The engine's best move, and any that are known to be as good."""
     if len(game.moves) < _OPENING and game.start == Position(game.start.rules):
-        return _by_pit(_strongest.search_moves(game, seconds=_SECONDS))
+        return _by_pit(_strongest().search_moves(game, seconds=_SECONDS))
     deadline = time.monotonic() + _SECONDS
-    best = _strongest.search(game, seconds=_SECONDS)
+    best = _strongest().search(game, seconds=_SECONDS)
     if best.exact and (spare := deadline - time.monotonic()) > 0:
-        every = _strongest.search_moves(game, seconds=spare)
+        every = _strongest().search_moves(game, seconds=spare)
         if all(each.exact for each in every):
             return _by_pit(every)
     return _by_pit([best])

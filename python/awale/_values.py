@@ -37,7 +37,12 @@ class Move:
     @property
     def letter(self) -> str:
         """The pit as in a record: from "A" for South, and from "a" for North."""
-        return chr(ord("a" if self.side else "A") + self.pit)
+        return letter(self.side, self.pit)
+
+
+def letter(side: Side, pit: int) -> str:
+    """The letter of one side's pit."""
+    return chr(ord("a" if side else "A") + pit)
 
 
 @dataclass(frozen=True)

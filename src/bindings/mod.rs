@@ -74,6 +74,9 @@ mod _core {
     const _MAX_PITS: usize = crate::board::MAX_PITS;
 
     #[pymodule_export]
+    const _MAX_NESTING: usize = crate::game::MAX_DEPTH;
+
+    #[pymodule_export]
     const _UNKNOWN_VALUE: i16 = crate::engine::labels::UNKNOWN;
 
     #[pymodule_export]

@@ -21,6 +21,7 @@ fn spot(place: Place, pits: usize) -> Spot {
 
 /// Where the seeds of a move went.
 #[pyclass(name = "_Trace", module = "awale._core", frozen, get_all)]
+#[derive(Default)]
 pub struct Trace {
     /// Each spot with the seeds sown there. After relays, the seeds lifted from it are deducted.
     sown: Vec<(Spot, i64)>,
@@ -28,10 +29,14 @@ pub struct Trace {
     last: Option<Spot>,
     /// Whether the seeds went further than once round the board.
     lapped: bool,
-    /// How many pits were lifted after the one played.
-    relays: usize,
+    /// In a game, each pit that was lifted, with the spot where each of its seeds fell.
+    handfuls: Vec<(Spot, Vec<Spot>)>,
     /// Each spot with the seeds captured from it.
     captured: Vec<(Spot, i64)>,
+    /// Whether it is a grand slam that captured nothing.
+    spared: bool,
+    /// In a game, both rows after the capture and before any sweep.
+    rows: [Vec<u32>; 2],
 }
 
 impl Trace {
@@ -43,8 +48,7 @@ impl Trace {
             last: last.map(|&(place, _)| spot(place, pits)),
             lapped: sown.iter().any(|&(_, seeds)| seeds > 1),
             sown: sown.iter().map(|&(place, seeds)| (spot(place, pits), seeds as i64)).collect(),
-            relays: 0,
-            captured: Vec::new(),
+            ..Self::default()
         }
     }
 }
@@ -75,9 +79,19 @@ pub fn trace_move(position: &Position, pit: &Object) -> PyResult<Trace> {
     let captured = spots(&|place| {
         (i64::from(before.get(place)) + change(place) - i64::from(after.get(place))).max(0)
     });
-    let (relays, last) = (handfuls.len() - 1, sowing(&handfuls[handfuls.len() - 1]));
-    let mut trace = Trace { relays, captured, ..Trace::of(last, pits) };
-    if relays > 0 {
+    let falls = |handful: &(Place, u8)| {
+        let lap = sowing(handful).shares().into_iter().map(|(place, _)| spot(place, pits));
+        (spot(handful.0, pits), lap.cycle().take(handful.1.into()).collect())
+    };
+    let last = sowing(&handfuls[handfuls.len() - 1]);
+    let mut trace = Trace {
+        handfuls: handfuls.iter().map(falls).collect(),
+        captured,
+        spared: rules.spares(before, played),
+        rows: [after.own, after.other].map(|row| row.counts(pits).map(u32::from).collect()),
+        ..Trace::of(last, pits)
+    };
+    if handfuls.len() > 1 {
         let steps: usize = handfuls.iter().map(|&(_, seeds)| usize::from(seeds)).sum();
         (trace.sown, trace.lapped) = (spots(&change), steps > last.lap().into());
     }

@@ -142,6 +142,10 @@ impl Kalah {
         None
     }
 
+    pub(super) fn spares(self, _: Board, _: usize) -> bool {
+        false
+    }
+
     /// Whether the game has ended.
     #[inline]
     pub fn is_over(self, board: Board) -> bool {

@@ -255,6 +255,11 @@ impl Rules {
         ask!(self, game => game.handfuls(board, pit))
     }
 
+    /// Whether a legal move is a grand slam that captures nothing.
+    pub fn spares(self, board: Board, pit: usize) -> bool {
+        ask!(self, game => game.spares(board, pit))
+    }
+
     /// The moves of an unfinished game; none on a swept board.
     #[inline(always)]
     pub fn legal(self, board: Board) -> Pits {

@@ -194,6 +194,10 @@ impl Oware {
         }
     }
 
+    pub(super) fn spares(self, board: Board, pit: usize) -> bool {
+        self.play(board, pit).captured < self.play_capturing(board, pit).captured
+    }
+
     pub(super) fn handfuls(self, board: Board, pit: usize) -> Vec<(Place, u8)> {
         vec![(Place::Own(pit), board.own.get(pit))]
     }

@@ -3,10 +3,10 @@
 import os
 import sys
 
-from awale._cli import puzzle, review, solve, tablebase
+from awale._cli import play, puzzle, review, solve, tablebase
 from awale._cli.streams import answer, remark
 
-_COMMANDS = {"review": review.run, "tablebase": tablebase.run}
+_COMMANDS = {"play": play.run, "review": review.run, "tablebase": tablebase.run}
 
 
 def main() -> int:

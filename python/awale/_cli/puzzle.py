@@ -13,9 +13,11 @@ input:            output:
   3 4 0 3 3 2 2     3 4 0 0 4 3 [3]
   3                 REPLAY
 
-For the best move in Kalah or Oware, see: awale solve --help
-To build endgames for it, see: awale tablebase --help
-To find the mistakes in a file of games, see: awale review --help
+commands for Kalah and Oware, each with its own --help:
+  awale play        play a game against the computer
+  awale solve       find the best move in a position
+  awale review      find the mistakes in a file of games
+  awale tablebase   build endgames for awale solve
 """
 _PROMPT = (
     "Type three lines: the opponent's 7 bowls, your 7 bowls, and the bowl to play (0 to 5).\n"

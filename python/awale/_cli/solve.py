@@ -2,9 +2,10 @@
 
 import argparse
 
-from awale import _core
+from awale._advice import whole_turn
+from awale._cli.options import rules_for
 from awale._cli.streams import Parser, is_watched, remark
-from awale._core import Game, Kalah, Oware, Position
+from awale._core import Kalah, Oware, Position
 from awale._engine import Engine
 from awale._tablebase import Tablebase
 
@@ -41,7 +42,7 @@ def run(arguments: list[str]) -> str:
     )
     if options.seconds is not None:
         text += f"exact: {'yes' if best.exact else 'no'}\n"
-        text += f"turn: {_pits(_whole_turn(engine, position, best.line))}\n"
+        text += f"turn: {_pits(whole_turn(engine, position, best.line))}\n"
     return text
 
 
@@ -76,15 +77,6 @@ def _pits(pits: list[int]) -> str:
     return " ".join(map(str, pits)) or "none"
 
 
-def _whole_turn(engine: Engine, position: Position, line: list[int]) -> list[int]:
-    """The mover's pits, replays included. A turn of many relays can outlast the line."""
-    game, pits = Game(position), iter(line)
-    while not game.outcome and game.position.turn == position.turn:
-        pit = next(pits, None)
-        game.push(engine.search(game, seconds=0).line[0] if pit is None else pit)
-    return [move.pit for move in game.moves]
-
-
 def _rules(options: argparse.Namespace, tablebase: Tablebase | None) -> Kalah | Oware:
     """`--rules`, with the other flags as more of its settings."""
     text = "Kalah" if options.rules is None else options.rules
@@ -98,6 +90,4 @@ def _rules(options: argparse.Namespace, tablebase: Tablebase | None) -> Kalah | 
     for name in ("pits", "seeds"):
         if (number := getattr(options, name)) is not None:
             text += f" {name}={number}"
-    if options.fen is not None and "/" not in options.fen and "pits=" not in text.lower():
-        text += f" pits={min(max((options.fen.count('-') - 1) // 2, 1), _core._MAX_PITS)}"
-    return _core._read_rules(text)
+    return rules_for(text, options.fen)

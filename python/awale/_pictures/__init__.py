@@ -6,10 +6,10 @@ The core cannot call the renderer, because it runs none of the package's Python 
 from collections.abc import Callable
 
 from awale._core import Game, Position
-from awale._pictures.scenes import describe, draw, game_scene, game_svg, position_svg
-from awale._pictures.svg import Svg, render
+from awale._pictures.scenes import draw, game_svg, position_svg
+from awale._pictures.svg import Svg
 
-__all__ = ["Svg", "describe", "draw", "game_scene", "render"]
+__all__ = ["Svg", "draw"]
 
 
 def _repr_svg_(self: Position | Game) -> str:

@@ -1,14 +1,14 @@
 """What each picture shows."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import SupportsIndex
 
 from awale import _core
 from awale._core import Game, Position
 from awale._hints import Counts, Spot
 from awale._pictures.svg import Scene, Svg, render
-from awale._values import Move, Side
+from awale._values import Move, Side, letter
 
 _REASONS = {
     "empty_row": "a row is empty",
@@ -52,27 +52,27 @@ def _puzzle_scene(op: list[int], my: list[int], caption: str, *, replay: bool) -
 
 def position_svg(self: Position, *, orientation: SupportsIndex = Side.SOUTH) -> Svg:
     """A picture of the board, with the side `orientation` at the bottom."""
-    return render(_position_scene(self, Side(_core._check_side("orientation", orientation)), {}))
+    near = Side(_core._check_side("orientation", orientation))
+    return render(position_scene(self, near, [player(side, {}) for side in Side]))
 
 
 def game_svg(self: Game, *, orientation: SupportsIndex = Side.SOUTH) -> Svg:
     """A picture of the board and the last move, with the side `orientation` at the bottom."""
     # A copy, because another thread may be playing.
-    return render(game_scene(self.copy(), Side(_core._check_side("orientation", orientation))))
+    game, near = self.copy(), Side(_core._check_side("orientation", orientation))
+    return render(game_scene(game, near, [player(side, game.tags) for side in Side]))
 
 
-def game_scene(game: Game, near: Side) -> Scene:
-    """A game's position, with its players, its last move and its outcome."""
-    scene = _position_scene(game.position, near, game.tags)
+def game_scene(game: Game, near: Side, names: Sequence[str]) -> Scene:
+    """A game's position, with its last move and its outcome. `names` are South's and North's."""
+    scene = position_scene(game.position, near, names)
     if game.result != "*":
         scene.mover, scene.result = None, game._status()
     ending = _REASONS[game.outcome.reason] if game.outcome else ""
     scene.caption = ending.capitalize()
     if not game.moves:
         return scene
-    before = game.copy()
-    move = before.pop()
-    trace = _core._trace_move(before.position, move.pit)
+    move, _, trace = last_move(game)
 
     def seen(spot: Spot) -> Spot:
         return spot[0] ^ move.side ^ near, spot[1]
@@ -81,10 +81,38 @@ def game_scene(game: Game, near: Side) -> Scene:
     scene.sown = {seen(spot): seeds for spot, seeds in trace.sown}
     scene.captured = {seen(spot): seeds for spot, seeds in trace.captured}
     scene.lapped = trace.lapped
-    relays = f", with {some(trace.relays, 'relay')}" if trace.relays else ""
-    scene.caption = describe(move) + relays + (ending and f"; {ending}")
+    relays = len(trace.handfuls) - 1
+    scene.caption = describe(move) + (f", with {some(relays, 'relay')}" if relays else "")
+    scene.caption += ending and f"; {ending}"
     scene.badge = "REPLAY" if move.replay and not scene.result else ""
+    scene.note = ". ".join(notes_on(game))
+    if game.outcome:
+        scene.swept = {
+            seen((row, index)): abs(scene.rows[seen((row, index))[0]][index] - count)
+            for row, counts in enumerate(trace.rows)
+            for index, count in enumerate(counts)
+        }
     return scene
+
+
+def notes_on(game: Game) -> Iterator[str]:
+    """What the seeds alone would not tell of a game's last move."""
+    move, _, trace = last_move(game)
+    if trace.spared:
+        yield f"A grand slam captures nothing: {Side(1 - move.side).name.title()} keeps its seeds"
+    if game.outcome:
+        south, north = (
+            game.outcome.scores[side] - trace.rows[side ^ move.side][-1] for side in Side
+        )
+        if south or north:
+            yield f"The sweep added {south} for South and {north} for North"
+
+
+def last_move(game: Game) -> tuple[Move, Position, "_core._Trace"]:
+    """A game's last move, the position before it, and its course."""
+    before = game.copy()
+    move = before.pop()
+    return move, before.position, _core._trace_move(before.position, move.pit)
 
 
 def describe(move: Move) -> str:
@@ -93,21 +121,32 @@ def describe(move: Move) -> str:
     return f"{move.side.name.title()} played pit {move.pit}{capture}"
 
 
-def _position_scene(position: Position, near: Side, tags: Mapping[str, str]) -> Scene:
-    rows, far = (position.south, position.north), Side(1 - near)
+def position_scene(position: Position, near: Side, names: Sequence[str]) -> Scene:
+    """A position alone. `names` are South's and North's."""
+    rows, far, rules = (position.south, position.north), Side(1 - near), position.rules
+    _pits, _seeds, *options = re.findall(r"\w+=\w+", str(rules).replace("'", ""))
     return Scene(
         (rows[near], rows[far]),
-        (player(near, tags), player(far, tags)),
+        (names[near], names[far]),
         mover=None if position.is_over else position.turn ^ near,
         result=position._status() if position.is_over else "",
+        title=" · ".join([type(rules).__name__, *options]),
+        letters={
+            (side ^ near, pit): letter(side, pit) for side in Side for pit in range(rules.pits)
+        },
     )
 
 
-def player(side: Side, tags: Mapping[str, str]) -> str:
-    """A side, with the start of its player's name if the tags give one."""
+def player(side: Side, tags: Mapping[str, str], role: str = "") -> str:
+    """A side, with the start of its player's name if the tags give one, and with any `role`."""
     title = side.name.title()
-    name = re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", str(tags.get(title) or "")).strip()
-    return f"{title} ({name if len(name) <= 24 else name[:23] + '…'})" if name else title
+    known = ", ".join(filter(None, map(_brief, [str(tags.get(title) or ""), role])))
+    return f"{title} ({known})" if known else title
+
+
+def _brief(name: str) -> str:
+    name = re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", name).strip()
+    return name if len(name) <= 24 else name[:23] + "…"
 
 
 def some(count: int, noun: str) -> str:

@@ -12,10 +12,13 @@ from awale._hints import Spot
 from awale._pictures.shapes import box, line, pill, quote, stroke, text
 
 _PITCH, _RADIUS, _HEIGHT = 76, 32, 344
+# A titled picture has a line more above and below. Past this width its words grow with it, so that
+# they can still be read in a narrow window.
+_EXTRA_LINE, _PLAIN_WIDTH = 24, 540
 _MIDDLE, _ROW_OFFSET, _LANE_OFFSET = 160, 66, 14
 _WOOD, _RIM, _BOWL, _GROOVE = "#7a4a26", "#4a2a12", "#3f2410", "#b98a5c"
 _TEXT, _MUTED, _INK = "#fff8ec", "#ecd2b0", "#2a1708"
-_SEED, _SOWN, _TAKEN = "#e9dcc0", "#ffc933", "#ff9d8a"
+_SEED, _SOWN, _TAKEN, _SWEPT = "#e9dcc0", "#ffc933", "#ff9d8a", "#9fe3a6"
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 
@@ -45,27 +48,45 @@ class Scene:
     last: Spot | None = None
     lapped: bool = False
     captured: Mapping[Spot, int] = field(default_factory=dict)
+    title: str = ""
+    note: str = ""  # a second line of the caption, under a title
+    letters: Mapping[Spot, str] = field(default_factory=dict)
+    swept: Mapping[Spot, int] = field(default_factory=dict)  # what pits lost and stores gained
+
+    @property
+    def pits(self) -> int:
+        return len(self.rows[0]) - 1
+
+    @property
+    def width(self) -> int:
+        return max(_PITCH * self.pits + 188, 500)
+
+    def sized(self, size: int) -> int:
+        """The `size` of some words, or a length that goes with them."""
+        return round(size * max(self.width / _PLAIN_WIDTH, 1)) if self.title else size
 
 
 def render(scene: Scene) -> Svg:
     """Draw `scene`."""
-    pits = len(scene.rows[0]) - 1
-    width = max(_PITCH * pits + 188, 500)
+    pits, width, extra = scene.pits, scene.width, _EXTRA_LINE if scene.title else 0
+    height = _HEIGHT + 2 * extra
     rows = [
         f"{name}: {' '.join(map(str, row))}"
         for name, row in zip(scene.names, scene.rows, strict=True)
     ]
-    summary = ". ".join(filter(None, [*rows, scene.caption, scene.badge, scene.result]))
+    lines = [scene.title, *rows, scene.caption, scene.note, scene.badge, scene.result]
+    summary = ". ".join(filter(None, lines))
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{-width // 2} 0 {width} {_HEIGHT}" '
-        f'width="{width}" height="{_HEIGHT}" style="max-width:100%;height:auto" '
+        '<svg xmlns="http://www.w3.org/2000/svg" '
+        f'viewBox="{-width // 2} {-extra} {width} {height}" '
+        f'width="{width}" height="{height}" style="max-width:100%;height:auto" '
         f'font-family="system-ui,sans-serif" text-anchor="middle" role="group" '
         f'aria-label="{quote(summary)}">',
-        box(0, _HEIGHT / 2, width - 3, _HEIGHT - 3, 26, _WOOD, stroke(_RIM, 3)),
+        box(0, _HEIGHT / 2, width - 3, height - 3, 26, _WOOD, stroke(_RIM, 3)),
         *_direction(pits),
-        *(_hollow(scene, (row, index)) for row in (0, 1) for index in range(pits + 1)),
+        *(hollow(scene, (row, index)) for row in (0, 1) for index in range(pits + 1)),
         *_path(scene, pits),
-        *_words(scene, width),
+        *_words(scene),
         "</svg>",
     ]
     return Svg("".join(parts))
@@ -79,7 +100,7 @@ def _centre(spot: Spot, pits: int) -> tuple[float, float]:
     return (x + sign * 8, _MIDDLE) if index == pits else (x, _MIDDLE + sign * _ROW_OFFSET)
 
 
-def _stop(spot: Spot, pits: int) -> tuple[float, float]:
+def stop(spot: Spot, pits: int) -> tuple[float, float]:
     """Where the track between the rows passes `spot`."""
     sign = -1 if spot[0] else 1
     x, _ = _centre(spot, pits)
@@ -91,7 +112,7 @@ def _track(start: Spot, end: Spot, pits: int) -> str:
     loop = [(row, index) for row in (0, 1) for index in range(pits + 1)]
     first = loop.index(start)
     steps = (loop.index(end) - first - 1) % len(loop) + 1
-    stops = (_stop(loop[(first + step) % len(loop)], pits) for step in range(steps + 1))
+    stops = (stop(loop[(first + step) % len(loop)], pits) for step in range(steps + 1))
     return "M" + "L".join(f"{x:g} {y:g}" for x, y in stops)
 
 
@@ -99,15 +120,15 @@ def _direction(pits: int) -> Iterator[str]:
     yield line(_track((0, 0), (0, 0), pits), _GROOVE, 1.5)
     for row, sign in ((0, 1), (1, -1)):
         for index in range(max(pits - 1, 1)):
-            x, y = _stop((row, index), pits)
+            x, y = stop((row, index), pits)
             x += sign * (_PITCH / 2 if pits > 1 else 0)
             yield line(f"M{x - 3 * sign:g} {y - 5:g}l{6 * sign} 5l{-6 * sign} 5", _MUTED, 2)
 
 
-def _hollow(scene: Scene, spot: Spot) -> str:
+def hollow(scene: Scene, spot: Spot) -> str:
     """A pit or a store, with its seeds, its count and its number."""
     row, index = spot
-    pits, count = len(scene.rows[0]) - 1, scene.rows[row][index]
+    pits, count = scene.pits, scene.rows[row][index]
     x, y = _centre(spot, pits)
     out, is_store = -1 if row else 1, index == pits
     half = _ROW_OFFSET + _RADIUS if is_store else _RADIUS
@@ -119,32 +140,51 @@ def _hollow(scene: Scene, spot: Spot) -> str:
         ring = stroke(_SOWN, 3) if spot in (scene.played, scene.last) else stroke(_RIM, 2)
     if spot == scene.played:
         ring += ' stroke-dasharray="7 5"'
-    taken = scene.captured.get(spot)
+    taken, swept, new = scene.captured.get(spot), scene.swept.get(spot, 0), scene.sown.get(spot, 0)
+    heap = x, y - 4 * out
+    if letter := scene.letters.get(spot):
+        label = f"{letter} {label}"
     parts = [
         f'<g data-row="{row}" data-index="{index}" role="img" aria-label="{quote(name)}">',
         f"<title>{quote(name)}</title>",
         box(x, y, 2 * _RADIUS, 2 * half, _RADIUS, _BOWL, ring),
-        *_seeds(x, y - 4 * out, count, scene.sown.get(spot, 0), is_store),
+        *_seeds(*heap, count, new, is_store),
+        *_seeds(*heap, 0 if is_store else swept, new, is_store, gone=True),
         text(x, y, f"\N{MINUS SIGN}{taken}", 17, _TAKEN, bold=True) if taken else "",
-        pill(x, y + out * (half - 2), _short(count), 14, _TEXT, _INK),
-        text(x, y + out * (half + 20), label, 12, _MUTED),
+        pill(x, y - out * (half - 2), f"+{swept}", scene.sized(13), _SWEPT, _INK)
+        if is_store and swept
+        else "",
+        pill(x, y + out * (half - 2), _short(count), scene.sized(14), _TEXT, _INK),
+        text(x, y + out * (half + 20), label, scene.sized(12), _MUTED),
         "</g>",
     ]
     return "".join(parts)
 
 
-def _seeds(x: float, y: float, count: int, new: int, is_store: bool) -> Iterator[str]:
+def hand(count: int) -> str:
+    """Seeds on their way, around the origin."""
+    palm = f'<circle r="{min(12 + 5 * math.sqrt(count), 28):.1f}" fill="{_INK}" opacity="0.7"/>'
+    return palm + "".join(_seeds(0, 0, count, count, False)) if count else ""
+
+
+def _seeds(
+    x: float, y: float, count: int, new: int, is_store: bool, *, gone: bool = False
+) -> Iterator[str]:
     """A heap that stops growing when the hollow is full. The `new` seeds lie on top."""
     shown = min(count, 90 if is_store else 30)
     spread = min(6.0, 21 / math.sqrt(max(shown, 1)))
     stretch = max(1.0, min(3.4, shown / 14)) if is_store else 1.0
     for seed in range(shown):
         distance, angle = spread * math.sqrt(seed + 0.5) * (shown > 1), seed * _GOLDEN_ANGLE
-        fill = _SOWN if (shown - seed) * count <= new * shown else _SEED
+        is_new = (shown - seed) * count <= new * shown
+        if gone:
+            fill, edge = _BOWL, _SOWN if is_new else _SWEPT
+        else:
+            fill, edge = _SOWN if is_new else _SEED, _INK
         yield (
             f'<circle cx="{x + distance * math.cos(angle):.1f}" '
             f'cy="{y + stretch * distance * math.sin(angle):.1f}" r="4.6" '
-            f'fill="{fill}" stroke="{_INK}"/>'
+            f'fill="{fill}" stroke="{edge}"/>'
         )
 
 
@@ -152,11 +192,11 @@ def _path(scene: Scene, pits: int) -> Iterator[str]:
     """The way from the pit played to the last seed, with what each place gained or lost."""
     if scene.played is None or scene.last is None:
         return
-    x, y = _stop(scene.played, pits)
+    x, y = stop(scene.played, pits)
     end = scene.played if scene.lapped else scene.last
     yield line(_track(scene.played, end, pits), _SOWN, 3)
     yield line(f"M{x:g} {y:g}v{-19 if scene.played[0] else 19}", _SOWN, 3)
-    (x, y), (to_x, to_y) = _stop(scene.last, pits), _centre(scene.last, pits)
+    (x, y), (to_x, to_y) = stop(scene.last, pits), _centre(scene.last, pits)
     angle = math.degrees(math.atan2(to_y - y, to_x - x))
     yield (
         f'<path d="M0 -1.5H16V-7L28 0L16 7V1.5H0Z" fill="{_SOWN}" '
@@ -164,23 +204,35 @@ def _path(scene: Scene, pits: int) -> Iterator[str]:
     )
     for spot, seeds in scene.sown.items():
         sign, fill, ink = ("+", _SOWN, _INK) if seeds > 0 else ("\N{MINUS SIGN}", _INK, _TEXT)
-        yield pill(*_stop(spot, pits), sign + _short(abs(seeds)), 11, fill, ink)
+        yield pill(*stop(spot, pits), sign + _short(abs(seeds)), scene.sized(11), fill, ink)
 
 
-def _words(scene: Scene, width: int) -> Iterator[str]:
+def _words(scene: Scene) -> Iterator[str]:
+    edge, size = scene.width / 2, scene.sized(13)
     for row, y in ((0, 299), (1, 21)):
-        name = scene.names[row]
+        name, y = scene.names[row], y + (size - 13) * (-1 if row else 1)
         if row == scene.mover:
-            yield pill(0, y, f"{name} to move", 13, _TEXT, _INK)
+            yield pill(0, y, f"{name} to move", size, _TEXT, _INK)
         else:
             # On a narrow board, the far name makes room for the result.
-            x = min(0, width / 2 - 340) if row and scene.result else 0
-            yield text(x, y, name, 13, _TEXT, bold=True)
-    yield text(0, 324, scene.caption, 13, _TEXT)
+            room = edge - size * (14.5 + 0.3 * len(name))
+            yield text(min(0, room) if row and scene.result else 0, y, name, size, _TEXT, bold=True)
     if scene.result:
-        yield pill(width / 2 - 104, 21, scene.result, 13, _SOWN, _INK)
+        yield pill(edge - 8 * size, 34 - size, scene.result, size, _SOWN, _INK)
+    if scene.title:
+        for y, words, ink in [
+            (-7, scene.title, _MUTED),
+            (328, scene.caption, _TEXT),
+            (350, scene.note, _TEXT),
+        ]:
+            if words:
+                fitting = min(size, int((scene.width - 30) / (0.58 * len(words))))
+                yield text(0, y, words, fitting, ink, bold=y < 0)
+    else:
+        yield text(0, 324, scene.caption, size, _TEXT)
     if scene.badge:
-        yield pill(width / 2 - 62, 323, scene.badge, 13, _SOWN, _INK)
+        x, y = (0, 350) if scene.title else (edge - 62, 323)
+        yield pill(x, y, scene.badge, size, _SOWN, _INK)
 
 
 def _short(count: int) -> str:

@@ -6,10 +6,10 @@ brackets: `[review ??: ...]`.
 """
 
 import re
-from dataclasses import replace
 
 from awale._core import Game, Position
 from awale._review.verdict import Verdict, value_before
+from awale._values import letter
 
 _MARGIN = r"~?[+-]?\d+"
 _OWN_WORDS = re.compile(
@@ -21,7 +21,7 @@ _TURNS_OF_A_LINE = 4
 
 def better_letter(verdict: Verdict) -> str:
     """The letter of the best pit."""
-    return replace(verdict.move, pit=verdict.best).letter
+    return letter(verdict.move.side, verdict.best)
 
 
 def margin(value: int, *, exact: bool) -> str:

@@ -83,7 +83,7 @@ class Review(Sequence[Verdict]):
         """Each move with its number in the record, and its mark."""
         return [
             f"{number}{'...' if each.move.side else '.'} {each.move.letter}{each.mark}"
-            for number, each in zip(self._game._numbers(1), self, strict=True)
+            for (number, _), each in zip(self._game._numbered(1), self, strict=True)
         ]
 
     def _rows(self) -> list[tuple[str, ...]]:

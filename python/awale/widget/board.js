@@ -1,80 +1,62 @@
 // Shows the views that the kernel sends, and reports clicks and keys. It knows no rule.
+// It is loaded after parts.js and film.js, as one module.
 
-const BUTTONS = [
-  ["first", "«", "First position"],
-  ["back", "‹", "Step back"],
-  ["forward", "›", "Step forward"],
-  ["last", "»", "Latest position"],
-  ["undo", "Undo", "Undo"],
-  ["go", "Engine, move", "Engine, move"],
-  ["hint", "Hint", "Hint"],
-  ["new", "New game", "New game"],
-];
 const KEYS = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last" };
 const STEPS = Object.values(KEYS);
-// The engine may answer at once, so each move before its answer stays for at least this long.
-const HOLD_MS = 600;
-
-function element(parent, tag, attributes) {
-  const child = parent.appendChild(document.createElement(tag));
-  for (const [name, value] of Object.entries(attributes)) child.setAttribute(name, value);
-  return child;
-}
+// The opponent may answer at once, so each move before its answer stays for at least this long.
+const HOLD_MS = 450;
 
 function render({ model, el }) {
-  const root = element(el, "div", {
-    class: "awale",
-    tabindex: 0,
-    role: "group",
-    "aria-label": "Mancala board. Press a pit's number to play it.",
-  });
-  const picture = element(root, "div", {});
-  const bar = element(root, "div", { class: "awale-bar" });
-  const status = element(root, "div", { class: "awale-status", role: "status" });
-  for (const [action, text, label] of BUTTONS) {
-    const attributes = { type: "button", "data-action": action, "aria-label": label, title: label };
-    element(bar, "button", attributes).textContent = text;
-  }
-
+  const parts = build(el);
+  const { root, picture, menu } = parts;
+  // The views that are yet to be shown. The first may have its film running.
   const waiting = [];
   // The kernel takes one message for each view, so quick steps queue. The first has been sent.
   const steps = [];
   let view;
-  let hold = null;
+  // Ends the film or the pause that is under way.
+  let stop = null;
 
-  function showNext() {
-    hold = null;
-    if (!waiting.length) return;
-    view = waiting.shift();
-    // The focus stays on the board when what had it goes.
-    if (root.querySelector('svg :focus, [data-action="go"]:focus')) {
-      root.focus({ preventScroll: true });
-    }
-    picture.innerHTML = view.svg;
-    status.textContent = view.status;
-    const pit = (index) => picture.querySelector(`[data-row="${view.row}"][data-index="${index}"]`);
-    for (const index of view.pits) {
-      pit(index).setAttribute("role", "button");
-      pit(index).setAttribute("tabindex", 0);
-      pit(index).dataset.action = "play";
-    }
-    if (view.hint !== null) pit(view.hint).classList.add("awale-hint");
-    // Not `disabled`, which would throw the keyboard's focus off the board.
-    for (const button of bar.children) {
-      button.setAttribute("aria-disabled", !view.actions.includes(button.dataset.action));
-    }
+  function show(next) {
+    view = next;
+    fill(parts, view);
     steps.shift();
     sendStep();
-    if (view.busy) hold = setTimeout(showNext, HOLD_MS);
-    else showNext();
+  }
+
+  function showNext() {
+    show(waiting.shift());
+    const pause = setTimeout(advance, HOLD_MS);
+    stop = () => clearTimeout(pause);
+    if (view.busy) return;
+    stop();
+    advance();
+  }
+
+  function advance() {
+    stop = null;
+    if (!waiting.length) return;
+    const isStill = !view || steps.length > 1 || matchMedia("(prefers-reduced-motion)").matches;
+    if (isStill || !waiting[0].film) return showNext();
+    if (picture.contains(document.activeElement)) root.focus({ preventScroll: true });
+    stop = playFilm(picture, waiting[0].film, showNext);
+  }
+
+  // Goes straight to the latest view, and tells whether that is another one.
+  function skip() {
+    stop?.();
+    stop = null;
+    const latest = waiting.splice(0).pop();
+    if (latest) show(latest);
+    return Boolean(latest);
   }
 
   function receive() {
     waiting.push(model.get("_view"));
-    if (hold === null) showNext();
+    if (stop === null) advance();
   }
 
-  const send = (action, pit) => model.send({ action, pit, revision: view.revision });
+  const send = (action, more) => model.send({ action, revision: view.revision, ...more });
 
   function sendStep() {
     while (steps.length && !view.actions.includes(steps[0])) steps.shift();
@@ -87,9 +69,19 @@ function render({ model, el }) {
 
   root.addEventListener("click", (event) => {
     const { action, index } = event.target.closest("[data-action]")?.dataset ?? {};
-    if (STEPS.includes(action)) step(action);
     // A double click's second half may land on a newer view.
-    else if (action && event.detail < 2) send(action, index && Number(index));
+    if (event.detail > 1 && !STEPS.includes(action)) return;
+    // A pit or a move that was clicked belongs to the view that has now gone.
+    if (skip() && index !== undefined) return;
+    if (STEPS.includes(action)) step(action);
+    else if (action === "save") view.actions.includes(action) && download(view.record);
+    else if (action) send(action, { [action === "play" ? "pit" : "index"]: Number(index ?? 0) });
+  });
+
+  menu.addEventListener("change", () => {
+    const index = menu.selectedIndex;
+    skip();
+    send("choose", { index });
   });
 
   // A notebook takes plain keys as commands, such as "dd" to delete the cell, so it must not see
@@ -99,26 +91,30 @@ function render({ model, el }) {
     const { key } = event;
     if (!(target instanceof Node && root.contains(target))) return;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (!(KEYS[key] || key.length === 1 || (key === "Enter" && !event.shiftKey))) return;
+    const isPlain = key.length === 1 || (key === "Enter" && !event.shiftKey);
+    if (!(KEYS[key] || isPlain || (target === menu && key.startsWith("Arrow")))) return;
     event.stopPropagation();
+    if (target === menu) return;
     const activates = key === "Enter" || key === " ";
-    if (activates && target.parentNode === bar) {
+    if (activates && target.tagName === "BUTTON") {
       // The browser clicks the button, and would go on while the key is held.
       if (event.repeat && !STEPS.includes(target.dataset.action)) event.preventDefault();
       return;
     }
     const pit = activates ? target.dataset.index : key;
-    if (KEYS[key]) step(KEYS[key]);
-    else if (!/^\d$/.test(pit)) return;
-    else if (!event.repeat) send("play", Number(pit));
+    if (!(KEYS[key] || activates || /^\d$/.test(pit))) return;
     event.preventDefault();
+    if (event.repeat && !KEYS[key]) return;
+    skip();
+    if (KEYS[key]) step(KEYS[key]);
+    else if (pit !== undefined) send("play", { pit: Number(pit) });
   }
 
   window.addEventListener("keydown", press, true);
   model.on("change:_view", receive);
   receive();
   return () => {
-    clearTimeout(hold);
+    stop?.();
     window.removeEventListener("keydown", press, true);
     model.off("change:_view", receive);
   };

@@ -181,9 +181,9 @@ impl Game {
         notes::game_of(py, py.detach(|| ogn::read(bytes, rules))?)
     }
 
-    /// The number that each move stands under in a record, from `first`.
-    fn _numbers(&self, first: u32) -> Vec<usize> {
-        self.with(|game| ogn::numbers(game, first as usize).collect())
+    /// Each move's number in a record, from `first`, and its word there.
+    fn _numbered(&self, first: u32) -> Vec<(usize, String)> {
+        self.with(|game| ogn::numbered(game, first as usize).collect())
     }
 
     /// The side to move or the result, in words.

@@ -21,7 +21,7 @@ mod write;
 
 pub use moves::pit_of_letter;
 pub use read::{Games, read};
-pub use write::{numbers, write};
+pub use write::{numbered, write};
 
 /// The longest text that is read or written.
 pub const MAX_BYTES: usize = 256 << 20;

@@ -43,12 +43,18 @@ pub fn write(record: &Record) -> Result<String> {
     Ok(text)
 }
 
-/// The number that each move stands under. A new one opens each of South's turns, replays included.
-pub fn numbers(game: &Game, first: usize) -> impl Iterator<Item = usize> {
-    game.history().iter().scan((first, Side::South), |(number, last), (played, _)| {
-        *number += usize::from((*last, played.side) == (Side::North, Side::South));
-        *last = played.side;
-        Some(*number)
+/// Each move as it is written with its gain, and the number that it stands under. A new number opens
+/// each of South's turns, replays included.
+pub fn numbered(game: &Game, first: usize) -> impl Iterator<Item = (usize, String)> {
+    let (mut number, mut last, mut before) = (first, Side::South, game.start());
+    game.history().iter().map(move |&(played, after)| {
+        number += usize::from((last, played.side) == (Side::North, Side::South));
+        let mut word = moves::letter(played).to_string();
+        if let gain @ 1.. = after.row(played.side).store() - before.row(played.side).store() {
+            word += &format!("+{gain}");
+        }
+        (last, before) = (played.side, after);
+        (number, word)
     })
 }
 
@@ -57,15 +63,13 @@ fn words(record: &Record, first: usize) -> Result<Vec<String>> {
     check(record)?;
     let Record { game, notes, .. } = record;
     let comment = |at| notes.comments.get(&at).map(|text| comments::write(text));
-    let (mut words, mut before, mut last_number) = (Vec::from_iter(comment(0)), game.start(), None);
-    for ((at, &(played, after)), number) in (1..).zip(game.history()).zip(numbers(game, first)) {
-        let mut word = String::new();
+    let (mut words, mut last_number) = (Vec::from_iter(comment(0)), None);
+    for ((at, (played, _)), (number, mut word)) in
+        (1..).zip(game.history()).zip(numbered(game, first))
+    {
         if last_number.replace(number) != Some(number) {
-            word = format!("{number}{} ", if played.side == Side::South { "." } else { "..." });
-        }
-        word.push(moves::letter(played));
-        if let gain @ 1.. = after.row(played.side).store() - before.row(played.side).store() {
-            word += &format!("+{gain}");
+            word =
+                format!("{number}{} {word}", if played.side == Side::South { "." } else { "..." });
         }
         words.push(word + notes.marks.get(&at).map_or("", |mark| mark.text()));
         words.extend(comment(at));
@@ -73,7 +77,6 @@ fn words(record: &Record, first: usize) -> Result<Vec<String>> {
             let within = |why| Error::Value(format!("in variations[{at}][{place}], {why}"));
             words.extend(parenthesised(self::words(variation, number).map_err(within)?));
         }
-        before = after;
     }
     Ok(words)
 }

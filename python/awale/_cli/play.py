@@ -1,0 +1,135 @@
+"""`awale play`."""
+
+import os
+import re
+import sys
+from collections.abc import Callable
+from datetime import date
+
+from awale._advice import hint
+from awale._bot import Bot
+from awale._cli.options import rules_for
+from awale._cli.streams import Parser, answer
+from awale._core import Game, IllegalMoveError, Position
+from awale._engine import Engine
+from awale._pictures.scenes import describe, notes_on
+from awale._records import read_games, write_games
+from awale._values import Side, letter
+
+_HELP = "Type a pit's letter or number, or undo, hint or quit."
+_HINT_SECONDS = 0.5
+_LONGEST_LINE = 4096
+
+
+def run(arguments: list[str]) -> str:
+    """Plays a game, and returns the last words."""
+    parser = Parser(prog="awale play", description=f"Play a game against the computer. {_HELP}")
+    add = parser.add_argument
+    add("fen", nargs="?", metavar="FEN", help="the position (default: the start)")
+    add("--rules", default="Kalah", metavar="TEXT", help="as in Oware (default: Kalah)")
+    add("--level", type=int, default=3, metavar="N", help="from 1, for a child, to 8 (default: 3)")
+    add("--side", choices=["south", "north"], default="south", type=str.lower, help="your side")
+    add("--save", metavar="FILE", help="add the game to this file of games, after every move")
+    options = parser.parse_args(arguments)
+    rules, bot = rules_for(options.rules, options.fen), Bot(options.level)
+    game = Game(rules if options.fen is None else Position.from_fen(options.fen, rules))
+    side = Side[options.side.upper()]
+    game.tags["Date"] = f"{date.today():%Y.%m.%d}"
+    game.tags[Side(1 - side).name.title()] = f"awale {bot._name()}"
+    save = _saver(options.save, game)
+    answer(f"{rules}: you are {side.name.title()}, against {bot._name()}.\n{_HELP}\n")
+    try:
+        _play(game, side, bot, save)
+    finally:
+        # Ctrl-C may have come between a move and its saving.
+        save()
+    return f"Saved in {options.save}\n" if options.save and game.moves else ""
+
+
+def _saver(path: str | None, game: Game) -> Callable[[], None]:
+    """What writes the game after those that the file holds. A bad file is refused at once."""
+    if path is None:
+        return lambda: None
+    try:
+        earlier = list(read_games(path)) if os.path.exists(path) else []
+    except ValueError as error:
+        raise ValueError(f"cannot add a game to {path!r}: {error}") from None
+
+    def save() -> None:
+        write_games(path, [*earlier, game] if game.moves else earlier)
+
+    save()
+    return save
+
+
+def _play(game: Game, side: Side, bot: Bot, save: Callable[[], None]) -> None:
+    engine = Engine()
+    while not game.outcome:
+        if game.position.turn != side:
+            game.push(bot(game))
+            answer(_news(game))
+        else:
+            answer(_board(game))
+            if not _take_turn(game, engine):
+                return
+        save()
+    answer(_board(game))
+
+
+def _take_turn(game: Game, engine: Engine) -> bool:
+    """Asks until a move is played or taken back, or returns False if the player leaves."""
+    side = game.position.turn
+    while (words := _ask(f"{side.name.title()}> ")) not in ("quit", "q", "exit"):
+        if words in ("hint", "h"):
+            answer(hint(engine, game, _HINT_SECONDS).words + "\n")
+        elif words in ("undo", "u"):
+            if any(move.side == side for move in game.moves):
+                while game.pop().side != side:
+                    pass
+                return True
+            answer("You have no move to take back.\n")
+        elif pit := _pit(words, side):
+            try:
+                game.push(int(pit) if pit.isdigit() else pit)
+                answer(_news(game))
+                return True
+            except IllegalMoveError as error:
+                answer(f"{error}.\n")
+        else:
+            moves = ", ".join(f"{letter(side, pit)} or {pit}" for pit in game.legal_moves())
+            answer(f"{_HELP}\nYou can play {moves}.\n")
+    return False
+
+
+def _pit(words: str, side: Side) -> str | None:
+    """A letter, a number, or both together as the board shows them."""
+    if (both := re.fullmatch(r"([a-g]) ?([0-9])", words)) is not None:
+        return both[1] if letter(side, int(both[2])).lower() == both[1] else None
+    return words if re.fullmatch(r"[a-g]|[0-9]{1,2}", words) else None
+
+
+def _ask(prompt: str) -> str:
+    """The next line in lower case; the end of the input quits."""
+    answer(prompt)
+    line = sys.stdin.buffer.readline(_LONGEST_LINE) if sys.stdin else b""
+    if not (line and sys.stdin.isatty()):
+        answer("\n")
+    return line.decode("utf-8-sig", "replace").strip().lower() if line else "quit"
+
+
+def _news(game: Game) -> str:
+    """The last move in words."""
+    move = game.moves[-1]
+    again = ", earning a replay" if move.replay and not game.outcome else ""
+    return ". ".join([f"{move.letter}: {describe(move)}{again}", *notes_on(game)]) + ".\n"
+
+
+def _board(game: Game) -> str:
+    """The diagram, with each pit's letter before its number."""
+    north, *rows, south, status = str(game).splitlines()
+    lines = [_lettered(north, Side.NORTH), *rows, _lettered(south, Side.SOUTH), status]
+    return "\n".join(["", *lines, ""])
+
+
+def _lettered(numbers: str, side: Side) -> str:
+    return re.sub(r" (\d)", lambda pit: letter(side, int(pit[1])) + pit[1], numbers)

@@ -1,0 +1,153 @@
+"""What is on a board, and what each of its controls does. It knows no browser."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from awale._advice import hint
+from awale._core import Game
+from awale._engine import Engine
+from awale._pictures.scenes import player
+from awale._review import Review
+from awale._values import Side
+from awale.widget import _study
+from awale.widget._opponents import Opponent
+from awale.widget._study import Place, end_of
+
+_REVIEW_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class News:
+    """What goes with one view of a session."""
+
+    busy: str = ""
+    words: str = ""
+    hint: int | None = None
+    moved: bool = False  # The position has just been reached by its last move.
+
+
+@dataclass
+class Session:
+    """Each action yields the news for each view that it wants shown, as it goes."""
+
+    game: Game
+    place: Place
+    near: Side
+    engine: Engine
+    seconds: float
+    opponents: list[Opponent]
+    chosen: int
+    opponent_side: Side | None
+    review: Review | None = None
+    warned: bool = False  # The last action was an Undo that would have dropped notes.
+
+    @property
+    def is_live(self) -> bool:
+        return self.place == end_of(self.game)
+
+    @property
+    def waits(self) -> bool:
+        """Whether the opponent is to move in the position shown."""
+        game = self.game
+        return self.is_live and not game.outcome and game.position.turn == self.opponent_side
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether a tag, such as that of a resignation, has ended the game."""
+        return "Result" in self.game.tags and self.game.result != "*"
+
+    def names(self) -> list[str]:
+        """South's and North's."""
+        role = self.opponents[self.chosen].name
+        return [player(side, self.game.tags, role * (side == self.opponent_side)) for side in Side]
+
+    def play(self, pit: int) -> Iterator[News]:
+        if self.is_live:
+            self.game.tags.pop("Result", None)
+        try:
+            self.place = _study.play(self.game, self.place, pit)
+        except ValueError as error:
+            yield News(words=f"{error}.")
+        else:
+            yield from self.answer(moved=True)
+
+    def answer(self, *, moved: bool = False) -> Iterator[News]:
+        """Plays the opponent's moves, for as long as it is to move."""
+        name, choose = self.opponents[self.chosen]
+        while choose and self.waits:
+            yield News(busy=f"{self.game.position.turn.name.title()} is thinking…", moved=moved)
+            try:
+                self.game.push(choose(self.game.copy()))
+            except Exception as error:
+                yield News(words=f"No move from {name}. {type(error).__name__}: {error!s:.300}.")
+                return
+            self.place, moved = end_of(self.game), True
+        yield News(moved=moved)
+
+    def go(self) -> Iterator[News]:
+        self.game.tags.pop("Result", None)
+        yield from self.answer()
+
+    def jump(self, place: Place) -> Iterator[News]:
+        moved, self.place = place.ply > 0 and place.back() == self.place, place
+        yield News(moved=moved)
+
+    def to_undo(self) -> range:
+        return _study.to_undo(self.game, self.place, self.opponent_side)
+
+    def undo(self) -> Iterator[News]:
+        numbers = self.to_undo()
+        self.warned = not self.warned and _study.has_notes(self.game, self.place, numbers)
+        if self.warned:
+            yield News(words="Undo would drop the notes there. Press it again to do so.")
+            return
+        if self.is_live:
+            self.game.tags.pop("Result", None)
+        self.place = _study.undo(self.game, self.place, numbers)
+        yield News()
+
+    def hint(self) -> Iterator[News]:
+        yield News(busy="Looking for a hint…")
+        pit, words = hint(self.engine, _study.up_to(self.game, self.place), self.seconds)
+        yield News(words=words, hint=pit)
+
+    def judge(self) -> Iterator[News]:
+        yield News(busy="Reviewing the game…")
+        self.review = self.engine.review(self.game, seconds=min(self.seconds, _REVIEW_SECONDS))
+        yield News(words=f"{self.review._summary()}.")
+
+    def forget_stale_review(self) -> None:
+        """A review holds for as long as the game begins with the moves that it judged."""
+        judged = [verdict.move for verdict in self.review or []]
+        if not judged or self.game.moves[: len(judged)] != judged:
+            self.review = None
+
+    def flip(self) -> Iterator[News]:
+        self.near = Side(1 - self.near)
+        yield News()
+
+    def choose(self, entry: int) -> Iterator[News]:
+        """A first opponent takes the side at the top."""
+        self.chosen = entry
+        if self.opponents[entry].choose is None:
+            self.opponent_side = None
+        elif self.opponent_side is None:
+            self.opponent_side = Side(1 - self.near)
+        yield from self.begin()
+
+    def resign(self) -> Iterator[News]:
+        turn = self.game.position.turn
+        loser = turn if self.opponent_side is None else Side(1 - self.opponent_side)
+        self.game.tags["Result"] = "0-1" if loser == Side.SOUTH else "1-0"
+        yield News(words=f"{loser.name.title()} resigned.")
+
+    def new(self) -> Iterator[News]:
+        old, self.game, self.place = self.game, Game(self.game.start), Place((), 0)
+        self.game.tags.update(
+            {name: old.tags[name] for name in ("South", "North") if name in old.tags}
+        )
+        yield from self.answer()
+
+    def begin(self) -> Iterator[News]:
+        """The opponent moves if it is its turn, unless the game is decided."""
+        yield from [News()] if self.is_decided else self.answer()

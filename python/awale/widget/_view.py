@@ -1,0 +1,90 @@
+"""All that the browser shows of a session."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from awale._core import Game
+from awale._pictures.film import film
+from awale._pictures.scenes import describe, game_scene
+from awale._pictures.svg import render
+from awale._review.annotate import better_letter, margin
+from awale.widget._moves import MoveList
+from awale.widget._session import News, Session
+from awale.widget._study import Place, end_of, line_at, up_to
+
+
+def view(session: Session, news: News) -> tuple[dict[str, Any], list[Place]]:
+    """The view, and the place that each index in its move list stands for."""
+    game, place, near, names = session.game, session.place, session.near, session.names()
+    shown, (record, fault) = up_to(game, place), _record(session)
+    # Notes that cannot be written cannot be listed or added to.
+    listed = up_to(game, end_of(game)) if fault else game
+    moves = MoveList(listed, {at: each.mark for at, each in enumerate(session.review or [], 1)})
+    can_play = not (news.busy or session.waits) and (session.is_live or not fault)
+    actions = {
+        "first": place.ply,
+        "back": place.ply,
+        "forward": place.ply < len(line_at(game, place).moves),
+        "last": not session.is_live,
+        "jump": True,
+        "undo": session.to_undo(),
+        "hint": not (shown.outcome or session.waits),
+        "go": session.waits,
+        "review": game.moves,
+        "choose": True,
+        "flip": True,
+        "resign": session.is_live and game.result == "*",
+        "save": not fault,
+        "new": True,
+    }
+    return {
+        "svg": str(render(game_scene(shown, near, names))),
+        "film": film(shown, near, names) if news.moved else None,
+        "status": " ".join(filter(None, [*_status(session, shown, news), fault])),
+        "busy": bool(news.busy),
+        "row": shown.position.turn ^ near,
+        "pits": shown.legal_moves() if can_play else [],
+        "hint": news.hint,
+        "actions": [action for action, allowed in actions.items() if allowed and not news.busy],
+        "words": moves.words,
+        "index": moves.places.index(place),
+        "graph": session.review._graph() if session.review else "",
+        "opponents": [opponent.name for opponent in session.opponents],
+        "chosen": session.chosen,
+        "record": record,
+    }, moves.places
+
+
+def _record(session: Session) -> tuple[str, str]:
+    """The text to save, which names the opponent, or else why there is none."""
+    game = session.game.copy()
+    if session.opponent_side is not None:
+        game.tags.setdefault(
+            session.opponent_side.name.title(), session.opponents[session.chosen].name
+        )
+    try:
+        return game.ogn(), ""
+    except (TypeError, ValueError) as error:
+        return "", f"The record cannot be written: {error}."
+
+
+def _status(session: Session, shown: Game, news: News) -> Iterator[str]:
+    """Where this is, the last turn with its replays, and what comes next."""
+    (path, ply), moves = session.place, shown.moves
+    if not session.is_live:
+        length = len(line_at(session.game, session.place).moves)
+        yield f"{'Variation, move' if path else 'Move'} {ply} of {length}."
+    start = max(ply - 1, 0)
+    while start and moves[start - 1].replay:
+        start -= 1
+    for move in moves[start:]:
+        yield describe(move) + (", earning a replay." if move.replay else ".")
+    if session.review and not path and 0 < ply <= len(session.review):
+        verdict = session.review[ply - 1]
+        if verdict.mark:
+            yield f"That loses {verdict.loss}; {better_letter(verdict)} was better."
+        yield f"South's margin is {margin(verdict.value, exact=verdict.exact)}."
+    yield news.words
+    yield news.busy or f"{shown._status()}."
+    if session.is_live and shown.result != "*" and not (news.busy or shown.outcome):
+        yield f"{shown.position.turn.name.title()} may play on."

@@ -1,0 +1,121 @@
+// The board's elements. Text from the kernel goes in as text, and only its pictures as markup.
+
+const BARS = [
+  [
+    ["first", "«", "First position"],
+    ["back", "‹", "Step back"],
+    ["forward", "›", "Step forward"],
+    ["last", "»", "Latest position"],
+    ["flip", "Flip"],
+    ["undo", "Undo"],
+    ["go", "Engine, move"],
+    ["hint", "Hint"],
+    ["resign", "Resign"],
+  ],
+  [
+    ["new", "New game"],
+    ["review", "Review"],
+    ["save", "Save", "Save the record"],
+  ],
+];
+
+function element(parent, tag, attributes, text = "") {
+  const child = parent.appendChild(document.createElement(tag));
+  for (const [name, value] of Object.entries(attributes)) child.setAttribute(name, value);
+  child.textContent = text;
+  return child;
+}
+
+function build(el) {
+  const root = element(el, "div", {
+    // A notebook would typeset a comment that holds dollar signs.
+    class: "awale tex2jax_ignore mathjax_ignore",
+    tabindex: 0,
+    role: "group",
+    "aria-label": "Mancala board. Press a pit's number to play it.",
+  });
+  const [main, side] = ["main", "side"].map((name) =>
+    element(root, "div", { class: `awale-${name}` }),
+  );
+  const picture = element(main, "div", { class: "awale-picture" });
+  const bars = [main, side].map((parent) => element(parent, "div", { class: "awale-bar" }));
+  const menu = element(bars[1], "select", { "aria-label": "Opponent", title: "Opponent" });
+  const buttons = BARS.flatMap((bar, at) =>
+    bar.map(([action, text, label = text]) => {
+      const names = { "data-action": action, "aria-label": label, title: label };
+      return element(bars[at], "button", { type: "button", ...names }, text);
+    }),
+  );
+  const status = element(main, "div", { class: "awale-status", role: "status" });
+  const graph = element(main, "div", { class: "awale-graph" });
+  const moves = element(side, "div", { class: "awale-moves", role: "group", "aria-label": "Moves" });
+  return { root, picture, menu, buttons, status, graph, moves };
+}
+
+function listMoves(parent, words, current) {
+  // The arrow keys follow a line, so Tab need only reach its first move.
+  const first = words.find(({ kind }) => kind === "move")?.index;
+  // A number stays on the line of its move.
+  let numbered = null;
+  for (const { kind, text, mark, index, words: inner } of words) {
+    if (kind === "variation") {
+      listMoves(element(parent, "div", { class: "awale-variation" }), inner, current);
+    } else if (kind === "move") {
+      const data = { "data-action": "jump", "data-index": index, "data-mark": mark };
+      const state = { tabindex: index === first ? 0 : -1, "aria-current": index === current };
+      element(numbered ?? parent, "button", { type: "button", ...data, ...state }, text + mark);
+      numbered = null;
+    } else if (kind === "number") {
+      numbered = element(parent, "span", { class: "awale-numbered" });
+      element(numbered, "span", { class: "awale-number" }, text);
+    } else {
+      element(parent, "span", { class: "awale-comment" }, text);
+    }
+    if (!numbered) parent.append(" ");
+  }
+}
+
+function hollow(picture, row, index) {
+  return picture.querySelector(`[data-row="${row}"][data-index="${index}"]`);
+}
+
+function fill({ root, picture, menu, buttons, status, graph, moves }, view) {
+  // The focus stays on the board when what had it goes.
+  if (root.querySelector(':is(svg, .awale-moves) :focus, [data-action="go"]:focus')) {
+    root.focus({ preventScroll: true });
+  }
+  picture.innerHTML = view.svg;
+  for (const index of view.pits) {
+    const pit = hollow(picture, view.row, index);
+    pit.setAttribute("role", "button");
+    pit.setAttribute("tabindex", 0);
+    pit.dataset.action = "play";
+  }
+  if (view.hint !== null) hollow(picture, view.row, view.hint).classList.add("awale-hint");
+  status.textContent = view.status;
+  // Not `disabled`, which would throw the keyboard's focus off the board.
+  for (const button of buttons) {
+    button.setAttribute("aria-disabled", !view.actions.includes(button.dataset.action));
+  }
+  if (!menu.length) for (const name of view.opponents) element(menu, "option", {}, name);
+  menu.selectedIndex = view.chosen;
+
+  graph.innerHTML = view.graph;
+  for (const point of graph.querySelectorAll("[data-move]")) {
+    Object.assign(point.dataset, { action: "jump", index: point.dataset.move });
+    point.setAttribute("aria-current", Number(point.dataset.move) === view.index);
+  }
+  const scrolled = moves.scrollTop;
+  moves.replaceChildren();
+  listMoves(moves, view.words, view.index);
+  // `scrollIntoView` would move the notebook too.
+  const top = moves.querySelector('[aria-current="true"]')?.offsetTop ?? 0;
+  moves.scrollTop = Math.min(Math.max(scrolled, top + 60 - moves.clientHeight), top - 30);
+}
+
+function download(text) {
+  const link = document.createElement("a");
+  link.href = `data:text/plain;charset=utf-8,${encodeURIComponent(text)}`;
+  link.download = "game.ogn";
+  link.click();
+}
