@@ -337,3 +337,10 @@ def test_bad_arguments_start_nothing(tmp_path, options, error, message):
 def test_a_journal_that_cannot_be_written_is_named(tmp_path):
     with pytest.raises(FileNotFoundError, match=r"cannot write .*missing"):
         Lagging().solve(MEDIUM, journal=tmp_path / "missing" / "j")
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a named pipe")
+def test_a_pipe_is_no_journal(tmp_path):
+    os.mkfifo(path := tmp_path / "pipe")
+    with ThreadPoolExecutor(1) as executor, pytest.raises(OSError, match="not a regular file"):
+        cluster.solve(Position(Kalah(3, 3)), executor, journal=path)

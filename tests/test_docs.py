@@ -8,11 +8,10 @@ import subprocess
 import sys
 import sysconfig
 
-import nbformat
 import pytest
-from nbclient import NotebookClient
 
 import awale
+import tour
 from helpers import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -72,16 +71,8 @@ def test_docstrings():
         check_session(getattr(awale, name, awale).__doc__, name, vars(awale).copy())
 
 
-def test_the_tour_runs_in_a_real_kernel(tmp_path, monkeypatch):
-    monkeypatch.setenv("JUPYTER_PATH", os.path.join(sys.prefix, "share", "jupyter"))
-    tour = nbformat.read(ROOT / "docs" / "tour.ipynb", as_version=4)
-    NotebookClient(tour, timeout=120, resources={"metadata": {"path": tmp_path}}).execute()
-    shown = {
-        kind
-        for cell in tour.cells
-        for output in cell.get("outputs", [])
-        for kind in output.get("data", [])
-    }
-    assert {"image/svg+xml", "image/png", "application/vnd.jupyter.widget-view+json"} <= shown
-    streams = [out.get("text", "") for cell in tour.cells for out in cell.get("outputs", [])]
-    assert "nodes, value +6" in "".join(streams)
+def test_the_tour_runs_in_a_real_kernel_and_gives_its_stored_outputs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    fresh = tour.executed()
+    assert "nodes, value +" in str(tour.shown(fresh)) and tour.WIDGET in str(tour.shown(fresh))
+    assert tour.shown(tour.lasting(fresh)) == tour.shown(tour.stored())

@@ -178,3 +178,8 @@ def test_a_film_sows_relays_captures_and_sweeps_in_order():
         [0, 0, 3, 0, 0, 0],
         [0, 0, 3, 0, 0, 3],
     ]
+
+
+def test_after_a_majority_in_kalah_it_still_shows_who_moves():
+    game = played(Position(Kalah(2), [1, 1, 9], [1, 1, 0]), 1)
+    assert {"South wins", "South to move", "REPLAY"} <= set(texts(game.svg()))

@@ -182,7 +182,7 @@ def test_the_result_is_the_outcomes_or_the_tags_or_a_majoritys(text, result, sta
     assert game.result == Game.from_ogn(game.ogn()).result == result
     assert str(game).endswith(status) and repr(game).endswith(f": {status}>")
     assert status in texts(game.svg())
-    assert ("to move" in game.svg()) == (result == "*")
+    assert ("to move" in game.svg()) == (not game.outcome and (result == "*" or not game.tags))
 
 
 @pytest.mark.parametrize(

@@ -251,3 +251,10 @@ def test_a_vector_game_with_starts_of_its_own():
     step = vector.reset()
     assert step.boards.tolist() == [[[1, 1, 3], [1, 1, 1]], [[1, 1, 2], [1, 1, 2]]]
     assert step.turn.tolist() == [0, 1]
+
+
+BOT_PICKLE = "gASVHgAAAAAAAACMBWF3YWxllIwDQm90lJOUSwOFlFKUSwdLAIaUYi4="
+
+
+def test_a_bot():
+    assert repr(pickle.loads(base64.b64decode(BOT_PICKLE))) == "Bot(3, seed=7)"

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from awale import Game, Kalah, Oware, read_games
+from awale import Kalah, Oware, read_games
 from helpers import command
 
 
@@ -51,16 +51,24 @@ def test_north_from_a_fen_until_the_input_ends(tmp_path):
 def test_adds_to_a_file_and_leaves_a_bad_one_alone(tmp_path):
     path = tmp_path / "games.ogn"
     path.write_text("1. F {Ama's} f *", "utf-16")
-    play(b"C\n", "--save", path)
     play(b"", "--save", path)
+    assert path.read_text("utf-16") == "1. F {Ama's} f *"
+    play(b"C\n", "--save", path)
     assert saved(path) == ["Ff", "C"] and next(read_games(path)).comments == {1: "Ama's"}
-    path.write_text("my shopping list")
-    status, out, err = command("play", "--save", path, data=b"C\n")
-    assert (status, out, path.read_text()) == (2, "", "my shopping list") and "cannot add" in err
+    for text in ("my shopping list", "[todo]"):
+        path.write_text(text)
+        status, out, err = command("play", "--save", path, data=b"C\n")
+        assert (status, out, path.read_text()) == (2, "", text) and "cannot add" in err
+
+
+def test_a_folder_does_not_hide_the_command(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "play").mkdir()
+    assert "you are South" in play(b"")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
-def test_ctrl_c_loses_no_move(tmp_path):
+def test_ctrl_c_and_a_second_player_lose_no_move(tmp_path):
     path, pipe = tmp_path / "games.ogn", subprocess.PIPE
     with subprocess.Popen(
         [sys.executable, "-m", "awale", "play", "--save", path],
@@ -71,9 +79,14 @@ def test_ctrl_c_loses_no_move(tmp_path):
         process.stdin.write(b"C\n")
         process.stdin.flush()
         next(line for line in process.stdout if b"earning a replay" in line)
+        next(line for line in process.stdout if b"to move" in line)
+        play(b"A\n", "--save", path, "--rules", "Kalah pits=2 seeds=2")
+        process.stdin.write(b"D\n")
+        process.stdin.flush()
+        next(line for line in process.stdout if b"South played" in line)
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 130
-    assert Game.from_ogn(path.read_text()).moves[0].letter == "C"
+    assert [letters[:2] for letters in saved(path)] == ["CD", "A"]
 
 
 @pytest.mark.parametrize(

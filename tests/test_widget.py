@@ -44,6 +44,7 @@ def test_two_people_play_to_the_end(rules):
     assert board.game is game and board._view["pits"] == []
     assert set(board._view["actions"]).isdisjoint({"forward", "hint", "go", "resign"})
     assert board._view["status"].endswith(f"{str(game).splitlines()[-1]}.")
+    assert "replay" not in board._view["status"].split(". ")[-2]
 
 
 def test_the_engine_opens_replays_and_answers():
@@ -200,6 +201,20 @@ def test_a_resigned_game_shows_its_result_until_play_goes_on():
     assert (sides(board), board.game.result) == ("SN", "*")
 
 
+def test_trying_a_move_or_one_undo_loses_no_result():
+    board = Board(Game.from_ogn("1. F f 1-0"))
+    send(board, "play", 0)
+    for _ in range(2):
+        send(board, "undo")
+        assert (sides(board), board.game.result) == ("SN", "1-0")
+    for action, result in [("undo", "*"), ("resign", "0-1"), ("undo", "*")]:
+        send(board, action)
+        assert (sides(board), board.game.result) == ("SN", result)
+    board = Board(Game.from_ogn("1. F 1-0"), opponent=lambda game: 9)
+    send(board, "go")
+    assert board.game.result == "1-0"
+
+
 def listed(words):
     """The move list as a record's text."""
     forms = {"comment": "{{{text}}}", "number": "{text}", "move": "{text}{mark}"}
@@ -298,6 +313,7 @@ def test_the_level_flipping_resigning_saving_and_a_new_game():
     send(board, "flip")
     assert counts(board._view["svg"])[0] == list(board.game.position.north)
     send(board, "resign")
+    send(board, "choose", 5)
     record = Game.from_ogn(board._view["record"])
     assert (record.moves, record.result, record.tags["North"]) == (
         board.game.moves,

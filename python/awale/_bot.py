@@ -8,7 +8,6 @@ from __future__ import annotations
 import random
 import reprlib
 import time
-from collections.abc import Mapping
 from functools import cache
 from operator import index
 from typing import NamedTuple, SupportsIndex, final
@@ -62,9 +61,7 @@ class Bot:
     __slots__ = ("_choices", "_level", "_seed")
 
     def __init__(self, level: SupportsIndex, *, seed: SupportsIndex | None = None) -> None:
-        self._level = _integer("level", level)
-        if self._level not in LEVELS:
-            raise ValueError(f"level must be from 1 to {LEVELS[-1]}, not {level}")
+        self._level = as_level("level", level)
         self._seed = None if seed is None else _integer("seed", seed)
         self._choices = 0
 
@@ -77,10 +74,9 @@ class Bot:
         # Python keeps only `random()` the same from version to version.
         dice = random.Random(None if self._seed is None else f"{self._seed:x} {self._choices}")
         if self._level == LEVELS[-1]:
-            values = _thought_out(game)
+            best = _thought_out(game)
         else:
-            values = _looked_at(game, _SIGHTS[type(game.start.rules)][self._level - 1], dice)
-        best = [pit for pit in sorted(values) if values[pit] == max(values.values())]
+            best = _looked_at(game, _SIGHTS[type(game.start.rules)][self._level - 1], dice)
         self._choices += 1
         return best[int(dice.random() * len(best))]
 
@@ -108,6 +104,13 @@ def _strongest() -> Engine:
     return Engine()
 
 
+def as_level(name: str, value: SupportsIndex) -> int:
+    """The argument `name`, if it is a level."""
+    if (level := _integer(name, value)) not in LEVELS:
+        raise ValueError(f"{name} must be from 1 to {LEVELS[-1]}, not {level}")
+    return level
+
+
 def _integer(name: str, value: SupportsIndex) -> int:
     try:
         return index(value)
@@ -115,31 +118,33 @@ def _integer(name: str, value: SupportsIndex) -> int:
         raise TypeError(f"{name} must be an integer, not {reprlib.repr(value)}") from None
 
 
-def _looked_at(game: Game, sight: _Sight, dice: random.Random) -> Mapping[int, int]:
-    """What each move seems to be worth."""
+def _looked_at(game: Game, sight: _Sight, dice: random.Random) -> list[int]:
+    """The moves that seem best."""
     if depth := sight.depths[int(dice.random() * len(sight.depths))]:
-        return _by_pit(_steady().search_moves(game, None, depth, _MOST_NODES))
+        return _as_good_as_first(_steady().search_moves(game, None, depth, _MOST_NODES))
     now, gains = game.position, {}
     for pit in now.legal_moves():
         after = now.play(pit)
         replay = after.turn == now.turn
         gain = after.board[not replay][-1] - now.board[0][-1] + replay
         gains[pit] = gain if dice.random() < sight.notices else 0
-    return gains
+    return [pit for pit, gain in gains.items() if gain == max(gains.values())]
 
 
-def _thought_out(game: Game) -> Mapping[int, int]:
+def _thought_out(game: Game) -> list[int]:
     """The engine's best move, and any that are known to be as good."""
     if len(game.moves) < _OPENING and game.start == Position(game.start.rules):
-        return _by_pit(_strongest().search_moves(game, seconds=_SECONDS))
+        return _as_good_as_first(_strongest().search_moves(game, seconds=_SECONDS))
     deadline = time.monotonic() + _SECONDS
     best = _strongest().search(game, seconds=_SECONDS)
     if best.exact and (spare := deadline - time.monotonic()) > 0:
         every = _strongest().search_moves(game, seconds=spare)
         if all(each.exact for each in every):
-            return _by_pit(every)
-    return _by_pit([best])
+            return _as_good_as_first(every)
+    return best.line[:1]
 
 
-def _by_pit(analyses: list[Analysis]) -> dict[int, int]:
-    return {each.line[0]: each.value for each in analyses}
+def _as_good_as_first(found: list[Analysis]) -> list[int]:
+    """A proven value may come before a higher estimate."""
+    best = found[0].value, found[0].exact
+    return sorted(each.line[0] for each in found if (each.value, each.exact) == best)

@@ -39,6 +39,7 @@ __all__ = [
     "_puzzle_wants_more",
     "_read_boards",
     "_read_rules",
+    "_start_build",
     "_start_proof",
     "_step_batch",
     "_trace_move",
@@ -228,16 +229,16 @@ class _Job(Generic[_Result]):
 @final
 class _Tablebase:
     @staticmethod
-    def start_build(
-        rules: Kalah | Oware, seeds: SupportsIndex, path: Path | None, threads: SupportsIndex | None
-    ) -> tuple[_Job[_Tablebase], int]: ...
-    @staticmethod
     def open(path: Path, verify: bool) -> _Tablebase: ...
     @property
     def rules(self) -> Kalah | Oware: ...
     @property
     def seeds(self) -> int: ...
     def probe(self, position: Position | Game) -> int: ...
+
+def _start_build(
+    rules: Kalah | Oware, seeds: SupportsIndex, path: Path | None, threads: SupportsIndex | None
+) -> tuple[_Job[_Tablebase], int]: ...
 
 @final
 class _Engine:

@@ -47,7 +47,7 @@ class Tablebase:
         """
         progress = _core._check_flag("progress", progress)
         file = None if path is None else absolute("path", path)
-        job, total = _core._Tablebase.start_build(rules, seeds, file, threads)
+        job, total = _core._start_build(rules, seeds, file, threads)
 
         def describe(job: "_core._Job[_core._Tablebase]") -> str | None:
             done = job.count()

@@ -1,13 +1,18 @@
 //! Many boards at once.
 
-/// The copy of a `function` that is compiled for so many `pits`, which is one of these sizes.
+/// The copy of a `function` that is compiled for so many `pits`: up to the most of any board, or of a
+/// `plain` one.
 macro_rules! sized {
-    ($pits:expr, $function:ident, $($size:literal)+) => {
-        [$($function::<$size>),+][$pits - 1]
-    };
     ($pits:expr, $function:ident) => {
-        sized!($pits, $function, 1 2 3 4 5 6 7)
+        sized!($pits, $function, crate::board::MAX_PITS, 1 2 3 4 5 6 7)
     };
+    ($pits:expr, plain $function:ident) => {
+        sized!($pits, $function, crate::rules::PLAIN_PITS, 1 2 3 4 5 6)
+    };
+    ($pits:expr, $function:ident, $most:path, $($size:literal)+) => {{
+        let copies: [_; $most] = [$($function::<$size>),+];
+        copies[$pits - 1]
+    }};
 }
 
 mod dice;

@@ -3,7 +3,6 @@
 //! Games are played in fixed chunks, each with a generator seeded from the seed and its own number,
 //! so the counts depend on neither the threads nor the processor.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rand_xoshiro::SplitMix64;
@@ -16,7 +15,7 @@ use crate::game::{Position, Side, Trail};
 use crate::rules::Moves;
 use crate::rules::kalah::Capture;
 use crate::rules::oware::GrandSlam;
-use crate::runtime::{Limits, accelerated, fan_out};
+use crate::runtime::{Limits, accelerated, share_out};
 
 /// A lane counts its games in a byte.
 const CHUNK: u64 = 128 * LANES as u64;
@@ -26,33 +25,21 @@ const MOVES_PER_LANE_GAME: u64 = 8;
 const OWARE_LANE_GAMES: u64 = 2 * LANES as u64;
 
 /// South's wins, draws and North's wins.
-pub type Tally = [u64; 3];
+pub type Outcomes = [u64; 3];
 
 /// Plays `games` games from `start`.
-pub fn playouts(start: Position, games: u64, seed: u64, limits: Limits) -> Result<Tally> {
+pub fn playouts(start: Position, games: u64, seed: u64, limits: Limits) -> Result<Outcomes> {
     limits.allow_steps(games.saturating_mul(MOVES_PER_LANE_GAME))?;
-    let (chunks, next, halted) = (games.div_ceil(CHUNK), AtomicU64::new(0), OnceLock::new());
     let (base, total) =
         (SplitMix64::seed_from_u64(seed).next_u64(), [const { AtomicU64::new(0) }; 3]);
-    fan_out(chunks.min(limits.threads() as u64) as usize, || {
-        while let chunk = next.fetch_add(1, Relaxed)
-            && chunk < chunks
-        {
-            let random = Generator::seed_from_u64(base.wrapping_add(chunk));
-            match play_chunk(start, CHUNK.min(games - chunk * CHUNK), random, limits) {
-                Ok(tally) => {
-                    for (total, count) in total.iter().zip(tally) {
-                        total.fetch_add(count, Relaxed);
-                    }
-                }
-                Err(halt) => {
-                    halted.get_or_init(|| halt);
-                    break;
-                }
-            }
-        }
-    });
-    halted.into_inner().map_or(Ok(total.map(AtomicU64::into_inner)), |halt| Err(halt.into()))
+    let play = |chunk| {
+        let random = Generator::seed_from_u64(base.wrapping_add(chunk));
+        let found = play_chunk(start, CHUNK.min(games - chunk * CHUNK), random, limits)?;
+        total.iter().zip(found).for_each(|(total, count)| _ = total.fetch_add(count, Relaxed));
+        Ok(())
+    };
+    share_out(games.div_ceil(CHUNK), limits, || true, play)?;
+    Ok(total.map(AtomicU64::into_inner))
 }
 
 fn play_chunk(
@@ -60,8 +47,7 @@ fn play_chunk(
     games: u64,
     mut random: Generator,
     limits: Limits,
-) -> std::result::Result<Tally, Halt> {
-    limits.check()?;
+) -> std::result::Result<Outcomes, Halt> {
     let (pits, random) = (start.rules().pits(), &mut random);
     match start.rules().moves() {
         Moves::Kalah(kalah) if kalah.is_plain() && !start.is_over() => {
@@ -69,25 +55,25 @@ fn play_chunk(
                 return Ok(as_last_lanes(start, games as usize, random));
             }
             let capture = kalah.options().capture;
-            Ok(sized!(pits, kalah_in_lanes, 1 2 3 4 5 6)(start, capture, games, random))
+            Ok(sized!(pits, plain kalah_in_lanes)(start, capture, games, random))
         }
         Moves::Oware(oware)
             if oware.is_plain() && !start.is_over() && games >= OWARE_LANE_GAMES =>
         {
             let grand_slam = oware.options().grand_slam;
-            sized!(pits, oware_in_lanes, 1 2 3 4 5 6)(start, grand_slam, games, random, limits)
+            sized!(pits, plain oware_in_lanes)(start, grand_slam, games, random, limits)
         }
         _ => one_by_one(start, games, random, limits),
     }
 }
 
 /// Adds a finished game.
-fn count(tally: &mut Tally, end: Position) {
+fn count(tally: &mut Outcomes, end: Position) {
     tally[end.leader().map_or(1, |winner| 2 * winner as usize)] += 1;
 }
 
 /// The tally of `games` from `start`, with these wins of the side that started, and these draws.
-fn tally_of(start: Position, games: u64, [wins, draws]: [u64; 2]) -> Tally {
+fn tally_of(start: Position, games: u64, [wins, draws]: [u64; 2]) -> Outcomes {
     let losses = games - wins - draws;
     if start.turn() == Side::South { [wins, draws, losses] } else { [losses, draws, wins] }
 }
@@ -124,8 +110,8 @@ fn one_by_one(
     games: u64,
     random: &mut Generator,
     limits: Limits,
-) -> std::result::Result<Tally, Halt> {
-    let (mut tally, mut trail, mut all_moves) = (Tally::default(), Trail::with_room(), 0);
+) -> std::result::Result<Outcomes, Halt> {
+    let (mut tally, mut trail, mut all_moves) = (Outcomes::default(), Trail::with_room(), 0);
     for _ in 0..games {
         limits.allow_steps(all_moves)?;
         let (end, moves) = play_out(start, std::iter::empty(), random, &mut trail);
@@ -136,8 +122,8 @@ fn one_by_one(
 }
 
 /// Up to [`DICE`] games, as [`kalah_in_lanes`] would play them in its last lanes, but without the others.
-fn as_last_lanes(start: Position, games: usize, random: &mut Generator) -> Tally {
-    let (mut tally, mut positions) = (Tally::default(), [start; DICE]);
+fn as_last_lanes(start: Position, games: usize, random: &mut Generator) -> Outcomes {
+    let (mut tally, mut positions) = (Outcomes::default(), [start; DICE]);
     let lanes = DICE - games..DICE;
     while !positions[lanes.clone()].iter().all(|position| position.is_over()) {
         let faces = faces((0..LANES / DICE).fold(0, |_, _| random.next_u64()));
@@ -157,7 +143,7 @@ fn kalah_in_lanes<const PITS: usize>(
     capture: Capture,
     games: u64,
     random: &mut Generator,
-) -> Tally {
+) -> Outcomes {
     let (mut lanes, mut faces) =
         (kalah::Lanes::<PITS>::new(start.board(), capture, games), [0; LANES]);
     while !lanes.results.is_complete() {
@@ -178,10 +164,11 @@ fn oware_in_lanes<const PITS: usize>(
     games: u64,
     random: &mut Generator,
     limits: Limits,
-) -> std::result::Result<Tally, Halt> {
+) -> std::result::Result<Outcomes, Halt> {
     limits.allow_long()?;
     let mut lanes = oware::Lanes::<PITS>::new(start.board(), grand_slam, games);
-    let (mut faces, mut given_up, mut trail) = ([0; LANES], Tally::default(), Trail::with_room());
+    let (mut faces, mut given_up, mut trail) =
+        ([0; LANES], Outcomes::default(), Trail::with_room());
     while !lanes.results.is_complete() {
         limits.allow_steps(0)?;
         roll_all(&mut faces, random);

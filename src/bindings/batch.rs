@@ -7,33 +7,33 @@ use std::sync::Arc;
 use numpy::{Element, PyReadonlyArrayDyn as In, PyReadwriteArrayDyn as Out};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::PyString;
 
-use super::convert::{self, Object};
-use super::position::{self, Position};
+use super::convert::Object;
 use crate::batch::arrays;
-use crate::batch::games::{self, Refusal, View, snapshot};
 use crate::batch::transitions::{self, Transitions};
-use crate::error::Error;
 use crate::game::{self, Side};
 use crate::puzzle::batch::{Count, Turns};
-use crate::runtime::{Lock, collect};
+use crate::runtime::collect;
 
 /// With fewer boards, waiting to get the GIL back could cost more than the work.
 const DETACH_BOARDS: usize = 1024;
 
-fn detached_if_large<T: Send>(py: Python<'_>, boards: usize, work: impl FnOnce() -> T + Send) -> T {
+pub fn detached_if_large<T: Send>(
+    py: Python<'_>,
+    boards: usize,
+    work: impl FnOnce() -> T + Send,
+) -> T {
     if boards < DETACH_BOARDS { work() } else { py.detach(work) }
 }
 
 /// The bowl or pit to play on each board. A negative one has wrapped to a large one.
-pub enum Moves<'py> {
+pub enum PitArray<'py> {
     Bytes(In<'py, u8>),
     Words(In<'py, u64>),
 }
 
 /// The derived conversion builds an exception for each variant that fails, which a step would feel.
-impl<'py> FromPyObject<'_, 'py> for Moves<'py> {
+impl<'py> FromPyObject<'_, 'py> for PitArray<'py> {
     type Error = PyErr;
 
     fn extract(value: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
@@ -46,7 +46,7 @@ impl<'py> FromPyObject<'_, 'py> for Moves<'py> {
 #[pyfunction(name = "_play_batch")]
 pub fn play_batch(
     rows: &Object,
-    num: Moves,
+    num: PitArray,
     mut replay: Out<u8>,
     most: u64,
 ) -> PyResult<Option<usize>> {
@@ -61,7 +61,7 @@ pub fn play_batch(
 
 fn play_as<T: Count + Element>(
     rows: &Object,
-    num: Moves,
+    num: PitArray,
     replay: &mut [u8],
     most: u64,
 ) -> PyResult<Option<usize>> {
@@ -79,8 +79,8 @@ fn play_as<T: Count + Element>(
     let (op_after, my_after) = (op_after.as_slice_mut()?, my_after.as_slice_mut()?);
     let turns = Turns { op: op.as_slice()?, my: my.as_slice()?, op_after, my_after, replay, most };
     Ok(match num {
-        Moves::Bytes(num) => play(rows.py(), turns, num.as_slice()?),
-        Moves::Words(num) => play(rows.py(), turns, num.as_slice()?),
+        PitArray::Bytes(num) => play(rows.py(), turns, num.as_slice()?),
+        PitArray::Words(num) => play(rows.py(), turns, num.as_slice()?),
     })
 }
 
@@ -137,113 +137,4 @@ pub fn read_boards<'py>(
         || Boards(Arc::new(positions)).into_bound_py_any(py),
         |row| row.into_bound_py_any(py),
     )
-}
-
-/// The arrays of a `Step`, with the booleans as bytes.
-type Arrays<'py> = (Out<'py, u8>, Out<'py, u8>, Out<'py, u8>, Out<'py, i8>, Out<'py, u8>);
-
-fn view<'a>(arrays: &'a mut Arrays) -> PyResult<View<'a>> {
-    Ok(View {
-        boards: arrays.0.as_slice_mut()?,
-        legal: arrays.1.as_slice_mut()?,
-        turn: arrays.2.as_slice_mut()?,
-        rewards: arrays.3.as_slice_mut()?,
-        done: arrays.4.as_slice_mut()?,
-    })
-}
-
-/// The state of a `VectorGame`.
-#[pyclass(name = "_Games", module = "awale._core", frozen)]
-pub struct Games {
-    games: Lock<games::Games>,
-    #[pyo3(get)]
-    start: Position,
-    #[pyo3(get)]
-    size: usize,
-}
-
-#[pymethods]
-impl Games {
-    #[new]
-    fn new(start: &Object, size: &Object) -> PyResult<Self> {
-        let (py, start, size) =
-            (start.py(), position::start(start)?, convert::size("size", size, 0, 1)?);
-        let games = Lock::new(detached_if_large(py, size, || games::Games::new(start, size))?);
-        Ok(Self { games, start: Position(start), size })
-    }
-
-    /// `starts` are for the games that are `chosen`, in order.
-    fn reset(
-        &self,
-        py: Python<'_>,
-        chosen: In<u8>,
-        starts: Option<&Boards>,
-        mut arrays: Arrays,
-    ) -> PyResult<()> {
-        let (mut view, chosen) = (view(&mut arrays)?, chosen.as_slice()?);
-        self.locked(py, |games| {
-            games.reset(chosen, starts.map_or(&[], |starts| &starts.0), &mut view)
-        })
-    }
-
-    /// Fills in the boards of the games that the last step ended.
-    fn final_boards(&self, py: Python<'_>, mut boards: Out<u8>) -> PyResult<()> {
-        let boards = boards.as_slice_mut()?;
-        self.locked(py, |games| games.final_boards(boards))
-    }
-
-    /// Returns the first game whose move is illegal, and its position.
-    fn step(
-        &self,
-        py: Python<'_>,
-        pits: Moves,
-        mut arrays: Arrays,
-    ) -> PyResult<Option<(usize, Position)>> {
-        let view = &mut view(&mut arrays)?;
-        let stepped = match pits {
-            Moves::Bytes(pits) => self.step_as(py, pits.as_slice()?, view)?,
-            Moves::Words(pits) => self.step_as(py, pits.as_slice()?, view)?,
-        };
-        match stepped {
-            Ok(()) => Ok(None),
-            Err(Refusal::Illegal(game, position)) => Ok(Some((game, Position(position)))),
-            Err(Refusal::Memory) => Err(games::no_room().into()),
-        }
-    }
-
-    fn save<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
-        // Unlike a returned `String`, this raises `MemoryError` instead of a panic.
-        PyString::from_bytes(py, self.locked(py, |games| snapshot::save(games))??.as_bytes())
-    }
-
-    fn restore(&self, py: Python<'_>, text: &Object) -> PyResult<()> {
-        let text = convert::text("the saved text", text)?;
-        Ok(self.locked(py, |games| snapshot::restore(games, text))??)
-    }
-}
-
-impl Games {
-    fn step_as<N: Count + Element>(
-        &self,
-        py: Python,
-        pits: &[N],
-        view: &mut View,
-    ) -> PyResult<Result<(), Refusal>> {
-        self.locked(py, |games| games.step(pits, view))
-    }
-
-    /// Waits for the games, unless their holder is a thread that a fork left behind.
-    fn locked<T: Send>(
-        &self,
-        py: Python,
-        work: impl FnOnce(&mut games::Games) -> T + Send,
-    ) -> PyResult<T> {
-        const FORKED: &str =
-            "another thread was using this VectorGame when the process forked; make a new one";
-        let result = detached_if_large(py, self.size, || match self.games.hold(|| Ok(()))? {
-            Some(mut held) => Ok(work(&mut held.value)),
-            None => Err(Error::Fault(FORKED)),
-        });
-        Ok(result?)
-    }
 }

@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
 
 use super::convert::Object;
+use super::tablebase::Tablebase;
 use super::values;
 use super::wait::TICK;
 use crate::engine::cluster::Proof;
@@ -19,7 +20,7 @@ pub enum Answer {
     Values(Vec<(usize, i32)>),
     Labels(Vec<i16>),
     Proof(Proof),
-    Tablebase(super::tablebase::Tablebase),
+    Tablebase(Tablebase),
 }
 
 /// Work under way. One thread waits for it, and may show its progress between waits.

@@ -17,9 +17,12 @@ mod checks;
 mod game;
 mod trace;
 
-mod job;
+mod games;
 mod tablebase;
 
+mod job;
+
+mod build;
 mod engine;
 
 mod cluster;
@@ -50,13 +53,15 @@ mod _core {
     #[pymodule_export]
     use super::{
         IllegalMoveError,
-        batch::{Boards, Games, play_batch, read_boards, step_batch},
+        batch::{Boards, play_batch, read_boards, step_batch},
+        build::start_build,
         checks::{
             check_board, check_bowls, check_flag, check_num, check_seconds, check_side, is_flag,
         },
         cluster::{Plan, check_workers, plan, start_proof},
         engine::Engine,
         game::{Game, Reader},
+        games::Games,
         job::Job,
         position::Position,
         puzzle::{play, puzzle_answer, puzzle_wants_more},
@@ -74,7 +79,7 @@ mod _core {
     const _MAX_PITS: usize = crate::board::MAX_PITS;
 
     #[pymodule_export]
-    const _MAX_NESTING: usize = crate::game::MAX_DEPTH;
+    const _MAX_NESTING: usize = crate::game::MAX_NESTING;
 
     #[pymodule_export]
     const _UNKNOWN_VALUE: i16 = crate::engine::labels::UNKNOWN;

@@ -66,8 +66,7 @@ pub fn trace_move(position: &Position, pit: &Object) -> PyResult<Trace> {
         (position.0.rules(), position.0.board(), legal_pit(position.0, pit)?);
     let (pits, after) = (rules.pits(), rules.play(before, played).board);
     let handfuls = rules.handfuls(before, played);
-    let sowing =
-        |&(from, seeds): &(Place, u8)| Sowing::from_place(rules.route(), pits, from, seeds.into());
+    let sowing = |&(from, seeds): &(Place, u8)| rules.sowing(from, seeds);
     let change = |place| -> i64 {
         let lifted = |&(from, seeds): &(Place, u8)| if from == place { seeds.into() } else { 0i64 };
         handfuls.iter().map(|handful| sowing(handful).share(place) as i64 - lifted(handful)).sum()

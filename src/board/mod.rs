@@ -1,9 +1,11 @@
 //! Where seeds lie and where they fall. No game's rules are stated here.
 
-mod effect;
 mod pits;
-mod row;
 mod sowing;
+
+mod row;
+
+mod effect;
 
 pub use effect::{Effect, Effects};
 pub use pits::Pits;

@@ -27,7 +27,7 @@ use crate::rules::{Moves, Rules};
 use crate::runtime::{Limits, Tally};
 
 /// The most seeds in play that any endgames hold.
-pub const MAX_SEEDS: usize = LEVELS - 1;
+pub const MAX_IN_PLAY: usize = LEVELS - 1;
 /// Fewer positions are not worth a second thread.
 const PARALLEL_SIZE: u64 = 100_000;
 /// The bytes that are copied, read or written between two looks at the limits.
@@ -58,7 +58,7 @@ enum Level {
 pub(crate) struct Cell(usize);
 
 impl Endgames {
-    /// No endgames yet, and room for those of up to `seeds` in play, which is at most [`MAX_SEEDS`].
+    /// No endgames yet, and room for those of up to `seeds` in play, which is at most [`MAX_IN_PLAY`].
     pub fn up_to(rules: Rules, seeds: usize) -> Result<Self> {
         Self::with_room(rules, Index::new(rules), seeds)
     }
@@ -99,7 +99,7 @@ impl Endgames {
         self.most
     }
 
-    /// The positions with up to so many `seeds` in play, which is at most [`MAX_SEEDS`].
+    /// The positions with up to so many `seeds` in play, which is at most [`MAX_IN_PLAY`].
     pub fn positions(&self, seeds: usize) -> u64 {
         self.index.len_up_to(seeds)
     }
@@ -184,7 +184,7 @@ impl Endgames {
         }
         let byte = i32::from(self.storage.bytes().get(self.index.of(board)));
         // A file that was opened unverified may hold anything.
-        (if self.rules.can_repeat() { byte } else { 2 * byte } - seeds).min(seeds)
+        (if self.rules.is_oware() { byte } else { 2 * byte } - seeds).min(seeds)
     }
 
     /// In Oware, the moves of perfect play until a capture or the end, give or take one, on a known
@@ -225,7 +225,6 @@ impl Level {
 }
 
 fn bytes_to_build(rules: Rules, index: &Index, seeds: usize) -> u64 {
-    let scratch =
-        if rules.can_repeat() && seeds > 0 { oware::Level::bytes(index, seeds) } else { 0 };
+    let scratch = if rules.is_oware() && seeds > 0 { oware::Level::bytes(index, seeds) } else { 0 };
     index.bytes_up_to(seeds) + scratch
 }

@@ -39,7 +39,7 @@ enum Pass {
     /// Settles the positions of a wave: losses if its number is even, and wins if it is odd.
     Wave { margin: u8, number: usize },
     /// Settles the rest.
-    Level,
+    Rest,
 }
 
 /// The positions that a wave has to look at, a bit each.
@@ -134,7 +134,7 @@ impl Level {
             Pass::Wave { margin, number } => {
                 self.fronts[number % 2].len = Tally::default();
                 if self.fronts[1 - number % 2].len.get() == 0 {
-                    if margin > 1 { Pass::Sources(margin - 1) } else { Pass::Level }
+                    if margin > 1 { Pass::Sources(margin - 1) } else { Pass::Rest }
                 } else if number + 1 < 2 * usize::from(OPEN) {
                     Pass::Wave { margin, number: number + 1 }
                 } else {
@@ -143,7 +143,7 @@ impl Level {
                     ));
                 }
             }
-            Pass::Level => return Ok(None),
+            Pass::Rest => return Ok(None),
         }))
     }
 }
@@ -171,7 +171,7 @@ impl Sweep<'_> {
             Pass::Exits => self.value_exits(places),
             Pass::Sources(margin) => self.find_sources(places, margin),
             Pass::Wave { margin, number } => return self.settle(chunk, margin, number, parents),
-            Pass::Level => return self.settle_as_level(places),
+            Pass::Rest => return self.settle_rest(places),
         }
         0
     }
@@ -282,7 +282,7 @@ impl Sweep<'_> {
     }
 
     #[inline(always)]
-    fn settle_as_level(&self, places: Range<usize>) -> u64 {
+    fn settle_rest(&self, places: Range<usize>) -> u64 {
         let open = places.filter(|&place| self.states.get(place) >= OPEN);
         let settle = |place| {
             self.values.set(place, self.level.seeds);

@@ -81,7 +81,7 @@ impl<'a> Bytes<'a> {
         }
     }
 
-    /// Changes a byte in one atomic step, unless `change` gives `None`. Returns the old byte if so.
+    /// Changes a byte in one atomic step, unless `change` gives `None`. Returns the old byte if it changed.
     #[inline(always)]
     pub fn update(self, place: usize, change: impl FnMut(u8) -> Option<u8>) -> Option<u8> {
         self.0[place].fetch_update(Relaxed, Relaxed, change).ok()

@@ -1,11 +1,10 @@
 //! The values of every move on many boards. Each thread takes whole boards.
 
 use std::sync::atomic::{AtomicI16, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::exact::Solver;
-use super::exact::questions::{self, Claim};
+use super::exact::{Claim, Solver, questions};
 use super::shelf::Shelf;
 use super::solve::{check_exact, check_reach};
 use super::timed::{self, Notes, Search, Style};
@@ -13,7 +12,7 @@ use super::{Clock, Engine, Progress};
 use crate::error::{Error, Halt, Result};
 use crate::game::{Position, Trail};
 use crate::rules::{Moves, Rules};
-use crate::runtime::{Limits, Tally, collect, fan_out};
+use crate::runtime::{Limits, Tally, collect, share_out};
 
 /// The value of a move that is illegal, or was not found in time.
 pub const UNKNOWN: i16 = i16::MIN;
@@ -85,10 +84,11 @@ impl Engine {
         let bytes = Notes::bytes_for_one_search(time.unwrap_or(Duration::MAX), depth);
         let (bytes, endgames) = (bytes.min(self.memory.for_notes()), self.tablebase_for(rules));
         share_out(
-            positions.len(),
+            positions.len() as u64,
             limits,
             || true,
             |row| {
+                let row = row as usize;
                 let (root, mut found) = (positions[row], Vec::new());
                 if !root.is_over() {
                     let moves = &root.legal().map(Some).collect::<Vec<_>>();
@@ -188,13 +188,13 @@ impl Labels<'_> {
         let limits = growing.with_deadline(None);
         while !open.is_empty() {
             let tried = AtomicUsize::new(0);
-            solver.share(seeds.into(), growing, |shared| {
+            solver.lend(seeds.into(), growing, |shared| {
                 share_out(
-                    open.len(),
+                    open.len() as u64,
                     limits,
                     || !shared.is_due(),
                     |at| {
-                        let (Open { row, time }, began) = (open[at], Instant::now());
+                        let (Open { row, time }, began) = (open[at as usize], Instant::now());
                         let limits = limits.with_deadline(began.checked_add(time.min(slice)));
                         let values = self.values_of(row, |claim| shared.bound(claim, limits));
                         match (in_time(values)?, time.checked_sub(began.elapsed())) {
@@ -224,28 +224,6 @@ impl Labels<'_> {
         let value = |pit| Ok((pit, questions::margin(root, Some(pit), &unseen, &mut bound)?));
         root.legal().map(value).collect()
     }
-}
-
-/// Calls `work` with each number below `size` in order, on all the threads, while it `goes_on`.
-fn share_out(
-    size: usize,
-    limits: Limits,
-    goes_on: impl Fn() -> bool + Sync,
-    work: impl Fn(usize) -> Result<()> + Sync,
-) -> Result<()> {
-    let (next, failure) = (AtomicUsize::new(0), OnceLock::new());
-    fan_out(limits.threads().min(size), || {
-        while goes_on()
-            && failure.get().is_none()
-            && let at = next.fetch_add(1, Relaxed)
-            && at < size
-        {
-            if let Err(error) = limits.check().map_err(Error::from).and_then(|()| work(at)) {
-                failure.get_or_init(|| error);
-            }
-        }
-    });
-    failure.into_inner().map_or(Ok(()), Err)
 }
 
 /// `None` if the time ran out.

@@ -1,7 +1,8 @@
 //! The engine: exact solutions, and timed search.
 
 mod busy;
-mod limits;
+mod clock;
+mod memory;
 mod progress;
 mod queue;
 mod shelf;
@@ -12,19 +13,20 @@ mod timed;
 mod tables;
 
 pub mod cluster;
-mod play;
 mod solve;
 
 pub mod labels;
+mod search;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU8;
 
-pub use limits::{Clock, MAX_DEPTH};
-pub use play::Question;
+pub use clock::{Clock, MAX_DEPTH};
+use memory::Memory;
 pub use progress::{Bounds, Progress};
+pub use search::Question;
 use shelf::Shelf;
-use tables::{Memory, Seat, Tables};
+use tables::{Seat, Tables};
 
 use crate::endgames::Endgames;
 use crate::error::Result;

@@ -3,10 +3,10 @@
 use std::fmt::Display;
 
 use super::exact::{Solver, questions};
+use super::memory::Memory;
 use super::shelf::Shelf;
-use super::tables::Memory;
 use super::{Analysis, Bounds, Clock, Engine, Progress};
-use crate::endgames::{Endgames, MAX_SEEDS};
+use crate::endgames::{Endgames, MAX_IN_PLAY};
 use crate::error::{Error, Halt, Result, refuse};
 use crate::game::{Position, Trail};
 use crate::rules::{Moves, Rules};
@@ -163,7 +163,7 @@ pub(super) fn check_reach(
     }
     limits.allow_long()?;
     let (mut remedy, endgames) = (remedy.to_owned(), shelf.best());
-    if seeds <= MAX_SEEDS
+    if seeds <= MAX_IN_PLAY
         && let bytes = endgames.bytes_to_build(seeds)
         && bytes <= installed_memory()
     {

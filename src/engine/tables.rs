@@ -1,10 +1,4 @@
 //! What an engine keeps between calls, for the last kind of game that it was asked about.
-//!
-//! ```text
-//! share of memory   endgames   exact transpositions   those, while copied   notes
-//! Kalah             7/16       2/5                    1/10                  1/32
-//! Oware             15/16                                                   1/32
-//! ```
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,6 +6,7 @@ use std::time::Duration;
 use once_cell::race::OnceBox;
 
 use super::exact::Solver;
+use super::memory::Memory;
 use super::shelf::Shelf;
 use super::timed::Notes;
 use crate::endgames::Endgames;
@@ -19,35 +14,6 @@ use crate::error::Result;
 use crate::rules::Rules;
 use crate::rules::kalah::Kalah;
 use crate::runtime::{Held, Limits, Lock};
-
-/// How an engine's memory is shared out.
-#[derive(Clone, Copy)]
-pub struct Memory {
-    pub bytes: usize,
-}
-
-impl Memory {
-    pub fn for_endgames(self, rules: Rules) -> usize {
-        self.bytes / 16 * Self::sixteenths_for_endgames(rules)
-    }
-
-    /// The least `memory_mb` whose endgames may take so many `bytes`.
-    pub fn megabytes_for_endgames(rules: Rules, bytes: u64) -> u64 {
-        (16 * bytes.div_ceil(Self::sixteenths_for_endgames(rules) as u64)).div_ceil(1 << 20)
-    }
-
-    fn sixteenths_for_endgames(rules: Rules) -> usize {
-        if rules.as_kalah().is_some() { 7 } else { 15 }
-    }
-
-    fn for_transpositions(self) -> usize {
-        self.bytes / 5 * 2
-    }
-
-    pub fn for_notes(self) -> usize {
-        self.bytes / 32
-    }
-}
 
 pub struct Tables {
     pub shelf: Shelf,

@@ -1,12 +1,14 @@
 //! A position with its history.
 
-mod position;
-mod record;
 mod side;
+
+mod position;
+
+mod record;
 mod trail;
 
 pub use position::{Advance, Position};
-pub use record::{MAX_DEPTH, Mark, Notes, Record, Tags};
+pub use record::{MAX_NESTING, Mark, Notes, Record, Tags};
 pub use side::Side;
 pub use trail::Trail;
 

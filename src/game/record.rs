@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Game;
 
 /// How deeply a record's variations may nest.
-pub const MAX_DEPTH: usize = 32;
+pub const MAX_NESTING: usize = 32;
 
 /// A record's tags in order, less those that the game itself gives.
 pub type Tags = Vec<(String, String)>;

@@ -24,7 +24,7 @@ pub static EMPTY: CostNetwork = Network::from_bytes(include_bytes!("proofs-empty
 
 /// That the mover gets at least `need` of the seeds in play.
 #[derive(Clone, Copy)]
-pub struct Claim {
+pub struct Query {
     /// An unfinished position, beyond the endgames.
     pub board: Board,
     /// From 1 to the seeds in play.
@@ -33,7 +33,7 @@ pub struct Claim {
     pub known: i32,
 }
 
-impl Claim {
+impl Query {
     /// The rows that it chooses.
     #[inline(always)]
     pub fn inputs(self) -> Inputs<INPUTS> {
@@ -44,7 +44,7 @@ impl Claim {
     }
 }
 
-/// What to expect of a [`Claim`]. Both are logarithms to base 2, in [`super::UNIT`]s.
+/// What to expect of a [`Query`]. Both are logarithms to base 2, in [`super::UNIT`]s.
 #[derive(Clone, Copy)]
 pub struct Forecast {
     /// The nodes that it takes to prove or refute, if no position recurs.
@@ -66,7 +66,7 @@ impl CostNetwork {
 
     /// Its forecast for a claim.
     #[inline]
-    pub fn forecast(&self, claim: Claim) -> Forecast {
+    pub fn forecast(&self, claim: Query) -> Forecast {
         let [cost, odds] = self.guesses(move || claim.inputs());
         Forecast { cost, odds }
     }

@@ -174,7 +174,7 @@ mod tests {
         compare::<_, _, _, 1>([&value::OWARE, &value::KALAH], value::inputs);
         compare::<_, _, _, 2>([&cost::STANDARD, &cost::EMPTY], |board| {
             let seeds = i32::from(board.in_play());
-            cost::Claim { board, need: seeds / 3, known: seeds / 2 }.inputs()
+            cost::Query { board, need: seeds / 3, known: seeds / 2 }.inputs()
         });
     }
 }

@@ -30,7 +30,13 @@ impl Reason {
 /// Whether a store holds more than half the seeds, so that the other cannot catch up.
 #[inline(always)]
 pub fn has_majority(board: Board) -> bool {
-    board.own.store().max(board.other.store()) > board.total() / 2
+    is_majority(board.own.store().max(board.other.store()), board.total())
+}
+
+/// Whether so many `seeds` are more than half of the `total`.
+#[inline(always)]
+pub const fn is_majority(seeds: u8, total: u8) -> bool {
+    seeds > total / 2
 }
 
 /// A side's score at the end: it takes the seeds that are `left` in its own pits.

@@ -8,12 +8,12 @@ pub mod oware;
 
 use std::fmt;
 
-pub use ending::{Reason, final_score, has_majority, swept};
+pub use ending::{Reason, final_score, has_majority, is_majority, swept};
 use kalah::Kalah;
 pub use options::{Choice, Setting, Value};
 use oware::Oware;
 
-use crate::board::{Board, MAX_PITS, MAX_SEEDS, Pits, Place, Route};
+use crate::board::{Board, MAX_PITS, MAX_SEEDS, Pits, Place, Route, Sowing};
 use crate::error::{Result, refuse};
 
 /// The pits a side of the usual board.
@@ -142,6 +142,12 @@ impl Rules {
         self.seeds
     }
 
+    /// Whether the game is Oware, for work that differs by more than a rule.
+    #[inline(always)]
+    pub fn is_oware(self) -> bool {
+        matches!(self.variant, Variant::Oware(_))
+    }
+
     /// The game's moves, for a path that only Kalah has.
     #[inline]
     pub fn as_kalah(self) -> Option<Kalah> {
@@ -220,6 +226,11 @@ impl Rules {
     #[inline]
     pub fn route(self) -> Route {
         ask!(self, game => game.route())
+    }
+
+    /// The sowing of a handful of `seeds` that is lifted `from` a place.
+    pub fn sowing(self, from: Place, seeds: u8) -> Sowing {
+        Sowing::from_place(self.route(), self.pits(), from, seeds.into())
     }
 
     /// Whether a side can move twice running.

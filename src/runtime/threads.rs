@@ -1,8 +1,11 @@
 //! Threads that last only as long as their work. A pool's would be missing in a forked child.
 
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::thread;
 
-use super::Stop;
+use super::{Limits, Stop};
+use crate::error::{Error, Result};
 
 /// A thread whose stack holds the deepest recursion in this crate.
 pub(super) fn worker() -> thread::Builder {
@@ -35,4 +38,26 @@ pub fn fan_out(threads: usize, work: impl Fn() + Sync) {
         }
         work();
     });
+}
+
+/// Calls `work` with each number below `size` in order, on all the threads, while it `goes_on`.
+pub fn share_out(
+    size: u64,
+    limits: Limits,
+    goes_on: impl Fn() -> bool + Sync,
+    work: impl Fn(u64) -> Result<()> + Sync,
+) -> Result<()> {
+    let (next, failure) = (AtomicU64::new(0), OnceLock::new());
+    fan_out(size.min(limits.threads() as u64) as usize, || {
+        while goes_on()
+            && failure.get().is_none()
+            && let at = next.fetch_add(1, Relaxed)
+            && at < size
+        {
+            if let Err(error) = limits.check().map_err(Error::from).and_then(|()| work(at)) {
+                failure.get_or_init(|| error);
+            }
+        }
+    });
+    failure.into_inner().map_or(Ok(()), Err)
 }

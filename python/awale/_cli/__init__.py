@@ -28,6 +28,10 @@ def _run(arguments: list[str]) -> str:
         case ["solve", *rest]:
             return solve.run(rest)
         # Alone, the name may be that of a puzzle's file.
-        case [name, *rest] if name in _COMMANDS and (rest or not os.path.exists(name)):
+        case [name, *rest] if name in _COMMANDS and (rest or not _could_be_read(name)):
             return _COMMANDS[name](rest)
     return puzzle.run(arguments)
+
+
+def _could_be_read(name: str) -> bool:
+    return os.path.exists(name) and not os.path.isdir(name)

@@ -1,6 +1,5 @@
 """`awale play`."""
 
-import os
 import re
 import sys
 from collections.abc import Callable
@@ -9,12 +8,12 @@ from datetime import date
 from awale._advice import hint
 from awale._bot import Bot
 from awale._cli.options import rules_for
+from awale._cli.saving import Saver
 from awale._cli.streams import Parser, answer
 from awale._core import Game, IllegalMoveError, Position
 from awale._engine import Engine
-from awale._pictures.scenes import describe, notes_on
-from awale._records import read_games, write_games
 from awale._values import Side, letter
+from awale._words import last_turn, notes_on, standing
 
 _HELP = "Type a pit's letter or number, or undo, hint or quit."
 _HINT_SECONDS = 0.5
@@ -36,7 +35,9 @@ def run(arguments: list[str]) -> str:
     side = Side[options.side.upper()]
     game.tags["Date"] = f"{date.today():%Y.%m.%d}"
     game.tags[Side(1 - side).name.title()] = f"awale {bot._name()}"
-    save = _saver(options.save, game)
+    save: Callable[[], None] = (
+        (lambda: None) if options.save is None else Saver(options.save, game).save
+    )
     answer(f"{rules}: you are {side.name.title()}, against {bot._name()}.\n{_HELP}\n")
     try:
         _play(game, side, bot, save)
@@ -44,22 +45,6 @@ def run(arguments: list[str]) -> str:
         # Ctrl-C may have come between a move and its saving.
         save()
     return f"Saved in {options.save}\n" if options.save and game.moves else ""
-
-
-def _saver(path: str | None, game: Game) -> Callable[[], None]:
-    """What writes the game after those that the file holds. A bad file is refused at once."""
-    if path is None:
-        return lambda: None
-    try:
-        earlier = list(read_games(path)) if os.path.exists(path) else []
-    except ValueError as error:
-        raise ValueError(f"cannot add a game to {path!r}: {error}") from None
-
-    def save() -> None:
-        write_games(path, [*earlier, game] if game.moves else earlier)
-
-    save()
-    return save
 
 
 def _play(game: Game, side: Side, bot: Bot, save: Callable[[], None]) -> None:
@@ -119,15 +104,14 @@ def _ask(prompt: str) -> str:
 
 def _news(game: Game) -> str:
     """The last move in words."""
-    move = game.moves[-1]
-    again = ", earning a replay" if move.replay and not game.outcome else ""
-    return ". ".join([f"{move.letter}: {describe(move)}{again}", *notes_on(game)]) + ".\n"
+    notes = "".join(f" {note}." for note in notes_on(game))
+    return f"{game.moves[-1].letter}: {last_turn(game)[-1]}{notes}\n"
 
 
 def _board(game: Game) -> str:
     """The diagram, with each pit's letter before its number."""
-    north, *rows, south, status = str(game).splitlines()
-    lines = [_lettered(north, Side.NORTH), *rows, _lettered(south, Side.SOUTH), status]
+    north, *rows, south, _ = str(game).splitlines()
+    lines = [_lettered(north, Side.NORTH), *rows, _lettered(south, Side.SOUTH), standing(game)]
     return "\n".join(["", *lines, ""])
 
 

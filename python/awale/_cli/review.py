@@ -6,9 +6,9 @@ from awale import _core
 from awale._cli.streams import Parser, answer, is_watched
 from awale._core import Game
 from awale._engine import Engine
-from awale._pictures.scenes import player
 from awale._records import read_games, write_games
 from awale._values import Side
+from awale._words import player
 
 
 def run(arguments: list[str]) -> str:

@@ -5,8 +5,9 @@ from itertools import product
 from typing import NamedTuple, TypedDict
 
 from awale._core import Game
+from awale._course import Course, last_course
 from awale._hints import Spot
-from awale._pictures.scenes import last_move, position_scene
+from awale._pictures.scenes import position_scene
 from awale._pictures.svg import hand, hollow, render, stop
 from awale._values import Side
 
@@ -40,8 +41,8 @@ class _Change(NamedTuple):
 
 def film(game: Game, near: Side, names: Sequence[str]) -> Film:
     """The last move of `game`."""
-    move, before, _ = last_move(game)
-    scene, changes = position_scene(before, near, names), list(_changes(game))
+    move, before, _, _ = course = last_course(game)
+    scene, changes = position_scene(before, near, names), list(_changes(course))
     first, held, frames = str(render(scene)), 0, []
     rows, sown = (list(scene.rows[0]), list(scene.rows[1])), dict[Spot, int]()
     scene.rows, scene.sown, scene.played = rows, sown, (move.side ^ near, move.pit)
@@ -61,23 +62,22 @@ def film(game: Game, near: Side, names: Sequence[str]) -> Film:
     return Film(svg=first, frames=frames)
 
 
-def _changes(game: Game) -> Iterator[_Change]:
+def _changes(course: Course) -> Iterator[_Change]:
     """The sowing with its relays, then the capture, then the sweep."""
-    move, _, trace = last_move(game)
+    move, before, trace, swept = course
     for lifted, falls in trace.handfuls:
         yield _Change(lifted, -len(falls), _PAUSE_MS)
         yield from (_Change(spot, 1, _SEED_MS) for spot in falls)
-    pits, rows = game.start.rules.pits, trace.rows
+    store = before.rules.pits
     if trace.captured:
         yield from (_Change(spot, -seeds, _PAUSE_MS) for spot, seeds in trace.captured[::-1])
-        yield _Change((0, pits), move.captured, 2 * _PAUSE_MS)
-    if not game.outcome:
-        return
-    gains = [game.outcome.scores[row ^ move.side] - rows[row][pits] for row in (0, 1)]
-    # Seeds that are split are all gathered first.
-    is_split = gains != [sum(row[:pits]) for row in rows]
-    for together in [(0, 1)] if is_split else [(0,), (1,)]:
-        for row, pit in product(together, range(pits)):
-            if rows[row][pit]:
-                yield _Change((row, pit), -rows[row][pit], _SEED_MS)
-        yield from (_Change((row, pits), gains[row], _PAUSE_MS) for row in together if gains[row])
+        yield _Change((0, store), move.captured, 2 * _PAUSE_MS)
+    # Unless each store gets just its own row, the hand gathers both first.
+    is_shared = any(sum(counts[:store]) != counts[store] for counts in swept)
+    for rows in [(0, 1)] if is_shared else [(0,), (1,)]:
+        for row, pit in product(rows, range(store)):
+            if swept[row][pit]:
+                yield _Change((row, pit), -swept[row][pit], _SEED_MS)
+        for row in rows:
+            if swept[row][store]:
+                yield _Change((row, store), swept[row][store], _PAUSE_MS)

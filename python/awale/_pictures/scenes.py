@@ -1,14 +1,16 @@
 """What each picture shows."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from typing import SupportsIndex
 
 from awale import _core
 from awale._core import Game, Position
+from awale._course import last_course
 from awale._hints import Counts, Spot
 from awale._pictures.svg import Scene, Svg, render
-from awale._values import Move, Side, letter
+from awale._values import Side, letter
+from awale._words import describe, notes_on, player, replays, some
 
 _REASONS = {
     "empty_row": "a row is empty",
@@ -67,12 +69,14 @@ def game_scene(game: Game, near: Side, names: Sequence[str]) -> Scene:
     """A game's position, with its last move and its outcome. `names` are South's and North's."""
     scene = position_scene(game.position, near, names)
     if game.result != "*":
-        scene.mover, scene.result = None, game._status()
+        scene.result = game._status()
+        # After a majority in Kalah, play goes on.
+        scene.mover = None if "Result" in game.tags else scene.mover
     ending = _REASONS[game.outcome.reason] if game.outcome else ""
     scene.caption = ending.capitalize()
     if not game.moves:
         return scene
-    move, _, trace = last_move(game)
+    move, _, trace, swept = last_course(game)
 
     def seen(spot: Spot) -> Spot:
         return spot[0] ^ move.side ^ near, spot[1]
@@ -84,41 +88,14 @@ def game_scene(game: Game, near: Side, names: Sequence[str]) -> Scene:
     relays = len(trace.handfuls) - 1
     scene.caption = describe(move) + (f", with {some(relays, 'relay')}" if relays else "")
     scene.caption += ending and f"; {ending}"
-    scene.badge = "REPLAY" if move.replay and not scene.result else ""
+    scene.badge = "REPLAY" if replays(game) and scene.mover is not None else ""
     scene.note = ". ".join(notes_on(game))
-    if game.outcome:
-        scene.swept = {
-            seen((row, index)): abs(scene.rows[seen((row, index))[0]][index] - count)
-            for row, counts in enumerate(trace.rows)
-            for index, count in enumerate(counts)
-        }
+    scene.swept = {
+        seen((row, index)): seeds
+        for row, counts in enumerate(swept)
+        for index, seeds in enumerate(counts)
+    }
     return scene
-
-
-def notes_on(game: Game) -> Iterator[str]:
-    """What the seeds alone would not tell of a game's last move."""
-    move, _, trace = last_move(game)
-    if trace.spared:
-        yield f"A grand slam captures nothing: {Side(1 - move.side).name.title()} keeps its seeds"
-    if game.outcome:
-        south, north = (
-            game.outcome.scores[side] - trace.rows[side ^ move.side][-1] for side in Side
-        )
-        if south or north:
-            yield f"The sweep added {south} for South and {north} for North"
-
-
-def last_move(game: Game) -> tuple[Move, Position, "_core._Trace"]:
-    """A game's last move, the position before it, and its course."""
-    before = game.copy()
-    move = before.pop()
-    return move, before.position, _core._trace_move(before.position, move.pit)
-
-
-def describe(move: Move) -> str:
-    """A move in words."""
-    capture = f" and captured {some(move.captured, 'seed')}" if move.captured else ""
-    return f"{move.side.name.title()} played pit {move.pit}{capture}"
 
 
 def position_scene(position: Position, near: Side, names: Sequence[str]) -> Scene:
@@ -135,20 +112,3 @@ def position_scene(position: Position, near: Side, names: Sequence[str]) -> Scen
             (side ^ near, pit): letter(side, pit) for side in Side for pit in range(rules.pits)
         },
     )
-
-
-def player(side: Side, tags: Mapping[str, str], role: str = "") -> str:
-    """A side, with the start of its player's name if the tags give one, and with any `role`."""
-    title = side.name.title()
-    known = ", ".join(filter(None, map(_brief, [str(tags.get(title) or ""), role])))
-    return f"{title} ({known})" if known else title
-
-
-def _brief(name: str) -> str:
-    name = re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", name).strip()
-    return name if len(name) <= 24 else name[:23] + "…"
-
-
-def some(count: int, noun: str) -> str:
-    """A count and its noun."""
-    return f"{count} {noun}{'' if count == 1 else 's'}"

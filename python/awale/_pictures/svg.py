@@ -211,12 +211,14 @@ def _words(scene: Scene) -> Iterator[str]:
     edge, size = scene.width / 2, scene.sized(13)
     for row, y in ((0, 299), (1, 21)):
         name, y = scene.names[row], y + (size - 13) * (-1 if row else 1)
+        name += " to move" * (row == scene.mover)
+        # On a narrow board, the far name makes room for the result.
+        half = len(name) * (0.35 if row == scene.mover else 0.3)
+        x = min(0, edge - size * (14.5 + half)) if row and scene.result else 0
         if row == scene.mover:
-            yield pill(0, y, f"{name} to move", size, _TEXT, _INK)
+            yield pill(x, y, name, size, _TEXT, _INK)
         else:
-            # On a narrow board, the far name makes room for the result.
-            room = edge - size * (14.5 + 0.3 * len(name))
-            yield text(min(0, room) if row and scene.result else 0, y, name, size, _TEXT, bold=True)
+            yield text(x, y, name, size, _TEXT, bold=True)
     if scene.result:
         yield pill(edge - 8 * size, 34 - size, scene.result, size, _SOWN, _INK)
     if scene.title:

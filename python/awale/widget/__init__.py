@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, SupportsIndex
 
-from awale._core import Game, Kalah, Oware, Position, _check_seconds
+from awale._core import Game, Kalah, Oware, Position, _check_seconds, _check_side
 from awale._engine import Engine
 from awale._extras import needs
 from awale._values import Side
-from awale.widget._opponents import as_side, menu
+from awale.widget._opponents import menu
 from awale.widget._session import News, Session
 from awale.widget._study import Place, end_of
 from awale.widget._view import view
@@ -52,7 +52,7 @@ class Board(anywidget.AnyWidget):
         if not isinstance(game, Kalah | Oware | Position | Game):
             raise TypeError(f"game must be rules, a Position or a Game, not {game!r:.60}")
         game = game if isinstance(game, Game) else Game(game)
-        side = None if engine_side is None else as_side(engine_side)
+        side = None if engine_side is None else Side(_check_side("engine_side", engine_side))
         opponents, chosen = menu(opponent, None if side is None else self._search)
         side = Side.NORTH if side is None and chosen else side
         near, seconds = Side(side == Side.SOUTH), _check_seconds(seconds)
@@ -122,7 +122,7 @@ class Board(anywidget.AnyWidget):
             "last": lambda: session.jump(end_of(self.game)),
             "undo": session.undo,
             "hint": session.hint,
-            "go": session.go,
+            "go": session.answer,
             "review": session.judge,
             "flip": session.flip,
             "resign": session.resign,
@@ -136,7 +136,7 @@ class Board(anywidget.AnyWidget):
             for news in work:
                 self._show(news)
         except BaseException:
-            self._session.place = end_of(self.game)
+            self._catch_up()
             self._show(News())
             raise
 

@@ -4,9 +4,8 @@ import reprlib
 from collections.abc import Callable
 from typing import NamedTuple, SupportsIndex
 
-from awale._bot import LEVELS, Bot
+from awale._bot import LEVELS, Bot, as_level
 from awale._core import Game, _is_flag
-from awale._values import Side
 
 Chooser = Callable[[Game], SupportsIndex | str]
 
@@ -34,20 +33,9 @@ def menu(
         if not isinstance(given, SupportsIndex) or _is_flag(given):
             shown = reprlib.repr(given)
             raise TypeError(f"opponent must be a level or a function of a Game, not {shown}")
-        if given.__index__() not in LEVELS:
-            raise ValueError(f"opponent must be a level from 1 to {LEVELS[-1]}, not {given}")
-        return entries, given.__index__()
+        return entries, as_level("opponent", given)
     elif engine is None:
         return entries, 0
     else:
         entries.append(Opponent("engine", engine))
     return entries, len(entries) - 1
-
-
-def as_side(value: SupportsIndex) -> Side:
-    """The argument `engine_side`."""
-    if not isinstance(value, SupportsIndex):
-        raise TypeError(f"engine_side must be a Side or None, not {value!r:.60}")
-    if value.__index__() not in list(Side):
-        raise ValueError(f"engine_side must be Side.SOUTH, Side.NORTH or None, not {value!r}")
-    return Side(value.__index__())

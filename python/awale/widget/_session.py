@@ -1,14 +1,15 @@
 """What is on a board, and what each of its controls does. It knows no browser."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import SupportsIndex
 
 from awale._advice import hint
 from awale._core import Game
 from awale._engine import Engine
-from awale._pictures.scenes import player
 from awale._review import Review
 from awale._values import Side
+from awale._words import player, some
 from awale.widget import _study
 from awale.widget._opponents import Opponent
 from awale.widget._study import Place, end_of
@@ -39,7 +40,11 @@ class Session:
     chosen: int
     opponent_side: Side | None
     review: Review | None = None
-    warned: bool = False  # The last action was an Undo that would have dropped notes.
+    warned: bool = False  # An Undo that comes next need not ask.
+    # The name of the opponent that last moved for a side, for the record.
+    players: dict[Side, str] = field(default_factory=dict)
+    # Each Result tag that play has gone on from, by the moves so far. Undo puts it back.
+    results: dict[int, str] = field(default_factory=dict)
 
     @property
     def is_live(self) -> bool:
@@ -62,10 +67,11 @@ class Session:
         return [player(side, self.game.tags, role * (side == self.opponent_side)) for side in Side]
 
     def play(self, pit: int) -> Iterator[News]:
-        if self.is_live:
-            self.game.tags.pop("Result", None)
         try:
-            self.place = _study.play(self.game, self.place, pit)
+            if self.is_live:
+                self._push(pit)
+            else:
+                self.place = _study.play(self.game, self.place, pit)
         except ValueError as error:
             yield News(words=f"{error}.")
         else:
@@ -77,33 +83,45 @@ class Session:
         while choose and self.waits:
             yield News(busy=f"{self.game.position.turn.name.title()} is thinking…", moved=moved)
             try:
-                self.game.push(choose(self.game.copy()))
+                self._push(choose(self.game.copy()))
             except Exception as error:
                 yield News(words=f"No move from {name}. {type(error).__name__}: {error!s:.300}.")
                 return
-            self.place, moved = end_of(self.game), True
+            self.players[self.game.moves[-1].side], moved = name, True
         yield News(moved=moved)
 
-    def go(self) -> Iterator[News]:
-        self.game.tags.pop("Result", None)
-        yield from self.answer()
+    def _push(self, pit: SupportsIndex | str) -> None:
+        self.game.push(pit)
+        self.place = end_of(self.game)
+        if "Result" in self.game.tags:
+            self.results[self.place.ply - 1] = self.game.tags.pop("Result")
 
     def jump(self, place: Place) -> Iterator[News]:
         moved, self.place = place.ply > 0 and place.back() == self.place, place
         yield News(moved=moved)
 
-    def to_undo(self) -> range:
+    def can_undo(self) -> bool:
+        return (self.is_live and self.is_decided) or bool(self._to_undo())
+
+    def _to_undo(self) -> range:
         return _study.to_undo(self.game, self.place, self.opponent_side)
 
     def undo(self) -> Iterator[News]:
-        numbers = self.to_undo()
-        self.warned = not self.warned and _study.has_notes(self.game, self.place, numbers)
+        """Takes back a result, or else the player's last move. It asks before it drops a note."""
+        is_result = self.is_live and self.is_decided and not self.game.outcome
+        numbers = self._to_undo()
+        drops = is_result or _study.has_notes(self.game, self.place, numbers)
+        self.warned = drops and not self.warned
         if self.warned:
-            yield News(words="Undo would drop the notes there. Press it again to do so.")
+            what = "the result" if is_result else "the notes there"
+            yield News(words=f"Undo would drop {what}. Press it again to do so.")
             return
         if self.is_live:
             self.game.tags.pop("Result", None)
-        self.place = _study.undo(self.game, self.place, numbers)
+        if numbers and not is_result:
+            was_live, self.place = self.is_live, _study.undo(self.game, self.place, numbers)
+            if was_live and self.place.ply in self.results:
+                self.game.tags["Result"] = self.results.pop(self.place.ply)
         yield News()
 
     def hint(self) -> Iterator[News]:
@@ -114,7 +132,8 @@ class Session:
     def judge(self) -> Iterator[News]:
         yield News(busy="Reviewing the game…")
         self.review = self.engine.review(self.game, seconds=min(self.seconds, _REVIEW_SECONDS))
-        yield News(words=f"{self.review._summary()}.")
+        marked = sum(bool(verdict.mark) for verdict in self.review)
+        yield News(words=f"The review found {some(marked, 'mistake')}.")
 
     def forget_stale_review(self) -> None:
         """A review holds for as long as the game begins with the moves that it judged."""
@@ -139,10 +158,12 @@ class Session:
         turn = self.game.position.turn
         loser = turn if self.opponent_side is None else Side(1 - self.opponent_side)
         self.game.tags["Result"] = "0-1" if loser == Side.SOUTH else "1-0"
+        self.warned = True  # Undo may take it back at once.
         yield News(words=f"{loser.name.title()} resigned.")
 
     def new(self) -> Iterator[News]:
         old, self.game, self.place = self.game, Game(self.game.start), Place((), 0)
+        self.players, self.results = {}, {}
         self.game.tags.update(
             {name: old.tags[name] for name in ("South", "North") if name in old.tags}
         )

@@ -5,9 +5,10 @@ from typing import Any
 
 from awale._core import Game
 from awale._pictures.film import film
-from awale._pictures.scenes import describe, game_scene
+from awale._pictures.scenes import game_scene
 from awale._pictures.svg import render
 from awale._review.annotate import better_letter, margin
+from awale._words import last_turn, standing
 from awale.widget._moves import MoveList
 from awale.widget._session import News, Session
 from awale.widget._study import Place, end_of, line_at, up_to
@@ -27,7 +28,7 @@ def view(session: Session, news: News) -> tuple[dict[str, Any], list[Place]]:
         "forward": place.ply < len(line_at(game, place).moves),
         "last": not session.is_live,
         "jump": True,
-        "undo": session.to_undo(),
+        "undo": session.can_undo(),
         "hint": not (shown.outcome or session.waits),
         "go": session.waits,
         "review": game.moves,
@@ -58,10 +59,8 @@ def view(session: Session, news: News) -> tuple[dict[str, Any], list[Place]]:
 def _record(session: Session) -> tuple[str, str]:
     """The text to save, which names the opponent, or else why there is none."""
     game = session.game.copy()
-    if session.opponent_side is not None:
-        game.tags.setdefault(
-            session.opponent_side.name.title(), session.opponents[session.chosen].name
-        )
+    for side, name in session.players.items():
+        game.tags.setdefault(side.name.title(), name)
     try:
         return game.ogn(), ""
     except (TypeError, ValueError) as error:
@@ -70,21 +69,16 @@ def _record(session: Session) -> tuple[str, str]:
 
 def _status(session: Session, shown: Game, news: News) -> Iterator[str]:
     """Where this is, the last turn with its replays, and what comes next."""
-    (path, ply), moves = session.place, shown.moves
+    path, ply = session.place
     if not session.is_live:
         length = len(line_at(session.game, session.place).moves)
         yield f"{'Variation, move' if path else 'Move'} {ply} of {length}."
-    start = max(ply - 1, 0)
-    while start and moves[start - 1].replay:
-        start -= 1
-    for move in moves[start:]:
-        yield describe(move) + (", earning a replay." if move.replay else ".")
+    yield from last_turn(shown)
     if session.review and not path and 0 < ply <= len(session.review):
         verdict = session.review[ply - 1]
         if verdict.mark:
             yield f"That loses {verdict.loss}; {better_letter(verdict)} was better."
-        yield f"South's margin is {margin(verdict.value, exact=verdict.exact)}."
+        about = "" if verdict.exact else "about "
+        yield f"South's margin is {about}{margin(verdict.value, exact=True)}."
     yield news.words
-    yield news.busy or f"{shown._status()}."
-    if session.is_live and shown.result != "*" and not (news.busy or shown.outcome):
-        yield f"{shown.position.turn.name.title()} may play on."
+    yield news.busy or f"{standing(shown)}."

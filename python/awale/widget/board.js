@@ -105,16 +105,20 @@ function render({ model, el }) {
     if (!(KEYS[key] || activates || /^\d$/.test(pit))) return;
     event.preventDefault();
     if (event.repeat && !KEYS[key]) return;
-    skip();
+    const wasBehind = skip();
     if (KEYS[key]) step(KEYS[key]);
-    else if (pit !== undefined) send("play", { pit: Number(pit) });
+    else if (!wasBehind && pit !== undefined) send("play", { pit: Number(pit) });
   }
 
+  // The list has no size until the notebook has put the board on the page.
+  const sizes = new ResizeObserver(() => reveal(parts.moves));
+  sizes.observe(parts.moves);
   window.addEventListener("keydown", press, true);
   model.on("change:_view", receive);
   receive();
   return () => {
     stop?.();
+    sizes.disconnect();
     window.removeEventListener("keydown", press, true);
     model.off("change:_view", receive);
   };

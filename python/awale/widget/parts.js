@@ -10,10 +10,10 @@ const BARS = [
     ["undo", "Undo"],
     ["go", "Engine, move"],
     ["hint", "Hint"],
-    ["resign", "Resign"],
   ],
   [
     ["new", "New game"],
+    ["resign", "Resign"],
     ["review", "Review"],
     ["save", "Save", "Save the record"],
   ],
@@ -108,9 +108,13 @@ function fill({ root, picture, menu, buttons, status, graph, moves }, view) {
   const scrolled = moves.scrollTop;
   moves.replaceChildren();
   listMoves(moves, view.words, view.index);
-  // `scrollIntoView` would move the notebook too.
+  reveal(moves, scrolled);
+}
+
+// Scrolls the list no further than the current move needs. `scrollIntoView` would move the notebook too.
+function reveal(moves, from = moves.scrollTop) {
   const top = moves.querySelector('[aria-current="true"]')?.offsetTop ?? 0;
-  moves.scrollTop = Math.min(Math.max(scrolled, top + 60 - moves.clientHeight), top - 30);
+  moves.scrollTop = Math.min(Math.max(from, top + 60 - moves.clientHeight), top - 30);
 }
 
 function download(text) {

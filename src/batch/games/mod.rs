@@ -174,11 +174,6 @@ impl Games {
         self.boards.len()
     }
 
-    /// The start that the games were made with.
-    fn origin(&self) -> Position {
-        self.origin
-    }
-
     fn start(&self, game: usize) -> Position {
         let (board, turn) = self.starts[game];
         self.origin.with(board, turn)

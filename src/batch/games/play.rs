@@ -14,7 +14,7 @@ impl Games {
         self.ended.clear();
         let mut first = 0;
         if let Some(kalah) = self.origin.rules().as_kalah().filter(|kalah| kalah.is_plain()) {
-            first = sized!(kalah.pits(), in_lanes, 1 2 3 4 5 6)(self, kalah.options().capture);
+            first = sized!(kalah.pits(), plain in_lanes)(self, kalah.options().capture);
         }
         accelerated(
             self,

@@ -11,7 +11,7 @@ const FINAL: &str = "final=";
 
 /// The text of every game.
 pub fn save(games: &Games) -> Result<String> {
-    let (mut text, origin) = (String::new(), games.origin());
+    let (mut text, origin) = (String::new(), games.origin);
     for game in 0..games.len() {
         let Saved { start, history, last_board } = games.save(game);
         let mut words: Vec<_> = history.into_iter().map(fen::write).collect();
@@ -28,7 +28,7 @@ pub fn save(games: &Games) -> Result<String> {
 
 /// Takes up in new `games` those that [`save`] wrote.
 pub fn restore(games: &mut Games, text: &str) -> Result<()> {
-    let (origin, size, saved) = (games.origin(), games.len(), text.lines().count());
+    let (origin, size, saved) = (games.origin, games.len(), text.lines().count());
     if saved != size {
         refuse!("{size} games cannot be restored from {saved} lines");
     }

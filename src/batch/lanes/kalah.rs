@@ -2,6 +2,7 @@
 
 use super::{Counts, LANES, Lane, Results, Rows, choose};
 use crate::board::{Board, Place, Sowing};
+use crate::rules::is_majority;
 use crate::rules::kalah::{Capture, Ends, ROUTE};
 
 /// Games from one start, each of which begins again as soon as it is decided.
@@ -30,7 +31,7 @@ impl<const PITS: usize> Lanes<PITS> {
             let (from, hand) = own.lift(face, |_, seeds| seeds != 0);
             let replay = sow(&mut own, &mut other, from, hand, capture);
             // A store of over half the seeds decides a game as surely as its end.
-            let decided = is_over(&own, &other) | (own.store > total / 2);
+            let decided = is_over(&own, &other) | is_majority(own.store, total);
             self.results.count_if(decided, lane, own.final_score(), total);
             self.results.pass_turn(lane, decided, replay);
             self.rows.write(lane, |row, at| {

@@ -12,7 +12,7 @@ pub mod oware;
 
 use super::dice::choice;
 use crate::board::Board;
-use crate::rules::final_score;
+use crate::rules::{final_score, is_majority};
 
 /// The games played side by side.
 pub const LANES: usize = 64;
@@ -166,7 +166,7 @@ impl Results {
     #[inline(always)]
     fn count_if(&mut self, decided: bool, lane: usize, score: u8, total: u8) {
         let counts = decided & (self.left[lane] != 0);
-        let (draw, mover_wins) = (score == total.wrapping_sub(score), score > total / 2);
+        let (draw, mover_wins) = (score == total.wrapping_sub(score), is_majority(score, total));
         let starter_wins = !draw & (mover_wins == (self.starter_moves[lane] != 0));
         self.left[lane] = self.left[lane].wrapping_sub(counts.into());
         self.draws[lane] = self.draws[lane].wrapping_add((counts & draw).into());

@@ -6,6 +6,7 @@
 
 use super::{Counts, LANES, Lane, Results, Rows, choose};
 use crate::board::{Board, Place, Sowing};
+use crate::rules::is_majority;
 use crate::rules::oware::{GrandSlam, PREY, ROUTE};
 
 /// The steps that are remembered. A byte counts round them.
@@ -67,7 +68,7 @@ impl<const PITS: usize> Lanes<PITS> {
             let score = own.final_score();
             let (from, hand) = own.lift(faces[lane], is_legal);
             // A store of over half the seeds decides a game as surely as its end.
-            let decided = (hand == 0) | (own.store.max(other.store) > total / 2);
+            let decided = (hand == 0) | is_majority(own.store.max(other.store), total);
             self.results.count_if(decided, lane, score, total);
             self.results.pass_turn(lane, decided, false);
 

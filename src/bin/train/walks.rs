@@ -6,7 +6,7 @@
 
 use awale::endgames::Endgames;
 use awale::game::{Position, Side};
-use awale::network::cost::{Claim, CostNetwork, INPUTS};
+use awale::network::cost::{CostNetwork, INPUTS, Query};
 use awale::network::{Inputs, PITS, UNIT};
 use awale::rules::Rules;
 use libm::{exp2f, log2f};
@@ -46,7 +46,7 @@ impl Outlook {
 
 #[derive(Clone, Copy)]
 pub struct Judged {
-    claim: Claim,
+    claim: Query,
     target: Outlook,
 }
 
@@ -69,7 +69,7 @@ impl Sample<INPUTS, 2> for Judged {
 #[derive(Clone, Copy)]
 struct Branch {
     position: Position,
-    claim: Claim,
+    claim: Query,
     replays: bool,
     /// From the parent's side.
     outlook: Outlook,
@@ -84,7 +84,7 @@ impl Branch {
 
 /// A claim of a walk.
 struct Visit {
-    claim: Claim,
+    claim: Query,
     /// `None` if a move meets the claim at once. The one that the walk took is the first.
     branches: Option<Vec<Branch>>,
 }
@@ -117,17 +117,17 @@ impl Walker<'_> {
     }
 
     /// A claim near the largest that the network believes, as a solver's are.
-    fn close_claim(&self, position: Position, known: i32, random: &mut Random) -> Claim {
+    fn close_claim(&self, position: Position, known: i32, random: &mut Random) -> Query {
         let (board, seeds) = (position.board(), i32::from(position.board().in_play()));
         let needs: Vec<_> = (1..=seeds).collect();
         let believed =
-            needs.partition_point(|&need| self.outlook(Claim { board, need, known }).chance > 0.5);
+            needs.partition_point(|&need| self.outlook(Query { board, need, known }).chance > 0.5);
         let spread = if random.chance(25) { 4 } else { 1 };
         let need = believed as i32 + 1 - spread + random.below(2 * spread as usize) as i32;
-        Claim { board, need: need.clamp(1, seeds), known }
+        Query { board, need: need.clamp(1, seeds), known }
     }
 
-    fn branches(&self, position: Position, claim: Claim) -> Option<Vec<Branch>> {
+    fn branches(&self, position: Position, claim: Query) -> Option<Vec<Branch>> {
         let (mut branches, known) = (Vec::with_capacity(PITS), claim.known);
         // The margin at which the claim is just met.
         let margin = claim.board.lead() + 2 * claim.need - i32::from(claim.board.in_play());
@@ -145,7 +145,7 @@ impl Walker<'_> {
                     return None;
                 }
             } else {
-                let claim = Claim { board, need, known };
+                let claim = Query { board, need, known };
                 let outlook = self.outlook(claim).for_parent(replays);
                 branches.push(Branch { position: position_after, claim, replays, outlook });
             }
@@ -153,7 +153,7 @@ impl Walker<'_> {
         Some(branches)
     }
 
-    fn outlook(&self, claim: Claim) -> Outlook {
+    fn outlook(&self, claim: Query) -> Outlook {
         let forecast = self.network.forecast(claim);
         let [cost, odds] = [forecast.cost, forecast.odds].map(|guess| guess as f32 / UNIT as f32);
         Outlook { cost: cost.max(0.0), chance: chance(odds) }

@@ -9,7 +9,7 @@ use pyo3::types::{IntoPyDict, PyDict, PyList, PyTuple};
 use super::Game;
 use crate::bindings::convert::{self, Object, wrong_type};
 use crate::error::refuse;
-use crate::game::{MAX_DEPTH, Mark, Notes, Record, Tags};
+use crate::game::{MAX_NESTING, Mark, Notes, Record, Tags};
 
 /// The dicts of one game.
 pub struct Dicts {
@@ -75,8 +75,8 @@ pub fn game_of(py: Python<'_>, Record { game, tags, notes }: Record) -> PyResult
 
 /// The record of a game that lies at `path` within `depth` variations.
 pub fn record_of(py: Python<'_>, game: &Game, path: &str, depth: usize) -> PyResult<Record> {
-    if depth > MAX_DEPTH {
-        refuse!("variations nest up to {MAX_DEPTH} deep, and none may hold itself");
+    if depth > MAX_NESTING {
+        refuse!("variations nest up to {MAX_NESTING} deep, and none may hold itself");
     }
     let (game, dicts) = game.parts(py);
     let comment = |name: &str, value: &Object| Ok(convert::text(name, value)?.to_owned());

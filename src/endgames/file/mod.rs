@@ -16,7 +16,7 @@ use super::index::Index;
 use super::storage::Storage;
 use super::{Endgames, PIECE};
 use crate::error::{Error, Result, refuse};
-use crate::runtime::Limits;
+use crate::runtime::{Limits, open_regular};
 
 /// Maps a file, whose levels are checked if `verify`.
 pub fn open(path: &Path, verify: bool, limits: Limits) -> Result<Endgames> {
@@ -43,14 +43,9 @@ pub fn open(path: &Path, verify: bool, limits: Limits) -> Result<Endgames> {
     Ok(endgames)
 }
 
-/// A regular file, and as much of a header as it has. Opening a pipe could wait for ever.
+/// A file, and as much of a header as it has.
 fn open_start(path: &Path) -> io::Result<(File, Vec<u8>)> {
-    match path.metadata()? {
-        kind if kind.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
-        kind if !kind.is_file() => return Err(io::Error::other("it is not a regular file")),
-        _ => {}
-    }
-    let file = File::open(path)?;
+    let file = open_regular(path)?;
     read_start(&file).map(|start| (file, start))
 }
 

@@ -1,3 +1,5 @@
+//! A pit's moves on many boards, in groups that each take one sowing.
+//!
 //! Playing each move would take ten times as long as looking up its result. But without relays a
 //! move does the same to the opposite row as many others do. So the moves fall into a few groups,
 //! whose results differ only in the rank of the mover's row: one is played, and the rest follow.

@@ -9,11 +9,12 @@ use std::path::{Path, PathBuf};
 
 use super::tree::Proof;
 use crate::board::{Board, MAX_PITS, Row};
+use crate::engine::exact::Claim;
 use crate::engine::exact::Range;
-use crate::engine::exact::questions::Claim;
 use crate::error::{Error, Result, refuse};
 use crate::game::Position;
 use crate::notation::{fen, variant};
+use crate::runtime::open_regular;
 
 const MAGIC: &str = "awale journal ";
 const VERSION: &str = "1";
@@ -34,7 +35,7 @@ impl Journal {
         let (rules, fen) = (variant::write(position.rules()), fen::write(position));
         let header = format!("{MAGIC}{VERSION}\n{rules}\n{fen}\n");
         let journal = Self { path: path.into(), header, appender: None };
-        let proofs = match File::open(path) {
+        let proofs = match open_regular(path) {
             Ok(file) => journal.read(&file)?,
             Err(why) if why.kind() == ErrorKind::NotFound => Vec::new(),
             Err(why) => return Err(Error::file("read", path, why)),

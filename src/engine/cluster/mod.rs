@@ -14,9 +14,9 @@ use journal::Journal;
 pub use tree::Proof;
 use tree::Tree;
 
+pub use super::exact::Claim;
 pub use super::exact::Range;
 use super::exact::questions;
-pub use super::exact::questions::Claim;
 use super::shelf::Shelf;
 use super::{Analysis, Clock, Engine, Progress};
 use crate::error::{Result, refuse};

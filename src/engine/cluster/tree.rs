@@ -5,9 +5,8 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::board::Board;
-use crate::engine::exact::Range;
 use crate::engine::exact::order::{bargain, promise};
-use crate::engine::exact::questions::Claim;
+use crate::engine::exact::{Claim, Link, Range};
 use crate::network::UNIT;
 use crate::network::cost::{self, CostNetwork};
 use crate::rules::kalah::Kalah;
@@ -27,9 +26,7 @@ pub struct Proof {
 /// A move that does not end the game.
 struct Branch {
     pit: usize,
-    /// The seeds that it stores.
-    gain: i32,
-    is_replay: bool,
+    link: Link,
     /// The claim after the move, which decides whether the move succeeds.
     claim: Claim,
 }
@@ -100,16 +97,12 @@ impl Tree {
         {
             return share;
         }
-        let ((ended, branches), seeds) = (self.moves(claim), i32::from(board.in_play()));
+        let (ended, branches) = self.moves(claim);
         let mut best = Range { lower: ended, upper: ended };
-        for Branch { gain, is_replay, claim, .. } in branches {
+        for Branch { link, claim, .. } in branches {
             let Range { lower, upper } = self.back_up(claim, seen);
-            let (lower, upper) = if is_replay {
-                (gain + lower, gain + upper)
-            } else {
-                (seeds - upper, seeds - lower)
-            };
-            best = Range { lower: lower.max(best.lower), upper: upper.max(best.upper) };
+            let (a, b) = (link.share_before(lower), link.share_before(upper));
+            best = Range { lower: a.min(b).max(best.lower), upper: a.max(b).max(best.upper) };
         }
         self.narrow(board, best)
     }
@@ -123,10 +116,9 @@ impl Tree {
             if self.kalah.is_over(child) {
                 ended = ended.max(swept(ply.board).own.store().into());
             } else {
-                let need =
-                    if ply.replay { need - gain } else { i32::from(board.in_play()) - need + 1 };
-                let claim = Claim { board: child, need };
-                branches.push(Branch { pit, gain, is_replay: ply.replay, claim });
+                let link = Link { seeds: board.in_play().into(), gain, is_replay: ply.replay };
+                let claim = Claim { board: child, need: link.need_after(need) };
+                branches.push(Branch { pit, link, claim });
             }
         }
         (ended, branches)
@@ -136,12 +128,12 @@ impl Tree {
     /// order, so that one which ran out of nodes can go on where it was.
     fn open_moves(&self, parent: Claim) -> Vec<(Claim, f64)> {
         let (kalah, network) = (self.kalah, CostNetwork::of(self.kalah));
-        let judge = |Branch { pit, gain, is_replay, claim }| {
+        let judge = |Branch { pit, link: Link { gain, is_replay, .. }, claim }| {
             let Claim { board, need } = claim;
             let (rank, odds) = match network {
                 Some(network) => {
                     let known = self.known.min(i32::from(board.in_play()) - 1);
-                    let forecast = network.forecast(cost::Claim { board, need, known });
+                    let forecast = network.forecast(cost::Query { board, need, known });
                     let odds = if is_replay { forecast.odds } else { -forecast.odds };
                     (bargain(forecast, pit, is_replay), odds)
                 }

@@ -4,6 +4,8 @@
 //! with the nodes searched: a proof pauses when either is due to grow, and resumes through the
 //! transpositions.
 
+mod claim;
+
 pub mod order;
 pub mod questions;
 mod transpositions;
@@ -14,9 +16,8 @@ use std::iter::successors;
 use std::sync::OnceLock;
 use std::time::Duration;
 
+pub use claim::{Claim, Link, Range};
 use proof::{Attempt, POLL};
-use questions::Claim;
-pub use transpositions::Range;
 use transpositions::{MIN_BYTES, Transpositions};
 
 use super::busy::Busy;
@@ -115,7 +116,7 @@ impl Solver {
 
     /// Lets threads prove claims of their own, on boards of up to so many `seeds`, until the tables
     /// are due to grow. They no longer grow once the time of `limits` is up.
-    pub fn share(
+    pub fn lend(
         &mut self,
         seeds: i32,
         limits: Limits,

@@ -3,14 +3,15 @@
 //! Boards here have empty stores, and every score is a share (see [`crate::endgames`]) of the side
 //! to move. After a replay that side is the same, so its child's share adds; otherwise it subtracts.
 
+use super::claim::{Link, Range};
 use super::order::{bargain, promise};
-use super::transpositions::{Key, Range, Transpositions};
+use super::transpositions::{Key, Transpositions};
 use crate::board::{Board, MAX_PITS, Pits};
 use crate::endgames::{Cell, Endgames};
 use crate::engine::Progress;
 use crate::engine::busy::Busy;
 use crate::engine::queue::Queue;
-use crate::network::cost::{Claim, CostNetwork};
+use crate::network::cost::{CostNetwork, Query};
 use crate::rules::kalah::Kalah;
 use crate::rules::{PLAIN_PITS, swept};
 use crate::runtime::{Limits, Stop};
@@ -66,9 +67,9 @@ struct Node {
     rank: i32,
 }
 
-/// The moves of the node being expanded. Clearing it is felt, so it is kept small.
+/// The moves of the node being expanded. It is zeroed at every node, so it is kept small.
 #[derive(Default)]
-struct Moves {
+struct Children {
     /// By pit, the position after each move that does not end the game.
     children: [Node; MAX_PITS],
     /// The seeds in play before the move.
@@ -80,25 +81,27 @@ struct Moves {
     most: i32,
 }
 
-impl Moves {
+impl Children {
     /// The seeds that a move stores.
     #[inline(always)]
     fn gain(&self, pit: usize) -> i32 {
         self.seeds - self.children[pit].seeds
     }
 
-    /// The share at which a child turns the question whether its parent gets `need`.
+    #[inline(always)]
+    fn link(&self, pit: usize) -> Link {
+        Link { seeds: self.seeds, gain: self.gain(pit), is_replay: self.replays.contains(pit) }
+    }
+
     #[inline(always)]
     fn need_after(&self, pit: usize, need: i32) -> i32 {
-        if self.replays.contains(pit) { need - self.gain(pit) } else { self.seeds - need + 1 }
+        self.link(pit).need_after(need)
     }
 
     /// Takes in a child's share, or the bound on it that answers [`Self::need_after`].
     #[inline(always)]
     fn decide(&mut self, pit: usize, share: i32) {
-        let is_replay = self.replays.contains(pit);
-        self.most =
-            self.most.max(if is_replay { self.gain(pit) + share } else { self.seeds - share });
+        self.most = self.most.max(self.link(pit).share_before(share));
         self.open = self.open.without(Pits::only(pit));
     }
 }
@@ -155,7 +158,7 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
     /// Tries the cheapest ways to an answer first.
     #[inline(always)]
     fn expand(&mut self, node: &Node, need: i32) -> Option<i32> {
-        let mut moves = Moves { seeds: node.seeds, ..Moves::default() };
+        let mut moves = Children { seeds: node.seeds, ..Children::default() };
         self.play(node, need, &mut moves);
         if moves.most < need {
             self.look_up(node, need, &mut moves);
@@ -168,7 +171,7 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
 
     /// Plays each move, and decides those that end the game or store enough at once.
     #[inline(always)]
-    fn play(&self, node: &Node, need: i32, moves: &mut Moves) {
+    fn play(&self, node: &Node, need: i32, moves: &mut Children) {
         for pit in self.kalah().legal(node.board).rev() {
             let ply = self.kalah().play(node.board, pit);
             let (board, gain) = (ply.next().pits(), i32::from(ply.board.own.store()));
@@ -187,7 +190,7 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
 
     /// Decides the moves that the endgames or the transpositions know enough of.
     #[inline(always)]
-    fn look_up(&self, node: &Node, need: i32, moves: &mut Moves) {
+    fn look_up(&self, node: &Node, need: i32, moves: &mut Children) {
         let (endgames, mut cells) = (self.attempt.endgames, [Cell::default(); MAX_PITS]);
         // Start every load before any is needed, so that their cache misses overlap.
         for pit in moves.open.rev() {
@@ -203,7 +206,7 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
         if let Some(network) = self.network_at(node).filter(|_| moves.open.has_several()) {
             for pit in moves.open.such_that(|pit| moves.children[pit].seeds > self.known) {
                 let (board, need) = (moves.children[pit].board, moves.need_after(pit, need));
-                let forecast = network.forecast(Claim { board, need, known: self.known });
+                let forecast = network.forecast(Query { board, need, known: self.known });
                 moves.children[pit].rank = bargain(forecast, pit, moves.replays.contains(pit));
             }
         }
@@ -222,11 +225,11 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
 
     /// Searches the open moves until one reaches the need.
     #[inline(always)]
-    fn search(&mut self, node: &Node, need: i32, moves: &mut Moves) -> Option<()> {
+    fn search(&mut self, node: &Node, need: i32, moves: &mut Children) -> Option<()> {
         let kalah = self.kalah();
         let pits = if PLAIN { PLAIN_PITS } else { kalah.pits() };
         let is_learned = self.network_at(node).is_some();
-        let rank = |moves: &Moves, pit: usize| {
+        let rank = |moves: &Children, pit: usize| {
             if is_learned {
                 return moves.children[pit].rank;
             }

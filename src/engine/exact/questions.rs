@@ -1,18 +1,10 @@
 //! A margin and a line, from the answers to yes-or-no questions. Whoever answers them, on one
 //! machine or on many, gets the same margin and the same line.
 
+use super::claim::Claim;
 use crate::board::Board;
 use crate::engine::{Bounds, Progress};
 use crate::game::{Advance, Position};
-
-/// That the mover gets at least `need` of the seeds in play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Claim {
-    /// Its stores are empty.
-    pub board: Board,
-    /// A share of the seeds in play.
-    pub need: i32,
-}
 
 /// The mover's final margin, after the move `pit` if one is given.
 ///

@@ -12,6 +12,7 @@ use std::hint::select_unpredictable;
 use std::num::NonZeroU64;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::claim::Range;
 use crate::board::{Board, SCATTER};
 use crate::endgames::Ranks;
 use crate::error::Result;
@@ -48,33 +49,6 @@ impl Key {
     #[inline(always)]
     pub fn bits(self) -> u64 {
         self.0.get()
-    }
-}
-
-/// The least and the most that a share can be.
-#[derive(Clone, Copy)]
-pub struct Range {
-    /// The share is at least this.
-    pub lower: i32,
-    /// The share is at most this.
-    pub upper: i32,
-}
-
-impl Range {
-    /// What is known without a proof, with so many `seeds` in play.
-    #[inline(always)]
-    pub fn any(seeds: i32) -> Self {
-        Self { lower: 0, upper: seeds }
-    }
-
-    /// The bound that tells whether the share reaches `need`, if one does.
-    #[inline(always)]
-    pub fn answer(self, need: i32) -> Option<i32> {
-        if self.lower >= need {
-            Some(self.lower)
-        } else {
-            (self.upper < need).then_some(self.upper)
-        }
     }
 }
 

@@ -2,10 +2,10 @@
 //!
 //! Oware's endgames know no history. A cycle is worth 0, so a history can only draw a gain towards
 //! 0, and only if the side that gains must go through a position that has come before. Perfect play
-//! raises that side's [`Progress`] at every move. So its gain is safe unless it has stood better.
+//! raises that side's [`Headway`] at every move. So its gain is safe unless it has stood better.
 
 use super::estimate::Estimator;
-use super::score::{Range, UNIT};
+use super::score::{Margins, UNIT};
 use crate::board::Board;
 use crate::endgames::Endgames;
 use crate::game::{Position, Side};
@@ -20,7 +20,7 @@ enum Proves {
 
 /// How well a side stands: more for a larger gain, and then for a nearer one. 0 if it gains nothing.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Progress(u16);
+struct Headway(u16);
 
 /// The positions before a node that could still come again.
 #[derive(Clone, Copy, Default)]
@@ -28,7 +28,7 @@ pub struct Past {
     /// 0 if there are none.
     pub hash: u64,
     /// The most that each side has had among them.
-    progress: [Progress; 2],
+    headway: [Headway; 2],
 }
 
 pub struct Judge<'a> {
@@ -72,30 +72,29 @@ impl<'a> Judge<'a> {
         // A sum, since the order of the positions does not matter.
         past.hash = past.hash.wrapping_add(position.board().fingerprint(position.turn() as u64));
         if let Some(endgames) = self.proving_endgames(position.board())
-            && let Some((side, progress)) =
-                progress(endgames, position, endgames.gain(position.board()))
+            && let Some((side, headway)) =
+                headway(endgames, position, endgames.gain(position.board()))
         {
-            past.progress[side as usize] = progress.max(past.progress[side as usize]);
+            past.headway[side as usize] = headway.max(past.headway[side as usize]);
         }
         past
     }
 
     /// The margins that perfect play can end with.
     #[inline(always)]
-    pub fn range(&self, position: Position, past: &Past) -> Range {
+    pub fn range(&self, position: Position, past: &Past) -> Margins {
         let board = position.board();
         let (lead, seeds) = (board.lead(), i32::from(board.in_play()));
-        let any = Range { lower: lead - seeds, upper: lead + seeds };
+        let any = Margins { lower: lead - seeds, upper: lead + seeds };
         let Some(endgames) = self.proving_endgames(board) else { return any };
         let gain = endgames.gain(board);
-        let has_slipped = |(side, now): (Side, Progress)| now < past.progress[side as usize];
-        let is_safe =
-            past.hash == 0 || !progress(endgames, position, gain).is_some_and(has_slipped);
+        let has_slipped = |(side, now): (Side, Headway)| now < past.headway[side as usize];
+        let is_safe = past.hash == 0 || !headway(endgames, position, gain).is_some_and(has_slipped);
         let kept = if is_safe { gain } else { 0 };
         let (lower, upper) = (lead + gain.min(kept), lead + gain.max(kept));
         match self.proves {
-            Proves::Margin => Range { lower, upper },
-            _ => Range {
+            Proves::Margin => Margins { lower, upper },
+            _ => Margins {
                 lower: if lower < 0 { any.lower } else { any.lower.max(lower.min(1)) },
                 upper: if upper > 0 { any.upper } else { any.upper.min(upper.max(-1)) },
             },
@@ -119,9 +118,9 @@ impl<'a> Judge<'a> {
 
 /// The side that gains in a known position of Oware, and how well it stands.
 #[inline(always)]
-fn progress(endgames: &Endgames, position: Position, gain: i32) -> Option<(Side, Progress)> {
+fn headway(endgames: &Endgames, position: Position, gain: i32) -> Option<(Side, Headway)> {
     (gain != 0).then(|| {
-        let progress = 1024 * gain.abs() - endgames.distance(position.board(), gain);
-        (position.turn().other_unless(gain > 0), Progress(progress as u16))
+        let headway = 1024 * gain.abs() - endgames.distance(position.board(), gain);
+        (position.turn().other_unless(gain > 0), Headway(headway as u16))
     })
 }

@@ -58,7 +58,7 @@ struct Iteration {
 }
 
 /// The deepest iteration that the limits allow, best line first. The first iteration, of one turn,
-/// always finishes.
+/// always gives lines, even if it is cut short.
 pub fn deepen(
     search: &Search,
     most: u16,
@@ -100,7 +100,9 @@ fn iterate(
     while let depth = finished.load(Relaxed) + 1
         && depth <= most
     {
-        if depth > 1 {
+        if searcher.was_cut_short {
+            return Err(Halt::TimeUp);
+        } else if depth > 1 {
             limits.check()?;
         }
         let mut lines = deepest().lines.clone();

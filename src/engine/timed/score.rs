@@ -38,12 +38,12 @@ pub fn is_decided(value: i32) -> bool {
 
 /// The least and the most that the mover's final margin is proven to be, in seeds.
 #[derive(Clone, Copy)]
-pub struct Range {
+pub struct Margins {
     pub lower: i32,
     pub upper: i32,
 }
 
-impl Range {
+impl Margins {
     /// The score for a `guess` at the margin, in [`UNIT`]s.
     #[inline(always)]
     pub fn score(self, guess: i32) -> Score {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::judge::{Judge, Past};
 use super::notes::{Bound, Key, Note, Recall};
-use super::score::{INFINITE, Range, Score, Window};
+use super::score::{INFINITE, Margins, Score, Window};
 use super::{Search, Style, pruning};
 use crate::board::Pits;
 use crate::engine::busy::Busy;
@@ -141,7 +141,7 @@ impl<'a> Searcher<'a> {
     fn expand(
         &mut self,
         node: &Node,
-        range: Range,
+        range: Margins,
         mut window: Window,
         mut line: Option<&mut Line>,
     ) -> Result<Score, GiveUp> {

@@ -5,8 +5,9 @@
 mod comments;
 mod moves;
 
-mod asides;
 mod tags;
+
+mod asides;
 
 mod tokens;
 

@@ -1,6 +1,6 @@
 //! A move as it is written: a letter, or PlayStrategy's first and last pits.
 
-use crate::board::{Place, Sowing};
+use crate::board::Place;
 use crate::error::{Result, refuse};
 use crate::game::{Game, Move, Position, Side};
 use crate::rules::{Reason, Rules, USUAL_PITS};
@@ -70,8 +70,9 @@ impl<'a> Written<'a> {
         let rules = position.rules();
         let place = if row == self.side { Place::Own(pit) } else { Place::Other(pit) };
         pit < rules.pits()
-            && rules.handfuls(position.board(), self.pit).last().is_some_and(|&(from, seeds)| {
-                Sowing::from_place(rules.route(), rules.pits(), from, seeds.into()).ends_in(place)
-            })
+            && rules
+                .handfuls(position.board(), self.pit)
+                .last()
+                .is_some_and(|&(from, seeds)| rules.sowing(from, seeds).ends_in(place))
     }
 }

@@ -3,7 +3,7 @@
 use super::numbers::Numbers;
 use super::tokens::{Note, Spot, Token, Tokens};
 use super::{Holds, comments};
-use crate::game::{Game, MAX_DEPTH, Mark, Notes, Position, Record};
+use crate::game::{Game, MAX_NESTING, Mark, Notes, Position, Record};
 
 /// The notes of `game`, each written after so many moves. It lies within `depth` variations.
 pub fn understand(written: &[(usize, Note)], game: &Game, depth: usize) -> Notes {
@@ -39,7 +39,7 @@ fn mark(text: &str) -> Option<Mark> {
 
 /// The variation in the parentheses of `text`, if that is what they hold.
 fn variation(text: &str, start: Position, depth: usize) -> Option<Record> {
-    if depth > MAX_DEPTH {
+    if depth > MAX_NESTING {
         return None;
     }
     let (inner, rules) = (text[1..text.len() - 1].trim(), start.rules());

@@ -20,8 +20,8 @@ impl Clock {
     }
 
     /// The clock for the first part of the time.
-    pub(super) fn share(self, share: f64) -> Self {
-        Self { allowed: self.allowed.map(|time| time.mul_f64(share)), ..self }
+    pub(super) fn first_part(self, part: f64) -> Self {
+        Self { allowed: self.allowed.map(|time| time.mul_f64(part)), ..self }
     }
 
     pub(super) fn deadline(self) -> Option<Instant> {

@@ -70,8 +70,8 @@ impl Engine {
         let (&Question { position, ref trail, clock, depth, most_nodes }, progress) =
             (question, Progress::default());
         let mut solved = None;
-        if depth.is_none() && !position.rules().can_repeat() {
-            let limits = self.limits(limits, clock.share(SOLVER_SHARE));
+        if depth.is_none() && !position.rules().is_oware() {
+            let limits = self.limits(limits, clock.first_part(SOLVER_SHARE));
             solved = if_possible(self.solve_each(position, moves, limits, &progress))?;
         }
         let mut found = if let Some(mut solved) = solved {
@@ -96,7 +96,7 @@ impl Engine {
         let (rules, time) = (position.rules(), clock.allowed.unwrap_or(Duration::MAX));
         let mut endgames = self.tablebase_for(rules);
         if depth.is_none() {
-            if let Some(kept) = if_possible(self.kept_kit(position, clock, time, limits))? {
+            if let Some(kept) = if_possible(self.kept_kit(position, clock, limits))? {
                 return Ok(kept);
             }
             let shelf =
@@ -109,18 +109,13 @@ impl Engine {
         Ok(Kit { notes: Arc::new(notes), endgames })
     }
 
-    fn kept_kit(
-        &self,
-        position: Position,
-        clock: Clock,
-        time: Duration,
-        limits: Limits,
-    ) -> Result<Kit> {
+    fn kept_kit(&self, position: Position, clock: Clock, limits: Limits) -> Result<Kit> {
         let (rules, seeds) = (position.rules(), position.board().in_play().into());
-        let part = |share| self.limits(limits, clock.share(share));
+        let time = clock.allowed.unwrap_or(Duration::MAX);
+        let part = |share| self.limits(limits, clock.first_part(share));
         self.with_tables(rules, part(USUAL_GROWTH_SHARE), |tables| {
             let notes = tables.notes(rules, time, limits)?;
-            if rules.can_repeat() {
+            if rules.is_oware() {
                 // A game soon has fewer seeds, but the next one will pass the same way.
                 tables.goal = tables.goal.max(seeds);
                 let soon = 1..=(SOON * POSITIONS_PER_SECOND * time.as_secs_f64()) as u64;
