@@ -183,3 +183,10 @@ def test_a_film_sows_relays_captures_and_sweeps_in_order():
 def test_after_a_majority_in_kalah_it_still_shows_who_moves():
     game = played(Position(Kalah(2), [1, 1, 9], [1, 1, 0]), 1)
     assert {"South wins", "South to move", "REPLAY"} <= set(texts(game.svg()))
+
+
+@pytest.mark.parametrize("near", Side)
+def test_the_result_stands_beside_the_winner(near):
+    svg = Position(Kalah(1), [0, 3], [0, 1]).svg(orientation=near)
+    heights = {words: y for y, words in re.findall(r'<text x="\S+" y="(\S+)"[^>]*>([^<]*)', svg)}
+    assert heights["South wins 3-1"] == heights["South"]

@@ -152,3 +152,7 @@ def test_the_command(tmp_path):
     path.write_text("Ff *\nFF")
     status, out, err = command("review", path, "--output", path)
     assert (status, out, path.read_text()) == (2, "", "Ff *\nFF") and "game 2, line 2" in err
+
+
+def test_a_mistake_after_a_replay_is_shown_with_its_turn():
+    assert "1. B A??" in repr(Engine().review(Game.from_ogn("1. B A", Kalah(4, 3)), seconds=10))

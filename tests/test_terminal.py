@@ -96,6 +96,7 @@ def test_ctrl_c_and_a_second_player_lose_no_move(tmp_path):
         (["--side", "east"], "--side"),
         (["--rules", "Chess"], "Chess"),
         (["1-2-x"], "FEN"),
+        (["Oware"], "give --rules Oware"),
         (["--save", "no/such/folder.ogn"], "folder.ogn"),
     ],
 )

@@ -1,12 +1,14 @@
 """Runs the tour in a real kernel. `python tests/tour.py` stores its outputs."""
 
 import os
+import re
 import sys
 from unittest.mock import patch
 
 import nbformat
 from nbclient import NotebookClient
 
+from awale._pictures.svg import as_image
 from helpers import ROOT
 
 PATH = ROOT / "docs" / "tour.ipynb"
@@ -27,6 +29,10 @@ def executed():
     return tour
 
 
+def on_white(graph):
+    return as_image(graph[0].replace('style="', 'style="background:white;', 1))
+
+
 def lasting(tour):
     """The tour without what holds only in one run: progress, and the live board."""
     tour.metadata.language_info = {"name": "python"}
@@ -34,9 +40,14 @@ def lasting(tour):
         if cell.cell_type == "code":
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
             for output in cell.outputs:
-                output.get("data", {}).pop(WIDGET, None)
-                if "image/svg+xml" in output.get("data", {}):
-                    output.data.pop("text/plain")
+                data = output.get("data", {})
+                data.pop(WIDGET, None)
+                # Whoever clones the tour has not yet trusted it.
+                if "image/svg+xml" in data:
+                    data["text/html"] = as_image(data["image/svg+xml"])
+                    del data["text/plain"]
+                elif "text/html" in data:
+                    data["text/html"] = re.sub("<svg.*</svg>", on_white, data["text/html"])
     return tour
 
 

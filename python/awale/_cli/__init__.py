@@ -16,7 +16,10 @@ def main() -> int:
     except BrokenPipeError:
         return 1
     except (ValueError, OSError, MemoryError) as error:
-        remark(f"awale: {error}")
+        if isinstance(error, OSError) and error.filename is not None:
+            remark(f"awale: cannot open {error.filename!r}: {error.strerror}")
+        else:
+            remark(f"awale: {error}")
         return 2
     except KeyboardInterrupt:
         return 130

@@ -21,15 +21,22 @@ _LONGEST_LINE = 4096
 
 
 def run(arguments: list[str]) -> str:
-    """Plays a game, and returns the last words."""
+    """Plays a game, which leaves no text to return."""
     parser = Parser(prog="awale play", description=f"Play a game against the computer. {_HELP}")
     add = parser.add_argument
     add("fen", nargs="?", metavar="FEN", help="the position (default: the start)")
-    add("--rules", default="Kalah", metavar="TEXT", help="as in Oware (default: Kalah)")
+    add(
+        "--rules",
+        default="Kalah",
+        metavar="TEXT",
+        help='Kalah (the default), Oware, or with options: "Kalah relay=true"',
+    )
     add("--level", type=int, default=3, metavar="N", help="from 1, for a child, to 8 (default: 3)")
     add("--side", choices=["south", "north"], default="south", type=str.lower, help="your side")
     add("--save", metavar="FILE", help="add the game to this file of games, after every move")
     options = parser.parse_args(arguments)
+    if options.fen is not None and "-" not in options.fen:
+        parser.error(f"{options.fen!r} is no FEN; to choose the game, give --rules Oware or Kalah")
     rules, bot = rules_for(options.rules, options.fen), Bot(options.level)
     game = Game(rules if options.fen is None else Position.from_fen(options.fen, rules))
     side = Side[options.side.upper()]
@@ -41,10 +48,14 @@ def run(arguments: list[str]) -> str:
     answer(f"{rules}: you are {side.name.title()}, against {bot._name()}.\n{_HELP}\n")
     try:
         _play(game, side, bot, save)
+    except KeyboardInterrupt:
+        answer("\n")
+        raise
     finally:
         # Ctrl-C may have come between a move and its saving.
         save()
-    return f"Saved in {options.save}\n" if options.save and game.moves else ""
+        answer(f"Saved in {options.save}\n" if options.save and game.moves else "")
+    return ""
 
 
 def _play(game: Game, side: Side, bot: Bot, save: Callable[[], None]) -> None:

@@ -69,7 +69,7 @@ def game_scene(game: Game, near: Side, names: Sequence[str]) -> Scene:
     """A game's position, with its last move and its outcome. `names` are South's and North's."""
     scene = position_scene(game.position, near, names)
     if game.result != "*":
-        scene.result = game._status()
+        _show_result(scene, game._status())
         # After a majority in Kalah, play goes on.
         scene.mover = None if "Result" in game.tags else scene.mover
     ending = _REASONS[game.outcome.reason] if game.outcome else ""
@@ -102,13 +102,20 @@ def position_scene(position: Position, near: Side, names: Sequence[str]) -> Scen
     """A position alone. `names` are South's and North's."""
     rows, far, rules = (position.south, position.north), Side(1 - near), position.rules
     _pits, _seeds, *options = re.findall(r"\w+=\w+", str(rules).replace("'", ""))
-    return Scene(
+    scene = Scene(
         (rows[near], rows[far]),
         (names[near], names[far]),
         mover=None if position.is_over else position.turn ^ near,
-        result=position._status() if position.is_over else "",
         title=" · ".join([type(rules).__name__, *options]),
         letters={
             (side ^ near, pit): letter(side, pit) for side in Side for pit in range(rules.pits)
         },
     )
+    if position.is_over:
+        _show_result(scene, position._status())
+    return scene
+
+
+def _show_result(scene: Scene, result: str) -> None:
+    """It stands beside the winner. A name and a result both open with the side."""
+    scene.result, scene.result_row = result, int(scene.names[0].split()[0] != result.split()[0])

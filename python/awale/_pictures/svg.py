@@ -5,6 +5,7 @@ and cannot disturb another.
 """
 
 import math
+from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -42,6 +43,7 @@ class Scene:
     caption: str = ""
     badge: str = ""
     result: str = ""
+    result_row: int = 1  # that of the winner
     mover: int | None = None
     played: Spot | None = None
     sown: Mapping[Spot, int] = field(default_factory=dict)  # negative where relays took more
@@ -161,6 +163,13 @@ def hollow(scene: Scene, spot: Spot) -> str:
     return "".join(parts)
 
 
+def as_image(svg: str) -> str:
+    """HTML for a picture. A notebook that is not trusted shows no SVG, but it does show this."""
+    return (
+        f'<img alt="A picture" src="data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}">'
+    )
+
+
 def hand(count: int) -> str:
     """Seeds on their way, around the origin."""
     palm = f'<circle r="{min(12 + 5 * math.sqrt(count), 28):.1f}" fill="{_INK}" opacity="0.7"/>'
@@ -212,15 +221,15 @@ def _words(scene: Scene) -> Iterator[str]:
     for row, y in ((0, 299), (1, 21)):
         name, y = scene.names[row], y + (size - 13) * (-1 if row else 1)
         name += " to move" * (row == scene.mover)
-        # On a narrow board, the far name makes room for the result.
+        # On a narrow board, a name makes room for the result.
         half = len(name) * (0.35 if row == scene.mover else 0.3)
-        x = min(0, edge - size * (14.5 + half)) if row and scene.result else 0
+        x = min(0, edge - size * (14.5 + half)) if row == scene.result_row and scene.result else 0
         if row == scene.mover:
             yield pill(x, y, name, size, _TEXT, _INK)
         else:
             yield text(x, y, name, size, _TEXT, bold=True)
-    if scene.result:
-        yield pill(edge - 8 * size, 34 - size, scene.result, size, _SOWN, _INK)
+        if row == scene.result_row and scene.result:
+            yield pill(edge - 8 * size, y, scene.result, size, _SOWN, _INK)
     if scene.title:
         for y, words, ink in [
             (-7, scene.title, _MUTED),

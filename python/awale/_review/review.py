@@ -80,11 +80,14 @@ class Review(Sequence[Verdict]):
         return f"{some(marked, 'mistake')} in {some(len(self), 'move')} ({proven})"
 
     def _labels(self) -> list[str]:
-        """Each move with its number in the record, and its mark."""
-        return [
-            f"{number}{'...' if each.move.side else '.'} {each.move.letter}{each.mark}"
-            for (number, _), each in zip(self._game._numbered(1), self, strict=True)
-        ]
+        """Each move with its number in the record, the turn's earlier sowings, and its mark."""
+        labels, turn = [], list[str]()
+        for (number, _), each in zip(self._game._numbered(1), self, strict=True):
+            turn.append(each.move.letter)
+            letters = " ".join(turn if len(turn) <= 4 else [turn[0], "...", *turn[-2:]])
+            labels.append(f"{number}{'...' if each.move.side else '.'} {letters}{each.mark}")
+            turn = turn if each.move.replay else []
+        return labels
 
     def _rows(self) -> list[tuple[str, ...]]:
         """The table of mistakes with its headings; nothing if there are none."""

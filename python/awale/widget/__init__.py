@@ -11,6 +11,7 @@ from typing import Any, SupportsIndex
 from awale._core import Game, Kalah, Oware, Position, _check_seconds, _check_side
 from awale._engine import Engine
 from awale._extras import needs
+from awale._pictures.svg import as_image
 from awale._values import Side
 from awale.widget._opponents import menu
 from awale.widget._session import News, Session
@@ -75,7 +76,9 @@ class Board(anywidget.AnyWidget):
         """The picture is for a notebook that is read without its kernel."""
         self._catch_up()
         if (bundle := super()._repr_mimebundle_(**options)) is not None:
-            bundle[0]["image/svg+xml"] = self._view["svg"]
+            bundle[0].update(
+                {"image/svg+xml": (svg := self._view["svg"]), "text/html": as_image(svg)}
+            )
         return bundle
 
     def _search(self, game: Game) -> int:

@@ -23,6 +23,7 @@ class News:
 
     busy: str = ""
     words: str = ""
+    is_fault: bool = False
     hint: int | None = None
     moved: bool = False  # The position has just been reached by its last move.
 
@@ -73,7 +74,7 @@ class Session:
             else:
                 self.place = _study.play(self.game, self.place, pit)
         except ValueError as error:
-            yield News(words=f"{error}.")
+            yield News(words=f"{error}.", is_fault=True)
         else:
             yield from self.answer(moved=True)
 
@@ -85,7 +86,10 @@ class Session:
             try:
                 self._push(choose(self.game.copy()))
             except Exception as error:
-                yield News(words=f"No move from {name}. {type(error).__name__}: {error!s:.300}.")
+                yield News(
+                    words=f"No move from {name}. {type(error).__name__}: {error!s:.300}.",
+                    is_fault=True,
+                )
                 return
             self.players[self.game.moves[-1].side], moved = name, True
         yield News(moved=moved)
@@ -136,9 +140,8 @@ class Session:
         yield News(words=f"The review found {some(marked, 'mistake')}.")
 
     def forget_stale_review(self) -> None:
-        """A review holds for as long as the game begins with the moves that it judged."""
-        judged = [verdict.move for verdict in self.review or []]
-        if not judged or self.game.moves[: len(judged)] != judged:
+        """A review holds for as long as the game has just the moves that it judged."""
+        if self.review and self.game.moves != [verdict.move for verdict in self.review]:
             self.review = None
 
     def flip(self) -> Iterator[News]:

@@ -42,6 +42,7 @@ def view(session: Session, news: News) -> tuple[dict[str, Any], list[Place]]:
         "svg": str(render(game_scene(shown, near, names))),
         "film": film(shown, near, names) if news.moved else None,
         "status": " ".join(filter(None, [*_status(session, shown, news), fault])),
+        "fault": news.is_fault or bool(fault),
         "busy": bool(news.busy),
         "row": shown.position.turn ^ near,
         "pits": shown.legal_moves() if can_play else [],
@@ -74,7 +75,7 @@ def _status(session: Session, shown: Game, news: News) -> Iterator[str]:
         length = len(line_at(session.game, session.place).moves)
         yield f"{'Variation, move' if path else 'Move'} {ply} of {length}."
     yield from last_turn(shown)
-    if session.review and not path and 0 < ply <= len(session.review):
+    if session.review and ply and not path:
         verdict = session.review[ply - 1]
         if verdict.mark:
             yield f"That loses {verdict.loss}; {better_letter(verdict)} was better."

@@ -93,6 +93,7 @@ function fill({ root, picture, menu, buttons, status, graph, moves }, view) {
   }
   if (view.hint !== null) hollow(picture, view.row, view.hint).classList.add("awale-hint");
   status.textContent = view.status;
+  status.classList.toggle("awale-fault", view.fault);
   // Not `disabled`, which would throw the keyboard's focus off the board.
   for (const button of buttons) {
     button.setAttribute("aria-disabled", !view.actions.includes(button.dataset.action));
