@@ -10,8 +10,8 @@ macro_rules! sized {
         sized!($pits, $function, crate::rules::PLAIN_PITS, 1 2 3 4 5 6)
     };
     ($pits:expr, $function:ident, $most:path, $($size:literal)+) => {{
-        let copies: [_; $most] = [$($function::<$size>),+];
-        copies[$pits - 1]
+        const { assert!([$($size),+].len() == $most) };
+        [$($function::<$size>),+][$pits - 1]
     }};
 }
 
