@@ -76,8 +76,9 @@ class Board(anywidget.AnyWidget):
         """The picture is for a notebook that is read without its kernel."""
         self._catch_up()
         if (bundle := super()._repr_mimebundle_(**options)) is not None:
+            svg = self._view["svg"]
             bundle[0].update(
-                {"image/svg+xml": (svg := self._view["svg"]), "text/html": as_image(svg)}
+                {"image/svg+xml": svg, "text/html": as_image(svg), "text/plain": repr(self)}
             )
         return bundle
 
