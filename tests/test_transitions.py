@@ -11,13 +11,20 @@ START = Position(Kalah(2, 2)).board
 
 def test_equals_position():
     for rules in EVERY_RULES:
-        follow(rules)
+        follow(rules, 20)
 
 
-def follow(rules):
-    rng, shape = np.random.default_rng(4), (20, 2, rules.pits + 1)
-    most = rng.choice([2, 4, 255 // (2 * rules.pits + 2) + 1], (20, 1, 1))
+@pytest.mark.parametrize("capture", ["standard", "empty", "none"])
+def test_equals_position_where_64_boards_step_at_once(capture):
+    for pits in range(1, 8):
+        follow(Kalah(pits, capture=capture), 5 * 64 + 20)
+
+
+def follow(rules, size):
+    rng, shape = np.random.default_rng(4), (size, 2, rules.pits + 1)
+    most = rng.choice([2, 4, 255 // (2 * rules.pits + 2) + 1], (size, 1, 1))
     boards = rng.integers(0, most, shape) * (rng.random(shape) < 0.7)
+    boards[::9, 0, 0] += 255 - boards[::9].sum(axis=(1, 2))
     for _ in range(3):
         before = [Position(rules, *board) for board in boards.tolist()]
         pits = [int(rng.choice([*now.legal_moves() * 4, -1])) for now in before]
@@ -91,6 +98,24 @@ def with_count(count):
 def test_names_the_first_bad_row(boards, pits, error, message):
     with pytest.raises(error, match=message):
         step_batch(Kalah(2, 2), boards, pits)
+
+
+@pytest.mark.parametrize(
+    ("board", "pit", "message"),
+    [
+        *((START, pit, f"pit {pit}") for pit in (-2, 2, 7, 8, 256, 2**62)),
+        ([[0, 2, 0], [2, 2, 0]], 0, "empty"),
+        ([[2, 2, 0], [0, 0, 4]], 0, "the game is over"),
+        ([[2, 2, 0], [2, 250, 0]], 0, "holds 256 seeds"),
+        ([[255] * 3] * 2, -1, "holds 1530 seeds"),
+    ],
+)
+def test_names_the_first_bad_row_among_many(board, pit, message):
+    for row in (0, 63, 64, 100, 128, 149):
+        boards, pits = np.tile(START, (150, 1, 1)), np.zeros(150, int)
+        boards[[row, -1]], pits[[row, -1]] = board, pit
+        with pytest.raises(ValueError, match=f"row {row}: .*{message}"):
+            step_batch(Kalah(2, 2), boards, pits)
 
 
 def test_bad_rules():

@@ -1,8 +1,12 @@
 //! One move on each of many boards, with no history.
 
-use super::arrays::{board_bytes, mask, read, write};
+use super::arrays::{board_bytes, mask, read, write, write_boards, write_masks};
+use super::lanes::{self, LANES};
+use crate::board::{Board, Pits};
 use crate::game::{Position, Side};
 use crate::rules::Rules;
+use crate::rules::kalah::Kalah;
+use crate::runtime::accelerated;
 
 /// The pit that leaves its board as it is.
 const NO_MOVE: i64 = -1;
@@ -24,33 +28,93 @@ pub struct Transitions<'a> {
 /// Plays a pit on each board; a single pit is for all. The error is the first row with too many
 /// seeds or an illegal move.
 pub fn step(rules: Rules, boards: &[u8], pits: &[i64], out: Transitions) -> Result<(), usize> {
-    sized!(rules.pits(), step_sized)(rules, boards, pits, out)
+    let (mut batch, mut first) = (Batch { rules, boards, pits, out }, 0);
+    if let Some(kalah) = rules.as_kalah().filter(|kalah| kalah.is_plain()) {
+        first = sized!(kalah.pits(), plain in_lanes)(&mut batch, kalah)?;
+    }
+    sized!(rules.pits(), one_by_one)(&mut batch, first)
 }
 
-fn step_sized<const PITS: usize>(
+struct Batch<'a, 'out> {
     rules: Rules,
-    boards: &[u8],
-    pits: &[i64],
-    out: Transitions,
-) -> Result<(), usize> {
-    let after = out.boards.chunks_exact_mut(board_bytes(PITS)).zip(out.legal.as_chunks_mut().0);
-    for (row, (before, (after, legal))) in
-        boards.chunks_exact(board_bytes(PITS)).zip(after).enumerate()
-    {
-        let board = read::<PITS>(before).ok_or(row)?;
-        let (mut position, pit) =
-            (Position::of(rules, board, Side::South), pits[row.min(pits.len() - 1)]);
+    boards: &'a [u8],
+    pits: &'a [i64],
+    out: Transitions<'out>,
+}
+
+impl Batch<'_, '_> {
+    #[inline(always)]
+    fn pit(&self, row: usize) -> i64 {
+        self.pits[row.min(self.pits.len() - 1)]
+    }
+
+    /// Steps one row, whatever it holds.
+    #[inline(always)]
+    fn step<const PITS: usize>(&mut self, row: usize) -> Result<(), usize> {
+        let bytes = row * board_bytes(PITS)..(row + 1) * board_bytes(PITS);
+        let (before, pit, out) = (&self.boards[bytes.clone()], self.pit(row), &mut self.out);
+        let mut position = Position::of(self.rules, read::<PITS>(before).ok_or(row)?, Side::South);
         if pit == NO_MOVE {
-            after.copy_from_slice(before);
+            out.boards[bytes].copy_from_slice(before);
         } else {
             position =
                 position.advance_unchecked(position.check(pit as u64).or(Err(row))?).position;
-            write::<PITS>(position.board(), after);
+            write::<PITS>(position.board(), &mut out.boards[bytes]);
         }
         let replay = position.turn() == Side::South;
-        *legal = mask::<PITS>(position.legal());
+        out.legal.as_chunks_mut().0[row] = mask::<PITS>(position.legal());
         (out.replay[row], out.done[row]) = (replay.into(), position.is_over().into());
         out.margin[row] = position.board().flipped_unless(replay).lead() as i16;
+        Ok(())
     }
-    Ok(())
+
+    /// Steps the rows from the `first` that fill the lanes. They serve a legal move that does not
+    /// end its game; any other row is then stepped again alone.
+    #[inline(always)]
+    fn step_lanes<const PITS: usize>(&mut self, kalah: Kalah, first: usize) -> Result<(), usize> {
+        let span = |width: usize| first * width..(first + LANES) * width;
+        let (mut boards, mut pits, mut alone) = ([Board::default(); LANES], [0; LANES], [0; LANES]);
+        let rows = self.boards[span(board_bytes(PITS))].chunks_exact(board_bytes(PITS));
+        for (lane, bytes) in (0..LANES).zip(rows) {
+            // A bad board comes in as a finished one, and a pit off the board as the last pit.
+            let board = read::<PITS>(bytes).unwrap_or_default();
+            let asked = self.pit(first + lane) as u64;
+            let pit = asked.min(PITS as u64 - 1);
+            (boards[lane], pits[lane]) = (board, pit as u8);
+            let is_legal = (pit == asked) & kalah.legal(board).contains(pit as usize);
+            alone[lane] = (kalah.is_over(board) | !is_legal).into();
+        }
+        let played = lanes::kalah::play::<PITS>(&mut boards, &pits, kalah.options().capture);
+        let out = &mut self.out;
+        write_boards::<PITS>(&boards, &mut out.boards[span(board_bytes(PITS))]);
+        write_masks::<PITS>(&played.legal.map(Pits::from_bits), &mut out.legal[span(PITS)]);
+        out.replay[span(1)].copy_from_slice(&played.replay);
+        out.done[span(1)].fill(0);
+        for (lane, margin) in (0..LANES).zip(&mut out.margin[span(1)]) {
+            *margin = boards[lane].flipped_unless(played.replay[lane] != 0).lead() as i16;
+            alone[lane] |= played.is_over[lane];
+        }
+        lanes::marked(&alone).try_for_each(|lane| self.step::<PITS>(first + lane))
+    }
+}
+
+/// Steps the rows of plain Kalah that fill whole lanes, and returns their number.
+fn in_lanes<const PITS: usize>(batch: &mut Batch, mut kalah: Kalah) -> Result<usize, usize> {
+    accelerated(
+        batch,
+        &mut kalah,
+        #[inline(always)]
+        |batch, kalah| {
+            let rows = batch.out.done.len() / LANES * LANES;
+            for first in (0..rows).step_by(LANES) {
+                batch.step_lanes::<PITS>(kalah.as_plain(), first)?;
+            }
+            Ok(rows)
+        },
+    )
+}
+
+/// Steps the rows from the `first` on.
+fn one_by_one<const PITS: usize>(batch: &mut Batch, first: usize) -> Result<(), usize> {
+    (first..batch.out.done.len()).try_for_each(|row| batch.step::<PITS>(row))
 }

@@ -9,18 +9,19 @@ from awale._batch.arrays import Array, integers, np
 from awale._core import Kalah, Oware, Position
 
 _MOST = np.iinfo(np.uint8).max
+_NOT_LISTS = (np.ndarray, memoryview, str, bytes)
 
 
 def as_boards(name: str, value: Any, rules: Kalah | Oware) -> Array:
     """`value` as integers of shape (n, 2, pits + 1). Their counts are not checked yet."""
     shape = 2, Position(rules).rules.pits + 1
-    if isinstance(value, Sequence) and not isinstance(value, str | bytes | memoryview):
+    if not isinstance(value, _NOT_LISTS) and isinstance(value, Sequence):
         return _from_lists(name, value, shape)
     array = integers(name, value)
     if array.shape[1:] != shape and array.shape != (0,):
         place = "row 0: " if array.ndim and len(array) else ""
         raise ValueError(f"{place}{name} must have shape (n, 2, {shape[1]}), not {array.shape}")
-    return array.reshape(-1, *shape)
+    return array if len(array) else array.reshape(0, *shape)
 
 
 def _from_lists(name: str, boards: Sequence[Any], shape: tuple[int, int]) -> Array:
