@@ -1,4 +1,4 @@
-"""The package among other threads, with or without the GIL. It needs only pytest and NumPy."""
+"""The package among other threads, with or without the GIL."""
 
 import contextlib
 import copy

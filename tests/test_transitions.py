@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -15,7 +17,7 @@ def test_equals_position():
 
 
 @pytest.mark.parametrize("capture", ["standard", "empty", "none"])
-def test_equals_position_where_64_boards_step_at_once(capture):
+def test_equals_position_on_enough_boards_to_fill_the_lanes(capture):
     for pits in range(1, 8):
         follow(Kalah(pits, capture=capture), 5 * 64 + 20)
 
@@ -61,6 +63,15 @@ def test_takes_any_integers_and_gives_new_arrays_of_the_stated_types():
             assert all(map(np.array_equal, step_batch(Kalah(2, 2), boards, pits), expected))
     assert not np.shares_memory(step_batch(Kalah(2, 2), plain, -1).boards, plain)
     assert step_batch(Oware(), [], []).boards.shape == (0, 2, 7)
+
+
+def test_plain_arrays_are_not_copied():
+    boards, pits = np.tile(np.uint8(START), (100_000, 1, 1)), np.zeros(100_000, np.int64)
+    tracemalloc.start()
+    found = step_batch(Kalah(2, 2), boards, pits)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < sum(part.nbytes for part in found) + len(boards)
 
 
 def with_count(count):

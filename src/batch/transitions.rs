@@ -50,7 +50,7 @@ impl Batch<'_, '_> {
 
     /// Steps one row, whatever it holds.
     #[inline(always)]
-    fn step<const PITS: usize>(&mut self, row: usize) -> Result<(), usize> {
+    fn step_row<const PITS: usize>(&mut self, row: usize) -> Result<(), usize> {
         let bytes = row * board_bytes(PITS)..(row + 1) * board_bytes(PITS);
         let (before, pit, out) = (&self.boards[bytes.clone()], self.pit(row), &mut self.out);
         let mut position = Position::of(self.rules, read::<PITS>(before).ok_or(row)?, Side::South);
@@ -68,8 +68,8 @@ impl Batch<'_, '_> {
         Ok(())
     }
 
-    /// Steps the rows from the `first` that fill the lanes. They serve a legal move that does not
-    /// end its game; any other row is then stepped again alone.
+    /// Steps [`LANES`] rows from the `first`. The lanes are right only for a legal move that does
+    /// not end its game, so any other row is stepped again alone, over what they wrote.
     #[inline(always)]
     fn step_lanes<const PITS: usize>(&mut self, kalah: Kalah, first: usize) -> Result<(), usize> {
         let span = |width: usize| first * width..(first + LANES) * width;
@@ -94,7 +94,7 @@ impl Batch<'_, '_> {
             *margin = boards[lane].flipped_unless(played.replay[lane] != 0).lead() as i16;
             alone[lane] |= played.is_over[lane];
         }
-        lanes::marked(&alone).try_for_each(|lane| self.step::<PITS>(first + lane))
+        lanes::marked(&alone).try_for_each(|lane| self.step_row::<PITS>(first + lane))
     }
 }
 
@@ -116,5 +116,5 @@ fn in_lanes<const PITS: usize>(batch: &mut Batch, mut kalah: Kalah) -> Result<us
 
 /// Steps the rows from the `first` on.
 fn one_by_one<const PITS: usize>(batch: &mut Batch, first: usize) -> Result<(), usize> {
-    (first..batch.out.done.len()).try_for_each(|row| batch.step::<PITS>(row))
+    (first..batch.out.done.len()).try_for_each(|row| batch.step_row::<PITS>(row))
 }

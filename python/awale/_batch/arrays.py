@@ -14,7 +14,7 @@ from awale._extras import needs
 with needs("a batch", "numpy", "numpy"):
     import numpy as np
 
-__all__ = ["Array", "as_moves", "integers", "np", "unsigned"]
+__all__ = ["Array", "as_moves", "integers", "np", "readable", "unsigned"]
 
 Array = np.ndarray[Any, Any]
 # NumPy takes these sooner than the types that they stand for.
@@ -123,15 +123,21 @@ def _integer(name: str, place: tuple[int, ...], item: Any) -> int:
         raise TypeError(f"{where} must be {expected}, not {item!r:.60}") from None
 
 
+def readable(array: Array, dtype: Any) -> Array:
+    """`array` as `dtype`, aligned and contiguous. It is copied only if it must be."""
+    array = np.ascontiguousarray(array, dtype)
+    return array if array.flags.aligned else array.copy()
+
+
 def unsigned(array: Array, dtype: Any) -> Array:
-    """`array` as `dtype`, aligned and contiguous, then seen as unsigned.
+    """`array` made `readable` as `dtype`, then seen as unsigned.
 
     A number that is negative, or beyond `int64`, comes out above the dtype's largest.
     """
     if array.dtype.kind == "O":
         array = np.where((array < 0) | (array >> 63 > 0), -1, array)
-    array = np.ascontiguousarray(array, dtype)
-    return (array if array.flags.aligned else array.copy()).view(_UNSIGNED[array.itemsize])
+    array = readable(array, dtype)
+    return array.view(_UNSIGNED[array.itemsize])
 
 
 def as_moves(array: Array) -> Array:

@@ -36,7 +36,7 @@ def step_batch(
     >>> step_batch(Kalah(3, 2), [[[2, 2, 2, 0], [2, 2, 2, 0]]] * 2, [1, 2]).boards.tolist()
     [[[2, 0, 3, 1], [2, 2, 2, 0]], [[3, 2, 2, 0], [2, 2, 0, 1]]]
     """
-    from awale._batch.arrays import BYTE, FLAG, integers, np
+    from awale._batch.arrays import BYTE, FLAG, integers, np, readable
     from awale._batch.boards import as_boards, as_bytes, changed, position_at
 
     before, moves = as_boards("boards", boards, rules), integers("pits", pits)
@@ -48,13 +48,13 @@ def step_batch(
         )
     moves = moves.reshape(-1)
     # A pit that is too large for 64 signed bits must not wrap to -1.
-    fitting = moves if moves.dtype.kind == "i" else np.minimum(moves, rules.pits)
+    fitting = moves if np.can_cast(moves.dtype, np.int64) else np.minimum(moves, rules.pits)
     fitting = np.maximum(fitting, -2) if fitting.dtype.kind == "O" else fitting
     after, margin = np.empty(before.shape, BYTE), np.empty(size, np.int16)
     legal = np.empty((size, rules.pits), FLAG)
     replay, done = np.empty(size, FLAG), np.empty(size, FLAG)
     arrays = after, legal.view(BYTE), replay.view(BYTE), done.view(BYTE), margin
-    row = _core._step_batch(rules, as_bytes(before), fitting.astype(np.int64), arrays)
+    row = _core._step_batch(rules, as_bytes(before), readable(fitting, np.int64), arrays)
     if row is None:
         return Transition(after, legal, replay, done, margin)
     try:
