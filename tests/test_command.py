@@ -18,7 +18,6 @@ TURN = b"5 1 0 6 2 2 3 3 4 0 3 3 2 2 3"
     ("arguments", "position"),
     [
         ("--pits 4 --seeds 3 --capture empty --threads 1", Position(Kalah(4, 3, capture="empty"))),
-        ("--p 3 --se 2 --t 1 --m 8", Position(Kalah(3, 2))),
         ("1-2-3-4-5-6-N --memory-mb 8", Position(Kalah(2), [1, 2, 5], [3, 4, 6], 1)),
         (
             "--rules \"Kalah(pits=3, seeds=2, capture='none', relay=True)\"",
@@ -44,6 +43,8 @@ def test_solves(arguments, position):
     [
         ("1-2-S", 'needs 5 fields joined by hyphens, and "1-2-S" has 3'),
         ("1-2-3-4-S --pits 2", "a FEN with pits=2 needs 7 fields"),
+        ("--se=2", "unrecognized arguments: --se=2"),
+        ("--mem=8", "unrecognized arguments: --mem=8"),
         ("--pits 9", "pits must be from 1 to 7, not 9"),
         ("--seeds x", "--seeds: invalid int value: 'x'"),
         ("--capture all", "capture must be 'standard', 'empty' or 'none', not \"all\""),
@@ -103,17 +104,18 @@ def test_builds_a_tablebase_and_solves_with_it(tmp_path):
         answer(fen, "--tablebase", path, "--memory-mb", 1)["value"] == f"{best.value:+} for North"
     )
     assert answer("--tablebase", path, "--seeds", 3, "--seconds", 0)["exact"] == "no"
+    assert "value" in answer(fen, "--tablebase", path, "--rules", "Oware", "--seconds", 0)
     status, _, err = command("solve", fen, "--tablebase", path, "--rules", "Kalah")
     assert status == 2 and "this tablebase is for Oware" in err
     status, _, err = command("tablebase", path, "--seeds", 60)
     assert status == 2 and "seeds=60 needs" in err and Tablebase.open(path).seeds == 9
 
 
-def test_a_puzzle_file_may_have_the_name_of_a_new_subcommand(tmp_path, monkeypatch):
+def test_a_subcommands_name_always_means_the_subcommand(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert "required: FILE, --seeds" in command("tablebase")[2]
     (tmp_path / "tablebase").write_bytes(TURN)
-    assert command("tablebase") == command(data=TURN)
+    assert "required: FILE, --seeds" in command("tablebase")[2]
+    assert command("./tablebase") == command(data=TURN)
 
 
 def test_names_the_rules_at_a_terminal():

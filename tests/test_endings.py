@@ -110,16 +110,21 @@ def test_play_grows_the_endgames_towards_an_earlier_position():
     pytest.fail("the endgames never reached the position")
 
 
+def probe(tablebase, position):
+    """The value of the same board under the tablebase's own rules."""
+    return tablebase.probe(Position(tablebase.rules, position.south, position.north, position.turn))
+
+
 @pytest.mark.parametrize("end_at_majority", [True, False])
 def test_one_turn_of_search_keeps_a_result_against_any_defence(tablebase, end_at_majority):
     rng, rules = random.Random(4), Oware(cycle="split", end_at_majority=end_at_majority)
     engine, kept = Engine(tablebase=tablebase), 0
     for _ in range(200):
         game = Game(random_position(rng, rules, rng.randint(6, 11)))
-        side, value = game.position.turn, tablebase.probe(game)
+        side, value = game.position.turn, probe(tablebase, game.position)
         while not game.outcome:
             moves, at = rng.sample(game.legal_moves(), len(game.legal_moves())), game.position
-            defence = min(moves, key=lambda pit, at=at: tablebase.probe(at.play(pit)))
+            defence = min(moves, key=lambda pit, at=at: probe(tablebase, at.play(pit)))
             game.push(engine.search(game, seconds=0).move if at.turn == side else defence)
         margin = game.outcome.scores[side] - game.outcome.scores[Side(1 - side)]
         assert margin >= value or (end_at_majority and (margin > 0 or value < 0))
@@ -132,4 +137,4 @@ def test_under_other_rules_the_endgames_are_estimates(tablebase):
     for _ in range(50):
         game = random_game(rng, random_position(rng, Oware(end_at_majority=False), 11), 1)
         if len(game.legal_moves()) > 1 and not (best := engine.search(game, depth=1)).exact:
-            assert best.value == tablebase.probe(game)
+            assert best.value == probe(tablebase, game.position)

@@ -1,3 +1,4 @@
+import io
 import random
 from itertools import groupby
 
@@ -5,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from awale import Game, IllegalMoveError, Kalah, Oware, Position, Side
+from awale import Game, IllegalMoveError, Kalah, Oware, Position, Side, read_games
 from helpers import texts
 from samples import games, letters, notes, played, random_game, snapshot
 
@@ -93,6 +94,7 @@ def test_round_trips(game, tags):
         "7. F+9 7... f 1 B+0 e\r\n. B c {resigns}",
         '{first} [Variant "oware"] {) [Event "x"]}\n[Result "*"] F{a (b}f (B (C {)} d) e) BeBc',
         "\ufeffF\xa0f B\te\n\n\nB c\n",
+        "% (exported {\n1. F f; 2. A a (\n%\n2. B e 3. B c *\n\x1a",
     ],
 )
 def test_reads_records_as_people_keep_them(text):
@@ -128,6 +130,9 @@ def test_bare_move_numbers_among_replays(text):
         (Kalah(), "3 F b", "3"),
         (Kalah(), "1. 1 F b", "1"),
         (Kalah(), "1. F 2 a", "2"),
+        (Kalah(), "3-6", "3-6"),
+        (Kalah(), '[Event "x"] 3-6', "3-6"),
+        (Kalah(6, 6), "1-2 10 3 12", "1-2"),
     ],
 )
 def test_numbers_that_could_be_moves_are_refused(rules, text, word):
@@ -135,9 +140,15 @@ def test_numbers_that_could_be_moves_are_refused(rules, text, word):
         Game.from_ogn("\n" + text, rules)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_accents(encoding):
     assert Game.from_ogn(RECORD.encode(encoding)).tags["South"] == "Zoë"
+
+
+def test_one_invalid_byte_is_refused_and_garbles_nothing():
+    data = '[South "Ɔsɛi \ufffd"]\r\n\r'.encode() + '[North "Zoë"]'.encode("cp1252")
+    with pytest.raises(ValueError, match=r"^line 3: the text is not valid UTF-8; save it as UTF-8"):
+        Game.from_ogn(data)
 
 
 def test_play_after_a_majority_opens_whole():
@@ -150,8 +161,8 @@ def test_play_after_a_majority_opens_whole():
 
 
 def test_results():
-    assert Game.from_ogn(RECORD.replace("9-3", "8-2")).ogn() == RECORD
-    for resigned in ('[Result "0-48"] Ff', "Ff 0-48", "1. F f 5. 0-48", "1. 0-48"):
+    assert Game.from_ogn(agreed := RECORD.replace("9-3", "8-2")).ogn() == agreed
+    for resigned in ('[Result "0-48"] Ff', "Ff 0-48", "1. F f 5. 0-48", '[Event "x"] 1. 0-48'):
         assert '[Result "0-48"]' in Game.from_ogn(resigned).ogn()
     reopened = Game.from_ogn(RECORD)
     reopened.pop()
@@ -174,10 +185,11 @@ def test_results():
         ('[Variant "Kalah pits=2"][FEN "2-2-2-2-13-27-S"]', "0-1", "North wins"),
         ('[Variant "Kalah pits=2"][FEN "2-2-2-2-16-24-S"]', "*", "South to move"),
         ('[Variant "Kalah pits=2"][FEN "2-2-2-2-13-27-S"] 1-0', "1-0", "South wins"),
-        (RECORD.replace("9-3", "0-1"), "1-0", "South wins 9-3"),
+        (RECORD.replace("9-3", "0-1"), "0-1", "North wins as recorded"),
+        (RECORD.replace("9-3", "1-0"), "1-0", "South wins 9-3"),
     ],
 )
-def test_the_result_is_the_outcomes_or_the_tags_or_a_majoritys(text, result, status):
+def test_the_result_is_the_records_or_the_outcomes_or_a_majoritys(text, result, status):
     game = Game.from_ogn(text)
     assert game.result == Game.from_ogn(game.ogn()).result == result
     assert str(game).endswith(status) and repr(game).endswith(f": {status}>")
@@ -190,13 +202,54 @@ def test_the_result_is_the_outcomes_or_the_tags_or_a_majoritys(text, result, sta
     [
         ('[Result "30-18"] F 1-0', "30-18", {}),
         ('[Result "1-0"] F 0-1', "1-0", {1: "0-1"}),
-        ('[Result "on time"] F 0-1', "0-1", {1: "on time"}),
+        ('[Result "on time"] F 0-1', "on time", {}),
         ("F 25-23 1-0", "25-23", {1: "1-0"}),
     ],
 )
 def test_a_second_result_is_not_lost(text, tag, comments):
     game = Game.from_ogn(text)
     assert (game.tags, game.comments) == ({"Result": tag}, comments)
+
+
+@pytest.mark.parametrize(
+    ("text", "tags"),
+    [
+        ('[Annotator "Ama"]\n[Annotator "Kofi"]', {"Annotator": "Ama; Kofi"}),
+        ('[Annotator "Ama"]\n\n[Annotator "Kofi"]', {"Annotator": "Ama; Kofi"}),
+        ('[Event "a"]\n[Event "b"][Variant "Kalah"][Event "?"]', {"Event": "a; b"}),
+        ('[south "Ama"]\n[RESULT "0-1"]', {"South": "Ama", "Result": "0-1"}),
+        ('[P1 "ama"]\n[P2 "kofi"]', {"South": "ama", "North": "kofi"}),
+        ('[South "?"][North "Kofi"][P1 "Ama"][north "Kofi"]', {"South": "Ama", "North": "Kofi"}),
+        ('[South "Ama"][P1 "ama99"]', {"South": "Ama", "P1": "ama99"}),
+        ('[Time-Control "5"][club:id "7"]', {"Time-Control": "5", "club:id": "7"}),
+        ('[South “Ama”] [North „K. "Kofi"“ ]', {"South": "Ama", "North": 'K. "Kofi"'}),
+    ],
+)
+def test_tags_as_people_write_them(text, tags):
+    record = f'[variant "Kalah"]\n{text}\n\n1. F a 2. B *'
+    for game in (Game.from_ogn(record), *read_games(io.StringIO(record))):
+        assert (game.start.rules, letters(game), game.tags) == (Kalah(), "FaB", tags)
+        assert Game.from_ogn(game.ogn()).tags == tags
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[kalah|0,0,1,0,2,0,20,1,0,0,3,0,0,21|t|i|n]",
+        "1-0",
+        "10-12 3",
+        "(setq)",
+        "; x",
+        "% x",
+        "...",
+    ],
+)
+def test_other_programs_texts_are_no_games(text):
+    message = "has no move and no tag; moves are letters"
+    with pytest.raises(ValueError, match=message):
+        Game.from_ogn(text, Kalah())
+    with pytest.raises(ValueError, match=message):
+        list(read_games(io.StringIO(text), Kalah()))
 
 
 def test_a_majority_is_written_as_its_score():
@@ -309,7 +362,10 @@ def test_rules_stand_in_for_the_variant():
             id="endless",
         ),
         ("[Event Open]\nF", "line 1: a tag is"),
-        ("[South “Zoë”]\nF", "line 1: a tag is"),
+        ('[South “Zoë]\n[North "Ama"] F', "line 1: a tag is"),
+        ('[Variant "Kalah"]\n[variant "Oware"] F', 'line 2: the Variant tag is both "Kalah" and'),
+        ('[Event "x"][Result "1-0"][Result "0-1"] F', "the Result tag is both"),
+        ("F f % late", '"%" is not a move'),
         ('[Time control "5"]', "line 1: a tag is"),
         ("F [sic", r"line 1: a \[remark\] is never closed"),
         ("1. F f {oops 2. B e {fine} 3. A", "a {comment} is never closed"),
@@ -344,7 +400,7 @@ def test_tags_that_cannot_be_written(name, value, error):
 
 
 @given(
-    st.text() | st.text('ABCabcf0123456789-+.*SN[]{}()"\\ \né…!?$&#;') | st.binary(),
+    st.text() | st.text('ABCabcf0123456789-+.*SN[]{}()"\\ \né…!?$&#;%“”\x1a') | st.binary(),
     st.integers(0, 200),
 )
 def test_any_text_is_read_or_refused(noise, at):

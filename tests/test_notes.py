@@ -66,6 +66,8 @@ def test_numbered_marks():
         "[Event was stopped]",
         '[see "Oware"]',
         "[%clk 0:05]",
+        '[Note: "late"]',
+        "(late; sorry)",
         "(a A a)",
         "(F)",
         "(3)",
@@ -78,6 +80,13 @@ def test_numbered_marks():
 def test_what_is_not_understood_is_a_comment(note):
     game = Game.from_ogn(f"F f {{Before}} {note} {{after}} B")
     assert (letters(game), notes(game)) == ("FfB", ({2: f"Before {note} after"}, {}, {}))
+
+
+def test_a_semicolon_makes_the_rest_of_its_line_a_comment():
+    game = Game.from_ogn("1. F f ; a bad {idea}\n2. B (2. A ; or (2. C {\n% (\na) e {a; b}")
+    assert (letters(game), game.comments) == ("FfBe", {2: "a bad {idea}", 4: "a; b"})
+    (line,) = game.variations[3]
+    assert (letters(line), line.comments) == ("Aa", {1: "or (2. C {"})
 
 
 def test_notes_with_no_place_are_comments():

@@ -258,3 +258,49 @@ BOT_PICKLE = "gASVHgAAAAAAAACMBWF3YWxllIwDQm90lJOUSwOFlFKUSwdLAIaUYi4="
 
 def test_a_bot():
     assert repr(pickle.loads(base64.b64decode(BOT_PICKLE))) == "Bot(3, seed=7)"
+
+
+PAST_REPETITION_OGN = """\
+[Variant "Oware Abapa pits=2"]
+[Event "?"]
+[Site "?"]
+[Date "?"]
+[Round "?"]
+[South "?"]
+[North "Kofi"]
+[Result "4-4"]
+[FEN "0-1-0-1-3-3-S"]
+[P1 "ama"]
+[north "kofi99"]
+
+1. B b 2. A a+1 (2... a 3. B! {On} b) 4-4
+"""
+PAST_REPETITION_PICKLE = """
+gASV+QAAAAAAAACMBWF3YWxllIwER2FtZZSTlIwFYXdhbGWUjAhQb3NpdGlvbpSTlCiMBWF3YWxllIwFT3dhcmWUk5RLAksE
+hpR9lJKUSwBLAUsDh5RLAEsBSwOHlEsAdJRSlIWUUpQoXZQoSwFLAUsASwBlfZQojAJQMZSMA2FtYZSMBU5vcnRolIwES29m
+aZSMBW5vcnRolIwGa29maTk5lHV9lH2UfZRLBF2UaAJoBShoCEsCSwSGlH2UkpRLAEsBSwOHlEsBSwBLA4eUSwF0lFKUhZRS
+lChdlChLAEsBSwFlfZR9lEsCjAJPbpRzfZRLAowBIZRzfZR0lGJhc3SUYi4=
+"""
+
+
+def test_a_variation_that_plays_on_past_a_repetition_of_its_game():
+    read = Game.from_ogn(PAST_REPETITION_OGN)
+    assert read.tags == {"South": "ama", "North": "Kofi", "north": "kofi99"}
+    for game in (read, pickle.loads(base64.b64decode(PAST_REPETITION_PICKLE))):
+        (line,) = game.variations[4]
+        assert (len(line.moves), line.marks, line.comments) == (3, {2: "!"}, {2: "On"})
+        assert (game.outcome.reason, line.outcome) == ("repetition", None)
+
+
+RESULT_PICKLE = """
+gASVDQEAAAAAAACMBWF3YWxllIwER2FtZZSTlIwFYXdhbGWUjAhQb3NpdGlvbpSTlCiMBWF3YWxllIwFT3dhcmWUk5RLAksE
+hpR9lJKUSwBLAUsDh5RLAEsBSwOHlEsAdJRSlIWUUpQoXZQoSwFLAUsASwBlfZSMBlJlc3VsdJSMAzAtMZRzfZR9lH2USwRd
+lGgCaAUoaAhLAksEhpR9lJKUSwBLAUsDh5RLAUsASwOHlEsBdJRSlIWUUpQoXZRLAGF9lH2UfZR9lF2UKIwNMC0xLTAtMS0z
+LTMtU5SMDTAtMC0xLTEtMy0zLU6UjA0xLTAtMS0wLTMtMy1TlGVOdJRiYXNdlIwDMC0xlIwDMy01lIaUdJRiLg==
+"""
+
+
+def test_a_result_that_was_read_and_the_positions_before_a_variation():
+    game = pickle.loads(base64.b64decode(RESULT_PICKLE))
+    assert (game.result, game.ogn().split()[-1]) == ("0-1", "3-5")
+    assert game.variations[4][0].outcome == game.outcome == Outcome(None, (4, 4), "repetition")

@@ -21,7 +21,8 @@ from awale import Engine, Game, Kalah, Oware, Position, Tablebase
 from helpers import assert_interrupted, in_forked_child, python
 from samples import KALAH_OPTIONS, random_position
 
-ENDING = Position.from_fen("0-0-0-0-1-2-1-1-0-0-1-0-21-21-S", Oware())
+EXACT = Oware(cycle="split", end_at_majority=False)
+ENDING = Position.from_fen("0-0-0-0-1-2-1-1-0-0-1-0-21-21-S", EXACT)
 
 
 @pytest.fixture
@@ -43,7 +44,7 @@ def test_kalah_has_the_values_of_the_slow_reference(options, tmp_path):
         assert tablebase.probe(position) == reference.minimax(slow, slow.turn)
 
 
-def test_oware_is_played_to_the_last_seed_whatever_the_rules_say():
+def test_oware_is_built_to_the_last_seed_whatever_the_rules_say():
     tablebase = Tablebase.build(Oware(6, 3, repeats=5), 6)
     assert tablebase.rules == Oware(6, 3, cycle="split", end_at_majority=False)
     assert (tablebase.seeds, tablebase.path) == (6, None)
@@ -51,10 +52,26 @@ def test_oware_is_played_to_the_last_seed_whatever_the_rules_say():
     assert tablebase.probe(ENDING) == tablebase.probe(Game(ENDING)) == Engine().solve(exact).value
 
 
+@pytest.mark.parametrize("rules", [Oware(), Oware(cycle="split"), Oware(end_at_majority=False)])
+def test_a_probe_refuses_what_solve_refuses(rules):
+    position = Position.from_fen("1-0-0-0-1-1-0-0-0-0-0-0-22-23-S", rules)
+    tablebase = Tablebase.build(rules, 3)
+    for call in (tablebase.probe, Engine().solve):
+        with pytest.raises(ValueError, match="only with cycle='split' and end_at_majority=False"):
+            call(position)
+    assert tablebase.probe(Position(tablebase.rules, position.south, position.north)) == -1
+
+
+def test_a_search_is_not_misled_by_a_tablebase_of_other_rules():
+    position = Position.from_fen("1-0-0-0-1-1-0-0-0-0-0-0-22-23-S", Oware())
+    best = Engine(tablebase=Tablebase.build(Oware(), 3)).search(position, seconds=60)
+    assert (best.value, best.exact) == (2, True)
+
+
 @pytest.mark.parametrize(
     ("built", "probed", "message"),
     [
-        (Oware(), Oware(), "has 48 seeds in play, and this tablebase holds up to 2"),
+        (Oware(), EXACT, "has 48 seeds in play, and this tablebase holds up to 2"),
         (Oware(), Oware(5), r"is of Oware\(pits=5.* is for Oware\(pits=6"),
         (Oware(), Oware(grand_slam="capture"), "is of .*grand_slam='capture'"),
         (Oware(), Kalah(), "is of Kalah"),
@@ -186,6 +203,16 @@ def test_a_build_replaces_only_a_tablebase(tmp_path):
         with pytest.raises(ValueError, match="is not a tablebase, so a build will not replace it"):
             Tablebase.build(Oware(), 2, tmp_path / name)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["a"] * 2
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs modes")
+def test_a_rebuild_keeps_the_mode_and_respects_a_read_only_file(path):
+    path.chmod(0o640)
+    assert Tablebase.build(Oware(), 2, path).path.stat().st_mode & 0o777 == 0o640
+    path.chmod(0o444)
+    with pytest.raises(PermissionError, match="it is read-only"):
+        Tablebase.build(Oware(), 3, path)
+    assert Tablebase.open(path).seeds == 2 and not partial(path).exists()
 
 
 def test_a_file_that_comes_during_a_build_is_not_replaced(tmp_path, monkeypatch):

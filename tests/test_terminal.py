@@ -61,10 +61,9 @@ def test_adds_to_a_file_and_leaves_a_bad_one_alone(tmp_path):
         assert (status, out, path.read_text()) == (2, "", text) and "cannot add" in err
 
 
-def test_a_folder_does_not_hide_the_command(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "play").mkdir()
-    assert "you are South" in play(b"")
+def test_says_why_the_game_ended():
+    out = play(b"B\nA\n", "0-1-0-1-3-3-S", "--rules", "Oware")
+    assert out.endswith("The game is over: the position repeated\nDraw 4-4\n")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")

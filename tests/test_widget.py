@@ -262,6 +262,23 @@ def test_a_move_while_looking_back_starts_a_variation_and_loses_nothing():
     assert movetext(game) == "1. F f {Good} 2. B" and board._view["index"] == 1
 
 
+def test_a_variation_ends_when_it_repeats_the_game_before_it():
+    head = '[Variant "Oware pits=3 end_at_majority=false"][FEN "0-0-0-0-0-3-5-7-N"]'
+    board, whole = Board(Game.from_ogn(head + "cCaBbCaAb")), Game.from_ogn(head + "cCaBbCaAc")
+    send(board, "back")
+    send(board, "play", 2)
+    assert board.game.variations[9][0].outcome == whole.outcome
+    assert whole.outcome.reason == "repetition" and board._view["svg"] == whole.svg()
+
+
+def test_playing_on_from_a_result_that_was_read_can_be_undone():
+    board = Board(Game.from_ogn("1. F f 1-0"))
+    send(board, "play", 1)
+    assert board.game.result == "*"
+    send(board, "undo")
+    assert board.game.result == "1-0"
+
+
 def test_variations_stop_where_a_record_could_not_hold_them():
     board = Board(played(Oware(6, 21), 0))
     for _ in range(40):

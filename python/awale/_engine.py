@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import reprlib
+from contextlib import suppress
 from operator import index
 from typing import Any, SupportsIndex, final
 
-from awale import _core, _hints
-from awale._core import Game, Kalah, Oware, Position
+from awale import _core, _dask, _hints
+from awale._core import Game, Kalah, Oware, Position, _Engine
 from awale._progress import describe_proof, finish
 from awale._review import Review, judge
 from awale._tablebase import Tablebase
@@ -21,30 +22,50 @@ _USUAL_MEMORY_MB = 512
 class Engine:
     """Solves Kalah and Oware's endings exactly, and plays both games.
 
-    Its tables grow with the work, up to `memory_mb`, and stay between calls. `threads=None` uses
-    every core. A `tablebase` serves the positions of its own game. It pickles as these settings,
-    and equal settings unpickle to one engine in each process.
+    Its tables grow with the work, up to `memory_mb`, and stay between calls. The default is 512, or
+    half of what the process may use if that is less. `threads=None` uses every core. A `tablebase`
+    serves the positions of its own game. It pickles as these settings, and equal settings unpickle
+    to one engine in each process.
 
     >>> Engine().solve(Position(Kalah(4, 3))).value
     6
     """
 
     __module__ = "awale"
-    __slots__ = ("_core", "_memory_mb", "_tablebase", "_threads")
+    __slots__ = ("_memory_mb", "_started", "_tablebase", "_threads")
 
     def __init__(
         self,
         *,
-        memory_mb: SupportsIndex = _USUAL_MEMORY_MB,
+        memory_mb: SupportsIndex | None = None,
         threads: SupportsIndex | None = None,
         tablebase: Tablebase | None = None,
     ) -> None:
         if not isinstance(tablebase, Tablebase | None):
             shown = reprlib.repr(tablebase)
             raise TypeError(f"tablebase must be a Tablebase, as from Tablebase.open, not {shown}")
-        self._core = _core._Engine(memory_mb, threads, tablebase._core if tablebase else None)
-        self._memory_mb, self._tablebase = index(memory_mb), tablebase
+        given = tablebase._core if tablebase else None
+        # An unpickled engine has only the path of its tablebase, and starts when it is first used.
+        self._started: _Engine | None = _Engine(memory_mb, threads, given)
+        self._tablebase: Tablebase | str | None = tablebase
+        self._memory_mb = None if memory_mb is None else index(memory_mb)
         self._threads = None if threads is None else index(threads)
+
+    @property
+    def _core(self) -> _Engine:
+        """Dask's scheduler unpickles every task, and must need neither the file nor the memory."""
+        if self._started is None:
+            memory_mb, path = self._memory_mb, self._tablebase_path()
+            room = _dask.room_for_tables(memory_mb, path)
+            if memory_mb is None and room is not None and room < _USUAL_MEMORY_MB:
+                memory_mb = room
+            tablebase = Tablebase.open(path)._core if path else None
+            self._started = _Engine(memory_mb, self._threads, tablebase)
+        return self._started
+
+    def _tablebase_path(self) -> str | None:
+        given = self._tablebase
+        return given._pickled_path() if isinstance(given, Tablebase) else given
 
     def solve(
         self, position: Position | Game, *, progress: bool = False, seconds: float | None = None
@@ -153,20 +174,23 @@ class Engine:
         settings = {
             "memory_mb": None if self._memory_mb == _USUAL_MEMORY_MB else self._memory_mb,
             "threads": self._threads,
-            "tablebase": self._tablebase and self._tablebase._pickled_path(),
+            "tablebase": self._tablebase_path(),
         }
         return unpickle, ({name: value for name, value in settings.items() if value is not None},)
 
 
-_unpickled: dict[frozenset[tuple[str, object]], Engine] = {}
+_unpickled: dict[tuple[object, ...], Engine] = {}
 
 
 def unpickle(settings: dict[str, Any]) -> Engine:
     """This process's one engine with these settings. Stored pickles name this function."""
-    path = settings.get("tablebase")
-    # A file that was built anew is another tablebase.
-    key = frozenset({**settings, "built": path and os.stat(path).st_mtime_ns}.items())
-    if key not in _unpickled:
-        opened: dict[str, Any] = {"tablebase": path and Tablebase.open(path)}
-        _unpickled.setdefault(key, Engine(**settings | opened))
-    return _unpickled[key]
+    engine = object.__new__(Engine)
+    engine._memory_mb, engine._threads = settings.get("memory_mb"), settings.get("threads")
+    engine._tablebase, engine._started, built = None, None, None
+    if "tablebase" in settings:
+        engine._tablebase = os.path.abspath(settings["tablebase"])
+        # A file that was built anew is another tablebase.
+        with suppress(OSError):
+            built = os.stat(engine._tablebase).st_mtime_ns
+    key = engine._memory_mb, engine._threads, engine._tablebase, built
+    return _unpickled.setdefault(key, engine)

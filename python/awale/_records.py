@@ -4,11 +4,9 @@ import os
 import reprlib
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from typing import IO, BinaryIO, Literal
+from typing import IO, Literal
 
-from awale import _core
+from awale import _core, _files
 from awale._core import Game, Kalah, Oware
 from awale._paths import absolute
 
@@ -35,9 +33,7 @@ def read_games(
     if errors not in ("raise", "skip"):
         raise ValueError(f"errors must be 'raise' or 'skip', not {reprlib.repr(errors)}")
     if isinstance(source, str | bytes | os.PathLike):
-        with open(source, "rb") as file:
-            _check_size(os.fstat(file.fileno()).st_size)
-            text = _read(file)
+        text = read_bytes(source)
     elif hasattr(source, "read"):
         text = _read(source)
     else:
@@ -45,16 +41,26 @@ def read_games(
     return _games(_core._Reader(text, rules), skip=errors == "skip")
 
 
+def read_bytes(path: str | os.PathLike[str]) -> bytes:
+    """All of a file of games, which may be a pipe."""
+    with open(path, "rb") as file:
+        if not os.path.isfile(path):
+            return _read(file)
+        check_size(os.fstat(file.fileno()).st_size)
+    return _core._read_file(absolute("source", path))
+
+
 def _read(file: IO[str] | IO[bytes]) -> bytes:
     data = bytearray()
     while chunk := file.read(_CHUNK):
         # The bytes that an open file could not decode are given back as they were.
         data += chunk.encode(errors="surrogateescape") if isinstance(chunk, str) else chunk
-        _check_size(len(data))
+        check_size(len(data))
     return bytes(data)
 
 
-def _check_size(size: int) -> None:
+def check_size(size: int) -> None:
+    """Refuses a file of games with more bytes than can be read."""
     if size > _core._OGN_MAX_BYTES:
         raise ValueError(f"the games are over the limit of {_core._OGN_MAX_BYTES >> 20} MiB a file")
 
@@ -76,43 +82,26 @@ def _games(reader: _core._Reader, *, skip: bool) -> Iterator[Game]:
 def write_games(path: str | os.PathLike[str], games: Iterable[Game]) -> None:
     """Write `games` to an OGN file in UTF-8.
 
-    The file is replaced only once all is written, so `games` may be read from it.
+    The file changes only once every game is ready, so `games` may be read from it. It keeps its
+    owner, group and mode.
     """
     target = absolute("path", path).resolve()
     if not isinstance(games, Iterable):
         raise TypeError(f"games must be an iterable of Games, not {reprlib.repr(games)}")
-    with _replacement(target) as file:
-        for number, game in enumerate(games, 1):
-            if not isinstance(game, Game):
-                raise TypeError(f"game {number} must be a Game, not {reprlib.repr(game)}")
-            try:
-                text = game.ogn()
-            except (TypeError, ValueError) as error:
-                raise type(error)(f"game {number}: {error}") from None
-            file.write(("\n" * (number > 1) + text).encode())
-            _check_size(file.tell())
+    _files.check_writable(target)
+    data = bytearray()
+    for number, game in enumerate(games, 1):
+        if not isinstance(game, Game):
+            raise TypeError(f"game {number} must be a Game, not {reprlib.repr(game)}")
+        try:
+            text = game.ogn()
+        except (TypeError, ValueError) as error:
+            raise type(error)(f"game {number}: {error}") from None
+        data += ("\n" * (number > 1) + text).encode()
+        check_size(len(data))
+    _files.write(target, bytes(data))
 
 
-@contextmanager
-def _replacement(target: Path) -> Iterator[BinaryIO]:
-    """A new file, which takes the place of `target` if the block ends well."""
-    draft = target.parent / f".{os.urandom(8).hex()}.ogn"
-    if target.exists():
-        if not target.is_file():
-            raise ValueError(f"path must name a file, unlike {str(target)!r}")
-        # Replacing a file would pass over its own permissions.
-        target.open("r+b").close()
-    try:
-        draft.touch(exist_ok=False)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(target)) from None
-    try:
-        with draft.open("wb") as file:
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+def game_of(text: str) -> Game:
+    """The game of one of the texts that `_core._split_games` gives."""
+    return next(_games(_core._Reader(text, None), skip=False))

@@ -18,7 +18,7 @@ class Tablebase:
     `cycle="split"`.
 
     >>> tablebase = Tablebase.build(Oware(), 6)
-    >>> tablebase.probe(Position.from_fen("0-0-0-0-1-2-1-1-0-0-1-0-21-21-S", Oware()))
+    >>> tablebase.probe(Position.from_fen("0-0-0-0-1-2-1-1-0-0-1-0-21-21-S", tablebase.rules))
     4
     """
 
@@ -77,7 +77,10 @@ class Tablebase:
         return self._path
 
     def probe(self, position: Position | Game) -> int:
-        """The mover's final store less the other's, under perfect play from here in a new game."""
+        """The mover's final store less the other's, under perfect play from here in a new game.
+
+        Like `Engine.solve`, it refuses Oware unless `cycle="split"` and `end_at_majority=False`.
+        """
         return self._core.probe(position)
 
     def __repr__(self) -> str:

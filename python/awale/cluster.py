@@ -9,6 +9,7 @@ from uuid import uuid4
 
 from awale import _core
 from awale._core import Game, Position
+from awale._dask import is_dask
 from awale._engine import Engine
 from awale._paths import absolute
 from awale._progress import Meter, describe_proof, finish
@@ -55,11 +56,13 @@ def solve(
 
     running: dict[Future[_Result], _Claim] = {}
     meter = Meter(lambda: describe_proof(plan) if progress else None)
+    # Dask reports a running task as cancelled, and runs it to its end all the same.
+    can_cancel = not is_dask(executor)
     try:
         while not isinstance(need := plan.need(), Analysis):
             for future, claim in list(running.items()):
                 # One that cannot be cancelled still takes up a worker.
-                if claim not in need and future.cancel():
+                if can_cancel and claim not in need and future.cancel():
                     del running[future]
             busy = set(running.values())
             waiting = (claim for claim in need if claim not in busy)
@@ -91,5 +94,5 @@ def _whole(task: Future[Analysis]) -> Analysis:
 
 
 def _prove(engine: Engine, claim: _Claim, most_nodes: int, _name: str) -> _Result:
-    """A task. Without a name of its own, Dask would cancel it along with any equal task."""
+    """A task. Its own name keeps Dask from merging it with an equal one, as `pure=True` would."""
     return finish(_core._start_proof(engine._core, claim, most_nodes), None)

@@ -29,11 +29,11 @@ pub struct Engine(pub Arc<engine::Engine>);
 impl Engine {
     #[new]
     fn new(
-        memory_mb: &Object,
+        memory_mb: Option<&Object>,
         threads: Option<&Object>,
         tablebase: Option<&Tablebase>,
     ) -> PyResult<Self> {
-        let bytes = convert::size("memory_mb", memory_mb, 1, 1 << 20)?;
+        let bytes = memory_mb.map(|mb| convert::size("memory_mb", mb, 1, 1 << 20)).transpose()?;
         let threads = convert::threads(threads)?.unwrap_or_else(runtime::cores);
         let engine =
             engine::Engine::new(bytes, threads, tablebase.map(|given| Arc::clone(&given.0)))

@@ -14,6 +14,7 @@ mod puzzle;
 
 mod batch;
 mod checks;
+mod files;
 mod game;
 mod trace;
 
@@ -60,7 +61,8 @@ mod _core {
         },
         cluster::{Plan, check_workers, plan, start_proof},
         engine::Engine,
-        game::{Game, Reader},
+        files::{read_file, write_file},
+        game::{Game, Reader, split_games},
         games::Games,
         job::Job,
         position::Position,

@@ -162,7 +162,7 @@ impl Position {
     }
 
     fn __str__(&self) -> String {
-        diagram::write(self.0, Standing::Open)
+        diagram::write(self.0, None, Standing::Open)
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {

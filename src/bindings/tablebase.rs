@@ -33,6 +33,10 @@ impl Tablebase {
         self.0.seeds()
     }
 
+    fn check_serves(&self, rules: &Object) -> PyResult<()> {
+        Ok(tablebase::check_serves(&self.0, super::rules::rules(rules)?)?)
+    }
+
     fn probe(&self, position: &Object) -> PyResult<i32> {
         Ok(tablebase::probe(&self.0, position_of("position", position)?)?)
     }

@@ -8,7 +8,7 @@ use super::{Endgames, bytes_to_build};
 use crate::error::{Error, Result, refuse, size};
 use crate::game::Position;
 use crate::rules::Rules;
-use crate::runtime::{Limits, Tally, installed_memory};
+use crate::runtime::{Limits, Tally, usable_memory};
 
 /// The positions of a tablebase of so many `seeds`.
 pub fn positions(rules: Rules, seeds: usize) -> u64 {
@@ -24,12 +24,11 @@ pub fn build(
     done: &Tally,
 ) -> Result<Endgames> {
     limits.allow_long()?;
-    let (needed, installed) =
-        (bytes_to_build(rules, &Index::new(rules), seeds), installed_memory());
+    let (needed, usable) = (bytes_to_build(rules, &Index::new(rules), seeds), usable_memory());
     let too_large =
         |why| Error::Memory(format!("seeds={seeds} needs {} of memory, {why}", size(needed)));
-    if needed > installed {
-        return Err(too_large(format!("and this machine has {}", size(installed))));
+    if needed > usable {
+        return Err(too_large(format!("and this process may use {}", size(usable))));
     }
     let endgames =
         Endgames::up_to(rules, seeds).map_err(|_| too_large("which the system refuses".into()))?;
@@ -53,11 +52,23 @@ pub fn open(path: &Path, verify: bool, limits: Limits) -> Result<Endgames> {
     file::open(path, verify, limits)
 }
 
-/// The mover's final margin, if the tablebase holds the position.
-pub fn probe(tablebase: &Endgames, position: Position) -> Result<i32> {
-    let (rules, board) = (position.rules(), position.board());
+/// Refuses rules for which the tablebase does not even give estimates.
+pub fn check_serves(tablebase: &Endgames, rules: Rules) -> Result<()> {
     if !tablebase.rules().shares_endgames_with(rules) {
         refuse!("position is of {rules}, and this tablebase is for {}", tablebase.rules());
+    }
+    Ok(())
+}
+
+/// The mover's final margin, if the tablebase holds the position and is exact under its rules.
+pub fn probe(tablebase: &Endgames, position: Position) -> Result<i32> {
+    let (rules, board) = (position.rules(), position.board());
+    check_serves(tablebase, rules)?;
+    if !rules.has_exact_endgames() {
+        refuse!(
+            "a tablebase is exact for Oware only with cycle='split' and end_at_majority=False; for \
+             {rules}, use search(), or probe Position(tablebase.rules, p.south, p.north, p.turn)"
+        );
     } else if !tablebase.knows(board) {
         let (seeds, most) = (board.in_play(), tablebase.seeds());
         refuse!("position has {seeds} seeds in play, and this tablebase holds up to {most}");

@@ -19,7 +19,6 @@ pub mod labels;
 mod search;
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicU8;
 
 pub use clock::{Clock, MAX_DEPTH};
 use memory::Memory;
@@ -31,7 +30,7 @@ use tables::{Seat, Tables};
 use crate::endgames::Endgames;
 use crate::error::Result;
 use crate::rules::Rules;
-use crate::runtime::{Limits, Lock, Mapped};
+use crate::runtime::{Limits, Lock};
 
 /// A position's value and best play.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,11 +64,16 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// An engine that knows nothing but a `tablebase`, if the system could give it `bytes`.
-    pub fn new(bytes: usize, threads: usize, tablebase: Option<Arc<Endgames>>) -> Result<Self> {
-        Mapped::<AtomicU8>::zeroed(bytes)?;
+    /// An engine that knows nothing but a `tablebase`, if the process may use so many `bytes`. With
+    /// none given, it takes the usual amount or what fits.
+    pub fn new(
+        bytes: Option<usize>,
+        threads: usize,
+        tablebase: Option<Arc<Endgames>>,
+    ) -> Result<Self> {
+        let memory = bytes.map_or_else(Memory::usual, Memory::new)?;
         let (seat, on_loan) = Default::default();
-        Ok(Self { memory: Memory { bytes }, threads, tablebase, seat, on_loan })
+        Ok(Self { memory, threads, tablebase, seat, on_loan })
     }
 
     fn limits<'a>(&self, limits: Limits<'a>, clock: Clock) -> Limits<'a> {

@@ -10,7 +10,7 @@ use crate::endgames::{Endgames, MAX_IN_PLAY};
 use crate::error::{Error, Halt, Result, refuse};
 use crate::game::{Position, Trail};
 use crate::rules::{Moves, Rules};
-use crate::runtime::{Limits, installed_memory};
+use crate::runtime::{Limits, usable_memory};
 
 /// What can value the positions of one call exactly.
 enum Oracle<'a> {
@@ -165,7 +165,7 @@ pub(super) fn check_reach(
     let (mut remedy, endgames) = (remedy.to_owned(), shelf.best());
     if seeds <= MAX_IN_PLAY
         && let bytes = endgames.bytes_to_build(seeds)
-        && bytes <= installed_memory()
+        && bytes <= usable_memory()
     {
         let megabytes = Memory::megabytes_for_endgames(endgames.rules(), bytes);
         remedy += &format!(", or memory_mb={megabytes}, or a Tablebase of {seeds} seeds");

@@ -4,16 +4,23 @@ mod side;
 
 mod position;
 
+mod earlier;
+
 mod record;
 mod trail;
 
+pub use earlier::Earlier;
 pub use position::{Advance, Position};
-pub use record::{MAX_NESTING, Mark, Notes, Record, Tags};
+pub use record::{MAX_NESTING, Mark, Notes, ReadResult, Record, Tags};
 pub use side::Side;
 pub use trail::Trail;
 
 use crate::error::Result;
 use crate::rules::Reason;
+
+/// A search gets its own copy of up to this many positions, which is quicker to look through than a
+/// shared index.
+const MOST_COPIED: usize = 512;
 
 /// A move that was played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,12 +43,51 @@ pub struct Game {
     history: Vec<(Move, Position)>,
     trail: Trail,
     ending: Option<Reason>,
+    /// Its positions, for its variations to share. It is made when needed, and lasts until a push.
+    index: Option<Earlier>,
 }
 
 impl Game {
     /// A game with no moves yet.
     pub fn new(start: Position) -> Self {
-        Self { start, history: Vec::new(), trail: Trail::new(start), ending: start.ending() }
+        Self::following(None, start)
+    }
+
+    /// The same, where a return to one of the `earlier` positions is a repetition too.
+    pub fn following(earlier: Option<Earlier>, start: Position) -> Self {
+        let trail = Trail::following(earlier, start);
+        Self { start, history: Vec::new(), trail, ending: start.ending(), index: None }
+    }
+
+    /// A variation with no moves yet, instead of the move with this number from 1.
+    pub fn variation(&mut self, number: usize) -> Option<Self> {
+        let start = self.before(number)?;
+        let can_repeat = self.repeatable(number - 1).next().is_some();
+        Some(Self::following(can_repeat.then(|| self.indexed(number - 1)), start))
+    }
+
+    /// The positions that could come again after so many moves, from the latest back. The position
+    /// that those moves reach is not among them.
+    pub fn repeatable(&self, moves: usize) -> impl Iterator<Item = Position> {
+        let own = (0..moves).rev().map(|moves| self.after(moves));
+        let earlier = self.trail.earlier().into_iter().flat_map(Earlier::backwards);
+        let seeds = self.after(moves).board().in_play();
+        own.chain(earlier)
+            .take_while(move |at| at.rules().can_repeat() && at.board().in_play() == seeds)
+    }
+
+    /// Every position before the one that so many moves reach.
+    fn indexed(&mut self, moves: usize) -> Earlier {
+        let index = self.index.take().unwrap_or_else(|| {
+            let positions = (0..self.history.len()).map(|moves| self.after(moves)).collect();
+            Earlier::new(self.trail.earlier().cloned(), positions)
+        });
+        self.index.insert(index).cut(moves)
+    }
+
+    /// The position that so many of its moves reach.
+    fn after(&self, moves: usize) -> Position {
+        moves.checked_sub(1).map_or(self.start, |last| self.history[last].1)
     }
 
     /// The first position.
@@ -56,9 +102,7 @@ impl Game {
 
     /// The position before a move, by its number from 1, if the game has that move.
     pub fn before(&self, number: usize) -> Option<Position> {
-        (1..=self.history.len())
-            .contains(&number)
-            .then(|| number.checked_sub(2).map_or(self.start, |at| self.history[at].1))
+        (1..=self.history.len()).contains(&number).then(|| self.after(number - 1))
     }
 
     /// Each move, and the position after it.
@@ -66,9 +110,19 @@ impl Game {
         &self.history
     }
 
-    /// What the repetition rule needs to go on from here.
-    pub fn trail(&self) -> Trail {
-        self.trail.since_capture(self.position())
+    /// What the repetition rule needs to go on from here. A review asks after each pop, so this must
+    /// not take longer for a longer game.
+    pub fn trail(&mut self) -> Trail {
+        let (moves, position) = (self.history.len(), self.position());
+        let latest: Vec<_> = self.repeatable(moves).take(MOST_COPIED + 1).collect();
+        if latest.len() > MOST_COPIED {
+            return Trail::following(Some(self.indexed(moves)), position);
+        }
+        let mut trail = Trail::default();
+        for position in latest.into_iter().rev().chain([position]) {
+            trail.visit(position);
+        }
+        trail
     }
 
     /// Why the game ended, if it has.
@@ -83,7 +137,7 @@ impl Game {
         let next = self.trail.advance_unchecked(position, pit);
         let played = Move { side, pit, captured: next.captured, replay: next.replay };
         self.history.push((played, next.position));
-        self.ending = next.ending;
+        (self.ending, self.index) = (next.ending, None);
         Ok(played)
     }
 

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use super::{Advance, Position};
+use super::{Advance, Earlier, Position};
 use crate::board::Board;
 use crate::rules::Reason;
 
@@ -27,14 +27,26 @@ pub struct Trail {
     filter: [u64; 4],
     /// The boards after the first [`SCANNED`].
     later: Option<Visits>,
+    /// What came before the first board.
+    earlier: Option<Earlier>,
 }
 
 impl Trail {
     /// The trail of a game that starts at `position`.
     pub fn new(position: Position) -> Self {
-        let mut trail = Self::default();
+        Self::following(None, position)
+    }
+
+    /// The same, where the game goes on from `earlier` positions.
+    pub fn following(earlier: Option<Earlier>, position: Position) -> Self {
+        let mut trail = Self { earlier, ..Self::default() };
         trail.visit(position);
         trail
+    }
+
+    /// What came before the first of its [`Self::positions`].
+    pub fn earlier(&self) -> Option<&Earlier> {
+        self.earlier.as_ref()
     }
 
     /// An empty trail that will seldom need to grow.
@@ -46,7 +58,7 @@ impl Trail {
     #[inline]
     pub fn restart(&mut self, position: Position) {
         self.boards.clear();
-        (self.filter, self.later) = ([0; 4], None);
+        (self.filter, self.later, self.earlier) = ([0; 4], None, None);
         self.visit(position);
     }
 
@@ -63,13 +75,6 @@ impl Trail {
         let boards = &self.boards[self.boards.partition_point(|board| board.in_play() > seeds)..];
         let turn = move |at: usize| current.turn().other_unless((boards.len() - at) % 2 == 1);
         boards.iter().enumerate().map(move |(at, &board)| current.with(board, turn(at)))
-    }
-
-    /// A copy with only the [`Self::positions`] that still matter.
-    pub fn since_capture(&self, current: Position) -> Self {
-        let mut trail = Self::default();
-        self.positions(current).for_each(|position| _ = trail.visit(position));
-        trail
     }
 
     /// Plays a move that is known to be legal from `position`, the current one, under all the rules.
@@ -121,6 +126,9 @@ impl Trail {
         let mut twins = if before & bit == 0 { 0 } else { self.scan(board) };
         if self.boards.len() >= SCANNED {
             twins = twins.saturating_add(self.count_later(board));
+        }
+        if let Some(earlier) = &self.earlier {
+            twins = twins.saturating_add(earlier.count(position));
         }
         self.boards.push(board);
         twins

@@ -2,9 +2,10 @@
 
 use super::result::Standing;
 use crate::game::{Position, Side};
+use crate::rules::Reason;
 
-/// Both rows with their pit numbers, and the [`status`].
-pub fn write(position: Position, standing: Standing) -> String {
+/// Both rows with their pit numbers, the reason for any `ending`, and the [`status`].
+pub fn write(position: Position, ending: Option<Reason>, standing: Standing) -> String {
     let pits = position.rules().pits();
     let line = |label: &str, left: &str, cells: Vec<usize>, right: &str| {
         let cells = cells.iter().map(|cell| format!("{cell:>4}")).collect::<String>();
@@ -12,27 +13,40 @@ pub fn write(position: Position, standing: Standing) -> String {
     };
     let store = |side| format!("[{}]", position.row(side).store());
     let seeds = |side| (0..pits).map(move |pit| usize::from(position.row(side).get(pit)));
-    [
+    let mut lines = vec![
         line("pit", "", (0..pits).rev().collect(), ""),
         line("North", &store(Side::North), seeds(Side::North).rev().collect(), ""),
         line("South", "", seeds(Side::South).collect(), &store(Side::South)),
         line("pit", "", (0..pits).collect(), ""),
-        status(position, standing),
-    ]
-    .join("\n")
+    ];
+    lines.extend(ending.map(|reason| format!("The game is over: {}", why(reason))));
+    lines.push(status(position, standing));
+    lines.join("\n")
 }
 
-/// The side to move, or the result with the winner's score first. `standing` decides a game that
-/// is not over.
+/// Why a game ended, in words.
+pub fn why(reason: Reason) -> &'static str {
+    match reason {
+        Reason::EmptyRow => "a row is empty",
+        Reason::Majority => "a store has over half",
+        Reason::NoMove => "no move is left",
+        Reason::Repetition => "the position repeated",
+    }
+}
+
+/// The side to move, or the result. The winner's score comes first, if the stores gave that result.
 pub fn status(position: Position, standing: Standing) -> String {
-    let (south, north) = position.scores();
-    match (position.is_over(), position.leader(), standing) {
-        (true, Some(winner), _) => {
-            format!("{winner:?} wins {}-{}", south.max(north), south.min(north))
-        }
-        (true, None, _) => format!("Draw {south}-{north}"),
-        (false, _, Standing::Won(winner)) => format!("{winner:?} wins"),
-        (false, _, Standing::Drawn) => "Draw".to_owned(),
-        (false, _, Standing::Open) => format!("{:?} to move", position.turn()),
+    let ((south, north), by_stores) = (position.scores(), Standing::by_stores(position));
+    let words = |standing| match standing {
+        Standing::Won(winner) => format!("{winner:?} wins"),
+        Standing::Drawn => "Draw".to_owned(),
+        Standing::Open => format!("{:?} to move", position.turn()),
+    };
+    if !position.is_over() {
+        words(standing)
+    } else if standing == by_stores || standing == Standing::Open {
+        format!("{} {}-{}", words(by_stores), south.max(north), south.min(north))
+    } else {
+        format!("{} as recorded", words(standing))
     }
 }

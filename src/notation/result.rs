@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::game::{Game, Side};
+use crate::game::{Game, Position, ReadResult, Side};
 use crate::rules::has_majority;
 
 /// The result of a game that goes on.
@@ -22,17 +22,29 @@ pub enum Standing {
 }
 
 impl Standing {
-    /// By the end of the game, or else by its `Result` tag, or else by a majority.
-    pub fn of(game: &Game, tag: Option<&str>) -> Self {
-        match (game.ending(), tag.and_then(Self::read), score(game)) {
-            (None, Some(told), _) => told,
-            (.., Some(_)) => game.position().leader().map_or(Self::Drawn, Self::Won),
-            _ => Self::Open,
+    /// By the result that is told, or else by the end of the game, or else by a majority.
+    pub fn of(game: &Game, tag: Option<&str>, as_read: Option<&ReadResult>) -> Self {
+        let (tag, marker) = told(game, tag, as_read);
+        match (tag.into_iter().chain(marker).find_map(Self::read), score(game)) {
+            (Some(told), _) => told,
+            (None, Some(_)) => Self::by_stores(game.position()),
+            (None, None) => Self::Open,
         }
     }
 
-    /// A draw, or South's points and North's. At 0-0 nobody has played.
+    /// The side with the larger store has won.
+    pub fn by_stores(position: Position) -> Self {
+        position.leader().map_or(Self::Drawn, Self::Won)
+    }
+
+    /// The result that opens `text`. Words may follow it, as in "0-1 (forfeit)".
     pub fn read(text: &str) -> Option<Self> {
+        Self::read_whole(text)
+            .or_else(|| Self::read_whole(text.trim().split([' ', '(', ',', ';']).next()?))
+    }
+
+    /// A draw, or South's points and North's. At 0-0 nobody has played.
+    fn read_whole(text: &str) -> Option<Self> {
         let text = text.replace(' ', "");
         if DRAWS.contains(&text.as_str()) {
             return Some(Self::Drawn);
@@ -56,6 +68,19 @@ impl Standing {
             Self::Drawn => DRAWS[0],
         }
     }
+}
+
+/// The `Result` tag and the result after the moves, if they count. A tag that was not read with the
+/// game's last move gives way to the end of the game.
+pub fn told<'a>(
+    game: &Game,
+    tag: Option<&'a str>,
+    as_read: Option<&'a ReadResult>,
+) -> (Option<&'a str>, Option<&'a str>) {
+    let marker =
+        as_read.filter(|read| read.tag.as_deref() == tag).and_then(|read| read.marker.as_deref());
+    let counts = game.ending().is_none() || as_read.is_some();
+    (tag.filter(|&tag| counts && tag != UNFINISHED), marker)
 }
 
 /// The stores, as in "26-22", if they decide the game.

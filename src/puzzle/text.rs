@@ -1,7 +1,7 @@
 //! The puzzle's text: the opponent's row, my row and `num` in; the rows and `REPLAY` out.
 
 use crate::error::{Error, Result, excerpt, refuse};
-use crate::notation::text::decode;
+use crate::notation::text::{CTRL_Z, decode, with_line_feeds};
 use crate::puzzle::{Bowls, MAX_GRAINS, RESERVE, Turn};
 
 /// The longest input, in bytes.
@@ -10,6 +10,11 @@ pub const MAX_BYTES: usize = 64 << 10;
 const ROW: usize = RESERVE + 1;
 /// What the input holds, in order, with the count of numbers in each.
 const PARTS: [(&str, usize); 3] = [("the opponent's row", ROW), ("my row", ROW), ("num", 1)];
+
+/// How the puzzle's statement labels the parts, as in `opp bowls : 5 1 0 6 2 2 [3]`.
+const LABELS: [&str; 3] = ["opp bowls", "my bowls", "num"];
+/// The label of the bowls' numbers, which the statement prints above the rows.
+const HEADER_LABEL: &str = "bowls num";
 
 /// Reads a whole input.
 pub fn read(bytes: &[u8]) -> Result<Turn> {
@@ -47,20 +52,42 @@ struct Reader {
 
 impl Reader {
     fn scan(bytes: &[u8]) -> Result<Self> {
+        match decode(bytes, MAX_BYTES) {
+            Ok(text) => Self::of(&text),
+            Err(error) if bytes.len() > MAX_BYTES || bytes.contains(&0) => Err(error),
+            // A title is never used, so its invalid bytes do no harm. In a number they are an error.
+            Err(error) => Self::of(&String::from_utf8_lossy(bytes))
+                .ok()
+                .filter(|reader| reader.turn.is_some())
+                .ok_or(error),
+        }
+    }
+
+    fn of(text: &str) -> Result<Self> {
         let mut reader = Self::default();
-        for (line, text) in (1..).zip(decode(bytes, MAX_BYTES)?.lines()) {
-            let cells = reader.cells(text);
-            if cells.is_empty() || (reader.turn.is_some() && is_fence(text)) {
-                continue;
-            }
-            reader.last_line = line;
-            if reader.rows.is_empty() && is_title(&cells) {
-                reader.title = Some(line);
-            } else {
-                reader.take(&cells).map_err(|error| error.on_line(line))?;
-            }
+        for (line, text) in (1..).zip(with_line_feeds(text).replace(CTRL_Z, " ").lines()) {
+            reader.add_line(line, text).map_err(|error| error.on_line(line))?;
         }
         Ok(reader)
+    }
+
+    fn add_line(&mut self, line: usize, text: &str) -> Result<()> {
+        let (label, numbers) = text.split_once(':').unwrap_or_default();
+        let label = label.trim().to_lowercase();
+        let part = LABELS.iter().position(|&known| known == label);
+        let cells = self.cells(if part.is_some() { numbers } else { text });
+        if cells.is_empty() || (self.turn.is_some() && is_fence(text)) {
+            return Ok(());
+        }
+        self.last_line = line;
+        let is_title = label == HEADER_LABEL || (part.is_none() && is_title(&cells));
+        if self.rows.is_empty() && is_title {
+            self.title = Some(line);
+            return Ok(());
+        } else if part.is_some_and(|part| part != self.rows.len()) && self.turn.is_none() {
+            refuse!("{} must come here, not {label:?}", PARTS[self.rows.len()].0);
+        }
+        self.take(&cells)
     }
 
     /// The cells of the next line. Among semicolons or tabs, a comma is a decimal mark if that

@@ -61,13 +61,6 @@ impl<T: Zeroable> Deref for Mapped<T> {
     }
 }
 
-/// The bytes of memory that this machine has, or that its container may use.
-pub fn installed_memory() -> u64 {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory)
-}
-
 /// Starts to load `item` into the cache, on x86-64.
 #[inline]
 pub fn prefetch<T>(item: &T) {

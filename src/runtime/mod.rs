@@ -4,20 +4,23 @@ mod dispatch;
 mod files;
 mod lock;
 mod memory;
+mod memory_limit;
 mod stop;
 mod tally;
 
 mod limits;
 
+pub mod shared_file;
 mod threads;
 
 mod task;
 
 pub use dispatch::accelerated;
-pub use files::open_regular;
+pub use files::{is_taken, open_or_create, open_regular, open_writable};
 pub use limits::Limits;
 pub use lock::{Held, Lock};
-pub(crate) use memory::{Mapped, collect, installed_memory, prefetch};
+pub(crate) use memory::{Mapped, collect, prefetch};
+pub use memory_limit::usable_memory;
 pub use stop::Stop;
 pub use tally::Tally;
 pub use task::Task;

@@ -1,12 +1,11 @@
 """The `awale` command."""
 
-import os
 import sys
 
 from awale._cli import play, puzzle, review, solve, tablebase
 from awale._cli.streams import answer, remark
 
-_COMMANDS = {"play": play.run, "review": review.run, "tablebase": tablebase.run}
+_COMMANDS = {"play": play.run, "review": review.run, "solve": solve.run, "tablebase": tablebase.run}
 
 
 def main() -> int:
@@ -27,14 +26,6 @@ def main() -> int:
 
 
 def _run(arguments: list[str]) -> str:
-    match arguments:
-        case ["solve", *rest]:
-            return solve.run(rest)
-        # Alone, the name may be that of a puzzle's file.
-        case [name, *rest] if name in _COMMANDS and (rest or not _could_be_read(name)):
-            return _COMMANDS[name](rest)
+    if arguments and arguments[0] in _COMMANDS:
+        return _COMMANDS[arguments[0]](arguments[1:])
     return puzzle.run(arguments)
-
-
-def _could_be_read(name: str) -> bool:
-    return os.path.exists(name) and not os.path.isdir(name)

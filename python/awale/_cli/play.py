@@ -121,9 +121,9 @@ def _news(game: Game) -> str:
 
 def _board(game: Game) -> str:
     """The diagram, with each pit's letter before its number."""
-    north, *rows, south, _ = str(game).splitlines()
-    lines = [_lettered(north, Side.NORTH), *rows, _lettered(south, Side.SOUTH), standing(game)]
-    return "\n".join(["", *lines, ""])
+    north, north_row, south_row, south, *why_over, _ = str(game).splitlines()
+    board = [_lettered(north, Side.NORTH), north_row, south_row, _lettered(south, Side.SOUTH)]
+    return "\n".join(["", *board, *why_over, standing(game), ""])
 
 
 def _lettered(numbers: str, side: Side) -> str:

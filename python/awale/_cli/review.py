@@ -1,12 +1,12 @@
 """`awale review`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from awale import _core
-from awale._cli.streams import Parser, answer, is_watched
-from awale._core import Game
+from awale._cli.review_output import Output, Reviewed
+from awale._cli.streams import Parser, answer, answer_in_utf8, is_watched, remark
 from awale._engine import Engine
-from awale._records import read_games, write_games
+from awale._records import game_of, read_bytes
 from awale._values import Side
 from awale._words import player
 
@@ -21,27 +21,39 @@ def run(arguments: list[str]) -> str:
     add = parser.add_argument
     add("file", metavar="FILE", help="the games; one with no Variant tag is Oware")
     add("--seconds", type=float, default=0.1, metavar="S", help="for each move (default: 0.1)")
-    add("--output", metavar="FILE", help="write the games here with the notes added; may be FILE")
+    add(
+        "--output",
+        metavar="FILE",
+        help="write the games with notes added: to a new file, to the input, or - for stdout",
+    )
+    add("--force", action="store_true", help="let --output replace another file")
     options = parser.parse_args(arguments)
     seconds = _core._check_seconds(options.seconds)
-    # A bad game is found before any time is spent.
-    games = list(read_games(options.file))
-    if not games:
+    # A bad game or a bad output is found before any time is spent.
+    texts = _core._split_games(read_bytes(options.file))
+    if not texts:
         raise ValueError(f"{options.file!r} holds no game")
-    reviewed = _reviewed(games, seconds)
     if options.output is None:
-        for _ in reviewed:
+        for _ in _review_each(texts, seconds, answer):
             pass
+    elif options.output == "-":
+        tables_to_stderr = _review_each(texts, seconds, lambda text: remark(text, end=""))
+        for number, reviewed in enumerate(tables_to_stderr):
+            answer_in_utf8("\n" * (number > 0) + reviewed.after)
     else:
-        write_games(options.output, reviewed)
+        output = Output(options.output, options.file, force=options.force)
+        output.write(list(_review_each(texts, seconds, answer)))
     return ""
 
 
-def _reviewed(games: list[Game], seconds: float) -> Iterator[Game]:
+def _review_each(
+    texts: list[str], seconds: float, show: Callable[[str], None]
+) -> Iterator[Reviewed]:
     engine = Engine()
-    for number, game in enumerate(games, 1):
+    for number, text in enumerate(texts, 1):
+        game = game_of(text)
         players = " against ".join(player(side, game.tags) for side in Side)
-        answer("\n" * (number > 1) + f"Game {number} of {len(games)}: {players}, {game.result}\n")
+        show("\n" * (number > 1) + f"Game {number} of {len(texts)}: {players}, {game.result}\n")
         review = engine.review(game, seconds=seconds, progress=is_watched())
-        answer(f"{review}\n")
-        yield review.annotated()
+        show(f"{review}\n")
+        yield Reviewed.of(text, game, review.annotated())

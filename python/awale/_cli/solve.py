@@ -17,11 +17,9 @@ def run(arguments: list[str]) -> str:
     rules = _rules(options, tablebase)
     position = Position(rules) if options.fen is None else Position.from_fen(options.fen, rules)
     if tablebase is not None:
-        # An engine would pass over a tablebase for other rules, where a probe says so.
-        bare = [0] * (rules.pits + 1)
-        tablebase.probe(Position(rules, bare, bare))
-    memory = {} if options.memory_mb is None else {"memory_mb": options.memory_mb}
-    engine = Engine(threads=options.threads, tablebase=tablebase, **memory)
+        # An engine would pass over a tablebase of another game without a word.
+        tablebase._core.check_serves(rules)
+    engine = Engine(memory_mb=options.memory_mb, threads=options.threads, tablebase=tablebase)
     if is_watched():
         hint = " (for other rules, see --rules)" if options.rules is None else ""
         remark(f"{'Solving' if options.seconds is None else 'Searching'} {rules}{hint}")
@@ -65,11 +63,10 @@ def _parser() -> Parser:
     add("--pits", type=int, metavar="N", help="pits a side (default: the FEN's, or 6)")
     add("--seeds", type=int, metavar="N", help="seeds a pit at the start (default: 4)")
     add("--capture", metavar="RULE", help="standard (the default), empty or none")
-    add("--memory-mb", type=int, metavar="N", help="the most memory for tables (default: 512)")
+    add(
+        "--memory-mb", type=int, metavar="N", help="the most memory for tables (default: up to 512)"
+    )
     add("--threads", type=int, metavar="N", help="default: every core")
-    # Released abbreviations, which --seconds and --tablebase would make ambiguous.
-    add("--s", "--se", dest="seeds", type=int, help=argparse.SUPPRESS)
-    add("--t", dest="threads", type=int, help=argparse.SUPPRESS)
     return parser
 
 

@@ -2,13 +2,18 @@
 
 import argparse
 import errno
+import io
 import sys
 from contextlib import suppress
-from typing import NoReturn, TextIO
+from typing import Any, NoReturn, TextIO
 
 
 class Parser(argparse.ArgumentParser):
     """Leaves its errors and its output to the command, where argparse would hide a failure."""
+
+    def __init__(self, **options: Any) -> None:
+        # An abbreviation could come to mean another flag when one is added.
+        super().__init__(allow_abbrev=False, **options)
 
     def error(self, message: str) -> NoReturn:
         raise ValueError(f"{message} (see {self.prog} --help)")
@@ -27,15 +32,22 @@ def answer(text: str) -> None:
         raise OSError(f"cannot write to standard output: {error.strerror}") from None
 
 
+def answer_in_utf8(text: str) -> None:
+    """`answer` for a record, which must not depend on the terminal's encoding."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    answer(text)
+
+
 def is_watched() -> bool:
     """Whether stderr is a terminal, where progress is welcome."""
     return sys.stderr is not None and not sys.stderr.closed and sys.stderr.isatty()
 
 
-def remark(line: str) -> None:
+def remark(line: str, end: str = "\n") -> None:
     """Prints `line` on stderr. There is nowhere to report a failure."""
     with suppress(OSError):
-        _write(sys.stderr, f"{line}\n")
+        _write(sys.stderr, line + end)
 
 
 def _write(stream: TextIO | None, text: str) -> None:

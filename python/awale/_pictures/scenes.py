@@ -12,13 +12,6 @@ from awale._pictures.svg import Scene, Svg, render
 from awale._values import Side, letter
 from awale._words import describe, notes_on, player, replays, some
 
-_REASONS = {
-    "empty_row": "a row is empty",
-    "majority": "a store has over half",
-    "no_move": "no move is left",
-    "repetition": "the position repeated",
-}
-
 
 def draw(op_bowls: Counts, my_bowls: Counts, num: SupportsIndex | None = None) -> Svg:
     """Draw the puzzle's board, with my row at the bottom.
@@ -72,7 +65,7 @@ def game_scene(game: Game, near: Side, names: Sequence[str]) -> Scene:
         _show_result(scene, game._status())
         # After a majority in Kalah, play goes on.
         scene.mover = None if "Result" in game.tags else scene.mover
-    ending = _REASONS[game.outcome.reason] if game.outcome else ""
+    ending = game._why_over()
     scene.caption = ending.capitalize()
     if not game.moves:
         return scene

@@ -7,7 +7,7 @@ brackets: `[review ??: ...]`.
 
 import re
 
-from awale._core import Game, Position
+from awale._core import Game
 from awale._review.verdict import Verdict, value_before
 from awale._values import letter
 
@@ -31,15 +31,14 @@ def margin(value: int, *, exact: bool) -> str:
 
 def annotate(game: Game, verdicts: list[Verdict], lines: list[list[int]]) -> None:
     """Replaces any earlier review's notes in `game`."""
-    before = game.start
     for number, (verdict, line) in enumerate(zip(verdicts, lines, strict=True), 1):
         _remove_own(game, number)
         if verdict.mark:
             _add(game, number, verdict)
             others = game.variations.get(number, [])
             if all([move.pit for move in other.moves[:1]] != line[:1] for other in others):
-                game.variations[number] = [*others, _variation(before, line, verdict)]
-        before = before.play(verdict.move.pit)
+                better = _play_line(game._variation(number), line, verdict)
+                game.variations[number] = [*others, better]
 
 
 def _add(game: Game, number: int, verdict: Verdict) -> None:
@@ -50,8 +49,8 @@ def _add(game: Game, number: int, verdict: Verdict) -> None:
     game.comments[number] = f"{game.comments[number]} {words}" if number in game.comments else words
 
 
-def _variation(start: Position, line: list[int], verdict: Verdict) -> Game:
-    variation, turns = Game(start), 0
+def _play_line(variation: Game, line: list[int], verdict: Verdict) -> Game:
+    turns = 0
     for pit in line:
         turns += not variation.push(pit).replay
         if turns == _TURNS_OF_A_LINE or variation.outcome:

@@ -95,10 +95,12 @@ class Session:
         yield News(moved=moved)
 
     def _push(self, pit: SupportsIndex | str) -> None:
+        result = self.game.tags.get("Result")
         self.game.push(pit)
         self.place = end_of(self.game)
-        if "Result" in self.game.tags:
-            self.results[self.place.ply - 1] = self.game.tags.pop("Result")
+        if result is not None:
+            self.game.tags.pop("Result", None)
+            self.results[self.place.ply - 1] = result
 
     def jump(self, place: Place) -> Iterator[News]:
         moved, self.place = place.ply > 0 and place.back() == self.place, place

@@ -42,13 +42,7 @@ def line_at(game: Game, place: Place) -> Game:
 
 def up_to(game: Game, place: Place) -> Game:
     """A new game that ends at the place, with no notes. Only the latest position has the result."""
-    line = line_at(game, place)
-    shown = Game(line.start)
-    for move in line.moves[: place.ply]:
-        shown.push(move.pit)
-    if place == end_of(game) and isinstance(game.tags.get("Result"), str):
-        shown.tags["Result"] = game.tags["Result"]
-    return shown
+    return line_at(game, place)._up_to(place.ply)
 
 
 def play(game: Game, place: Place, pit: int) -> Place:
@@ -64,7 +58,7 @@ def play(game: Game, place: Place, pit: int) -> Place:
             return place.instead(index)
     if len(place.path) == _core._MAX_NESTING:
         raise ValueError(f"Variations nest up to {_core._MAX_NESTING} deep")
-    variation = Game(up_to(game, place).position)
+    variation = line._variation(place.ply + 1)
     variation.push(pit)
     line.variations[place.ply + 1] = [*others, variation]
     return place.instead(len(others))

@@ -5,6 +5,7 @@
 //! pause the other threads, which pause only inside Python.
 
 mod notes;
+mod pickle;
 mod text;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -14,17 +15,14 @@ use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString, PyTuple};
 use pyo3::{PyTraverseError, PyVisit};
-pub use text::Reader;
+pub use text::{Reader, split_games};
 
 use super::convert::{self, Object, wrong_type};
-use super::position::{self, Position, any_pit, legal_pit};
+use super::position::{self, Position, any_pit};
 use super::values;
-use crate::game;
+use crate::game::{self, ReadResult};
 use crate::notation::result::Standing;
 use crate::notation::{diagram, ogn};
-
-/// Replaying this many takes about a millisecond.
-const MOVES_BETWEEN_SIGNALS: usize = 4096;
 
 /// A game of Kalah or Oware with its history, from rules or a `Position`.
 ///
@@ -39,13 +37,22 @@ pub struct Game(Mutex<State>);
 struct State {
     game: game::Game,
     dicts: Dicts,
+    /// A push or a pop drops it.
+    read_result: Option<ReadResult>,
+}
+
+impl State {
+    /// A game with no tags and no notes.
+    fn bare(py: Python<'_>, game: game::Game) -> Self {
+        Self { game, dicts: Dicts::empty(py), read_result: None }
+    }
 }
 
 #[pymethods]
 impl Game {
     #[new]
     fn new(start: &Object) -> PyResult<Self> {
-        Ok(Self::of(game::Game::new(position::start(start)?), Dicts::empty(start.py())))
+        Ok(Self::of(State::bare(start.py(), game::Game::new(position::start(start)?))))
     }
 
     /// The first position.
@@ -76,7 +83,8 @@ impl Game {
 
     /// "1-0" if South has won, "0-1" if North has, "1/2-1/2" for a draw, or else "*".
     ///
-    /// The outcome decides, or else the Result tag, or else a store that holds a majority.
+    /// A result that was read from a record decides, until a move is pushed or popped. Otherwise the
+    /// outcome does, or else the Result tag, or else a store that holds a majority.
     #[getter]
     fn result(&self, py: Python<'_>) -> PyResult<&'static str> {
         Ok(self.standing(py)?.1.text())
@@ -141,7 +149,11 @@ impl Game {
         let Some(number) = any_pit(pit)? else {
             return Err(self.position_now().illegal(convert::show(pit), None).into());
         };
-        values::played(pit.py(), self.with(|game| game.push(number))?)
+        let mut state = self.state();
+        let (played, stale) = (state.game.push(number)?, state.read_result.take());
+        drop(state);
+        self.drop_result(pit.py(), stale)?;
+        values::played(pit.py(), played)
     }
 
     /// Take back the last move, drop its notes, and return it.
@@ -150,8 +162,10 @@ impl Game {
     fn pop<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
         let mut state = self.state();
         let (number, played) = (state.game.history().len(), state.game.pop());
-        let dicts = state.dicts.share(py);
+        let (dicts, stale) =
+            (state.dicts.share(py), state.read_result.take_if(|_| played.is_some()));
         drop(state);
+        self.drop_result(py, stale)?;
         let played = played.ok_or_else(|| PyIndexError::new_err("no move to take back"))?;
         dicts.forget(py, number)?;
         values::played(py, played)
@@ -191,8 +205,35 @@ impl Game {
         self.standing(py).map(|(position, standing)| diagram::status(position, standing))
     }
 
+    /// Why the game ended, in words; empty while it goes on.
+    fn _why_over(&self) -> &'static str {
+        self.with(|game| game.ending()).map_or("", diagram::why)
+    }
+
+    /// A game to play instead of the move `number`, which knows the positions before it.
+    fn _variation(&self, py: Python<'_>, number: usize) -> PyResult<Self> {
+        let game = self.with(|game| game.variation(number));
+        let game = game.ok_or_else(|| PyIndexError::new_err("the game has no such move"))?;
+        Ok(Self::of(State::bare(py, game)))
+    }
+
+    /// A copy with only its first `moves`, and no notes. Only a whole copy keeps the result.
+    fn _up_to(&self, py: Python<'_>, moves: usize) -> PyResult<Self> {
+        let State { mut game, dicts, read_result } = self.parts(py);
+        let is_whole = moves >= game.history().len();
+        while game.history().len() > moves {
+            game.pop();
+        }
+        let copy = State { read_result: read_result.filter(|_| is_whole), ..State::bare(py, game) };
+        if let Some(tag) = dicts.tags.bind(py).get_item("Result")?.filter(|_| is_whole) {
+            copy.dicts.tags.bind(py).set_item("Result", tag)?;
+        }
+        Ok(Self::of(copy))
+    }
+
     fn __str__(&self, py: Python<'_>) -> PyResult<String> {
-        self.standing(py).map(|(position, standing)| diagram::write(position, standing))
+        let ((position, standing), ending) = (self.standing(py)?, self.with(|game| game.ending()));
+        Ok(diagram::write(position, ending, standing))
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
@@ -206,36 +247,13 @@ impl Game {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        let (game, dicts) = self.parts(py);
-        let pits: Vec<_> = game.history().iter().map(|(played, _)| played.pit).collect();
-        let [tags, notes @ ..] = dicts.all();
-        let state = match notes {
-            _ if notes.iter().all(|dict| dict.bind(py).is_empty()) => {
-                (pits, tags).into_pyobject(py)
-            }
-            [comments, marks, variations] => {
-                (pits, tags, comments, marks, variations).into_pyobject(py)
-            }
-        };
-        (py.get_type::<Self>(), (Position(game.start()),), state?).into_pyobject(py)
+        let state = self.parts(py);
+        (py.get_type::<Self>(), (Position(state.game.start()),), pickle::save(py, state)?)
+            .into_pyobject(py)
     }
 
     fn __setstate__(&self, state: &Bound<PyTuple>) -> PyResult<()> {
-        let (py, mut game) = (state.py(), game::Game::new(self.start().0));
-        let (pits, dicts): (Vec<Object>, _) = if state.len() == 2 {
-            let (pits, tags) = state.extract()?;
-            (pits, Dicts { tags, ..Dicts::empty(py) })
-        } else {
-            let (pits, tags, comments, marks, variations) = state.extract()?;
-            (pits, Dicts { tags, comments, marks, variations })
-        };
-        for pits in pits.chunks(MOVES_BETWEEN_SIGNALS) {
-            py.check_signals()?;
-            for pit in pits {
-                game.push(legal_pit(game.position(), pit)? as u64)?;
-            }
-        }
-        let restored = State { game, dicts: dicts.copy(py)? };
+        let restored = pickle::restore(self.start().0, state)?;
         let _old = std::mem::replace(&mut *self.state(), restored);
         Ok(())
     }
@@ -246,14 +264,14 @@ impl Game {
 }
 
 impl Game {
-    fn of(game: game::Game, dicts: Dicts) -> Self {
-        Self(Mutex::new(State { game, dicts }))
+    fn of(state: State) -> Self {
+        Self(Mutex::new(state))
     }
 
     /// A copy of the moves, and the dicts themselves.
-    fn parts(&self, py: Python<'_>) -> (game::Game, Dicts) {
-        let state = self.state();
-        (state.game.clone(), state.dicts.share(py))
+    fn parts(&self, py: Python<'_>) -> State {
+        let State { game, dicts, read_result } = &*self.state();
+        State { game: game.clone(), dicts: dicts.share(py), read_result: read_result.clone() }
     }
 
     fn replace(
@@ -271,7 +289,21 @@ impl Game {
     fn standing(&self, py: Python<'_>) -> PyResult<(game::Position, Standing)> {
         let tag = self.tags(py).get_item("Result")?;
         let tag = tag.as_ref().and_then(|tag| tag.cast::<PyString>().ok()?.to_str().ok());
-        Ok(self.with(|game| (game.position(), Standing::of(game, tag))))
+        let State { game, read_result, .. } = &*self.state();
+        Ok((game.position(), Standing::of(game, tag, read_result.as_ref())))
+    }
+
+    /// Drops the Result tag that was read, unless the user has changed it.
+    fn drop_result(&self, py: Python<'_>, stale: Option<ReadResult>) -> PyResult<()> {
+        let Some(ReadResult { tag: Some(read), .. }) = stale else { return Ok(()) };
+        let tags = self.tags(py);
+        if tags
+            .get_item("Result")?
+            .is_some_and(|tag| tag.cast::<PyString>().is_ok_and(|tag| *tag == *read))
+        {
+            tags.del_item("Result")?;
+        }
+        Ok(())
     }
 
     fn state(&self) -> MutexGuard<'_, State> {

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyList, PyTuple};
 
-use super::Game;
+use super::{Game, State};
 use crate::bindings::convert::{self, Object, wrong_type};
 use crate::error::refuse;
 use crate::game::{MAX_NESTING, Mark, Notes, Record, Tags};
@@ -57,7 +57,10 @@ impl From<[Py<PyDict>; 4]> for Dicts {
 }
 
 /// The game of a record.
-pub fn game_of(py: Python<'_>, Record { game, tags, notes }: Record) -> PyResult<Game> {
+pub fn game_of(
+    py: Python<'_>,
+    Record { game, tags, notes, read_result }: Record,
+) -> PyResult<Game> {
     let variations = PyDict::new(py);
     for (number, records) in notes.variations {
         let games = records.into_iter().map(|record| game_of(py, record));
@@ -70,7 +73,7 @@ pub fn game_of(py: Python<'_>, Record { game, tags, notes }: Record) -> PyResult
         marks.into_py_dict(py)?,
         variations,
     ];
-    Ok(Game::of(game, dicts.map(Bound::unbind).into()))
+    Ok(Game::of(State { game, dicts: dicts.map(Bound::unbind).into(), read_result }))
 }
 
 /// The record of a game that lies at `path` within `depth` variations.
@@ -78,7 +81,7 @@ pub fn record_of(py: Python<'_>, game: &Game, path: &str, depth: usize) -> PyRes
     if depth > MAX_NESTING {
         refuse!("variations nest up to {MAX_NESTING} deep, and none may hold itself");
     }
-    let (game, dicts) = game.parts(py);
+    let State { game, dicts, read_result } = game.parts(py);
     let comment = |name: &str, value: &Object| Ok(convert::text(name, value)?.to_owned());
     let mark = |name: &str, value: &Object| match Mark::of(convert::text(name, value)?) {
         Some(mark) => Ok(mark),
@@ -100,7 +103,7 @@ pub fn record_of(py: Python<'_>, game: &Game, path: &str, depth: usize) -> PyRes
         variations: by_move(path, "variations", dicts.variations.bind(py), records)?,
     };
     let tags = if depth == 0 { text_tags(dicts.tags.bind(py))? } else { Tags::new() };
-    Ok(Record { game, tags, notes })
+    Ok(Record { game, tags, notes, read_result })
 }
 
 fn by_move<T>(
@@ -139,8 +142,8 @@ fn items<'py>(value: &Object<'py>) -> Option<Vec<Object<'py>>> {
 pub fn deep_copy<'py>(game: &Bound<'py, Game>) -> PyResult<Bound<'py, Game>> {
     let py = game.py();
     let shallow = |game: &Bound<Game>| {
-        let (game, dicts) = game.get().parts(py);
-        Bound::new(py, Game::of(game, dicts.copy(py)?))
+        let state = game.get().parts(py);
+        Bound::new(py, Game::of(State { dicts: state.dicts.copy(py)?, ..state }))
     };
     let root = shallow(game)?;
     // Each original stays alive here, so that its address names it alone.

@@ -27,6 +27,12 @@ impl Reader {
     }
 }
 
+/// The text of each game in a file's bytes. Raises `ValueError` for a game that cannot be read.
+#[pyfunction(name = "_split_games")]
+pub fn split_games(py: Python<'_>, data: &[u8]) -> PyResult<Vec<String>> {
+    Ok(py.detach(|| ogn::split(data))?)
+}
+
 /// The bytes of the argument `text`.
 pub fn bytes<'a>(text: &'a Object) -> PyResult<&'a [u8]> {
     match (text.cast::<PyBytes>(), text.cast::<PyString>()) {

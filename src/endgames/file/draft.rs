@@ -1,15 +1,15 @@
 //! A tablebase file while it is built. It has another name until it is whole, and its header lists
 //! the levels that are finished, so that a later build can go on from them.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::header::{self, Header};
-use super::{in_pieces, open_start, read_start};
+use super::{in_pieces, read_start};
 use crate::endgames::Endgames;
 use crate::error::{Error, Result, refuse, size};
-use crate::runtime::Limits;
+use crate::runtime::{Limits, is_taken, open_or_create, open_writable};
 
 pub struct Draft<'a> {
     endgames: &'a Endgames,
@@ -29,12 +29,16 @@ impl<'a> Draft<'a> {
         let mut path = final_path.clone();
         path.as_mut_os_string().push(".partial");
         check_replaceable(&final_path)?;
-        check_replaceable(&path)?;
         if path.is_symlink() {
             refuse!("{path:?} is a link, so a build will not write over it");
         }
         check_disk(&final_path, &path, endgames)?;
-        let file = lock(&path).map_err(|why| Error::file("write", &final_path, why))?;
+        // On Windows, another build's lock would also make a read fail, and with a puzzling error.
+        let file = lock(&path).map_err(|why| Error::file("write", &path, why))?;
+        check_tablebase(&path, &file)?;
+        if let Ok(old) = final_path.metadata() {
+            give_access_of(&old, &file);
+        }
         let header = Header { rules: endgames.rules(), checksums: Vec::new() };
         let mut draft = Self { endgames, file, header, path, final_path };
         draft.resume(limits)?;
@@ -45,7 +49,8 @@ impl<'a> Draft<'a> {
     /// Takes over the sound levels of an earlier build for the same rules.
     fn resume(&mut self, limits: Limits) -> Result<()> {
         let (Self { endgames, file, header, path, .. }, mut is_cut) = (self, false);
-        let start = read_start(file).map_err(|why| Error::file("read", path, why))?;
+        let start = file.rewind().and_then(|()| read_start(file));
+        let start = start.map_err(|why| Error::file("read", path, why))?;
         let earlier = Header::from_bytes(&start).ok();
         let Some(earlier) = earlier.filter(|old| old.rules.shares_endgames_with(header.rules))
         else {
@@ -99,15 +104,34 @@ impl<'a> Draft<'a> {
     }
 }
 
-/// Only a tablebase, whole or not, may be written over.
+/// Renaming a draft would pass over the permissions of the file at `path`, so this checks them.
 fn check_replaceable(path: &Path) -> Result<()> {
-    match open_start(path) {
-        Ok((_, start)) if !start.is_empty() && !start.starts_with(header::MAGIC) => {
-            refuse!("{path:?} is not a tablebase, so a build will not replace it")
-        }
-        Err(why) if why.kind() != ErrorKind::NotFound => Err(Error::file("write", path, why)),
-        _ => Ok(()),
+    match open_writable(path) {
+        Ok(file) => check_tablebase(path, &file),
+        Err(why) if why.kind() == ErrorKind::NotFound => Ok(()),
+        Err(why) => Err(Error::file("write", path, why)),
     }
+}
+
+/// Only a tablebase, whole or not, may be written over.
+fn check_tablebase(path: &Path, file: &File) -> Result<()> {
+    let start = read_start(file).map_err(|why| Error::file("read", path, why))?;
+    if !start.is_empty() && !start.starts_with(header::MAGIC) {
+        refuse!("{path:?} is not a tablebase, so a build will not replace it");
+    }
+    Ok(())
+}
+
+/// Gives the `new` file the group, owner and mode of the `old` one, as far as this user may. Writing
+/// the old file in place would keep them all, but would crash the processes that have it mapped.
+fn give_access_of(old: &fs::Metadata, new: &File) {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        let _ = fchown(new, None, Some(old.gid()));
+        let _ = fchown(new, Some(old.uid()), None);
+    }
+    let _ = new.set_permissions(old.permissions());
 }
 
 fn check_disk(final_path: &Path, path: &Path, endgames: &Endgames) -> Result<()> {
@@ -125,11 +149,10 @@ fn check_disk(final_path: &Path, path: &Path, endgames: &Endgames) -> Result<()>
 }
 
 fn lock(path: &Path) -> io::Result<File> {
-    let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-    match file.try_lock() {
-        // A build that has only just finished has renamed the file that was opened here.
-        Ok(()) if path.exists() => Ok(file),
-        Err(TryLockError::Error(why)) => Err(why),
-        _ => Err(io::Error::new(ErrorKind::ResourceBusy, "another build is writing it")),
+    let file = open_or_create(path)?;
+    // A build that has only just finished has renamed the file that was opened here.
+    if is_taken(file.try_lock()) || !path.exists() {
+        return Err(io::Error::new(ErrorKind::ResourceBusy, "another build is writing it"));
     }
+    Ok(file)
 }

@@ -21,7 +21,8 @@ use crate::runtime::{Limits, open_regular};
 /// Maps a file, whose levels are checked if `verify`.
 pub fn open(path: &Path, verify: bool, limits: Limits) -> Result<Endgames> {
     let failed = |why| Error::file("read", path, why);
-    let (mut file, start) = open_start(path).map_err(failed)?;
+    let mut file = open_regular(path).map_err(failed)?;
+    let start = read_start(&file).map_err(failed)?;
     let header =
         Header::from_bytes(&start).map_err(|flaw| Error::Value(format!("{path:?} {flaw}")))?;
     let (index, found) = (Index::new(header.rules), file.metadata().map_err(failed)?.len());
@@ -43,12 +44,7 @@ pub fn open(path: &Path, verify: bool, limits: Limits) -> Result<Endgames> {
     Ok(endgames)
 }
 
-/// A file, and as much of a header as it has.
-fn open_start(path: &Path) -> io::Result<(File, Vec<u8>)> {
-    let file = open_regular(path)?;
-    read_start(&file).map(|start| (file, start))
-}
-
+/// As much of a header as the file has.
 fn read_start(file: &File) -> io::Result<Vec<u8>> {
     let mut start = Vec::new();
     file.take(header::BYTES as u64).read_to_end(&mut start)?;

@@ -14,7 +14,7 @@ use crate::engine::exact::Range;
 use crate::error::{Error, Result, refuse};
 use crate::game::Position;
 use crate::notation::{fen, variant};
-use crate::runtime::open_regular;
+use crate::runtime::{open_or_create, open_regular};
 
 const MAGIC: &str = "awale journal ";
 const VERSION: &str = "1";
@@ -36,7 +36,13 @@ impl Journal {
         let header = format!("{MAGIC}{VERSION}\n{rules}\n{fen}\n");
         let journal = Self { path: path.into(), header, appender: None };
         let proofs = match open_regular(path) {
-            Ok(file) => journal.read(&file)?,
+            Ok(file) => {
+                // On Windows, a read fails while another run holds the lock.
+                let _ = file.lock_shared();
+                let proofs = journal.read(&file);
+                let _ = file.unlock();
+                proofs?
+            }
             Err(why) if why.kind() == ErrorKind::NotFound => Vec::new(),
             Err(why) => return Err(Error::file("read", path, why)),
         };
@@ -53,10 +59,9 @@ impl Journal {
     /// Makes the file whole, and opens it for appending. Another run may have written meanwhile.
     fn mend(&self) -> Result<File> {
         let failed = |why| Error::file("write", &self.path, why);
-        let file =
-            File::options().read(true).write(true).create(true).truncate(false).open(&self.path);
-        let mut file = file.map_err(failed)?;
-        file.lock().map_err(failed)?;
+        let mut file = open_or_create(&self.path).map_err(failed)?;
+        // A filesystem may have no locks, and the run then goes on without one.
+        let _ = file.lock();
         let len = file.metadata().map_err(failed)?.len();
         let whole = (self.header.len() + ENTRY * self.read(&file)?.len()) as u64;
         let mut mend = || {
@@ -65,7 +70,7 @@ impl Journal {
             if whole < len {
                 file.set_len(whole)?;
             }
-            file.unlock()?;
+            let _ = file.unlock();
             File::options().append(true).open(&self.path)
         };
         mend().map_err(failed)

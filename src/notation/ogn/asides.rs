@@ -4,6 +4,10 @@
 
 use super::{Holds, after_digits, tags};
 
+/// The most lines within round brackets that may look like the start of a game. It bounds how far
+/// the reader looks for the end of an aside that has none.
+const MOST_QUOTED_GAMES: usize = 8;
+
 /// An aside that is never closed.
 pub struct Unclosed {
     pub is_comment: bool,
@@ -30,23 +34,43 @@ fn has_move_number(text: &str) -> bool {
 
 /// The bytes of the aside that opens `text`.
 pub fn len(text: &str, holds: Holds) -> Result<usize, Unclosed> {
-    let (mut depth, mut comment, mut next_game) = (0, None, None);
+    let (mut depth, mut comment, mut next_game, mut games) = (0, None, None, 0);
+    let (mut skipped_to, mut line_end) = (0, 0);
     for (at, byte) in text.bytes().enumerate() {
         match (byte, comment) {
-            (b'\n', _) if holds == Holds::Many && next_game.is_none() && opens_game(text, at) => {
-                next_game = Some(at);
-                if comment.is_none() {
+            _ if at < skipped_to => continue,
+            (b'\n', _) if holds == Holds::Many && opens_game(text, at) => {
+                next_game = next_game.or(Some(at));
+                games += usize::from(comment.is_none());
+                let is_tag = text[at..].trim_start().starts_with('[');
+                if comment.is_none() && (is_tag || games > MOST_QUOTED_GAMES) {
                     break;
                 }
             }
             // A comment may quote moves or a game, unless another comment then begins.
-            (b'{', Some(start)) if next_game.is_some() || has_move_number(&text[start..at]) => {
+            (b'{', Some(start))
+                if next_game.is_some_and(|game| game > start)
+                    || has_move_number(&text[start..at]) =>
+            {
                 return Err(Unclosed { is_comment: true, len: next_game.unwrap_or(at) });
             }
             (b'{', _) => comment = Some(at),
-            (b'}', _) => (comment, next_game) = (None, None),
+            (b'}', _) => {
+                next_game = next_game.filter(|&game| comment.is_none_or(|start| game < start));
+                comment = None;
+            }
             (b'(', None) => depth += 1,
             (b')', None) => depth -= 1,
+            // The rest of the line is a comment, unless it closes a remark such as "(late; sorry)".
+            (b';' | b'%', None)
+                if at >= line_end && (byte == b';' || text[..at].ends_with('\n')) =>
+            {
+                let rest = text[at..].split('\n').next().unwrap_or_default();
+                line_end = at + rest.len();
+                if rest.matches(')').count() <= rest.matches('(').count() {
+                    skipped_to = line_end;
+                }
+            }
             _ => continue,
         }
         if depth == 0 && comment.is_none() {

@@ -1,14 +1,14 @@
 //! The tokens of one game to its record. A faulty game is still read to its end.
 
-use std::collections::HashSet;
-
+use super::header::{Header, is_unset};
 use super::moves::Written;
 use super::notes::understand;
-use super::numbers::Numbers;
-use super::tags::{ROSTER, UNKNOWN};
-use super::tokens::{Note, Token};
-use crate::error::{Error, Result};
-use crate::game::{Game, Position, Record, Side, Tags};
+use super::numbers::{Numbers, could_be_pits};
+use super::size::Size;
+use super::tags::is_standard;
+use super::tokens::{MOVES_ARE_LETTERS, Note, Token, not_a_move};
+use crate::error::{Error, Result, refuse};
+use crate::game::{Game, Position, ReadResult, Record, Side};
 use crate::notation::result::{Standing, UNFINISHED, score};
 use crate::notation::{fen, variant};
 use crate::rules::Rules;
@@ -17,10 +17,10 @@ use crate::rules::Rules;
 pub struct Draft<'a> {
     given: Option<Rules>,
     pub rules: Rules,
-    names: HashSet<&'a str>,
+    first_line: Option<usize>,
+    pub header: Header<'a>,
     has_bad_tag: bool,
     fen: Option<(usize, String)>,
-    tags: Tags,
     /// From the first move on: the game so far, or why it cannot be played.
     game: Option<Result<Game>>,
     moves: usize,
@@ -28,6 +28,7 @@ pub struct Draft<'a> {
     pub notes: Vec<(usize, Note<'a>)>,
     numbers: Numbers<'a>,
     pub result: Option<&'a str>,
+    size: Size,
     /// The first fault of the text itself, which may well be the cause of an illegal move.
     fault: Option<Error>,
 }
@@ -38,15 +39,16 @@ impl<'a> Draft<'a> {
         Self {
             given,
             rules: given.unwrap_or(Rules::usual_oware()),
-            names: HashSet::new(),
+            first_line: None,
+            header: Header::default(),
             has_bad_tag: false,
             fen: None,
-            tags: Tags::new(),
             game: None,
             moves: 0,
             notes: Vec::new(),
             numbers: Numbers::default(),
             result: None,
+            size: Size::default(),
             fault: None,
         }
     }
@@ -55,17 +57,24 @@ impl<'a> Draft<'a> {
         self.moves > 0
     }
 
-    pub fn has_tag(&self, name: &str) -> bool {
-        self.names.contains(name)
-    }
-
     pub fn has_tags(&self) -> bool {
-        self.has_bad_tag || !self.names.is_empty()
+        self.has_bad_tag || self.header.first().is_some()
     }
 
     /// Whether it has neither tags nor move numbers.
     pub fn is_bare(&self) -> bool {
         !self.has_tags() && !self.numbers.any()
+    }
+
+    /// Whether it has a move, a tag or a `{comment}`. Other programs' texts seldom do.
+    pub fn is_record(&self) -> bool {
+        let is_comment = |(_, note): &(usize, Note)| matches!(note, Note::Comment(_));
+        self.has_moves() || self.has_tags() || self.notes.iter().any(is_comment)
+    }
+
+    /// Whether its tags give it another start than an untagged game has.
+    pub fn has_own_start(&self) -> bool {
+        self.fen.is_some() || self.rules != self.given.unwrap_or(Rules::usual_oware())
     }
 
     pub fn has_ended(&self) -> bool {
@@ -78,38 +87,57 @@ impl<'a> Draft<'a> {
 
     /// Takes the next token. Tags come before the moves.
     pub fn add(&mut self, line: usize, token: Token<'a>) {
+        self.first_line.get_or_insert(line);
         self.numbers.see(line, &token, self.rules);
+        if let Err(error) = self.store(line, token) {
+            self.fail(line, error);
+        }
+    }
+
+    /// Makes `error` the game's fault, unless it has an earlier one.
+    pub fn fail(&mut self, line: usize, error: Error) {
+        self.fault.get_or_insert(error.on_line(line));
+    }
+
+    fn store(&mut self, line: usize, token: Token<'a>) -> Result<()> {
         match token {
             Token::Tag(name, value) => {
-                self.names.insert(name);
+                if !is_standard(name) {
+                    self.size.add_items(1)?;
+                }
+                self.header.add(name, value.clone())?;
                 match name {
-                    "Variant" => match variant::read(&value, self.given) {
-                        Ok(rules) => self.rules = rules,
-                        Err(error) => self.fail(line, error),
-                    },
+                    "Variant" => self.rules = variant::read(&value, self.given)?,
                     "FEN" => self.fen = Some((line, value)),
-                    _ => self.tags.push((name.to_owned(), value)),
+                    _ => {}
                 }
             }
             Token::Move(written) => {
                 self.moves += 1;
+                self.size.add_items(1)?;
                 if !self.has_failed() {
                     self.game = Some(self.play(line, written));
                 }
             }
             Token::Number(_) | Token::Digits(_) => {}
-            Token::Result(text) => self.result = Some(text),
-            Token::Note(note) => self.notes.push((self.moves, note)),
+            Token::Result(text) => {
+                self.result = Some(text);
+                let is_expected = self.fen.is_some() || self.header.get("Result") == Some(text);
+                if !self.has_moves() && !is_expected && could_be_pits(text, self.rules) {
+                    return Err(not_a_move(text));
+                }
+            }
+            Token::Note(note) => {
+                self.size.add_items(1)?;
+                self.notes.push((self.moves, note));
+            }
             Token::BadTag(error) => {
                 self.has_bad_tag = true;
-                self.fail(line, error);
+                return Err(error);
             }
-            Token::Stray(error) => self.fail(line, error),
+            Token::Stray(error) => return Err(error),
         }
-    }
-
-    fn fail(&mut self, line: usize, error: Error) {
-        self.fault.get_or_insert(error.on_line(line));
+        Ok(())
     }
 
     /// Takes the game so far, and returns it with one more move.
@@ -136,41 +164,43 @@ impl<'a> Draft<'a> {
         }))
     }
 
-    /// The record, or its first fault.
-    pub fn finish(mut self) -> Result<Record> {
+    /// The record, or its first fault. Only a text that `is_blank` needs no move, tag or comment.
+    pub fn finish(mut self, is_blank: bool) -> Result<Record> {
         let game = self.game.take().unwrap_or_else(|| self.begin(Side::South));
+        let (is_record, line) = (self.is_record(), self.first_line.unwrap_or(1));
         self.fault.map_or(Ok(()), Err)?;
         self.numbers.finish(self.rules)?;
-        let (game, mut tags) = (game?, self.tags);
-        let mut notes = understand(&self.notes, &game, 0);
-        if let Some(result) =
-            self.result.filter(|&text| text != UNFINISHED && game.ending().is_none())
-            && let Some(other) = take_result(&mut tags, result.replace('–', "-"))
-        {
-            notes.add_comment(self.moves, &other);
+        if !is_record && !is_blank {
+            refuse!(on line, "this is no game: it has no move and no tag; {MOVES_ARE_LETTERS}");
         }
-        tags.retain(|(name, value)| match name.as_str() {
-            "Result" => {
-                game.ending().is_none()
-                    && value != UNFINISHED
-                    && score(&game).as_ref() != Some(value)
-            }
-            name => value != UNKNOWN || !ROSTER.contains(&name),
-        });
-        Ok(Record { game, tags, notes })
+        let mut game = game?;
+        let notes = understand(&self.notes, &mut game, 0, &mut self.size);
+        let (tags, notes) = (self.header.finish(), notes.map_err(|error| error.on_line(line))?);
+        let mut record = Record { game, tags, notes, read_result: None };
+        keep_result(&mut record, self.result.filter(|&marker| marker != UNFINISHED));
+        Ok(record)
     }
 }
 
-/// Makes the `result` after the moves the tag, unless that tells a result itself. Returns what would
-/// be lost by that.
-fn take_result(tags: &mut Tags, result: String) -> Option<String> {
-    let Some((_, tag)) = tags.iter_mut().find(|(name, _)| name == "Result") else {
-        tags.push(("Result".to_owned(), result));
-        return None;
+/// Keeps what the `Result` tag and the `marker` after the moves add to the game itself.
+fn keep_result(Record { game, tags, notes, read_result }: &mut Record, marker: Option<&str>) {
+    let (mut marker, score) = (marker.map(|marker| marker.replace('–', "-")), score(game));
+    let place = tags.iter().position(|(name, _)| name == "Result");
+    let tag = match place.map(|place| tags.remove(place).1) {
+        Some(tag) if !is_unset(&tag) || marker.is_none() => Some(tag),
+        _ => marker.clone(),
     };
-    match Standing::read(tag) {
-        None => Some(std::mem::replace(tag, result))
-            .filter(|old| !["", UNKNOWN, UNFINISHED].contains(&old.as_str()) && old != tag),
-        told => (told != Standing::read(&result)).then_some(result),
+    let told = tag.as_deref().and_then(Standing::read);
+    if let Some(other) = marker.take_if(|marker| told.is_some() && Standing::read(marker) != told) {
+        notes.add_comment(game.history().len(), &other);
+    }
+    // Only a game that the stores decide repeats its result after the moves.
+    marker.take_if(|marker| score.is_none() && Some(&*marker) == tag.as_ref());
+    let tag = tag.filter(|tag| tag != UNFINISHED && Some(tag) != score.as_ref());
+    if let Some(tag) = &tag {
+        tags.insert(place.unwrap_or(tags.len()), ("Result".to_owned(), tag.clone()));
+    }
+    if tag.is_some() || (marker.is_some() && marker != score) {
+        *read_result = Some(ReadResult { tag, marker });
     }
 }

@@ -4,6 +4,7 @@
 
 mod comments;
 mod moves;
+mod size;
 
 mod tags;
 
@@ -13,6 +14,7 @@ mod tokens;
 
 mod numbers;
 
+mod header;
 mod notes;
 
 mod draft;
@@ -21,7 +23,7 @@ mod read;
 mod write;
 
 pub use moves::pit_of_letter;
-pub use read::{Games, read};
+pub use read::{Games, read, split};
 pub use write::{numbered, write};
 
 /// The longest text that is read or written.

@@ -123,8 +123,8 @@ impl<'a> Numbers<'a> {
     }
 }
 
-/// Whether a score just after a move number could be two sowings, as "3-6" could.
-fn could_be_pits(score: &str, rules: Rules) -> bool {
+/// Whether a score could be two sowings, as "3-6" could.
+pub fn could_be_pits(score: &str, rules: Rules) -> bool {
     let pits: Vec<_> =
         score.split(['-', '–']).map(|part| part.parse().unwrap_or(usize::MAX)).collect();
     pits.iter().all(|&pit| pit <= rules.pits()) && !matches!(pits[..], [1, 0] | [0, 1])

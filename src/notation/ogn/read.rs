@@ -1,24 +1,45 @@
 //! A text to its games: where one ends, and the next begins.
 
 use super::draft::Draft;
-use super::tokens::{Note, Spot, Token, Tokens};
+use super::tags::standard;
+use super::tokens::{Note, Spot, Token, Tokens, is_blank};
 use super::{Holds, MAX_BYTES, asides};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::game::Record;
-use crate::notation::text;
+use crate::notation::text::{decode, with_line_feeds};
 use crate::rules::Rules;
 
 /// The one game of a record. `rules` stand in for a missing `Variant` tag.
 pub fn read(bytes: &[u8], rules: Option<Rules>) -> Result<Record> {
-    let text = text::decode(bytes, MAX_BYTES)?;
+    let text = decode(bytes, MAX_BYTES)?;
+    let text = with_line_feeds(&text);
     let mut reader = Reader::new(&text, Spot::START, Holds::One, rules);
-    if let Some((spot, token)) = reader.run()
+    if let Some((spot, sign)) = reader.run()
         && !reader.draft.has_failed()
-        && let Some(sign) = reader.plain_sign(spot, &token)
+        && reader.draft.is_record()
     {
         refuse!(on spot.line, "{sign}; read_games reads many");
     }
-    reader.draft.finish()
+    reader.draft.finish(text.chars().all(is_blank))
+}
+
+/// The text of each game, if all can be read. Joined again, these are the whole text, less its BOM.
+/// A blank text has no game.
+pub fn split(bytes: &[u8]) -> Result<Vec<String>> {
+    let text = decode(bytes, MAX_BYTES)?;
+    let (mut games, mut pieces) = (Games::of(&text, None), Vec::new());
+    // The reader's places count each CRLF as one byte.
+    let mut crlfs = text.match_indices("\r\n").map(|(at, _)| at).peekable();
+    let (mut start, mut extra) = (0, 0);
+    while games.next().transpose()?.is_some() {
+        let end = games.next.map_or(games.text.len(), |next| next.at);
+        while crlfs.next_if(|&at| at < end + extra).is_some() {
+            extra += 1;
+        }
+        pieces.push(text[start..end + extra].to_owned());
+        start = end + extra;
+    }
+    Ok(pieces)
 }
 
 /// The games of a text, each of which is read, or refused, on its own.
@@ -32,9 +53,12 @@ pub struct Games {
 impl Games {
     /// `rules` stand in for each missing `Variant` tag.
     pub fn new(bytes: &[u8], rules: Option<Rules>) -> Result<Self> {
-        let text = text::decode(bytes, MAX_BYTES)?;
-        let mut tokens = Tokens::new(&text, Spot::START, Holds::Many, Rules::usual_oware());
-        Ok(Self { next: tokens.next().map(|_| Spot::START), text, rules, count: 0 })
+        Ok(Self::of(&decode(bytes, MAX_BYTES)?, rules))
+    }
+
+    fn of(text: &str, rules: Option<Rules>) -> Self {
+        let next = (!text.chars().all(is_blank)).then_some(Spot::START);
+        Self { text: with_line_feeds(text).into_owned(), rules, next, count: 0 }
     }
 }
 
@@ -45,12 +69,8 @@ impl Iterator for Games {
         let mut reader = Reader::new(&self.text, self.next?, Holds::Many, self.rules);
         self.next = reader.run().map(|(spot, _)| reader.hand_over(spot));
         self.count += 1;
-        Some(
-            reader
-                .draft
-                .finish()
-                .map_err(|why| Error::Value(format!("game {}, {why}", self.count))),
-        )
+        let record = reader.draft.finish(false);
+        Some(record.map_err(|why| Error::Value(format!("game {}, {why}", self.count))))
     }
 }
 
@@ -81,8 +101,8 @@ impl<'a> Reader<'a> {
         Self { text, holds, tokens, draft, last_line: usize::MAX, was_one: false, gap: None }
     }
 
-    /// Reads up to the first token of another game, and returns that.
-    fn run(&mut self) -> Option<(Spot, Token<'a>)> {
+    /// Reads up to the first token of another game, and returns its place and what shows that.
+    fn run(&mut self) -> Option<(Spot, String)> {
         loop {
             let end = self.tokens.spot();
             let (spot, mut token) = self.tokens.next()?;
@@ -93,15 +113,20 @@ impl<'a> Reader<'a> {
                 token = Token::Note(Note::Remark(text));
             }
             // After a result, the first blank line parts two games; otherwise the last one does.
-            if spot.line > end.line + 1 && (self.gap.is_none() || self.draft.result.is_none()) {
+            if self.tokens.follows_blank_line && (self.gap.is_none() || self.draft.result.is_none())
+            {
                 self.gap = Some(Gap { after: spot, notes_before: self.draft.notes.len() });
             }
-            if self.plain_sign(spot, &token).is_some()
-                || (self.holds == Holds::Many && self.seems_another(spot, &token))
+            if let Some(sign) = self.plain_sign(spot, &token) {
+                return Some((spot, sign));
+            } else if self.holds == Holds::Many && self.seems_another(spot, &token) {
+                return Some((spot, String::new()));
+            } else if let Token::Tag(name, _) = token
+                && self.tags_start_again(spot, name)
             {
-                return Some((spot, token));
+                return Some((spot, "the tags start again, as if a second game began".to_owned()));
             }
-            if !matches!(token, Token::Note(Note::Comment(_))) {
+            if !matches!(token, Token::Note(Note::Comment(_) | Note::LineComment(_))) {
                 self.gap = None;
             }
             if matches!(token, Token::Move(_) | Token::Stray(_)) {
@@ -132,9 +157,6 @@ impl<'a> Reader<'a> {
             (Token::Tag(..), _) if self.draft.has_moves() => {
                 Some("a tag after the moves starts a second game".to_owned())
             }
-            (Token::Tag(name, _), _) if self.draft.has_tag(name) => {
-                Some(format!("another {} tag starts a second game", excerpt(name)))
-            }
             // Any other wrong number is a slip.
             _ if spot.line > self.last_line
                 && self.is_one(token) == Some(true)
@@ -155,20 +177,51 @@ impl<'a> Reader<'a> {
             _ if draft.result.is_some() => true,
             Token::BadTag(_) if draft.has_moves() => true,
             Token::Tag(..) | Token::BadTag(_) if !draft.has_tags() => follows_moves,
-            Token::Tag(..) | Token::BadTag(_) => has_gap && self.repeats_a_tag(spot),
+            Token::Tag(..) | Token::BadTag(_) => false,
             _ if !follows_moves => false,
             _ if draft.is_bare() => has_gap || draft.has_ended() || draft.has_failed(),
             _ => (has_gap || draft.has_failed()) && asides::is_move_one(&self.text[spot.at..]),
         }
     }
 
-    /// Whether the tags from `spot` up to a blank line give one of this game's again.
-    fn repeats_a_tag(&self, spot: Spot) -> bool {
-        let mut line = spot.line;
-        Tokens::new(self.text, spot, self.holds, self.draft.rules)
-            .take_while(|(next, _)| next.line <= std::mem::replace(&mut line, next.line) + 1)
-            .map_while(|(_, token)| if let Token::Tag(name, _) = token { Some(name) } else { None })
-            .any(|name| self.draft.has_tag(name))
+    /// Whether the tag `name` at `spot` opens a second game, after one that has only tags.
+    ///
+    /// That takes a blank line and then a standard tag that the first game has. With no blank line,
+    /// the first game's first tag must come again, and the first game must have a `Result` if moves
+    /// follow. Any other repeated tag belongs to the same game.
+    fn tags_start_again(&mut self, spot: Spot, name: &str) -> bool {
+        let header = &self.draft.header;
+        let is_first_again = header.first() == Some(name) && standard(name).is_some();
+        if !is_first_again && self.gap.is_none() {
+            return false;
+        }
+        let (names, has_moves) = self.standard_tags_from(spot);
+        let starts_again = match self.gap {
+            Some(_) => names.iter().any(|name| header.get(name).is_some()),
+            None => header.get("Result").is_some() || !has_moves,
+        };
+        if starts_again && self.draft.has_own_start() && !names.contains(&"Variant") {
+            let message = "the tags start again with no Variant, so the rules are unclear; \
+                           add a Variant tag to a second game, or remove the repeated tag";
+            self.draft.fail(spot.line, Error::Value(message.to_owned()));
+            return false;
+        }
+        starts_again
+    }
+
+    /// The standard tags from `spot` up to a blank line or a repeated one, and whether something
+    /// other than a tag follows them.
+    fn standard_tags_from(&self, spot: Spot) -> (Vec<&'a str>, bool) {
+        let (mut tokens, mut names) =
+            (Tokens::new(self.text, spot, self.holds, self.draft.rules), Vec::new());
+        while let Some((_, token)) = tokens.next() {
+            let Token::Tag(name, _) = token else { return (names, true) };
+            if tokens.follows_blank_line || names.contains(&name) {
+                break;
+            }
+            names.extend(standard(name).map(|_| name));
+        }
+        (names, false)
     }
 
     /// Where the game with its first token at `spot` begins: it takes the comments that lead it.

@@ -7,31 +7,47 @@ pub const ROSTER: [&str; 6] = ["Event", "Site", "Date", "Round", "South", "North
 /// The value of a roster tag that is not set.
 pub const UNKNOWN: &str = "?";
 
+/// What word processors make of quotes.
+const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];
+
 /// A tag's name, with the two that decide the game known in any case.
 pub fn canonical(name: &str) -> &str {
-    ["Variant", "FEN"].into_iter().find(|known| known.eq_ignore_ascii_case(name)).unwrap_or(name)
+    standard(name).filter(|known| matches!(*known, "Variant" | "FEN")).unwrap_or(name)
 }
 
-/// Whether the format itself gives this name.
+/// The format's own name for a tag, in any letter case. PlayStrategy calls the players P1 and P2.
+pub fn standard(name: &str) -> Option<&'static str> {
+    let own = ROSTER.into_iter().chain(["Variant", "FEN", "Result"]).map(|own| (own, own));
+    let mut names = own.chain([("P1", "South"), ("P2", "North")]);
+    names.find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, own)| own)
+}
+
+/// Whether the format itself gives this very name.
 pub fn is_standard(name: &str) -> bool {
-    ROSTER.contains(&name) || matches!(name, "Variant" | "FEN" | "Result")
+    standard(name) == Some(name)
 }
 
-fn is_name_char(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
+/// The name that opens `text`. As in PGN it may hold `+#=:-`, but not at its end: `[Note: "x"]` is a
+/// remark.
+fn opening_name(text: &str) -> &str {
+    let is_sign = |c| "+#=:-".contains(c);
+    let end = text.find(|c: char| !c.is_alphanumeric() && c != '_' && !is_sign(c));
+    let name = text[..end.unwrap_or(text.len())].trim_end_matches(is_sign);
+    if name.starts_with(is_sign) { "" } else { name }
 }
 
 /// The name after the `[` that opens `text`, and what follows it.
 fn name(text: &str) -> Option<(&str, &str)> {
     let start = text.strip_prefix('[')?.trim_start();
-    let (name, rest) = start.split_at(start.find(|c| !is_name_char(c)).unwrap_or(start.len()));
+    let (name, rest) = start.split_at(opening_name(start).len());
     (!name.is_empty()).then(|| (canonical(name), rest.trim_start()))
 }
 
 /// Whether `text` opens with what is meant as a tag, if a faulty one, and not as a remark.
 pub fn is_meant(text: &str, after_moves: bool) -> bool {
     name(text).is_some_and(|(name, rest)| {
-        rest.starts_with(['"', '“', '”', '„', '‘', '«'])
+        rest.starts_with(['"', '«'])
+            || rest.starts_with(CURLY_QUOTES)
             || matches!(name, "Variant" | "Event")
             || (is_standard(name) && !after_moves)
     })
@@ -40,6 +56,12 @@ pub fn is_meant(text: &str, after_moves: bool) -> bool {
 /// The name and the value of the tag that opens `text`, and what follows it.
 pub fn read(text: &str) -> Option<(&str, String, &str)> {
     let (name, rest) = name(text)?;
+    if let Some(rest) = rest.strip_prefix(CURLY_QUOTES) {
+        let end = rest.find([']', '\n'])?;
+        let value =
+            rest[..end].trim_end().strip_suffix(|c| c == '"' || CURLY_QUOTES.contains(&c))?;
+        return Some((name, value.to_owned(), rest[end..].strip_prefix(']')?));
+    }
     let (mut value, mut chars) = (String::new(), rest.strip_prefix('"')?.chars());
     loop {
         match chars.next()? {
@@ -57,8 +79,11 @@ pub fn read(text: &str) -> Option<(&str, String, &str)> {
 
 /// A tag's line.
 pub fn write(name: &str, value: &str) -> Result<String> {
-    if name.is_empty() || !name.chars().all(is_name_char) {
-        refuse!("a tag's name must be letters, digits or _, not {:?}", excerpt(name));
+    if name.is_empty() || opening_name(name) != name {
+        let name = excerpt(name);
+        refuse!(
+            "a tag's name must be letters, digits or _, with any of +#=:- inside, not {name:?}"
+        );
     }
     if value.contains(['\r', '\0']) {
         refuse!("tags[{name:?}] cannot hold a carriage return or a NUL: {:?}", excerpt(value));

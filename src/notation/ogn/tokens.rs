@@ -1,14 +1,19 @@
-//! A record's text as tokens. Gains, hyphens and stray full stops are dropped.
+//! A record's text as tokens. Gains, hyphens, stray full stops and `%` lines are dropped.
 
 use super::moves::Written;
 use super::{Holds, after_digits, asides, tags};
 use crate::error::{Error, excerpt};
 use crate::game::Side;
 use crate::notation::result::{DRAWS, UNFINISHED};
+use crate::notation::text::CTRL_Z;
 use crate::rules::Rules;
 
 const DOTS: [char; 2] = ['.', '…'];
 const DASHES: [char; 2] = ['-', '–'];
+
+/// The advice for a text that may have moves in another form.
+pub const MOVES_ARE_LETTERS: &str =
+    "moves are letters, from A for South and from a for North, and move numbers run 1., 2., 3.";
 
 /// What a record is made of.
 pub enum Token<'a> {
@@ -33,6 +38,8 @@ pub enum Token<'a> {
 pub enum Note<'a> {
     /// What lies between braces.
     Comment(&'a str),
+    /// What follows a `;` on its line.
+    LineComment(&'a str),
     /// A run of `!` and `?`, or `$` and a number.
     Mark(&'a str),
     /// With its parentheses; it may turn out to be a remark.
@@ -62,6 +69,8 @@ pub struct Tokens<'a> {
     /// Where the current word began. One word can hold many tokens.
     word: usize,
     last_mover: Option<Side>,
+    /// Whether there was a blank line just before the last token.
+    pub follows_blank_line: bool,
 }
 
 /// A token, unless it is dropped, and the text after it.
@@ -71,18 +80,26 @@ impl<'a> Iterator for Tokens<'a> {
     type Item = (Spot, Token<'a>);
 
     fn next(&mut self) -> Option<Self::Item> {
+        self.follows_blank_line = false;
         loop {
             let (start, text) = (self.spot, &self.text[self.spot.at..]);
             let first = text.chars().next()?;
             let (token, rest) = match first {
                 '{' | '(' => self.aside(text),
                 '[' => self.bracket(text),
+                ';' => {
+                    let (comment, rest) = split_line(&text[1..]);
+                    (Some(Token::Note(Note::LineComment(comment.trim()))), rest)
+                }
+                '%' if self.is_at_line_start() => (None, split_line(text).1),
                 _ if is_blank(first) => (None, text.trim_start_matches(is_blank)),
                 _ => self.part_of_word(text).unwrap_or_else(|| self.stray(text)),
             };
             self.spot.at += text.len() - rest.len();
             if ends_word(first) {
-                self.spot.line += upto(text, rest).bytes().filter(|&byte| byte == b'\n').count();
+                let breaks = upto(text, rest).bytes().filter(|&byte| byte == b'\n').count();
+                self.spot.line += breaks;
+                self.follows_blank_line |= is_blank(first) && breaks > 1;
                 self.word = self.spot.at;
             }
             if let Some(token) = token {
@@ -94,12 +111,25 @@ impl<'a> Iterator for Tokens<'a> {
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str, spot: Spot, holds: Holds, rules: Rules) -> Self {
-        Self { text, holds, rules, spot, word: spot.at, last_mover: None }
+        Self {
+            text,
+            holds,
+            rules,
+            spot,
+            word: spot.at,
+            last_mover: None,
+            follows_blank_line: false,
+        }
     }
 
     /// The end of the last token.
     pub fn spot(&self) -> Spot {
         self.spot
+    }
+
+    fn is_at_line_start(&self) -> bool {
+        let before = self.text[..self.spot.at].trim_end_matches(|c| c != '\n' && is_blank(c));
+        before.is_empty() || before.ends_with('\n')
     }
 
     fn aside(&self, text: &'a str) -> Cut<'a> {
@@ -125,8 +155,7 @@ impl<'a> Tokens<'a> {
     /// A tag, or a remark in square brackets.
     fn bracket(&self, text: &'a str) -> Cut<'a> {
         let has_moved = self.last_mover.is_some();
-        let before = self.text[..self.spot.at].trim_end_matches(|c| c != '\n' && is_blank(c));
-        let is_among_moves = has_moved && !before.ends_with('\n');
+        let is_among_moves = has_moved && !self.is_at_line_start();
         if let Some((name, value, rest)) = tags::read(text)
             && (!is_among_moves || tags::is_standard(name))
         {
@@ -192,13 +221,18 @@ impl<'a> Tokens<'a> {
     }
 }
 
-/// A BOM is blank because joined files carry one in the middle.
-fn is_blank(c: char) -> bool {
-    c.is_whitespace() || c == '\u{feff}'
+/// A BOM and a Ctrl-Z are blank anywhere, because joined files carry them in the middle.
+pub fn is_blank(c: char) -> bool {
+    c.is_whitespace() || c == '\u{feff}' || c == CTRL_Z
+}
+
+/// The first line, and all from its line feed on.
+fn split_line(text: &str) -> (&str, &str) {
+    text.split_at(text.find('\n').unwrap_or(text.len()))
 }
 
 fn ends_word(c: char) -> bool {
-    is_blank(c) || matches!(c, '{' | '(' | '[')
+    is_blank(c) || matches!(c, '{' | '(' | '[' | ';')
 }
 
 fn is_word_end(rest: &str) -> bool {
@@ -220,7 +254,7 @@ fn after_result(text: &str) -> Option<&str> {
 /// The error for a word that has no place among the moves.
 pub fn not_a_move(word: &str) -> Error {
     let advice = if word.starts_with(|c: char| c.is_ascii_digit() || c == '+') {
-        "moves are letters, from A for South and from a for North, and move numbers run 1., 2., 3."
+        MOVES_ARE_LETTERS
     } else {
         "a remark belongs in {braces}"
     };

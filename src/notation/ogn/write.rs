@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
-use super::tags::{self, ROSTER, UNKNOWN, canonical};
+use super::size::Size;
+use super::tags::{self, ROSTER, UNKNOWN, canonical, is_standard};
 use super::{MAX_BYTES, comments, moves};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::game::{Game, Position, Record, Side};
-use crate::notation::result::{UNFINISHED, score};
+use crate::notation::result::{UNFINISHED, score, told};
 use crate::notation::{fen, variant};
 
 /// The most characters on a line of moves. A comment is never broken.
@@ -24,7 +25,7 @@ pub fn write(record: &Record) -> Result<String> {
             refuse!("tags[{name:?}] is {:?}, but the game's is {actual:?}", excerpt(value));
         }
     }
-    let told = given("Result").filter(|&told| told != UNFINISHED && game.ending().is_none());
+    let (told, marker) = told(game, given("Result"), record.read_result.as_ref());
     let score = score(game).filter(|_| told.is_none());
 
     let mut head = vec![("Variant", variant.as_str())];
@@ -36,7 +37,9 @@ pub fn write(record: &Record) -> Result<String> {
     let mut names = HashSet::new();
     let lines = head.into_iter().chain(all.clone()).filter(|&(name, _)| names.insert(name));
     let text = lines.map(|(name, value)| tags::write(name, value)).collect::<Result<String>>()?;
-    let text = text + &wrap(words(record, 1)?.into_iter().chain(score));
+    let marker = marker.map(str::to_owned).or(score.clone());
+    check_size(record, &mut Size::default())?;
+    let text = text + &wrap(words(record, 1)?.into_iter().chain(marker));
     if text.len() > MAX_BYTES {
         refuse!("the record is over the limit of {} MiB", MAX_BYTES >> 20);
     }
@@ -79,6 +82,17 @@ fn words(record: &Record, first: usize) -> Result<Vec<String>> {
         }
     }
     Ok(words)
+}
+
+/// Refuses a game that would be too large to read again.
+fn check_size(Record { game, tags, notes, .. }: &Record, size: &mut Size) -> Result<()> {
+    let tags = tags.iter().filter(|(name, _)| !is_standard(name)).count();
+    size.add_items(tags + game.history().len() + notes.comments.len() + notes.marks.len())?;
+    notes.variations.values().flatten().try_for_each(|variation| {
+        size.add_items(1)?;
+        size.add_variation()?;
+        check_size(variation, size)
+    })
 }
 
 /// Refuses a note that has no place in the game.

@@ -1,0 +1,68 @@
+//! The positions that came before a variation, for the repetition rule.
+//!
+//! All the variations of one line share its index, so that each takes constant time and memory.
+
+use std::collections::HashMap;
+use std::iter::successors;
+use std::sync::Arc;
+
+use super::Position;
+
+/// The first positions of a line of play, with any that came before that line.
+#[derive(Clone, Debug)]
+pub struct Earlier {
+    line: Arc<Line>,
+    len: usize,
+}
+
+#[derive(Debug)]
+struct Line {
+    before: Option<Earlier>,
+    positions: Vec<Position>,
+    /// Where each position stands in `positions`, in order.
+    places: HashMap<Position, Vec<usize>>,
+    hash: u64,
+}
+
+impl Earlier {
+    /// These `positions`, which follow any `before` them.
+    pub fn new(before: Option<Self>, positions: Vec<Position>) -> Self {
+        let (mut places, mut hash) =
+            (HashMap::<_, Vec<_>>::new(), before.as_ref().map_or(0, Self::hash));
+        for (place, &position) in positions.iter().enumerate() {
+            places.entry(position).or_default().push(place);
+            hash = hash
+                .rotate_left(1)
+                .wrapping_add(position.board().fingerprint(position.turn() as u64));
+        }
+        Self { len: positions.len(), line: Arc::new(Line { before, positions, places, hash }) }
+    }
+
+    /// The same, with only the first `len` positions of the latest line.
+    pub fn cut(&self, len: usize) -> Self {
+        Self { line: Arc::clone(&self.line), len }
+    }
+
+    /// How often a position is among them.
+    #[cold]
+    pub fn count(&self, position: Position) -> u8 {
+        let in_line = |part: &Self| {
+            Some(part.line.places.get(&position)?.partition_point(|&place| place < part.len))
+        };
+        self.parts().filter_map(in_line).sum::<usize>().try_into().unwrap_or(u8::MAX)
+    }
+
+    /// The positions, from the latest back.
+    pub fn backwards(&self) -> impl Iterator<Item = Position> {
+        self.parts().flat_map(|part| part.line.positions[..part.len].iter().rev().copied())
+    }
+
+    /// A number that tells these positions from others.
+    pub fn hash(&self) -> u64 {
+        self.line.hash.wrapping_add(self.len as u64)
+    }
+
+    fn parts(&self) -> impl Iterator<Item = &Self> {
+        successors(Some(self), |part| part.line.before.as_ref())
+    }
+}

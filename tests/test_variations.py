@@ -1,0 +1,124 @@
+"""A variation knows the game before it, and a game's size has a limit."""
+
+import copy
+import io
+import pickle
+import random
+
+import pytest
+
+from awale import Engine, Game, Oware, Position, read_games
+from helpers import python
+from samples import letters, notes, played, positions_of, quiet_game, random_game, random_position
+
+# BbAa comes back to this start.
+HEAD = '[Variant "Oware pits=2"][FEN "0-1-0-1-3-3-S"]'
+
+
+def copies(game):
+    return [game, game.copy(), copy.deepcopy(game), pickle.loads(pickle.dumps(game))]
+
+
+def test_a_repetition_of_the_main_line_ends_a_variation():
+    game = Game.from_ogn(f"{HEAD} B b (b A (A a) a) A a (a)")
+    for same in [*copies(game), Game.from_ogn(game.ogn())]:
+        outer = same.variations[2][0]
+        for line in (outer, outer.variations[2][0], same.variations[4][0]):
+            for each in copies(line):
+                assert each.outcome == game.outcome and each.outcome.reason == "repetition"
+
+
+def test_a_variation_plays_and_is_searched_as_the_whole_line_would_be():
+    rng, engine, repeated = random.Random(1), Engine(), 0
+    for _ in range(300):
+        rules = Oware(2, repeats=rng.choice([1, 2]), end_at_majority=False)
+        game = random_game(rng, random_position(rng, rules, rng.randint(2, 4)), 30)
+        if not game.moves:
+            continue
+        before = [move.pit for move in game.moves[: rng.randrange(len(game.moves))]]
+        whole = played(game.start, *before)
+        game.variations[len(before) + 1] = [Game(whole.position)]
+        (line,) = Game.from_ogn(game.ogn()).variations[len(before) + 1]
+        while not whole.outcome:
+            assert engine.search(line, depth=4).value == engine.search(whole, depth=4).value
+            pit = rng.choice(whole.legal_moves())
+            assert (line.push(pit), line.position) == (whole.push(pit), whole.position)
+        assert line.outcome == whole.outcome
+        repeated += whole.outcome != played(line.start, *(m.pit for m in line.moves)).outcome
+    assert repeated > 20
+
+
+def test_a_variation_that_plays_on_past_a_repetition_opens_whole():
+    game = Game.from_ogn(f"{HEAD} B b A a (a B! {{On}} b (b))")
+    (line,) = game.variations[4]
+    assert (letters(line), line.marks, line.comments) == ("aBb", {2: "!"}, {2: "On"})
+    assert (game.start.rules, game.outcome.reason) == (Oware(2), "repetition")
+    assert notes(Game.from_ogn(game.ogn())) == notes(game)
+
+
+def test_the_lines_of_a_review_know_the_game_before_them():
+    rng, engine, repeated = random.Random(2), Engine(), 0
+    for _ in range(60):
+        game = random_game(rng, random_position(rng, Oware(3, end_at_majority=False), 3))
+        for number, (line,) in engine.review(game, seconds=5).annotated().variations.items():
+            moves = game.moves[: number - 1] + line.moves
+            assert line.outcome == played(game.start, *(move.pit for move in moves)).outcome
+            repeated += bool(line.outcome and line.outcome.reason == "repetition")
+    assert repeated
+
+
+def test_a_search_sees_a_repetition_from_long_ago():
+    game, engine, seen = quiet_game(3000), Engine(), 0
+    places = {position: place for place, position in enumerate(positions_of(game))}
+    while len(game.moves) > 600:
+        for pit in game.legal_moves():
+            if places.get(game.position.play(pit), 3000) < len(game.moves) - 550:
+                (found,) = (each for each in engine.search_moves(game, depth=1) if each.move == pit)
+                side = game.push(pit).side
+                scores = game.outcome.scores
+                game.pop()
+                assert (found.exact, found.value) == (True, scores[side] - scores[1 - side])
+                seen += 1
+        game.pop()
+    assert seen
+
+
+def test_the_largest_game_is_read_and_no_larger_one_is_written():
+    game = Game.from_ogn("A" + "(B)" * 100_000)
+    assert len(game.variations[1]) == 100_000
+    game.variations[1].append(Game(Position(Oware())))
+    with pytest.raises(ValueError, match="over the limit of 100000 variations"):
+        game.ogn()
+
+
+@pytest.mark.parametrize(
+    ("notes", "limit"),
+    [
+        ("(B)" * 100_001, "100000 variations"),
+        ("(B" + "(C)" * 100_000 + ")", "100000 variations"),
+        ("{}" * 1_000_000, "1000000 moves, notes and tags"),
+    ],
+    ids=["variations", "nested", "comments"],
+)
+def test_a_larger_game_is_refused_and_spoils_no_other(notes, limit):
+    with pytest.warns(UserWarning, match=f"game 1, line 1: the game is over the limit of {limit}"):
+        (game,) = read_games(io.StringIO(f"A {notes} *\nB *"), errors="skip")
+    assert letters(game) == "B"
+
+
+def test_variations_share_their_past_and_too_many_take_little_memory():
+    pytest.importorskip("resource")
+    text = "".join(f"{move.letter} ({move.letter})" for move in quiet_game(10_000).moves)
+    run = python(
+        """
+import resource, sys
+from awale import Game, Oware
+resource.setrlimit(resource.RLIMIT_AS, (600 << 20,) * 2)
+print(len(Game.from_ogn(sys.stdin.read(), Oware(3, 6)).variations))
+Game.from_ogn("A" + "(B)" * 4_000_000)
+""",
+        input=text,
+    )
+    assert (
+        run.stdout == "10000\n" and "ValueError: line 1: the game is over the limit" in run.stderr
+    )
