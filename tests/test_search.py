@@ -1,4 +1,5 @@
 import random
+from itertools import pairwise
 
 import pytest
 
@@ -7,28 +8,29 @@ from reference import margin, minimax, slow_copy
 from samples import SOME_RULES, played, random_game, random_position, snapshot, variants
 
 
-def certain_result(slow, side):
-    """1 or -1 if `side` is sure to win or lose, by the stores after the mover's best turn."""
-    if slow.reason or slow.turn != side:
-        lead, seeds = margin(slow, side), sum(slow.rows[0][:-1] + slow.rows[1][:-1])
-        return (lead > seeds) - (lead < -seeds)
-    return max(certain_result(slow.after(pit), side) for pit in slow.legal_moves())
+def is_won(slow, side, turns):
+    """Whether `side` can force a lead that cannot be caught up, within so many turns."""
+    lead, seeds = margin(slow, side), sum(slow.rows[0][:-1] + slow.rows[1][:-1])
+    if slow.reason or turns == 0 or abs(lead) > seeds:
+        return lead > seeds
+    after = map(slow.after, slow.legal_moves())
+    wins = (is_won(each, side, turns - (each.turn != slow.turn)) for each in after)
+    return any(wins) if slow.turn == side else all(wins)
 
 
 def move_values(game, slow, depth, judge):
-    """Plain minimax by the reference's moves, over (certain result, margin). Only the last turn's
-    margin is left to the engine `judge`."""
+    """Plain minimax by the reference's moves. Only the last turn is left to the engine `judge`."""
     values = {}
     for pit in slow.legal_moves():
         after = slow.after(pit)
         replay = game.push(pit).replay
         if after.reason:
-            result, value = certain_result(after, after.turn), margin(after, after.turn)
+            value = margin(after, after.turn)
         elif depth == 2 and not replay:
-            result, value = certain_result(after, after.turn), judge.search(game, depth=1).value
+            value = max(each.value for each in judge.search_moves(game, depth=1))
         else:
-            result, value = max(move_values(game, after, depth - (not replay), judge).values())
-        values[pit] = (result, value) if replay else (-result, -value)
+            value = max(move_values(game, after, depth - (not replay), judge).values())
+        values[pit] = value if replay else -value
         game.pop()
     return values
 
@@ -45,11 +47,14 @@ def test_a_depth_gives_the_value_of_minimax(threads):
         analysis = engine.search(game, depth=depth)
         assert snapshot(game) == before
         values = move_values(game, slow, depth, engine)
-        assert analysis.value == values[analysis.move][1]
-        assert values[analysis.move] == max(values.values())
+        assert analysis.value == values[analysis.move]
+        if analysis.value < max(values.values()):
+            after = slow.after(analysis.move)
+            assert is_won(after, slow.turn, depth - (after.turn != slow.turn))
         each = engine.search_moves(game, depth=depth)
-        assert {one.move: one.value for one in each} == {pit: v for pit, (_, v) in values.items()}
-        assert [values[one.move] for one in each] == sorted(values.values(), reverse=True)
+        assert {one.move: one.value for one in each} == values
+        # Certain wins come first, so the values may rise once.
+        assert sum(a.value < b.value for a, b in pairwise(each)) <= (each[0].value > 0)
         assert analysis.depth == depth or analysis.exact
         side, turns = slow.turn, 0
         for pit in analysis.line:
@@ -111,6 +116,36 @@ def test_a_certain_win_comes_before_a_larger_hope(limits):
             assert engine.search(position, **limits).value == each[0].value
             seen += wins[0] and each[0].value < max(one.value for one in each)
     assert seen > 3
+
+
+@pytest.mark.parametrize("depth", [3, 5])
+def test_a_win_that_takes_several_turns_is_chosen_too(depth):
+    rng, engine, preferred = random.Random(3), Engine(), 0
+    for _ in range(400):
+        rows = [[rng.randint(0, 3) for _ in range(6)] for _ in range(2)]
+        game = Game(Position(Oware(), [*rows[0], sum(rows[0] + rows[1])], [*rows[1], 3]))
+        slow = slow_copy(game)
+        if wins := [pit for pit in game.legal_moves() if is_won(slow.after(pit), 0, depth - 1)]:
+            best, each = engine.search(game, depth=depth), engine.search_moves(game, depth=depth)
+            assert best.move in wins and {one.move for one in each[: len(wins)]} == set(wins)
+            if best.value < max(one.value for one in each):
+                preferred += 1
+                assert not best.exact
+    assert preferred
+
+
+def test_estimates_do_not_overstate_the_leaders_margin():
+    """A tablebase proves some lines and not others, which must not tilt the values."""
+    rng, tablebase, errors = random.Random(6), Tablebase.build(Kalah(), 14), []
+    engine = Engine(tablebase=tablebase)
+    for _ in range(30):
+        rows = [[rng.randint(1, 4) for _ in range(6)] + [rng.randint(0, 4)] for _ in range(2)]
+        position = Position(Kalah(), *rows)
+        found = {one.move: one.value for one in engine.search_moves(position, depth=7)}
+        errors += [
+            abs(found[pit]) - abs(true) for pit, true in engine.move_values(position).items()
+        ]
+    assert abs(sum(errors)) / len(errors) < 0.3 and max(errors) <= 3
 
 
 @pytest.mark.parametrize("end_at_majority", [True, False])

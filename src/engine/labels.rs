@@ -99,6 +99,7 @@ impl Engine {
                         trail,
                         moves,
                         style: Style::Full,
+                        wins: timed::ForcedWins::default(),
                         most_nodes: u64::MAX,
                         notes,
                         endgames,

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::timed::{self, Notes, Search, Style};
+use super::timed::{self, ForcedWins, Notes, Search, Style};
 use super::{Analysis, Clock, Engine, MAX_DEPTH, Progress};
 use crate::endgames::Endgames;
 use crate::error::{Error, Halt, Result};
@@ -81,9 +81,11 @@ impl Engine {
             let Kit { notes, endgames } = self.kit(question, limits)?;
             let style = if depth.is_some() { Style::Full } else { Style::Selective };
             let (endgames, limits) = (endgames.as_deref(), self.limits(limits, clock));
+            let (depth, notes) = (depth.unwrap_or(MAX_DEPTH), &*notes);
+            let wins = ForcedWins::find(position, trail, endgames, depth);
             let search =
-                Search { root: position, trail, moves, style, most_nodes, notes: &notes, endgames };
-            timed::deepen(&search, depth.unwrap_or(MAX_DEPTH), limits, &progress)?
+                Search { root: position, trail, moves, style, wins, most_nodes, notes, endgames };
+            timed::deepen(&search, depth, limits, &progress)?
         };
         found.iter_mut().for_each(|analysis| analysis.nodes = progress.nodes());
         Ok(found)

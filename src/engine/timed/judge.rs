@@ -8,7 +8,7 @@ use super::estimate::Estimator;
 use super::score::{Margins, UNIT};
 use crate::board::Board;
 use crate::endgames::Endgames;
-use crate::game::{Position, Side};
+use crate::game::{Advance, Position, Side, Trail};
 
 /// What the endgames prove under the rules of a search.
 #[derive(Clone, Copy, PartialEq)]
@@ -66,9 +66,30 @@ impl<'a> Judge<'a> {
         self.endgames(board).filter(|_| self.proves != Proves::Nothing)
     }
 
-    /// The past after a quiet move from `position`, in a game that can repeat.
+    /// The past of the position at which a `trail` ends.
+    pub fn past_of(&self, root: Position, trail: &Trail) -> Past {
+        let mut past = Past::default();
+        if let Some(earlier) = trail.earlier() {
+            // These are too many to look up, so no gain is taken to be safe.
+            past = Past { hash: earlier.hash(), headway: [Headway(u16::MAX); 2] };
+        }
+        // The last of the trail's positions is the root itself.
+        let mut positions = trail.positions(root).peekable();
+        while let Some(position) = positions.next().filter(|_| positions.peek().is_some()) {
+            past = self.past_with(past, position);
+        }
+        past
+    }
+
+    /// The past after a move from `position`, unless no earlier position can come again.
     #[inline(always)]
-    pub fn past_after(&self, mut past: Past, position: Position) -> Past {
+    pub fn past_after(&self, past: Past, position: Position, next: &Advance) -> Option<Past> {
+        let can_come_again = next.captured == 0 && position.rules().can_repeat();
+        can_come_again.then(|| self.past_with(past, position))
+    }
+
+    #[inline(always)]
+    fn past_with(&self, mut past: Past, position: Position) -> Past {
         // A sum, since the order of the positions does not matter.
         past.hash = past.hash.wrapping_add(position.board().fingerprint(position.turn() as u64));
         if let Some(endgames) = self.proving_endgames(position.board())

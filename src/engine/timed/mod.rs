@@ -10,6 +10,7 @@ mod pruning;
 mod judge;
 
 mod searcher;
+mod wins;
 
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
@@ -17,6 +18,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 pub use notes::Notes;
 use searcher::{GiveUp, Line, SHARED_DEPTH, Searcher, Shared};
+pub use wins::ForcedWins;
 
 use super::busy::Busy;
 use super::{Analysis, MAX_DEPTH, Progress};
@@ -36,6 +38,7 @@ pub enum Style {
 }
 
 /// What to search, and with what.
+#[derive(Clone, Copy)]
 pub struct Search<'a> {
     /// An unfinished position.
     pub root: Position,
@@ -44,6 +47,8 @@ pub struct Search<'a> {
     /// The first move of each line that is wanted; `None` stands for the best one.
     pub moves: &'a [Option<usize>],
     pub style: Style,
+    /// These moves come first, even where another has a higher estimate.
+    pub wins: ForcedWins,
     /// A thread that has expanded more nodes stops, as if its time were up.
     pub most_nodes: u64,
     pub notes: &'a Notes,
@@ -65,6 +70,38 @@ pub fn deepen(
     limits: Limits,
     progress: &Progress,
 ) -> Result<Vec<Analysis>> {
+    let moves = &moves_to_search(search);
+    let Iteration { depth, mut lines } =
+        deepest(&Search { moves, ..*search }, most, limits, progress)?;
+    let is_certain_win = |line: &Line| {
+        let is_forced = line.pits.first().is_some_and(|&pit| search.wins.within(pit, depth.max(1)));
+        line.score.value > 0 && (line.score.proven || is_forced)
+    };
+    if search.moves == [None] {
+        if lines[0].score.proven || is_certain_win(&lines[0]) {
+            lines.truncate(1);
+        } else {
+            // A winning move's value may be exact, but that of the position is still unknown.
+            lines.iter_mut().for_each(|line| line.score.proven = false);
+        }
+    }
+    lines.sort_by_key(|line| Reverse((is_certain_win(line), line.score.value)));
+    lines.truncate(search.moves.len());
+    Ok(lines.into_iter().map(|line| analysis(search, line, depth)).collect())
+}
+
+/// The moves that were asked for. A search for the best move also needs a line for each move that
+/// forces a win, unless the game is already won.
+fn moves_to_search(&Search { root, moves, wins, .. }: &Search) -> Vec<Option<usize>> {
+    let mut moves = moves.to_vec();
+    if moves == [None] && !root.legal().all(|pit| wins.within(pit, 1)) {
+        moves.extend(root.legal().filter(|&pit| wins.within(pit, MAX_DEPTH)).map(Some));
+    }
+    moves
+}
+
+/// Runs the threads until the limits end them.
+fn deepest(search: &Search, most: u16, limits: Limits, progress: &Progress) -> Result<Iteration> {
     let threads = if most > SHARED_DEPTH { limits.threads() } else { 1 };
     let busy = (threads > 1).then(Busy::new);
     let shared = Shared { search, limits, busy, finished: AtomicU16::new(0) };
@@ -82,10 +119,7 @@ pub fn deepen(
     if let Some(halt @ (Halt::Asked | Halt::NotBrief)) = halted.into_inner() {
         return Err(halt.into());
     }
-    let Iteration { depth, mut lines } =
-        deepest.into_inner().unwrap_or_else(PoisonError::into_inner);
-    lines.sort_by_key(|line| Reverse(line.score.value));
-    Ok(lines.into_iter().map(|line| analysis(search, line, depth)).collect())
+    Ok(deepest.into_inner().unwrap_or_else(PoisonError::into_inner))
 }
 
 /// One thread's iterations, each a turn deeper than the `deepest` that any has finished.
@@ -111,7 +145,10 @@ fn iterate(
         let mut deepest = deepest();
         match result {
             Ok(()) if depth > finished.load(Relaxed) => {
-                let is_proven = lines.iter().all(|line| line.score.proven);
+                let is_proven = match search.moves[0] {
+                    None => lines[0].score.proven,
+                    Some(_) => lines.iter().all(|line| line.score.proven),
+                };
                 finished.store(if is_proven { MAX_DEPTH } else { depth }, Relaxed);
                 *deepest =
                     Iteration { depth: if searcher.was_cut_short { 0 } else { depth }, lines };
@@ -188,6 +225,7 @@ mod tests {
             trail,
             moves: &[None],
             style: Style::Full,
+            wins: ForcedWins::default(),
             most_nodes: u64::MAX,
             notes,
             endgames: None,

@@ -1,12 +1,12 @@
-//! What the timed search counts in. A value is the final margin of the side to move, in [`UNIT`]s,
-//! plus or minus [`WON`] if the winner is certain. So a certain win outranks any hope of a larger one.
+//! What the timed search counts in: the final margin of the side to move, in [`UNIT`]s.
+//!
+//! A proven result gets no bonus. With one, the losing side would prefer a large estimated loss to a
+//! small proven one, and so every estimate would overstate the leader's margin.
 
 pub use crate::network::UNIT;
 
 /// More than the distance between any two margins.
-const WON: i32 = 512 * UNIT;
-/// More than any value.
-pub const INFINITE: i32 = 2 * WON;
+pub const INFINITE: i32 = 512 * UNIT;
 
 /// A value for the side to move.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,20 +20,13 @@ impl Score {
     /// The score of a game that ends with this margin.
     #[inline(always)]
     pub fn proven(margin: i32) -> Self {
-        Self { value: UNIT * margin + WON * margin.signum(), proven: true }
+        Self { value: UNIT * margin, proven: true }
     }
 
     /// The nearest margin in whole seeds.
     pub fn margin(self) -> i32 {
-        let bonus = if is_decided(self.value) { WON * self.value.signum() } else { 0 };
-        (f64::from(self.value - bonus) / f64::from(UNIT)).round_ties_even() as i32
+        (f64::from(self.value) / f64::from(UNIT)).round_ties_even() as i32
     }
-}
-
-/// Whether a value is that of a certain win or loss.
-#[inline(always)]
-pub fn is_decided(value: i32) -> bool {
-    value.abs() >= WON
 }
 
 /// The least and the most that the mover's final margin is proven to be, in seeds.
@@ -47,8 +40,7 @@ impl Margins {
     /// The score for a `guess` at the margin, in [`UNIT`]s.
     #[inline(always)]
     pub fn score(self, guess: i32) -> Score {
-        let bonus = WON * (i32::from(self.lower > 0) - i32::from(self.upper < 0));
-        Score { value: guess.max(UNIT * self.lower).min(UNIT * self.upper) + bonus, proven: false }
+        Score { value: guess.max(UNIT * self.lower).min(UNIT * self.upper), proven: false }
     }
 }
 

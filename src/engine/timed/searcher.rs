@@ -73,12 +73,8 @@ pub struct Searcher<'a> {
 impl<'a> Searcher<'a> {
     pub fn new(shared: &'a Shared<'a>) -> Self {
         let &Search { root, trail, style, endgames, .. } = shared.search;
-        let (judge, mut past) = (Judge::new(root, endgames), Past::default());
-        // The last of the trail's positions is the root itself.
-        let mut earlier = trail.positions(root).peekable();
-        while let Some(position) = earlier.next().filter(|_| earlier.peek().is_some()) {
-            past = judge.past_after(past, position);
-        }
+        let judge = Judge::new(root, endgames);
+        let past = judge.past_of(root, trail);
         let (root, trail) = (Node { position: root, past, depth: 0 }, trail.clone());
         let is_selective = style == Style::Selective;
         Self { shared, is_selective, judge, trail, root, nodes: 0, levels: 0, was_cut_short: false }
@@ -250,8 +246,8 @@ impl<'a> Searcher<'a> {
         let next = self.trail.advance_unchecked(node.position, pit);
         let (position, mut past) = (next.position, Past::default());
         let mut depth = node.depth - reduction - u16::from(!next.replay);
-        if next.captured == 0 && position.rules().can_repeat() {
-            past = self.judge.past_after(node.past, node.position);
+        if let Some(longer) = self.judge.past_after(node.past, node.position, &next) {
+            past = longer;
         } else if self.is_selective && self.judge.endgames(position.board()).is_some() {
             depth = depth.saturating_sub(pruning::ENDGAME_REDUCTION);
         }
