@@ -89,6 +89,10 @@ def test_a_semicolon_makes_the_rest_of_its_line_a_comment():
     assert (letters(line), line.comments) == ("Aa", {1: "or (2. C {"})
 
 
+def test_a_semicolon_in_a_remark_hides_no_move():
+    assert letters(Game.from_ogn("1. F (late; sorry) f 2. B (or\n2. A) e")) == "FfBe"
+
+
 def test_notes_with_no_place_are_comments():
     assert notes(Game.from_ogn("! (A a) F! ?")) == ({0: "! (A a)", 1: "?"}, {1: "!"}, {})
     assert Game.from_ogn("F (A 1-0)").variations[1][0].comments == {1: "1-0"}

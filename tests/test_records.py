@@ -76,13 +76,28 @@ def test_written_games_with_no_moves_stay_apart(between):
     assert [snapshot(game) for game in read(text)] == [snapshot(game) for game in games]
 
 
-def test_a_games_rules_never_depend_on_a_doubtful_split():
-    with pytest.raises(ValueError, match="game 1, line 4: the tags start again with no Variant"):
-        read('[Variant "Kalah"]\n[Event "a"]\n\n[Event "b"]\n1. F a')
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('[Event "a"]\n\n[Event "b"]\n1. F a', "line 4: a second game with no Variant seems"),
+        ("1-0\n1. F a", "line 3: a second game with no Variant seems"),
+        ('1. F a\n[Time-Control "5"]\n2. B *', "line 3: a tag stands among the moves"),
+        ('[South "Ama"][Result "1-0"]\n[South "Yaw"] 1. F a', "line 3: the South tag is both"),
+    ],
+)
+def test_a_doubtful_split_is_refused(text, message):
+    with pytest.raises(ValueError, match=f"game 1, {message}"):
+        read(f'[Variant "Kalah"]\n{text}')
+
+
+@pytest.mark.parametrize("end", [" 1-0\n", " *\n", "\n\n"])
+def test_an_open_bracket_is_not_closed_by_a_later_game(end):
+    with pytest.raises(ValueError, match=r"game 1, line 1: .* never closed"):
+        read(f"1. F f (hm 2. B e{end}1. C c 2. D good) *")
 
 
 @pytest.mark.parametrize(
-    "remark", ["(or rather\n1. A a)", "[or rather\n1. A a]", "(or\n1. A {x}\n1. B)"]
+    "remark", ["(or rather\n1. A a)", "[or rather\n1. A a]", "(or\n1. A {x} a\n2. B)"]
 )
 def test_a_remark_may_wrap_onto_a_move_number(remark):
     (game,) = read(f"1. F {remark} f *")

@@ -74,6 +74,12 @@ def test_the_tag_may_be_corrected():
     assert game.ogn() == Game.from_ogn(DRAWN).ogn()
 
 
+def test_a_finished_game_that_was_read_may_be_forfeited():
+    game = Game.from_ogn(f"{DRAWN} 24-24")
+    game.tags["Result"] = "0-1"
+    assert game.result == Game.from_ogn(game.ogn()).result == "0-1"
+
+
 def test_a_tag_that_a_program_sets_lasts_until_the_rules_end_the_game():
     game = Game(Kalah(2, 1))
     game.tags["Result"] = "0-1"

@@ -68,7 +68,7 @@ def test_a_save_leaves_every_other_byte(path, bom, encoding, newline):
     play = saver(path)
     play(2)
     with path.open("ab") as file:
-        file.write(after := encoded('\n\n[event "Later"]  FfBe'))
+        file.write(after := encoded('\n% Round 2\n; late\n[event "Later"]  FfBe'))
     play(5, 1, None)
     assert path.read_bytes() == before + encoded("\n\n" + played(Kalah(), 2, 5).ogn()) + after
 
@@ -99,6 +99,26 @@ def test_a_file_of_anything_else_is_left_alone(path, data):
     path.write_bytes(data)
     status, out, err = command("play", "--save", path, data=b"C\n")
     assert (status, out, path.read_bytes()) == (2, "", data) and "cannot add a game" in err
+
+
+def test_a_game_keeps_a_name_that_is_added_in_the_file(path):
+    play = saver(path)
+    play(2)
+    path.write_text("% Mine\n" + path.read_text().replace('[South "?"]', '[South "Ama"]'))
+    play(5, 1)
+    (game,) = read_games(path)
+    assert (letters(game), game.tags) == ("CFb", {"South": "Ama"})
+    assert path.read_text().startswith("% Mine\n")
+
+
+def test_a_game_goes_on_in_another_file_if_its_own_is_spoilt(path, capsys):
+    play = saver(path)
+    play(2)
+    path.write_text(spoilt := path.read_text() + '\n[South "Kofi"] 1. B B')
+    play(5, 1)
+    other, (game,) = other_games(path)
+    assert (path.read_text(), letters(game)) == (spoilt, "CFb")
+    assert other.name in capsys.readouterr().err
 
 
 def test_players_at_the_same_time_lose_no_game(path):
@@ -143,6 +163,14 @@ def review_during(change, *arguments):
 def other_games(path):
     (other,) = set(path.parent.iterdir()) - {path, path.with_name("in.ogn")}
     return other, list(read_games(other))
+
+
+def test_a_review_keeps_escaped_lines_with_their_games(path):
+    path.write_text(f"% Round 1\n{MISTAKE}\n% Round 2\n{MISTAKE}\n% Round 3\n{MISTAKE}")
+    for _ in range(2):
+        review_during(lambda: None, path, "--output", path)
+        lines = [line for line in path.read_text().splitlines() if line.startswith(("%", "[Var"))]
+        assert lines[::2] == ["% Round 1", "% Round 2", "% Round 3"] and len(lines) == 6
 
 
 def test_a_review_keeps_the_games_that_are_saved_meanwhile(path):

@@ -293,14 +293,16 @@ def test_a_variation_that_plays_on_past_a_repetition_of_its_game():
 
 
 RESULT_PICKLE = """
-gASVDQEAAAAAAACMBWF3YWxllIwER2FtZZSTlIwFYXdhbGWUjAhQb3NpdGlvbpSTlCiMBWF3YWxllIwFT3dhcmWUk5RLAksE
-hpR9lJKUSwBLAUsDh5RLAEsBSwOHlEsAdJRSlIWUUpQoXZQoSwFLAUsASwBlfZSMBlJlc3VsdJSMAzAtMZRzfZR9lH2USwRd
-lGgCaAUoaAhLAksEhpR9lJKUSwBLAUsDh5RLAUsASwOHlEsBdJRSlIWUUpQoXZRLAGF9lH2UfZR9lF2UKIwNMC0xLTAtMS0z
-LTMtU5SMDTAtMC0xLTEtMy0zLU6UjA0xLTAtMS0wLTMtMy1TlGVOdJRiYXNdlIwDMC0xlIwDMy01lIaUdJRiLg==
+gASVRgEAAAAAAABdlCiMBWF3YWxllIwER2FtZZSTlIwFYXdhbGWUjAhQb3NpdGlvbpSTlCiMBWF3YWxllIwFT3dhcmWUk5RL
+AksEhpR9lJKUSwBLAUsDh5RLAEsBSwOHlEsAdJRSlIWUUpQoXZQoSwFLAUsASwBlfZSMBlJlc3VsdJSMAzAtMZRzfZR9lH2U
+SwRdlGgDaAYoaAlLAksEhpR9lJKUSwBLAUsDh5RLAUsASwOHlEsBdJRSlIWUUpRdlEsAYX2UhpRiYXNdlIwDMC0xlIwDMy01
+lIaUdJRiaANoBihoCUsCSwSGlH2UkpRLAEsBSwOHlEsBSwBLA4eUSwF0lFKUhZRSlChdlEsAYWglfZR9lH2UXZQojA0wLTEt
+MC0xLTMtMy1TlIwNMC0wLTEtMS0zLTMtTpSMDTEtMC0xLTAtMy0zLVOUZU50lGJlLg==
 """
 
 
 def test_a_result_that_was_read_and_the_positions_before_a_variation():
-    game = pickle.loads(base64.b64decode(RESULT_PICKLE))
+    game, alone = pickle.loads(base64.b64decode(RESULT_PICKLE))
     assert (game.result, game.ogn().split()[-1]) == ("0-1", "3-5")
-    assert game.variations[4][0].outcome == game.outcome == Outcome(None, (4, 4), "repetition")
+    for each in (game, game.variations[4][0], alone):
+        assert each.outcome == Outcome(None, (4, 4), "repetition")

@@ -83,6 +83,11 @@ def test_a_search_sees_a_repetition_from_long_ago():
     assert seen
 
 
+def test_a_pickle_grows_only_in_step_with_the_record():
+    text = "".join(f"{move.letter} ({move.letter})" for move in quiet_game(2000).moves)
+    assert len(pickle.dumps(Game.from_ogn(text, Oware(3, 6)))) < 200 * 2000
+
+
 def test_the_largest_game_is_read_and_no_larger_one_is_written():
     game = Game.from_ogn("A" + "(B)" * 100_000)
     assert len(game.variations[1]) == 100_000

@@ -4,8 +4,9 @@ import os
 import sys
 from concurrent.futures import Executor
 
-# What a worker needs besides an engine's tables, and the least that is worth giving those.
+# What a running engine needs besides its tables.
 _SPARE_MB = 32
+# Smaller tables are of little use.
 _LEAST_MB = 8
 
 

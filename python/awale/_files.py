@@ -18,11 +18,13 @@ def check_writable(path: Path) -> None:
         if not path.is_file():
             raise ValueError(f"path must name a file, unlike {str(path)!r}")
         path.open("r+b").close()
+        if not path.stat().st_mode & 0o222:
+            raise PermissionError(errno.EACCES, "it is read-only", str(path))
+    if not path.parent.is_dir():
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
     # Every write makes a whole copy in the folder first.
-    is_read_only = path.exists() and not path.stat().st_mode & 0o222
-    if is_read_only or not os.access(path.parent, os.W_OK):
-        code = errno.EACCES if path.parent.is_dir() else errno.ENOENT
-        raise OSError(code, os.strerror(code), str(path))
+    if not os.access(path.parent, os.W_OK):
+        raise PermissionError(errno.EACCES, "you may not write to its folder", str(path))
 
 
 def read(path: Path) -> bytes:

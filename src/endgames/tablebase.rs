@@ -67,7 +67,8 @@ pub fn probe(tablebase: &Endgames, position: Position) -> Result<i32> {
     if !rules.has_exact_endgames() {
         refuse!(
             "a tablebase is exact for Oware only with cycle='split' and end_at_majority=False; for \
-             {rules}, use search(), or probe Position(tablebase.rules, p.south, p.north, p.turn)"
+             {rules}, use search(). For the board's value under the tablebase's own rules, probe \
+             Position(tablebase.rules, p.south, p.north, p.turn)"
         );
     } else if !tablebase.knows(board) {
         let (seeds, most) = (board.in_play(), tablebase.seeds());

@@ -1,4 +1,4 @@
-//! The positions that came before a variation, for the repetition rule.
+//! The repetition history before a variation, or before a search late in a very long game.
 //!
 //! All the variations of one line share its index, so that each takes constant time and memory.
 

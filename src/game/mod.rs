@@ -66,6 +66,17 @@ impl Game {
         Some(Self::following(can_repeat.then(|| self.indexed(number - 1)), start))
     }
 
+    /// The same moves after the positions that the empty game `start` knows, if they are still legal.
+    pub fn replayed(&self, mut start: Self) -> Option<Self> {
+        let is_legal = |(played, _): &(Move, Position)| start.push(played.pit as u64).is_ok();
+        self.history.iter().all(is_legal).then_some(start)
+    }
+
+    /// Whether it goes on from positions that could come again.
+    pub fn has_past(&self) -> bool {
+        self.repeatable(0).next().is_some()
+    }
+
     /// The positions that could come again after so many moves, from the latest back. The position
     /// that those moves reach is not among them.
     pub fn repeatable(&self, moves: usize) -> impl Iterator<Item = Position> {

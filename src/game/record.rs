@@ -18,14 +18,14 @@ pub struct Record {
     pub tags: Tags,
     /// What is said of the moves.
     pub notes: Notes,
-    /// `None` if the game itself gives all that was read, or if it has changed since.
+    /// `None` if no result was read, or if a move has been pushed or popped since.
     pub read_result: Option<ReadResult>,
 }
 
 /// A result as its record gave it. It may be a forfeit or an agreed score, so it overrules the board.
 #[derive(Clone)]
 pub struct ReadResult {
-    /// The `Result` tag.
+    /// The `Result` tag, unless it is the game's own score.
     pub tag: Option<String>,
     /// The result after the moves, which PGN calls the termination marker.
     pub marker: Option<String>,

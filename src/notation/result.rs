@@ -22,11 +22,11 @@ pub enum Standing {
 }
 
 impl Standing {
-    /// By the result that is told, or else by the end of the game, or else by a majority.
+    /// By the [`recorded`] result, or else by the end of the game, or else by a majority.
     pub fn of(game: &Game, tag: Option<&str>, as_read: Option<&ReadResult>) -> Self {
-        let (tag, marker) = told(game, tag, as_read);
+        let (tag, marker) = recorded(game, tag, as_read);
         match (tag.into_iter().chain(marker).find_map(Self::read), score(game)) {
-            (Some(told), _) => told,
+            (Some(recorded), _) => recorded,
             (None, Some(_)) => Self::by_stores(game.position()),
             (None, None) => Self::Open,
         }
@@ -70,9 +70,9 @@ impl Standing {
     }
 }
 
-/// The `Result` tag and the result after the moves, if they count. A tag that was not read with the
-/// game's last move gives way to the end of the game.
-pub fn told<'a>(
+/// The `Result` tag and the result after the moves, if they count. Once the rules have ended the game,
+/// a tag counts only if the result was read from a record.
+pub fn recorded<'a>(
     game: &Game,
     tag: Option<&'a str>,
     as_read: Option<&'a ReadResult>,

@@ -88,7 +88,7 @@ fn start_of(file: &File, most: usize) -> io::Result<Vec<u8>> {
 /// Writes over the old content. Meanwhile a whole copy lies beside the file, in case of a crash.
 fn write_in_place(path: &Path, mut file: &File, new: &[u8]) -> io::Result<()> {
     let mut copy = path.to_owned();
-    copy.as_mut_os_string().push(format!(".{}.new", std::process::id()));
+    copy.as_mut_os_string().push(format!(".{}.new", getrandom::u32().unwrap_or_default()));
     let (mut copy_file, old) = (File::create_new(&copy)?, file.metadata()?);
     let (overwritten, added) = new.split_at(new.len().min(old.len() as usize));
     // All that could fill the disk comes first, and can be undone.

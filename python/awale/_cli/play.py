@@ -42,9 +42,8 @@ def run(arguments: list[str]) -> str:
     side = Side[options.side.upper()]
     game.tags["Date"] = f"{date.today():%Y.%m.%d}"
     game.tags[Side(1 - side).name.title()] = f"awale {bot._name()}"
-    save: Callable[[], None] = (
-        (lambda: None) if options.save is None else Saver(options.save, game).save
-    )
+    saver = None if options.save is None else Saver(options.save, game)
+    save: Callable[[], None] = saver.save if saver else lambda: None
     answer(f"{rules}: you are {side.name.title()}, against {bot._name()}.\n{_HELP}\n")
     try:
         _play(game, side, bot, save)
@@ -54,7 +53,7 @@ def run(arguments: list[str]) -> str:
     finally:
         # Ctrl-C may have come between a move and its saving.
         save()
-        answer(f"Saved in {options.save}\n" if options.save and game.moves else "")
+        answer(f"Saved in {saver.name}\n" if saver and game.moves else "")
     return ""
 
 

@@ -39,7 +39,7 @@ def run(arguments: list[str]) -> str:
     elif options.output == "-":
         tables_to_stderr = _review_each(texts, seconds, lambda text: remark(text, end=""))
         for number, reviewed in enumerate(tables_to_stderr):
-            answer_in_utf8("\n" * (number > 0) + reviewed.after)
+            answer_in_utf8("\n" * (number > 0) + reviewed.output())
     else:
         output = Output(options.output, options.file, force=options.force)
         output.write(list(_review_each(texts, seconds, answer)))
@@ -56,4 +56,4 @@ def _review_each(
         show("\n" * (number > 1) + f"Game {number} of {len(texts)}: {players}, {game.result}\n")
         review = engine.review(game, seconds=seconds, progress=is_watched())
         show(f"{review}\n")
-        yield Reviewed.of(text, game, review.annotated())
+        yield Reviewed(text, review.annotated().ogn())

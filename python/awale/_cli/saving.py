@@ -1,8 +1,12 @@
 """A game that is kept in a file of games while it is played."""
 
 import codecs
+from itertools import product
+from pathlib import Path
 
 from awale import _core, _files
+from awale._cli.rewriting import rescue, with_escaped_lines
+from awale._cli.streams import remark
 from awale._core import Game
 from awale._paths import absolute
 from awale._records import check_size, game_of
@@ -18,9 +22,9 @@ _ENCODINGS = {
 class Saver:
     """Rewrites the text of its own game, and leaves every other byte of the file as it is."""
 
-    def __init__(self, path: str, game: Game) -> None:
+    def __init__(self, name: str, game: Game) -> None:
         """Refuses a file that could not take the game, and changes none."""
-        self._name, self._path, self._game = path, absolute("--save", path).resolve(), game
+        self.name, self._path, self._game = name, absolute("--save", name).resolve(), game
         # The game as the file has it. After Ctrl-C during a save, it may be either of two.
         self._saved = [Game(game.start)]
         # What had to be put between the file's last game and this one.
@@ -29,56 +33,63 @@ class Saver:
         self._split(_files.read(self._path))
 
     def save(self) -> None:
-        """Puts the game in the place of its last save, or else last. It needs a move."""
-        if [saved.moves for saved in self._saved] != [self._game.moves]:
-            earlier, self._saved = self._saved, [*self._saved, self._game.copy()]
+        """Puts the game in the place of its last save, or else last. It needs a move.
+
+        If the file can no longer take it, the game goes to a new file, and `name` changes.
+        """
+        if [saved.moves for saved in self._saved] == [self._game.moves]:
+            return
+        earlier = [saved for saved in self._saved if saved.moves]
+        self._saved.append(self._game.copy())
+        try:
             _files.update(self._path, lambda data: self._with_game(data, earlier))
-            del self._saved[:-1]
+        except (ValueError, OSError) as error:
+            self.name = rescue(_record(self._game, "\n"), self._path, "game")
+            self._path = Path(self.name)
+            remark(f"awale: {error}. From now on the game is saved in {self.name!r}")
+        self._saved = [self._game.copy()]
 
     def _with_game(self, data: bytes, earlier: list[Game]) -> bytes:
         """The file's new bytes, in its own encoding and with its own line ends."""
         bom = next(bom for bom in _ENCODINGS if data.startswith(bom))
         texts, text = self._split(data), data[len(bom) :].decode(_ENCODINGS[bom])
         newline = "\r\n" if "\r\n" in text else "\n"
-        if (around := self._around_own(texts, earlier, newline)) is None:
-            self._separator = _separator(text, newline) if self._game.moves else ""
-            around = text + self._separator, ""
-        before, after = around
-        if not (self._game.moves or after):
-            before = before.removesuffix(self._separator)
-        new = bom + (before + _record(self._game, newline) + after).encode(_ENCODINGS[bom])
+        if self._replace(texts, earlier, newline) or self._replace_edited(texts, earlier, newline):
+            text = "".join(texts)
+        elif self._game.moves:
+            self._separator = _separator(text, newline)
+            text += self._separator + _record(self._game, newline)
+        new = bom + text.encode(_ENCODINGS[bom])
         check_size(len(new))
         return new
 
-    def _around_own(
-        self, texts: list[str], earlier: list[Game], newline: str
-    ) -> tuple[str, str] | None:
-        """All before the game's last save and all after it, if the file still has that."""
-        saves = [saved for saved in earlier if saved.moves]
-        records = [_record(saved, newline) for saved in saves]
-        for at in reversed(range(len(texts))):
-            for record in records:
-                before, found, after = texts[at].rpartition(record)
-                if found and not after.strip():
-                    return "".join(texts[:at]) + before, after + "".join(texts[at + 1 :])
-        # A review may have added notes to it since.
-        for at in reversed(range(len(texts)) if saves else []):
-            other = game_of(texts[at])
-            if any(_is_same_game(other, saved) for saved in saves):
-                self._take_notes(other)
-                return "".join(texts[:at]), newline * (at + 1 < len(texts)) + "".join(
-                    texts[at + 1 :]
-                )
-        return None
+    def _replace(self, texts: list[str], earlier: list[Game], newline: str) -> bool:
+        """Replaces an `earlier` save of the game, if one of the `texts` has it word for word."""
+        records = [(_record(saved, newline), saved.moves) for saved in earlier]
+        for at, (record, moves) in product(reversed(range(len(texts))), records):
+            if record in texts[at] and game_of(texts[at]).moves == moves:
+                before, _, after = texts[at].rpartition(record)
+                texts[at] = before + _record(self._game, newline) + after
+                if not "".join(texts[at:]):
+                    texts[:] = ["".join(texts).removesuffix(self._separator)]
+                return True
+        return False
 
-    def _take_notes(self, other: Game) -> None:
-        """Copies the notes on the moves that the game still has."""
+    def _replace_edited(self, texts: list[str], earlier: list[Game], newline: str) -> bool:
+        """The same for a save that has since been given names or notes. The game keeps those."""
         game = self._game
-        while other.moves != game.moves[: len(other.moves)]:
-            other.pop()
-        for each in (game, self._saved[-1]):
-            each.comments, each.marks = dict(other.comments), dict(other.marks)
-            each.variations = dict(other.variations)
+        for at in reversed(range(len(texts)) if earlier else []):
+            edited = game_of(texts[at])
+            if any(_is_edit_of(edited, saved) for saved in earlier):
+                game.tags = dict(edited.tags)
+                while edited.moves != game.moves[: len(edited.moves)]:
+                    edited.pop()
+                game.comments, game.marks = edited.comments, edited.marks
+                game.variations = edited.variations
+                record = with_escaped_lines(_record(game, newline), texts[at], newline)
+                texts[at] = record + newline * (at + 1 < len(texts))
+                return True
+        return False
 
     def _split(self, data: bytes) -> list[str]:
         try:
@@ -87,7 +98,7 @@ class Saver:
             if texts and not any("[Variant" in text or _has_play(game_of(text)) for text in texts):
                 raise ValueError("it is no file of games")
         except ValueError as error:
-            raise ValueError(f"cannot add a game to {self._name!r}: {error}") from None
+            raise ValueError(f"cannot add a game to {self.name!r}: {error}") from None
         return texts
 
 
@@ -99,8 +110,9 @@ def _has_play(game: Game) -> bool:
     return bool(game.moves or game.tags)
 
 
-def _is_same_game(one: Game, other: Game) -> bool:
-    return (one.tags, one.start, one.moves) == (other.tags, other.start, other.moves)
+def _is_edit_of(edited: Game, saved: Game) -> bool:
+    has_its_tags = edited.tags.items() >= saved.tags.items()
+    return has_its_tags and (edited.start, edited.moves) == (saved.start, saved.moves)
 
 
 def _separator(text: str, newline: str) -> str:

@@ -133,7 +133,7 @@ pub fn text_tags(tags: &Bound<PyDict>) -> PyResult<Tags> {
 }
 
 /// What a list or a tuple holds.
-fn items<'py>(value: &Object<'py>) -> Option<Vec<Object<'py>>> {
+pub fn items<'py>(value: &Object<'py>) -> Option<Vec<Object<'py>>> {
     let list = value.cast::<PyList>().map(|list| list.iter().collect());
     list.or_else(|_| value.cast::<PyTuple>().map(|tuple| tuple.iter().collect())).ok()
 }

@@ -1,10 +1,15 @@
 //! A game's state in a pickle. `docs/notation.md` gives the format.
+//!
+//! A variation that is pickled alone lists the positions before it. Within its game it lists none,
+//! and gets them from that game again, so that a pickle grows only in step with the record.
+
+use std::collections::HashSet;
 
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyDict, PyTuple};
 
 use super::State;
-use super::notes::Dicts;
+use super::notes::{Dicts, items};
 use crate::bindings::convert::Object;
 use crate::bindings::position::legal_pit;
 use crate::error::Result;
@@ -28,6 +33,7 @@ pub fn save(
     let result: PlainResult = read_result.map(|ReadResult { tag, marker }| (tag, marker));
     let [tags, notes @ ..] = dicts.all();
     let [comments, marks, variations] = notes;
+    let variations = without_pasts(variations.bind(py))?;
     if !earlier.is_empty() || result.is_some() {
         (pits, tags, comments, marks, variations, earlier, result).into_pyobject(py)
     } else if notes.iter().any(|dict| !dict.bind(py).is_empty()) {
@@ -59,6 +65,52 @@ pub fn restore(start: Position, state: &Bound<PyTuple>) -> PyResult<State> {
             game.push(legal_pit(game.position(), pit)? as u64)?;
         }
     }
+    give_pasts(game.clone(), dicts.variations.bind(py))?;
     let read_result = result.map(|(tag, marker)| ReadResult { tag, marker });
     Ok(State { game, dicts: dicts.copy(py)?, read_result })
+}
+
+/// A game's `variations`, with a copy that has no past in the place of each that has one.
+fn without_pasts<'py>(variations: &Bound<'py, PyDict>) -> PyResult<Bound<'py, PyDict>> {
+    let (py, copy) = (variations.py(), variations.copy()?);
+    let with_past = |item: &Object| {
+        let variation = item.cast::<super::Game>().ok()?.get();
+        variation.with(|game| game.has_past()).then(|| variation.parts(py))
+    };
+    for (number, value) in variations.copy()? {
+        let Some(mut games) = items(&value) else { continue };
+        for item in &mut games {
+            if let Some(state) = with_past(item)
+                && let Some(game) = state.game.replayed(Game::new(state.game.start()))
+            {
+                *item = Bound::new(py, super::Game::of(State { game, ..state }))?.into_any();
+            }
+        }
+        copy.set_item(number, games)?;
+    }
+    Ok(copy)
+}
+
+/// Lets the `variations` of a game, and theirs, know the positions before them. One that plays on
+/// past a repetition of those stays as it is.
+fn give_pasts(game: Game, variations: &Bound<PyDict>) -> PyResult<()> {
+    // Users may nest variations without limit, and a game may hold itself.
+    let (mut pending, mut seen) = (vec![(game, variations.clone())], HashSet::new());
+    while let Some((mut parent, variations)) = pending.pop() {
+        for (number, value) in variations.copy()? {
+            let start = number.extract().ok().and_then(|number| parent.variation(number));
+            let Some(start) = start.filter(Game::has_past) else { continue };
+            for item in items(&value).unwrap_or_default() {
+                let Ok(variation) = item.cast::<super::Game>() else { continue };
+                let replay = |game: &mut Game| {
+                    let fits = game.start() == start.start() && seen.insert(item.as_ptr());
+                    *game = fits.then(|| game.replayed(start.clone()))??;
+                    Some(game.clone())
+                };
+                let replayed = variation.get().with(replay);
+                pending.extend(replayed.map(|game| (game, variation.get().variations(item.py()))));
+            }
+        }
+    }
+    Ok(())
 }

@@ -70,7 +70,7 @@ impl<'a> Judge<'a> {
     pub fn past_of(&self, root: Position, trail: &Trail) -> Past {
         let mut past = Past::default();
         if let Some(earlier) = trail.earlier() {
-            // These are too many to look up, so no gain is taken to be safe.
+            // A search gets these only if they are too many to look up. No gain is then safe.
             past = Past { hash: earlier.hash(), headway: [Headway(u16::MAX); 2] };
         }
         // The last of the trail's positions is the root itself.

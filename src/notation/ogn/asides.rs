@@ -3,10 +3,7 @@
 //! One that is left open must not swallow the moves or the games after it.
 
 use super::{Holds, after_digits, tags};
-
-/// The most lines within round brackets that may look like the start of a game. It bounds how far
-/// the reader looks for the end of an aside that has none.
-const MOST_QUOTED_GAMES: usize = 8;
+use crate::notation::result::{Standing, UNFINISHED};
 
 /// An aside that is never closed.
 pub struct Unclosed {
@@ -32,18 +29,41 @@ fn has_move_number(text: &str) -> bool {
     text.split_whitespace().filter_map(after_digits).any(|rest| rest.starts_with('.'))
 }
 
+/// Whether the line break `at` only wraps a remark, although the next line opens like a game.
+fn is_wrapped(text: &str, at: usize) -> bool {
+    let last_word =
+        text[..at].rsplit('\n').next().and_then(|line| line.split_whitespace().next_back());
+    let goes_on =
+        last_word.is_some_and(|word| word != UNFINISHED && Standing::read(word).is_none());
+    goes_on && !text[at..].trim_start().starts_with('[')
+}
+
+/// The bytes of the first line of `text`, or else the place of a `)` on it that has no `(`.
+fn line_len(text: &str) -> Result<usize, usize> {
+    let mut depth = 0;
+    for (at, byte) in text.bytes().enumerate() {
+        match byte {
+            b'\n' => return Ok(at),
+            b')' if depth == 0 => return Err(at),
+            b')' => depth -= 1,
+            b'(' => depth += 1,
+            _ => {}
+        }
+    }
+    Ok(text.len())
+}
+
 /// The bytes of the aside that opens `text`.
 pub fn len(text: &str, holds: Holds) -> Result<usize, Unclosed> {
-    let (mut depth, mut comment, mut next_game, mut games) = (0, None, None, 0);
-    let (mut skipped_to, mut line_end) = (0, 0);
+    let (mut depth, mut comment, mut next_game) = (0, None, None);
+    let (mut skipped_to, mut checked_to) = (0, 0);
     for (at, byte) in text.bytes().enumerate() {
         match (byte, comment) {
             _ if at < skipped_to => continue,
             (b'\n', _) if holds == Holds::Many && opens_game(text, at) => {
-                next_game = next_game.or(Some(at));
-                games += usize::from(comment.is_none());
-                let is_tag = text[at..].trim_start().starts_with('[');
-                if comment.is_none() && (is_tag || games > MOST_QUOTED_GAMES) {
+                let is_first = next_game.is_none();
+                next_game.get_or_insert(at);
+                if comment.is_none() && !(is_first && is_wrapped(text, at)) {
                     break;
                 }
             }
@@ -63,12 +83,11 @@ pub fn len(text: &str, holds: Holds) -> Result<usize, Unclosed> {
             (b')', None) => depth -= 1,
             // The rest of the line is a comment, unless it closes a remark such as "(late; sorry)".
             (b';' | b'%', None)
-                if at >= line_end && (byte == b';' || text[..at].ends_with('\n')) =>
+                if at >= checked_to && (byte == b';' || text[..at].ends_with('\n')) =>
             {
-                let rest = text[at..].split('\n').next().unwrap_or_default();
-                line_end = at + rest.len();
-                if rest.matches(')').count() <= rest.matches('(').count() {
-                    skipped_to = line_end;
+                match line_len(&text[at..]) {
+                    Ok(len) => skipped_to = at + len,
+                    Err(close) => checked_to = at + close,
                 }
             }
             _ => continue,

@@ -190,8 +190,11 @@ fn keep_result(Record { game, tags, notes, read_result }: &mut Record, marker: O
         Some(tag) if !is_unset(&tag) || marker.is_none() => Some(tag),
         _ => marker.clone(),
     };
-    let told = tag.as_deref().and_then(Standing::read);
-    if let Some(other) = marker.take_if(|marker| told.is_some() && Standing::read(marker) != told) {
+    let was_given = tag.as_ref().is_some_and(|tag| tag != UNFINISHED);
+    let by_tag = tag.as_deref().and_then(Standing::read);
+    if let Some(other) =
+        marker.take_if(|marker| by_tag.is_some() && Standing::read(marker) != by_tag)
+    {
         notes.add_comment(game.history().len(), &other);
     }
     // Only a game that the stores decide repeats its result after the moves.
@@ -200,7 +203,5 @@ fn keep_result(Record { game, tags, notes, read_result }: &mut Record, marker: O
     if let Some(tag) = &tag {
         tags.insert(place.unwrap_or(tags.len()), ("Result".to_owned(), tag.clone()));
     }
-    if tag.is_some() || (marker.is_some() && marker != score) {
-        *read_result = Some(ReadResult { tag, marker });
-    }
+    *read_result = was_given.then_some(ReadResult { tag, marker });
 }

@@ -35,7 +35,7 @@ impl<'a> Header<'a> {
         if is_unset(known) {
             *known = value;
         } else if *known != value && !is_unset(&value) {
-            if matches!(name, "Variant" | "FEN" | "Result") {
+            if matches!(standard(name), Some("Variant" | "FEN" | "Result" | "South" | "North")) {
                 let (known, value) = (excerpt(known), excerpt(&value));
                 refuse!(
                     "the {name} tag is both {known:?} and {value:?}; a blank line parts two games"

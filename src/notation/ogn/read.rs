@@ -117,14 +117,11 @@ impl<'a> Reader<'a> {
             {
                 self.gap = Some(Gap { after: spot, notes_before: self.draft.notes.len() });
             }
-            if let Some(sign) = self.plain_sign(spot, &token) {
-                return Some((spot, sign));
-            } else if self.holds == Holds::Many && self.seems_another(spot, &token) {
-                return Some((spot, String::new()));
-            } else if let Token::Tag(name, _) = token
-                && self.tags_start_again(spot, name)
-            {
-                return Some((spot, "the tags start again, as if a second game began".to_owned()));
+            if let Some(sign) = self.sign_of_another(spot, &token) {
+                match self.doubt_about_split(spot, &token) {
+                    Some(doubt) => self.draft.fail(spot.line, Error::Value(doubt.to_owned())),
+                    None => return Some((spot, sign)),
+                }
             }
             if !matches!(token, Token::Note(Note::Comment(_) | Note::LineComment(_))) {
                 self.gap = None;
@@ -135,6 +132,39 @@ impl<'a> Reader<'a> {
             self.was_one = self.is_one(&token).unwrap_or(self.was_one);
             self.draft.add(spot.line, token);
             self.tokens.rules = self.draft.rules;
+        }
+    }
+
+    /// What shows that `token` begins another game, if anything does.
+    fn sign_of_another(&self, spot: Spot, token: &Token) -> Option<String> {
+        let starts_again = || match token {
+            _ if self.holds == Holds::Many && self.seems_another(spot, token) => true,
+            Token::Tag(name, _) => self.tags_start_again(spot, name),
+            _ => false,
+        };
+        let sign = "the tags start again, as if a second game began";
+        self.plain_sign(spot, token).or_else(|| starts_again().then(|| sign.to_owned()))
+    }
+
+    /// Why a second game at `token` may really be the rest of this one, with the wrong rules.
+    fn doubt_about_split(&self, spot: Spot, token: &Token) -> Option<&'static str> {
+        let draft = &self.draft;
+        let is_among_moves =
+            draft.has_moves() && draft.result.is_none() && matches!(token, Token::Tag(..));
+        if draft.has_failed() || !(is_among_moves || (draft.has_own_start() && !draft.has_moves()))
+        {
+            return None;
+        }
+        match self.standard_tags_from(spot) {
+            (names, _) if names.contains(&"Variant") => None,
+            _ if !is_among_moves => Some(
+                "a second game with no Variant seems to follow a game with no moves, so its rules \
+                 are unclear; give it a Variant tag, or remove the repeated tag or the early result",
+            ),
+            (names, Some(Token::Number(2..))) if !names.contains(&"FEN") => {
+                Some("a tag stands among the moves; put it before them, or in {braces}")
+            }
+            _ => None,
         }
     }
 
@@ -186,42 +216,36 @@ impl<'a> Reader<'a> {
 
     /// Whether the tag `name` at `spot` opens a second game, after one that has only tags.
     ///
-    /// That takes a blank line and then a standard tag that the first game has. With no blank line,
-    /// the first game's first tag must come again, and the first game must have a `Result` if moves
-    /// follow. Any other repeated tag belongs to the same game.
-    fn tags_start_again(&mut self, spot: Spot, name: &str) -> bool {
+    /// That takes a blank line, and then a standard tag that the first game has. With no blank line,
+    /// the first game's first tag must come again, and either that game has a `Result` or the second
+    /// has only tags too. Any other repeated tag belongs to the same game.
+    fn tags_start_again(&self, spot: Spot, name: &str) -> bool {
         let header = &self.draft.header;
-        let is_first_again = header.first() == Some(name) && standard(name).is_some();
-        if !is_first_again && self.gap.is_none() {
-            return false;
+        if self.gap.is_some() {
+            return self.standard_tags_from(spot).0.iter().any(|name| header.get(name).is_some());
         }
-        let (names, has_moves) = self.standard_tags_from(spot);
-        let starts_again = match self.gap {
-            Some(_) => names.iter().any(|name| header.get(name).is_some()),
-            None => header.get("Result").is_some() || !has_moves,
+        let has_only_tags = || match self.standard_tags_from(spot).1 {
+            Some(Token::Tag(next, _)) => next == name,
+            next => next.is_none(),
         };
-        if starts_again && self.draft.has_own_start() && !names.contains(&"Variant") {
-            let message = "the tags start again with no Variant, so the rules are unclear; \
-                           add a Variant tag to a second game, or remove the repeated tag";
-            self.draft.fail(spot.line, Error::Value(message.to_owned()));
-            return false;
-        }
-        starts_again
+        header.first() == Some(name)
+            && standard(name).is_some_and(|name| name != "Result")
+            && (header.get("Result").is_some() || has_only_tags())
     }
 
-    /// The standard tags from `spot` up to a blank line or a repeated one, and whether something
-    /// other than a tag follows them.
-    fn standard_tags_from(&self, spot: Spot) -> (Vec<&'a str>, bool) {
+    /// The standard tags from `spot` up to a blank line or a repeated one, and the token after them.
+    fn standard_tags_from(&self, spot: Spot) -> (Vec<&'a str>, Option<Token<'a>>) {
         let (mut tokens, mut names) =
             (Tokens::new(self.text, spot, self.holds, self.draft.rules), Vec::new());
         while let Some((_, token)) = tokens.next() {
-            let Token::Tag(name, _) = token else { return (names, true) };
-            if tokens.follows_blank_line || names.contains(&name) {
-                break;
+            match token {
+                Token::Tag(name, _) if !tokens.follows_blank_line && !names.contains(&name) => {
+                    names.extend(standard(name).map(|_| name));
+                }
+                _ => return (names, Some(token)),
             }
-            names.extend(standard(name).map(|_| name));
         }
-        (names, false)
+        (names, None)
     }
 
     /// Where the game with its first token at `spot` begins: it takes the comments that lead it.

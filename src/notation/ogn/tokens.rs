@@ -87,10 +87,7 @@ impl<'a> Iterator for Tokens<'a> {
             let (token, rest) = match first {
                 '{' | '(' => self.aside(text),
                 '[' => self.bracket(text),
-                ';' => {
-                    let (comment, rest) = split_line(&text[1..]);
-                    (Some(Token::Note(Note::LineComment(comment.trim()))), rest)
-                }
+                ';' => self.line_comment(text),
                 '%' if self.is_at_line_start() => (None, split_line(text).1),
                 _ if is_blank(first) => (None, text.trim_start_matches(is_blank)),
                 _ => self.part_of_word(text).unwrap_or_else(|| self.stray(text)),
@@ -130,6 +127,21 @@ impl<'a> Tokens<'a> {
     fn is_at_line_start(&self) -> bool {
         let before = self.text[..self.spot.at].trim_end_matches(|c| c != '\n' && is_blank(c));
         before.is_empty() || before.ends_with('\n')
+    }
+
+    /// As in PGN, unless the semicolon may only part the moves, as in `1. F f; 2. B e`.
+    fn line_comment(&self, text: &'a str) -> Cut<'a> {
+        let (comment, rest) = split_line(&text[1..]);
+        let is_move =
+            |word: &str| Written::opening(word, self.rules).is_some_and(|it| it.text == word);
+        let words = comment.split(|c: char| c.is_whitespace() || ";.+0123456789".contains(c));
+        let mut words = words.filter(|word| !word.is_empty()).peekable();
+        let touches_a_word = self.word < self.spot.at;
+        if touches_a_word && words.peek().is_some() && words.all(is_move) {
+            let message = "a ; starts a comment, but moves follow it; part moves with spaces";
+            return (Some(Token::Stray(Error::Value(message.to_owned()))), rest);
+        }
+        (Some(Token::Note(Note::LineComment(comment.trim()))), rest)
     }
 
     fn aside(&self, text: &'a str) -> Cut<'a> {

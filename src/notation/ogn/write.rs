@@ -7,7 +7,7 @@ use super::tags::{self, ROSTER, UNKNOWN, canonical, is_standard};
 use super::{MAX_BYTES, comments, moves};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::game::{Game, Position, Record, Side};
-use crate::notation::result::{UNFINISHED, score, told};
+use crate::notation::result::{UNFINISHED, recorded, score};
 use crate::notation::{fen, variant};
 
 /// The most characters on a line of moves. A comment is never broken.
@@ -25,12 +25,12 @@ pub fn write(record: &Record) -> Result<String> {
             refuse!("tags[{name:?}] is {:?}, but the game's is {actual:?}", excerpt(value));
         }
     }
-    let (told, marker) = told(game, given("Result"), record.read_result.as_ref());
-    let score = score(game).filter(|_| told.is_none());
+    let (tag, marker) = recorded(game, given("Result"), record.read_result.as_ref());
+    let score = score(game).filter(|_| tag.is_none());
 
     let mut head = vec![("Variant", variant.as_str())];
     head.extend(ROSTER.map(|name| (name, given(name).unwrap_or(UNKNOWN))));
-    head.push(("Result", score.as_deref().or(told).unwrap_or(UNFINISHED)));
+    head.push(("Result", score.as_deref().or(tag).unwrap_or(UNFINISHED)));
     if start != Position::start(start.rules(), Side::South) {
         head.push(("FEN", &fen));
     }
