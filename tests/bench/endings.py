@@ -30,6 +30,11 @@ def build_twenty_seeds():
     report("20 seeds, peak memory", peak, at_most=1.5, unit=" GB")
 
 
+def value(tablebase, position):
+    """The margin with play to the last seed. Under `RULES` it has the same winner."""
+    return tablebase.probe(Position(tablebase.rules, position.south, position.north, position.turn))
+
+
 def close_ending(rng, tablebase):
     """South moves, and perfect play draws or wins by so little that one seed's slip would show."""
     while True:
@@ -39,7 +44,7 @@ def close_ending(rng, tablebase):
         rows[0][6] = rng.randint(24 - seeds, 24)
         rows[1][6] = 48 - seeds - rows[0][6]
         position = Position(RULES, *rows)
-        if position.legal_moves() and 0 <= tablebase.probe(position) <= 2:
+        if position.legal_moves() and 0 <= value(tablebase, position) <= 2:
             return position
 
 
@@ -51,15 +56,15 @@ def is_kept(start, engine, tablebase, rng):
             game.push(engine.search(game, seconds=SECONDS).move)
         else:
             rng.shuffle(moves)
-            game.push(min(moves, key=lambda pit, at=position: tablebase.probe(at.play(pit))))
+            game.push(min(moves, key=lambda pit, at=position: value(tablebase, at.play(pit))))
     south, north = game.outcome.scores
-    return south - north >= min(tablebase.probe(start), 1)
+    return south - north >= min(value(tablebase, start), 1)
 
 
 def keep_results():
     rng, engine, tablebase = random.Random(0), Engine(), Tablebase.build(RULES, 14)
     endings = [close_ending(rng, tablebase) for _ in range(ENDINGS)]
-    print(f"{sum(tablebase.probe(start) > 0 for start in endings)} of the endings are won")
+    print(f"{sum(value(tablebase, start) > 0 for start in endings)} of the endings are won")
     kept = [is_kept(start, engine, tablebase, rng) for start in endings]
     report("results kept", sum(kept), at_least=ENDINGS, unit="")
     print("slips at:", [number for number, ok in enumerate(kept, 1) if not ok])
