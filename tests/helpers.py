@@ -72,9 +72,10 @@ def assert_interrupted(endless, after=0.1):
     ctrl_c = threading.Timer(after, signal.raise_signal, [signal.SIGINT])
     # A shell starts its background jobs with SIGINT ignored.
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    ctrl_c.start()
     try:
         with pytest.raises(KeyboardInterrupt):
+            # On a busy machine the signal can come before `start` returns.
+            ctrl_c.start()
             endless()
     finally:
         ctrl_c.cancel()
