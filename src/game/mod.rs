@@ -66,10 +66,12 @@ impl Game {
         Some(Self::following(can_repeat.then(|| self.indexed(number - 1)), start))
     }
 
-    /// The same moves after the positions that the empty game `start` knows, if they are still legal.
-    pub fn replayed(&self, mut start: Self) -> Option<Self> {
-        let is_legal = |(played, _): &(Move, Position)| start.push(played.pit as u64).is_ok();
-        self.history.iter().all(is_legal).then_some(start)
+    /// Plays this game's moves in an `empty` game, which may have other rules or another past.
+    pub fn replayed(&self, mut empty: Self) -> Result<Self> {
+        for (played, _) in &self.history {
+            empty.push(played.pit as u64)?;
+        }
+        Ok(empty)
     }
 
     /// Whether it goes on from positions that could come again.

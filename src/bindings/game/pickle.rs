@@ -81,7 +81,7 @@ fn without_pasts<'py>(variations: &Bound<'py, PyDict>) -> PyResult<Bound<'py, Py
         let Some(mut games) = items(&value) else { continue };
         for item in &mut games {
             if let Some(state) = with_past(item)
-                && let Some(game) = state.game.replayed(Game::new(state.game.start()))
+                && let Ok(game) = state.game.replayed(Game::new(state.game.start()))
             {
                 *item = Bound::new(py, super::Game::of(State { game, ..state }))?.into_any();
             }
@@ -104,7 +104,7 @@ fn give_pasts(game: Game, variations: &Bound<PyDict>) -> PyResult<()> {
                 let Ok(variation) = item.cast::<super::Game>() else { continue };
                 let replay = |game: &mut Game| {
                     let fits = game.start() == start.start() && seen.insert(item.as_ptr());
-                    *game = fits.then(|| game.replayed(start.clone()))??;
+                    *game = fits.then(|| game.replayed(start.clone()))?.ok()?;
                     Some(game.clone())
                 };
                 let replayed = variation.get().with(replay);

@@ -146,11 +146,7 @@ impl<'a> Draft<'a> {
         while let Some(rules) = game.ending().and_then(|end| self.rules.past(end)) {
             // Play went on, so the players' rules were looser.
             self.rules = rules;
-            let mut again = self.begin(game.start().turn())?;
-            for (played, _) in game.history() {
-                again.push(played.pit as u64)?;
-            }
-            game = again;
+            game = game.replayed(self.begin(game.start().turn())?)?;
         }
         written.play(&mut game).map_err(|error| error.on_line(line))?;
         Ok(game)

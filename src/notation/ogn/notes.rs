@@ -70,7 +70,6 @@ fn variation(
 }
 
 /// A variation as it is written.
-#[derive(Default)]
 struct Contents<'a> {
     moves: Vec<Written<'a>>,
     /// Each note, with the moves before it.
@@ -79,8 +78,7 @@ struct Contents<'a> {
 
 /// `None` if `text` is a remark.
 fn contents<'a>(text: &'a str, rules: Rules, size: &mut Size) -> Result<Option<Contents<'a>>> {
-    let (Contents { mut moves, mut notes }, mut numbers) =
-        (Contents::default(), Numbers::default());
+    let (mut moves, mut notes, mut numbers) = (Vec::new(), Vec::new(), Numbers::default());
     for (spot, token) in Tokens::new(text, Spot::START, Holds::One, rules) {
         numbers.see(spot.line, &token, rules);
         match token {
