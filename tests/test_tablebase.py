@@ -216,17 +216,21 @@ def test_a_rebuild_keeps_the_mode_and_respects_a_read_only_file(path):
 
 
 def test_a_file_that_comes_during_a_build_is_not_replaced(tmp_path, monkeypatch):
+    late = tmp_path / "late"
+
     class Stderr:
         def write(self, text):
-            (tmp_path / "late").write_text("my notes")
+            # Only once: a rewrite empties the file for a moment, and an empty file may be replaced.
+            if not late.exists():
+                late.write_text("my notes")
 
         def flush(self):
             pass
 
     monkeypatch.setattr(sys, "stderr", Stderr())
     with pytest.raises(ValueError, match="will not replace it"):
-        Tablebase.build(Oware(), 13, tmp_path / "late", threads=1, progress=True)
-    assert (tmp_path / "late").read_text() == "my notes"
+        Tablebase.build(Oware(), 13, late, threads=1, progress=True)
+    assert late.read_text() == "my notes"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="makes links")

@@ -98,9 +98,11 @@ impl<'a> Draft<'a> {
 
     /// Gives the file its name.
     pub fn finish(self) -> Result<()> {
+        let cannot_write = |why| Error::file("write", &self.final_path, why);
+        self.file.sync_all().map_err(cannot_write)?;
+        // This comes after the sync, which can take seconds, so that it is still true at the rename.
         check_replaceable(&self.final_path)?;
-        let renamed = self.file.sync_all().and_then(|()| fs::rename(&self.path, &self.final_path));
-        renamed.map_err(|why| Error::file("write", &self.final_path, why))
+        fs::rename(&self.path, &self.final_path).map_err(cannot_write)
     }
 }
 
