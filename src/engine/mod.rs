@@ -18,6 +18,9 @@ mod solve;
 pub mod labels;
 mod search;
 
+#[cfg(test)]
+mod signature;
+
 use std::sync::Arc;
 
 pub use clock::{Clock, MAX_DEPTH};
