@@ -21,6 +21,8 @@ pub enum Error {
     Memory(String),
     /// A file cannot be read or written.
     File(io::ErrorKind, String),
+    /// The engine cannot give an exact answer.
+    Unsolvable(Unsolvable),
     /// An exact answer took too long.
     Timeout(String),
     /// The work gave up at one of its limits.
@@ -33,11 +35,49 @@ pub enum Error {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Halt {
     /// The caller no longer wants the result.
-    Asked,
+    Cancelled,
     /// The deadline has passed.
     TimeUp,
-    /// It is too long or too deep for the caller's own thread.
-    NotBrief,
+}
+
+/// Why the engine cannot solve a position of Oware.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Unsolvable {
+    /// No tablebase is exact under the rules, which are given here as text.
+    Rules(String),
+    /// The position is too large for the engine's tablebase.
+    TooManySeeds {
+        /// The position's row, if it is part of a batch.
+        row: Option<usize>,
+        /// The seeds in play.
+        seeds: usize,
+        /// The most seeds that the tablebase can grow to.
+        max_seeds: usize,
+        /// The memory that would be enough, if this process may use that much.
+        memory_mb: Option<u64>,
+    },
+}
+
+impl Unsolvable {
+    /// The message, in the caller's own words for the `alternative` and for the `memory_option`.
+    pub fn message(&self, alternative: &str, memory_option: &str) -> String {
+        match self {
+            Self::Rules(rules) => format!(
+                "Oware can be solved exactly only with cycle='split' and end_at_majority=False; \
+                 for {rules}, {alternative}"
+            ),
+            Self::TooManySeeds { row, seeds, max_seeds, memory_mb } => {
+                let subject = row.map_or("position".to_owned(), |row| format!("row {row}"));
+                let more = memory_mb.map_or(String::new(), |megabytes| {
+                    format!(", or {memory_option}{megabytes}, or a Tablebase of {seeds} seeds")
+                });
+                format!(
+                    "{subject} has {seeds} seeds in play, and this engine solves Oware with up to \
+                     {max_seeds}: {alternative}{more}"
+                )
+            }
+        }
+    }
 }
 
 impl From<Halt> for Error {
@@ -74,6 +114,7 @@ impl fmt::Display for Error {
             | Self::File(_, text)
             | Self::Timeout(text) => f.write_str(text),
             Self::OnLine { line, cause } => write!(f, "line {line}: {cause}"),
+            Self::Unsolvable(why) => f.write_str(&why.message("use search()", "memory_mb=")),
             Self::Halted(_) => f.write_str("the work was stopped"),
             Self::Fault(text) => f.write_str(text),
         }

@@ -1,4 +1,6 @@
-//! Mancala rules under a thin Python binding. A module imports only from those above it.
+//! Mancala rules and engines under a thin Python binding. `docs/development.md` is the guide.
+//!
+//! Each module imports only from those that are listed above it.
 
 pub mod error;
 
@@ -16,9 +18,15 @@ pub mod puzzle;
 
 pub mod batch;
 
-pub mod endgames;
+pub mod tablebase;
 
 pub mod network;
+
+pub mod alphabeta;
+
+mod search;
+
+pub mod solver;
 
 pub mod engine;
 

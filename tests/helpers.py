@@ -53,7 +53,7 @@ def texts(svg):
     return [text.text for text in ElementTree.fromstring(svg).iter(SVG + "text")]
 
 
-def hollows(svg):
+def pit_elements(svg):
     """The element of each pit and store, by (row, index); row 0 is at the bottom."""
     groups = ElementTree.fromstring(svg).iter(SVG + "g")
     return {(int(g.get("data-row")), int(g.get("data-index"))): g for g in groups}
@@ -62,7 +62,7 @@ def hollows(svg):
 def counts(svg):
     """The counts that a picture shows: the bottom row, then the top one."""
     rows = [], []
-    for (row, _), group in sorted(hollows(svg).items()):
+    for (row, _), group in sorted(pit_elements(svg).items()):
         rows[row].append(int(group.findall(SVG + "text")[-2].text))
     return rows
 

@@ -4,19 +4,8 @@
 ([5, 1, 0, 6, 2, 2, 3], [0, 5, 1, 4, 3, 2, 2], False)
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
-from awale import rl as rl
-from awale._batch import Step, Transition, VectorGame, play_batch, step_batch
-from awale._bot import Bot
-from awale._core import Game, IllegalMoveError, Kalah, Oware, Position, __version__, play
-from awale._engine import Engine
-from awale._pictures import Svg, draw
-from awale._records import read_games, write_games
-from awale._review import Review, Verdict
-from awale._tablebase import Tablebase
-from awale._values import Analysis, Move, Outcome, Side
+# A script that only calls `play` pays for nothing else, not even for importing `typing`.
+from awale._core import IllegalMoveError, Kalah, Oware, __version__, play
 
 __all__ = [
     "Analysis",
@@ -46,13 +35,49 @@ __all__ = [
     "write_games",
 ]
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from awale import cluster as cluster
+    from awale import rl as rl
     from awale import widget as widget
+    from awale._batch.games import Step, VectorGame
+    from awale._batch.transitions import Transition, step_batch
+    from awale._batch.turns import play_batch
+    from awale._engine import Engine
+    from awale._engine.bot import Bot
+    from awale._games import Game, Position
+    from awale._games.values import Analysis, Move, Outcome, Side
+    from awale._pictures.scenes import draw
+    from awale._pictures.svg import Svg
+    from awale._records import read_games, write_games
+    from awale._review import Review, Verdict
+    from awale._tablebase import Tablebase
 else:
+    # The same names again. Each is imported when it is first used.
+    _NAMES_BY_MODULE = {
+        "_batch.games": ["Step", "VectorGame"],
+        "_batch.transitions": ["Transition", "step_batch"],
+        "_batch.turns": ["play_batch"],
+        "_engine": ["Engine"],
+        "_engine.bot": ["Bot"],
+        "_games": ["Game", "Position"],
+        "_games.values": ["Analysis", "Move", "Outcome", "Side"],
+        "_pictures.scenes": ["draw"],
+        "_pictures.svg": ["Svg"],
+        "_records": ["read_games", "write_games"],
+        "_review": ["Review", "Verdict"],
+        "_tablebase": ["Tablebase"],
+    }
 
     def __getattr__(name: str) -> object:
-        # These import much that most programs never need, so they load on first use.
-        if name in ("cluster", "widget"):
+        from importlib import import_module
+
+        if name in ("cluster", "rl", "widget"):
             return import_module(f"awale.{name}")
+        for module, names in _NAMES_BY_MODULE.items():
+            if name in names:
+                return globals().setdefault(name, getattr(import_module(f"awale.{module}"), name))
         raise AttributeError(f"module 'awale' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__, "rl"})

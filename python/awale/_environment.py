@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from awale._core import Game, Kalah, Oware, Position
-from awale._extras import needs
-from awale._values import Side
+from awale._core import Kalah, Oware
+from awale._games import Game, Position
+from awale._games.values import Side
+from awale._support.extras import needs
 
 with needs("awale.rl.env", "pettingzoo", "rl"):
     import numpy as np

@@ -1,5 +1,6 @@
-"""Names for annotations. Those of the extras are imported only when one is looked up, so that
-`typing.get_type_hints` works and `import awale` needs no extra.
+"""Names for annotations. Those from an extra are imported only when they are looked up.
+
+`typing.get_type_hints` resolves a public class's annotations in `awale`, so this must be in it.
 """
 
 from collections.abc import Iterator
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
     from pettingzoo import AECEnv
 
-    __all__ = ["AECEnv", "ArrayLike", "Counts", "NDArray", "Spot", "np"]
+    __all__ = ["AECEnv", "ArrayLike", "Counts", "Location", "NDArray", "np"]
 else:
 
     def __getattr__(name: str) -> object:
@@ -36,4 +37,4 @@ class Counts(Protocol):
 
 
 # (row, index) on a board: row 0 is the mover's, and the index after the last pit is its store.
-Spot = tuple[int, int]
+Location = tuple[int, int]

@@ -1,13 +1,14 @@
-"""`Tablebase`. It waits for a build in Python, so that it can show progress meanwhile."""
+"""`Tablebase`. Stored pickles name this module."""
 
 import os
 from pathlib import Path
 from typing import NoReturn, SupportsIndex, final
 
 from awale import _core
-from awale._core import Game, Kalah, Oware, Position
-from awale._paths import absolute
-from awale._progress import finish
+from awale._core import Kalah, Oware
+from awale._games import Game, Position
+from awale._support.paths import absolute
+from awale._support.progress import run_with_meter
 
 
 @final
@@ -47,13 +48,17 @@ class Tablebase:
         """
         progress = _core._check_flag("progress", progress)
         file = None if path is None else absolute("path", path)
-        job, total = _core._start_build(rules, seeds, file, threads)
+        total = _core._Tablebase.positions(rules, seeds)
 
-        def describe(job: "_core._Job[_core._Tablebase]") -> str | None:
-            done = job.count()
+        def describe(state: _core._Progress) -> str | None:
+            done = state.count()
             return f"{done:,} of {total:,} positions, {100 * done // total}%" if done else None
 
-        return _wrap(finish(job, describe if progress else None), file)
+        built = run_with_meter(
+            lambda state: _core._Tablebase.build(rules, seeds, file, threads, state),
+            describe if progress else None,
+        )
+        return _wrap(built, file)
 
     @staticmethod
     def open(path: str | os.PathLike[str], *, verify: bool = True) -> "Tablebase":

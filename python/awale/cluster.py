@@ -8,20 +8,20 @@ from typing import SupportsIndex
 from uuid import uuid4
 
 from awale import _core
-from awale._core import Game, Position
-from awale._dask import is_dask
 from awale._engine import Engine
-from awale._paths import absolute
-from awale._progress import Meter, describe_proof, finish
-from awale._values import Analysis
+from awale._engine.dask import is_dask
+from awale._games import Game, Position
+from awale._games.values import Analysis
+from awale._support.paths import absolute
+from awale._support.progress import Meter, describe_proof
 
 __all__ = ["solve"]
 
-# That the mover of a position gets at least so many of the seeds in play.
-_Claim = tuple[Position, int]
+# A null-window test: does the mover of this position get at least this many of the seeds in play?
+_Test = tuple[Position, int]
 # The least and the most seeds that it gets, and the nodes searched.
 _Result = tuple[int, int, int]
-_SECONDS_BETWEEN_LOOKS = 0.1
+_SECONDS_BETWEEN_POLLS = 0.1
 
 
 def solve(
@@ -49,40 +49,40 @@ def solve(
     if not isinstance(engine, Engine | None):
         raise TypeError(f"engine must be an Engine, not {reprlib.repr(engine)}")
     engine = engine or Engine(threads=1)
-    workers, progress = _core._check_workers(workers), _core._check_flag("progress", progress)
+    progress = _core._check_flag("progress", progress)
     file = None if journal is None else absolute("journal", journal)
-    if (plan := _core._plan(position, engine._core, file)) is None:
+    if (plan := _core._Plan.start(position, engine._core, workers, file)) is None:
         return _whole(executor.submit(engine.solve, position))
 
-    running: dict[Future[_Result], _Claim] = {}
+    running: dict[Future[_Result], _Test] = {}
     meter = Meter(lambda: describe_proof(plan) if progress else None)
     # Dask reports a running task as cancelled, and runs it to its end all the same.
     can_cancel = not is_dask(executor)
     try:
-        while not isinstance(need := plan.need(), Analysis):
-            for future, claim in list(running.items()):
+        while not isinstance(next_step := plan.next_step(), Analysis):
+            for future, test in list(running.items()):
                 # One that cannot be cancelled still takes up a worker.
-                if can_cancel and claim not in need and future.cancel():
+                if can_cancel and test not in next_step and future.cancel():
                     del running[future]
             busy = set(running.values())
-            waiting = (claim for claim in need if claim not in busy)
-            for claim in islice(waiting, workers - len(running)):
-                task = engine, claim, plan.most_nodes(workers), uuid4().hex
-                running[executor.submit(_prove, *task)] = claim
+            waiting = (test for test in next_step if test not in busy)
+            for test in islice(waiting, plan.workers - len(running)):
+                task = engine, test, plan.max_nodes(), uuid4().hex
+                running[executor.submit(_prove, *task)] = test
             for future in _first_done(running, meter):
                 plan.add(running.pop(future), future.result())
     finally:
         for future in running:
             future.cancel()
         meter.show(end="\n")
-    return need
+    return next_step
 
 
-def _first_done(running: dict[Future[_Result], _Claim], meter: Meter) -> list[Future[_Result]]:
+def _first_done(running: dict[Future[_Result], _Test], meter: Meter) -> list[Future[_Result]]:
     """Waits for a task to end. One that somebody else cancelled has ended too."""
     while not (done := [future for future in running if future.done()]):
         meter.update()
-        wait(running, _SECONDS_BETWEEN_LOOKS, FIRST_COMPLETED)
+        wait(running, _SECONDS_BETWEEN_POLLS, FIRST_COMPLETED)
     return done
 
 
@@ -93,6 +93,6 @@ def _whole(task: Future[Analysis]) -> Analysis:
         task.cancel()
 
 
-def _prove(engine: Engine, claim: _Claim, most_nodes: int, _name: str) -> _Result:
+def _prove(engine: Engine, test: _Test, max_nodes: int, _name: str) -> _Result:
     """A task. Its own name keeps Dask from merging it with an equal one, as `pure=True` would."""
-    return finish(_core._start_proof(engine._core, claim, most_nodes), None)
+    return _core._Plan.run_task(engine._core, test, max_nodes)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from awale import _hints
-from awale._core import Kalah, Oware, Position
+from awale._core import Kalah, Oware
+from awale._games import Position
 
 __all__ = ["env"]
 

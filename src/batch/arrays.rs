@@ -7,30 +7,34 @@
 //!
 //! With the size known to the compiler, a row is read or written in a few whole words.
 
+use super::{Cause, RowError};
 use crate::board::{Board, MAX_SEEDS, Pits, Row};
 use crate::game::{Position, Side};
 use crate::rules::Rules;
 
-/// The bytes of one board of so many `pits` a side.
+/// The bytes of one board with this many `pits` a side.
 pub const fn board_bytes(pits: usize) -> usize {
     2 * (pits + 1)
 }
 
-/// One board, unless it holds too many seeds.
+/// One board, or else its number of seeds if that is too large.
 #[inline(always)]
-pub(super) fn read<const PITS: usize>(bytes: &[u8]) -> Option<Board> {
+pub(super) fn read<const PITS: usize>(bytes: &[u8]) -> Result<Board, u16> {
     let bytes = &bytes[..board_bytes(PITS)];
     let row = |counts: &[u8]| Row::new(&counts[..PITS], counts[PITS]);
     let total: u16 = bytes.iter().map(|&count| u16::from(count)).sum();
-    (u64::from(total) <= MAX_SEEDS)
-        .then(|| Board { own: row(bytes), other: row(&bytes[PITS + 1..]) })
+    if u64::from(total) > MAX_SEEDS {
+        return Err(total);
+    }
+    Ok(Board { own: row(bytes), other: row(&bytes[PITS + 1..]) })
 }
 
-/// The position of each board with South to move, or `None` if it holds too many seeds.
-pub fn positions(rules: Rules, boards: &[u8]) -> impl ExactSizeIterator<Item = Option<Position>> {
-    let read = sized!(rules.pits(), read);
-    let position = move |bytes| Some(Position::of(rules, read(bytes)?, Side::South));
-    boards.chunks_exact(board_bytes(rules.pits())).map(position)
+/// The position in one `row` of an array of boards, with this side to move.
+pub fn position(rules: Rules, boards: &[u8], row: usize, turn: Side) -> Result<Position, RowError> {
+    match sized!(rules.pits(), read)(&boards[row * board_bytes(rules.pits())..]) {
+        Ok(board) => Ok(Position::of(rules, board, turn)),
+        Err(total) => Err(RowError { row, cause: Cause::TooManySeeds(total) }),
+    }
 }
 
 #[inline(always)]

@@ -8,7 +8,7 @@ use crate::board::{MAX_PITS, Pits};
 /// The die for a move: every count of legal moves up to six divides it.
 const FACES: u16 = 60;
 /// The dice that come from one random word.
-pub const DICE: usize = 4;
+const DICE: usize = 4;
 
 /// For each set of pits and each face of the die, a pit of the set. In a set of up to six, all are
 /// equally frequent.
@@ -48,7 +48,7 @@ pub fn pick(legal: Pits, mut bits: u64) -> u8 {
 
 /// The dice of one random word.
 #[inline(always)]
-pub fn faces(mut bits: u64) -> [u8; DICE] {
+fn faces(mut bits: u64) -> [u8; DICE] {
     [(); DICE].map(|()| roll(FACES, &mut bits))
 }
 

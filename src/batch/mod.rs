@@ -1,7 +1,7 @@
 //! Many boards at once.
 
-/// The copy of a `function` that is compiled for so many `pits`: up to the most of any board, or of a
-/// `plain` one.
+/// The copy of a generic `function` that is compiled for this number of `pits`. With `plain`, copies
+/// exist only for the sizes of plain games.
 macro_rules! sized {
     ($pits:expr, $function:ident) => {
         sized!($pits, $function, crate::board::MAX_PITS, 1 2 3 4 5 6 7)
@@ -23,3 +23,23 @@ pub mod arrays;
 
 pub mod games;
 pub mod transitions;
+
+use crate::game::Position;
+
+/// The first row of a batch that cannot be used.
+pub struct RowError {
+    /// Its index.
+    pub row: usize,
+    /// What is wrong with it.
+    pub cause: Cause,
+}
+
+/// What is wrong with a row.
+pub enum Cause {
+    /// The board holds this many seeds, which is over [`MAX_SEEDS`](crate::board::MAX_SEEDS).
+    TooManySeeds(u16),
+    /// The board is finished, and a game was to start from it.
+    Finished,
+    /// The move is illegal in this position.
+    IllegalMove(Position),
+}

@@ -2,6 +2,7 @@
 
 use super::arrays::{board_bytes, mask, read, write, write_boards, write_masks};
 use super::lanes::{self, LANES};
+use super::{Cause, RowError};
 use crate::board::{Board, Pits};
 use crate::game::{Position, Side};
 use crate::rules::Rules;
@@ -25,9 +26,8 @@ pub struct Transitions<'a> {
     pub margin: &'a mut [i16],
 }
 
-/// Plays a pit on each board; a single pit is for all. The error is the first row with too many
-/// seeds or an illegal move.
-pub fn step(rules: Rules, boards: &[u8], pits: &[i64], out: Transitions) -> Result<(), usize> {
+/// Plays a pit on each board; a single pit is for all.
+pub fn step(rules: Rules, boards: &[u8], pits: &[i64], out: Transitions) -> Result<(), RowError> {
     let (mut batch, mut first) = (Batch { rules, boards, pits, out }, 0);
     if let Some(kalah) = rules.as_kalah().filter(|kalah| kalah.is_plain()) {
         first = sized!(kalah.pits(), plain in_lanes)(&mut batch, kalah)?;
@@ -50,15 +50,18 @@ impl Batch<'_, '_> {
 
     /// Steps one row, whatever it holds.
     #[inline(always)]
-    fn step_row<const PITS: usize>(&mut self, row: usize) -> Result<(), usize> {
+    fn step_row<const PITS: usize>(&mut self, row: usize) -> Result<(), RowError> {
         let bytes = row * board_bytes(PITS)..(row + 1) * board_bytes(PITS);
         let (before, pit, out) = (&self.boards[bytes.clone()], self.pit(row), &mut self.out);
-        let mut position = Position::of(self.rules, read::<PITS>(before).ok_or(row)?, Side::South);
+        let error = |cause| RowError { row, cause };
+        let board = read::<PITS>(before).map_err(|total| error(Cause::TooManySeeds(total)))?;
+        let mut position = Position::of(self.rules, board, Side::South);
         if pit == NO_MOVE {
             out.boards[bytes].copy_from_slice(before);
         } else {
-            position =
-                position.advance_unchecked(position.check(pit as u64).or(Err(row))?).position;
+            let pit =
+                position.check(pit as u64).map_err(|_| error(Cause::IllegalMove(position)))?;
+            position = position.advance_unchecked(pit).position;
             write::<PITS>(position.board(), &mut out.boards[bytes]);
         }
         let replay = position.turn() == Side::South;
@@ -71,7 +74,11 @@ impl Batch<'_, '_> {
     /// Steps [`LANES`] rows from the `first`. The lanes are right only for a legal move that does
     /// not end its game, so any other row is stepped again alone, over what they wrote.
     #[inline(always)]
-    fn step_lanes<const PITS: usize>(&mut self, kalah: Kalah, first: usize) -> Result<(), usize> {
+    fn step_lanes<const PITS: usize>(
+        &mut self,
+        kalah: Kalah,
+        first: usize,
+    ) -> Result<(), RowError> {
         let span = |width: usize| first * width..(first + LANES) * width;
         let (mut boards, mut pits, mut alone) = ([Board::default(); LANES], [0; LANES], [0; LANES]);
         let rows = self.boards[span(board_bytes(PITS))].chunks_exact(board_bytes(PITS));
@@ -99,7 +106,7 @@ impl Batch<'_, '_> {
 }
 
 /// Steps the rows of plain Kalah that fill whole lanes, and returns their number.
-fn in_lanes<const PITS: usize>(batch: &mut Batch, mut kalah: Kalah) -> Result<usize, usize> {
+fn in_lanes<const PITS: usize>(batch: &mut Batch, mut kalah: Kalah) -> Result<usize, RowError> {
     accelerated(
         batch,
         &mut kalah,
@@ -115,6 +122,6 @@ fn in_lanes<const PITS: usize>(batch: &mut Batch, mut kalah: Kalah) -> Result<us
 }
 
 /// Steps the rows from the `first` on.
-fn one_by_one<const PITS: usize>(batch: &mut Batch, first: usize) -> Result<(), usize> {
+fn one_by_one<const PITS: usize>(batch: &mut Batch, first: usize) -> Result<(), RowError> {
     (first..batch.out.done.len()).try_for_each(|row| batch.step_row::<PITS>(row))
 }

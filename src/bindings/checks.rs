@@ -3,24 +3,8 @@
 use pyo3::prelude::*;
 
 use super::convert::{self, Object};
-use super::lists::Ints;
-use super::puzzle::{any_bowl, any_bowls, any_turn};
+use super::puzzle::any_turn;
 use crate::puzzle::Bowls;
-
-/// One row of `play`.
-#[pyfunction(name = "_check_bowls")]
-pub fn check_bowls(name: &str, value: &Object) -> PyResult<()> {
-    match Ints::get(value.py()).read_row(value, &mut Bowls::default()) {
-        Some(()) => Ok(()),
-        None => any_bowls(name, value).map(drop),
-    }
-}
-
-/// The `num` of `play`.
-#[pyfunction(name = "_check_num")]
-pub fn check_num(num: &Object) -> PyResult<u64> {
-    any_bowl(num)
-}
 
 /// Both rows of `play`, as lists.
 #[pyfunction(name = "_check_board")]

@@ -1,101 +1,110 @@
-//! What `awale.cluster` needs of the engine. There, a claim is `(position, need)`, and its result
-//! `(lower, upper, nodes)`.
+//! What `awale.cluster` needs of the solver. Tasks travel as plain values, so that they pickle.
 
 use std::num::NonZeroU64;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use pyo3::prelude::*;
 
 use super::convert::{self, Object};
 use super::engine::Engine;
 use super::game::position_of;
-use super::job::{Answer, Job, bounds};
 use super::position::Position;
+use super::runner::{plain_bounds, run};
 use super::values;
-use crate::engine::cluster::{self, Claim, Need, Proof, Range};
+use crate::alphabeta::Bounds;
 use crate::game::Side;
-use crate::runtime::cores;
+use crate::runtime::{cores, lock};
+use crate::solver::NullWindowTest;
+use crate::solver::cluster::{self, Next, TaskResult};
 
-const MOST_WORKERS: u64 = 1 << 16;
+const MAX_WORKERS: u64 = 1 << 16;
 
-type Pair<'py> = (PyRef<'py, Position>, u8);
+/// A [`NullWindowTest`] as `(position, threshold)`.
+type PlainTest<'py> = (PyRef<'py, Position>, u8);
+/// A [`TaskResult`] as `(lower, upper, nodes)`.
+type PlainResult = (i32, i32, u64);
 
 /// What one call of `cluster.solve` has proven.
 #[pyclass(name = "_Plan", module = "awale._core", frozen)]
-pub struct Plan(Mutex<cluster::Plan>);
+pub struct Plan {
+    plan: Mutex<cluster::Plan>,
+    /// How many tasks to keep running.
+    #[pyo3(get)]
+    workers: NonZeroU64,
+}
 
 #[pymethods]
 impl Plan {
-    /// The analysis, or else the claims that could help, the most useful first.
-    fn need<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        let need = py.detach(|| self.plan().need());
-        let root = self.plan().root();
-        let pair = |Claim { board, need }| (Position(root.with(board, Side::South)), need);
-        match need {
-            Need::Nothing(found) => values::analysis(py, found),
-            Need::Tasks(claims) => {
-                claims.into_iter().map(pair).collect::<Vec<_>>().into_pyobject(py)
+    /// `None` for Oware. `workers=None` means one for each core, and a `journal` is absolute.
+    #[staticmethod]
+    fn start(
+        position: &Object,
+        engine: &Engine,
+        workers: Option<&Object>,
+        journal: Option<PathBuf>,
+    ) -> PyResult<Option<Self>> {
+        let workers = match workers {
+            Some(workers) => convert::integer("workers", workers, 1..=MAX_WORKERS)?,
+            None => cores() as u64,
+        };
+        let workers = NonZeroU64::new(workers).unwrap_or(NonZeroU64::MIN);
+        let root = position_of("position", position)?;
+        let tablebase_seeds = engine.0.max_tablebase_seeds(root.rules())?;
+        let plan = cluster::Plan::new(root, tablebase_seeds, journal.as_deref())?;
+        Ok(plan.map(|plan| Self { plan: Mutex::new(plan), workers }))
+    }
+
+    /// The analysis, or else the tests that could help, the most useful first.
+    fn next_step<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        let next = py.detach(|| lock(&self.plan).next_step());
+        let root = lock(&self.plan).root();
+        let plain =
+            |test: NullWindowTest| (Position(root.with(test.board, Side::South)), test.threshold);
+        match next {
+            Next::Solved(analysis) => values::analysis(py, analysis),
+            Next::Tasks(tests) => {
+                tests.into_iter().map(plain).collect::<Vec<_>>().into_pyobject(py)
             }
         }
     }
 
-    fn most_nodes(&self, workers: NonZeroU64) -> u64 {
-        self.plan().most_nodes(workers)
+    /// The node limit for a new task.
+    fn max_nodes(&self) -> u64 {
+        lock(&self.plan).max_nodes(self.workers)
     }
 
-    fn add(&self, claim: Pair, result: (u8, u8, u64)) -> PyResult<()> {
+    /// A worker's side of one task.
+    #[staticmethod]
+    fn run_task(
+        py: Python<'_>,
+        engine: &Engine,
+        test: PlainTest,
+        max_nodes: u64,
+    ) -> PyResult<PlainResult> {
+        let (rules, test) = (test.0.0.rules(), null_window_test(&test));
+        let result = run(py, |limits| engine.0.run_task(rules, test, max_nodes, limits))?;
+        Ok((result.share.lower, result.share.upper, result.nodes))
+    }
+
+    /// Takes in a task's result.
+    fn add(&self, test: PlainTest, result: PlainResult) -> PyResult<()> {
         let (lower, upper, nodes) = result;
-        let share = Range { lower: lower.into(), upper: upper.into() };
-        Ok(self.plan().add(Proof { claim: claim_of(&claim), share, nodes })?)
+        let (test, share) = (null_window_test(&test), Bounds { lower, upper });
+        Ok(lock(&self.plan).add(TaskResult { test, share, nodes })?)
     }
 
     /// The nodes of this call's finished tasks.
     fn count(&self) -> u64 {
-        self.plan().progress().nodes()
+        lock(&self.plan).progress().nodes.get()
     }
 
-    /// As a job's.
+    /// As `_Progress.bounds`.
     fn bounds(&self) -> Option<(Option<usize>, i32, i32)> {
-        bounds(self.plan().progress())
+        plain_bounds(lock(&self.plan).progress())
     }
 }
 
-impl Plan {
-    fn plan(&self) -> MutexGuard<'_, cluster::Plan> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-/// `None` for Oware. A `journal` is absolute.
-#[pyfunction(name = "_plan")]
-pub fn plan(
-    position: &Object,
-    engine: &Engine,
-    journal: Option<PathBuf>,
-) -> PyResult<Option<Plan>> {
-    let plan =
-        cluster::Plan::new(position_of("position", position)?, &engine.0, journal.as_deref())?;
-    Ok(plan.map(|plan| Plan(Mutex::new(plan))))
-}
-
-/// The argument `workers`; `None` means one for each core.
-#[pyfunction(name = "_check_workers")]
-pub fn check_workers(workers: Option<&Object>) -> PyResult<u64> {
-    workers.map_or(Ok(cores() as u64), |workers| {
-        convert::integer("workers", workers, 1..=MOST_WORKERS)
-    })
-}
-
-/// A worker's side of one task.
-#[pyfunction(name = "_start_proof")]
-pub fn start_proof(engine: &Engine, claim: Pair, most_nodes: u64) -> Job {
-    let (engine, rules, claim) = (Arc::clone(&engine.0), claim.0.0.rules(), claim_of(&claim));
-    Job::start(move |limits, progress| {
-        engine.prove(rules, claim, most_nodes, limits, progress).map(Answer::Proof)
-    })
-}
-
-fn claim_of((position, need): &Pair) -> Claim {
-    Claim { board: position.0.board().pits(), need: (*need).into() }
+fn null_window_test((position, threshold): &PlainTest) -> NullWindowTest {
+    NullWindowTest { board: position.0.board().pits(), threshold: (*threshold).into() }
 }

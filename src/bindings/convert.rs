@@ -106,22 +106,25 @@ pub fn index(name: impl Display, value: &Object) -> PyResult<Option<u64>> {
 pub fn integer(name: impl Display, value: &Object, range: RangeInclusive<u64>) -> PyResult<u64> {
     match index(&name, value)? {
         Some(number) if range.contains(&number) => Ok(number),
-        _ => {
-            let (low, high) = range.into_inner();
-            let high = match high {
-                ..=0xffff_ffff => high.to_string(),
-                _ => format!("2**{} - 1", high.ilog2() + 1),
-            };
-            refuse!("{name} must be from {low} to {high}, not {}", show(value))
-        }
+        _ => Err(out_of_range(name, value, range).into()),
     }
 }
 
-/// A count of at least `least` things of `unit` bytes each, in bytes. `MemoryError` past any limit.
-pub fn size(name: &str, value: &Object, least: u64, unit: usize) -> PyResult<usize> {
+/// The error for an integer `value` that is not within `range`.
+pub fn out_of_range(name: impl Display, value: &Object, range: RangeInclusive<u64>) -> Error {
+    let (low, high) = range.into_inner();
+    let high = match high {
+        ..=0xffff_ffff => high.to_string(),
+        _ => format!("2**{} - 1", high.ilog2() + 1),
+    };
+    Error::Value(format!("{name} must be from {low} to {high}, not {}", show(value)))
+}
+
+/// A count of at least `min`, multiplied by `unit`. One that overflows raises `MemoryError`.
+pub fn size(name: &str, value: &Object, min: u64, unit: usize) -> PyResult<usize> {
     let count = index(name, value)?;
-    if count.map_or_else(|| value.call_method0("__index__")?.lt(0), |count| Ok(count < least))? {
-        refuse!("{name} must be at least {least}, not {}", show(value));
+    if count.map_or_else(|| value.call_method0("__index__")?.lt(0), |count| Ok(count < min))? {
+        refuse!("{name} must be at least {min}, not {}", show(value));
     }
     let bytes = count.and_then(|count| usize::try_from(count).ok()?.checked_mul(unit));
     Ok(bytes.ok_or_else(|| Error::Memory(format!("{name} is too large: {}", show(value))))?)
@@ -132,8 +135,8 @@ pub fn threads(value: Option<&Object>) -> PyResult<Option<usize>> {
     value.map(|value| Ok(integer("threads", value, 1..=1024)? as usize)).transpose()
 }
 
-/// Fills `counts` from a sequence of as many integers in `0..=most`, read by position.
-pub fn row(name: &str, value: &Object, most: u64, counts: &mut [u64]) -> PyResult<()> {
+/// Fills `counts` from a sequence of as many integers in `0..=max`, read by position.
+pub fn row(name: &str, value: &Object, max: u64, counts: &mut [u64]) -> PyResult<()> {
     let (py, len) = (value.py(), counts.len());
     let not_a_row = || wrong_type(name, &format!("a sequence of {len} integers"), value);
     let is_text = value.is_instance_of::<PyString>()
@@ -161,7 +164,7 @@ pub fn row(name: &str, value: &Object, most: u64, counts: &mut [u64]) -> PyResul
         let Some(item) = items.next() else {
             refuse!("{name} must hold {len} counts, not {place}: {}", show(value));
         };
-        *count = integer(format_args!("{name}[{place}]"), &item?, 0..=most)?;
+        *count = integer(format_args!("{name}[{place}]"), &item?, 0..=max)?;
     }
     Ok(())
 }

@@ -3,27 +3,31 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyDict};
 
 use super::batch::Boards;
 use super::convert::{self, Object};
 use super::game::{Game, position_of};
-use super::job::{Answer, Job};
+use super::runner::{Progress, run, run_with_progress};
 use super::tablebase::Tablebase;
 use super::values;
-use super::wait::finish;
-use crate::engine::labels::Batch;
-use crate::engine::{self, Clock, MAX_DEPTH, Progress, Question};
-use crate::error::{Error, Result};
-use crate::game::{self, Trail};
-use crate::runtime::{self, Limits};
+use crate::engine::labels::{Batch, UNKNOWN};
+use crate::engine::{self, Clock, MAX_DEPTH, SearchRequest};
+use crate::error::Error;
+use crate::game::RepetitionHistory;
+use crate::runtime::{self, collect};
 
 /// The time of a search that is given no limit.
-const USUAL_TIME: Duration = Duration::from_secs(1);
+const DEFAULT_TIME: Duration = Duration::from_secs(1);
+
+/// The value of each pit on each board, and whether it is known.
+type Labels<'py> = (Bound<'py, PyArray1<i16>>, Bound<'py, PyArray1<bool>>);
 
 /// The settings and tables of an `awale.Engine`.
 #[pyclass(name = "_Engine", module = "awale._core", frozen)]
-pub struct Engine(pub Arc<engine::Engine>);
+pub struct Engine(pub engine::Engine);
 
 #[pymethods]
 impl Engine {
@@ -35,39 +39,68 @@ impl Engine {
     ) -> PyResult<Self> {
         let bytes = memory_mb.map(|mb| convert::size("memory_mb", mb, 1, 1 << 20)).transpose()?;
         let threads = convert::threads(threads)?.unwrap_or_else(runtime::cores);
-        let engine =
-            engine::Engine::new(bytes, threads, tablebase.map(|given| Arc::clone(&given.0)))
-                .map_err(|why| Error::Memory(format!("memory_mb is too large: {why}")))?;
-        Ok(Self(Arc::new(engine)))
+        let tablebase = tablebase.map(|given| Arc::clone(&given.0));
+        let engine = engine::Engine::new(bytes, threads, tablebase)
+            .map_err(|why| Error::Memory(format!("memory_mb is too large: {why}")))?;
+        Ok(Self(engine))
     }
 
-    fn start_solve(&self, position: &Object, seconds: Option<&Object>) -> PyResult<Job> {
-        self.start(position, seconds, |engine, position, clock, limits, progress| {
-            engine.solve(position, clock, limits, progress).map(Answer::Analysis)
-        })
-    }
-
-    fn start_move_values(&self, position: &Object, seconds: Option<&Object>) -> PyResult<Job> {
-        self.start(position, seconds, |engine, position, clock, limits, progress| {
-            engine.move_values(position, clock, limits, progress).map(Answer::Values)
-        })
-    }
-
-    fn start_labels(
+    /// A refusal gives its advice in the caller's own words for the `alternative` and `memory_option`.
+    #[pyo3(signature = (
+        position, seconds, progress, alternative = "use search()", memory_option = "memory_mb="
+    ))]
+    fn solve<'py>(
         &self,
-        rules: &Object,
-        boards: &Boards,
+        position: &Object<'py>,
+        seconds: Option<&Object>,
+        progress: Option<&Progress>,
+        alternative: &str,
+        memory_option: &str,
+    ) -> PyResult<Object<'py>> {
+        let (py, position) = (position.py(), position_of("position", position)?);
+        let clock = Clock::start(time(seconds)?);
+        let solved = run_with_progress(py, progress, |limits, progress| {
+            let solved = self.0.solve(position, clock, limits, progress);
+            solved.map_err(|error| with_advice(error, alternative, memory_option))
+        })?;
+        values::analysis(py, solved)
+    }
+
+    fn move_values<'py>(
+        &self,
+        position: &Object<'py>,
+        seconds: Option<&Object>,
+        progress: Option<&Progress>,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        let (py, position) = (position.py(), position_of("position", position)?);
+        let clock = Clock::start(time(seconds)?);
+        let values = run_with_progress(py, progress, |limits, progress| {
+            self.0.move_values(position, clock, limits, progress)
+        })?;
+        values.into_py_dict(py)
+    }
+
+    /// Both arrays are flat, and a value that is not known is 0.
+    fn move_values_batch<'py>(
+        &self,
+        rules: &Object<'py>,
+        boards: Boards,
         depth: Option<&Object>,
         seconds: Option<&Object>,
-    ) -> PyResult<Job> {
-        let (rules, positions) = (super::rules::rules(rules)?, Arc::clone(&boards.0));
-        let (depth, time) =
-            (depth.map(turns).transpose()?, seconds.map(convert::seconds).transpose()?);
-        let engine = Arc::clone(&self.0);
-        Ok(Job::start(move |limits, progress| {
-            let batch = Batch { rules, positions: &positions, depth, time };
-            engine.label(batch, limits, progress.tally()).map(Answer::Labels)
-        }))
+        progress: Option<&Progress>,
+    ) -> PyResult<Labels<'py>> {
+        let (py, rules) = (rules.py(), super::rules::rules(rules)?);
+        let positions = &boards.positions(rules)?;
+        let batch = Batch { rules, positions, depth: turns(depth)?, time: time(seconds)? };
+        let (values, known) = run_with_progress(py, progress, |limits, progress| {
+            let labelled = self.0.label(batch, limits, &progress.nodes);
+            let mut values =
+                labelled.map_err(|error| with_advice(error, "give a depth", "memory_mb="))?;
+            let known = collect(values.iter().map(|&value| value != UNKNOWN))?;
+            values.iter_mut().filter(|value| **value == UNKNOWN).for_each(|value| *value = 0);
+            Ok((values, known))
+        })?;
+        Ok((values.into_pyarray(py), known.into_pyarray(py)))
     }
 
     fn search<'py>(
@@ -76,54 +109,57 @@ impl Engine {
         seconds: Option<&Object>,
         depth: Option<&Object>,
     ) -> PyResult<Object<'py>> {
-        let (engine, question) = (Arc::clone(&self.0), question(game, seconds, depth)?);
-        values::analysis(
-            game.py(),
-            finish(game.py(), move |limits| engine.search(&question, limits))?,
-        )
+        let request = search_request(game, seconds, depth)?;
+        values::analysis(game.py(), run(game.py(), |limits| self.0.search(&request, limits))?)
     }
 
-    #[pyo3(signature = (game, seconds, depth, most_nodes = u64::MAX))]
+    #[pyo3(signature = (game, seconds, depth, max_nodes = u64::MAX))]
     fn search_moves<'py>(
         &self,
         game: &Object<'py>,
         seconds: Option<&Object>,
         depth: Option<&Object>,
-        most_nodes: u64,
+        max_nodes: u64,
     ) -> PyResult<Vec<Object<'py>>> {
-        let question = Question { most_nodes, ..question(game, seconds, depth)? };
-        let engine = Arc::clone(&self.0);
-        let found = finish(game.py(), move |limits| engine.search_moves(&question, limits))?;
+        let request = SearchRequest { max_nodes, ..search_request(game, seconds, depth)? };
+        let found = run(game.py(), |limits| self.0.search_moves(&request, limits))?;
         found.into_iter().map(|analysis| values::analysis(game.py(), analysis)).collect()
     }
 }
 
-impl Engine {
-    fn start(
-        &self,
-        position: &Object,
-        seconds: Option<&Object>,
-        work: fn(&engine::Engine, game::Position, Clock, Limits, &Progress) -> Result<Answer>,
-    ) -> PyResult<Job> {
-        let position = position_of("position", position)?;
-        let clock = Clock::start(seconds.map(convert::seconds).transpose()?);
-        let engine = Arc::clone(&self.0);
-        Ok(Job::start(move |limits, progress| work(&engine, position, clock, limits, progress)))
+/// Words an [`Error::Unsolvable`] with this advice. Any other error stays as it is.
+fn with_advice(error: Error, alternative: &str, memory_option: &str) -> Error {
+    match error {
+        Error::Unsolvable(why) => Error::Value(why.message(alternative, memory_option)),
+        error => error,
     }
 }
 
-/// The argument `depth`.
-fn turns(depth: &Object) -> PyResult<u16> {
-    Ok(convert::integer("depth", depth, 1..=MAX_DEPTH.into())? as u16)
+/// The argument `seconds`.
+fn time(seconds: Option<&Object>) -> PyResult<Option<Duration>> {
+    seconds.map(convert::seconds).transpose()
 }
 
-fn question(game: &Object, seconds: Option<&Object>, depth: Option<&Object>) -> PyResult<Question> {
-    let depth = depth.map(turns).transpose()?;
-    let time = seconds.map(convert::seconds).transpose()?;
-    let clock = Clock::start(time.or(depth.is_none().then_some(USUAL_TIME)));
-    let (position, trail) = match game.cast::<Game>() {
-        Ok(game) => game.get().with(|game| (game.position(), game.trail())),
-        Err(_) => position_of("game", game).map(|position| (position, Trail::new(position)))?,
+/// The argument `depth`.
+fn turns(depth: Option<&Object>) -> PyResult<Option<u16>> {
+    depth
+        .map(|depth| Ok(convert::integer("depth", depth, 1..=MAX_DEPTH.into())? as u16))
+        .transpose()
+}
+
+fn search_request(
+    game: &Object,
+    seconds: Option<&Object>,
+    depth: Option<&Object>,
+) -> PyResult<SearchRequest> {
+    let depth = turns(depth)?;
+    let clock = Clock::start(time(seconds)?.or(depth.is_none().then_some(DEFAULT_TIME)));
+    let (position, history) = match game.cast::<Game>() {
+        Ok(game) => game.get().with(|game| (game.position(), game.repetition_history())),
+        Err(_) => {
+            let position = position_of("game", game)?;
+            (position, RepetitionHistory::new(position))
+        }
     };
-    Ok(Question { position, trail, clock, depth, most_nodes: u64::MAX })
+    Ok(SearchRequest { position, history, clock, depth, max_nodes: u64::MAX })
 }

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
-use super::wait::finish;
+use super::runner::run;
 use crate::notation::ogn::MAX_BYTES;
 use crate::runtime::shared_file;
 
 /// A file's bytes, or enough of them to show that there are too many.
 #[pyfunction(name = "_read_file")]
 pub fn read_file(py: Python<'_>, path: PathBuf) -> PyResult<Vec<u8>> {
-    finish(py, move |limits| shared_file::read(&path, MAX_BYTES + 1, limits))
+    run(py, |limits| shared_file::read(&path, MAX_BYTES + 1, limits))
 }
 
 /// Gives a file its `new` bytes, unless it no longer holds the `expected` ones. Tells whether it did.
@@ -23,5 +23,5 @@ pub fn write_file(
     expected: Option<PyBackedBytes>,
     new: PyBackedBytes,
 ) -> PyResult<bool> {
-    finish(py, move |limits| shared_file::write(&path, expected.as_deref(), &new, limits))
+    run(py, |limits| shared_file::write(&path, expected.as_deref(), &new, limits))
 }

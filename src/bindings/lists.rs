@@ -51,7 +51,7 @@ impl Ints {
 
     /// The same for one row. Without a GIL, the section keeps other threads from changing the list.
     #[inline(always)]
-    pub fn read_row(&self, value: &Object, row: &mut Bowls) -> Option<()> {
+    fn read_row(&self, value: &Object, row: &mut Bowls) -> Option<()> {
         with_critical_section(
             value,
             #[inline(always)]

@@ -1,29 +1,27 @@
-//! `awale._core`: the only code that knows Python. Names with an underscore serve the package.
+//! `awale._core`: the only code that knows Python. Names with an underscore are for the package alone.
 //!
-//! Python calls Rust, and Rust runs none of the package's Python code: see [`values`] for why.
+//! A binding checks its arguments with [`convert`], calls the core, and words any error. Work that can
+//! take long goes through the [`runner`]. Python calls Rust, but Rust runs none of the package's Python
+//! code: [`values`] says why.
 
 mod convert;
 
 mod lists;
 mod rules;
+mod runner;
 mod values;
-mod wait;
 
 mod position;
 mod puzzle;
+mod trace;
 
 mod batch;
 mod checks;
 mod files;
 mod game;
-mod trace;
 
-mod games;
 mod tablebase;
 
-mod job;
-
-mod build;
 mod engine;
 
 mod cluster;
@@ -39,7 +37,9 @@ impl From<Error> for PyErr {
     fn from(error: Error) -> Self {
         let message = error.to_string();
         match error {
-            Error::Value(_) | Error::OnLine { .. } => PyValueError::new_err(message),
+            Error::Value(_) | Error::OnLine { .. } | Error::Unsolvable(_) => {
+                PyValueError::new_err(message)
+            }
             Error::IllegalMove(_) => IllegalMoveError::new_err(message),
             Error::Memory(_) => PyMemoryError::new_err(message),
             Error::File(kind, _) => std::io::Error::new(kind, message).into(),
@@ -54,22 +54,18 @@ mod _core {
     #[pymodule_export]
     use super::{
         IllegalMoveError,
-        batch::{Boards, play_batch, read_boards, step_batch},
-        build::start_build,
-        checks::{
-            check_board, check_bowls, check_flag, check_num, check_seconds, check_side, is_flag,
-        },
-        cluster::{Plan, check_workers, plan, start_proof},
+        batch::{VectorGame, play_batch, step_batch},
+        checks::{check_board, check_flag, check_seconds, check_side, is_flag},
+        cluster::Plan,
         engine::Engine,
         files::{read_file, write_file},
         game::{Game, Reader, split_games},
-        games::Games,
-        job::Job,
         position::Position,
         puzzle::{play, puzzle_answer, puzzle_wants_more},
         rules::{Kalah, Oware, read_rules},
+        runner::Progress,
         tablebase::Tablebase,
-        trace::{Trace, trace_move, trace_turn},
+        trace::Trace,
         values::use_values,
     };
 
@@ -82,9 +78,6 @@ mod _core {
 
     #[pymodule_export]
     const _MAX_NESTING: usize = crate::game::MAX_NESTING;
-
-    #[pymodule_export]
-    const _UNKNOWN_VALUE: i16 = crate::engine::labels::UNKNOWN;
 
     #[pymodule_export]
     const _OGN_MAX_BYTES: usize = crate::notation::ogn::MAX_BYTES;

@@ -5,15 +5,14 @@ use pyo3::types::{PyList, PyString, PyTuple};
 
 use super::convert::{self, Object, Optional, wrong_type};
 use super::rules::{rules_object, try_rules};
+use super::runner::run;
 use super::values;
-use super::wait::finish;
 use crate::batch::playouts::playouts;
 use crate::board::{MAX_PITS, MAX_SEEDS};
 use crate::error::{Error, refuse};
 use crate::game::{self, Side};
 use crate::notation::result::Standing;
 use crate::notation::{diagram, fen, ogn};
-use crate::runtime::{self, Limits};
 
 /// Oware's tree has no end without the repetition rule, so the recursion needs a bound.
 const MAX_PERFT_DEPTH: u64 = 10_000;
@@ -125,8 +124,7 @@ impl Position {
     /// 185
     fn perft(&self, depth: &Object) -> PyResult<u64> {
         let plies = convert::integer("depth", depth, 0..=MAX_PERFT_DEPTH)?;
-        let position = self.0;
-        finish(depth.py(), move |limits| position.perft(plies as u32, limits))
+        run(depth.py(), |limits| self.0.perft(plies as u32, limits))
     }
 
     /// Play `games` uniformly random games: (South's wins, draws, North's wins).
@@ -148,17 +146,8 @@ impl Position {
             // From the system each time, so that forked children differ.
             None => getrandom::u64().map_err(|_| Error::Fault("the system has no random seed"))?,
         };
-        let (start, threads) = (self.0, convert::threads(threads)?);
-        let play = move |limits: Limits| {
-            let threads = threads.or(limits.is_brief().then_some(1)).unwrap_or_else(runtime::cores);
-            playouts(start, games, seed, limits.with_threads(threads))
-        };
-        finish(py, play).map(Into::into)
-    }
-
-    /// The side to move or the result, in words.
-    fn _status(&self) -> String {
-        diagram::status(self.0, Standing::Open)
+        let threads = convert::threads(threads)?;
+        run(py, |limits| playouts(self.0, games, seed, threads, limits)).map(Into::into)
     }
 
     fn __str__(&self) -> String {

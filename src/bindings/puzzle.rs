@@ -1,10 +1,15 @@
 //! `play`, and what the command needs of the puzzle.
 
+use std::ops::RangeInclusive;
+
 use pyo3::prelude::*;
 
 use super::convert::{self, Object};
 use super::lists::Ints;
 use crate::puzzle::{Bowls, MAX_GRAINS, RESERVE, Turn, text};
+
+/// The bowls that can be played.
+pub const BOWLS: RangeInclusive<u64> = 0..=RESERVE as u64 - 1;
 
 /// Play one turn of "Simple Awalé" and return `(op_bowls, my_bowls, replay)`.
 ///
@@ -41,13 +46,14 @@ pub fn any_turn(op_bowls: &Object, my_bowls: &Object, num: Option<&Object>) -> P
     Ok(Turn { op, my, num: num.map_or(Ok(0), any_bowl)? })
 }
 
-pub fn any_bowls(name: &str, value: &Object) -> PyResult<Bowls> {
+fn any_bowls(name: &str, value: &Object) -> PyResult<Bowls> {
     let mut bowls = Bowls::default();
     convert::row(name, value, MAX_GRAINS, &mut bowls).map(|()| bowls)
 }
 
+/// The argument `num`.
 pub fn any_bowl(num: &Object) -> PyResult<u64> {
-    convert::integer("num", num, 0..=RESERVE as u64 - 1)
+    convert::integer("num", num, BOWLS)
 }
 
 /// The puzzle's output for its input.

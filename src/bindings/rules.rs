@@ -2,12 +2,14 @@
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple};
+use pyo3::types::{IntoPyDict, PyDict, PyTuple};
 
 use super::convert::{self, Object, Optional, wrong_type};
 use crate::error::refuse;
 use crate::notation::variant;
-use crate::rules::{Choice, Rules, Setting, USUAL_PITS, USUAL_SEEDS, Value, Variant, kalah, oware};
+use crate::rules::{
+    Choice, DEFAULT_PITS, DEFAULT_SEEDS, Rules, Setting, Value, Variant, kalah, oware,
+};
 
 /// The rules of Kalah, with `pits` a side that start with `seeds` each.
 ///
@@ -80,6 +82,11 @@ impl Kalah {
         self.options.ends.word()
     }
 
+    /// The options that are not at their defaults.
+    fn _options<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        options(py, self.rules)
+    }
+
     fn __repr__(&self) -> String {
         self.rules.to_string()
     }
@@ -129,14 +136,15 @@ impl Oware {
         cycle: Optional,
         repeats: Optional,
     ) -> PyResult<Self> {
-        let (usual, range) = (oware::Options::default(), 1..=oware::MAX_REPEATS.into());
+        let (defaults, range) = (oware::Options::default(), 1..=oware::MAX_REPEATS.into());
         let options = oware::Options {
             end_at_majority: end_at_majority
-                .or(usual.end_at_majority, |value| convert::flag("end_at_majority", value))?,
+                .or(defaults.end_at_majority, |value| convert::flag("end_at_majority", value))?,
             grand_slam: choice(grand_slam)?,
             cycle: choice(cycle)?,
-            repeats: repeats
-                .or(usual.repeats, |value| Ok(convert::integer("repeats", value, range)? as u8))?,
+            repeats: repeats.or(defaults.repeats, |value| {
+                Ok(convert::integer("repeats", value, range)? as u8)
+            })?,
         };
         Ok(Self { rules: sized(Variant::Oware(options), pits, seeds)?, options })
     }
@@ -177,6 +185,11 @@ impl Oware {
         self.options.repeats
     }
 
+    /// The options that are not at their defaults.
+    fn _options<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        options(py, self.rules)
+    }
+
     fn __repr__(&self) -> String {
         self.rules.to_string()
     }
@@ -191,8 +204,8 @@ fn sized(variant: Variant, pits: Optional, seeds: Optional) -> PyResult<Rules> {
         Some(number) => Ok(number),
         None => refuse!("{name} must be a small positive number, not {}", convert::show(value)),
     };
-    let pits = pits.or(USUAL_PITS, |value| size("pits", value))?;
-    Ok(Rules::new(variant, pits, seeds.or(USUAL_SEEDS, |value| size("seeds", value))?)?)
+    let pits = pits.or(DEFAULT_PITS, |value| size("pits", value))?;
+    Ok(Rules::new(variant, pits, seeds.or(DEFAULT_SEEDS, |value| size("seeds", value))?)?)
 }
 
 /// The argument for an option that is one of a few words.
@@ -214,12 +227,13 @@ impl<'py> IntoPyObject<'py> for Value {
     }
 }
 
+fn options(py: Python<'_>, rules: Rules) -> PyResult<Bound<'_, PyDict>> {
+    rules.non_default_options().map(|Setting { name, value }| (name, value)).into_py_dict(py)
+}
+
 /// Pickles rules as the call that makes them.
 fn reduce<'py>(object: &Object<'py>, rules: Rules) -> PyResult<Bound<'py, PyTuple>> {
-    let (py, keywords) = (object.py(), PyDict::new(object.py()));
-    for Setting { name, value } in rules.unusual_options() {
-        keywords.set_item(name, value)?;
-    }
+    let (py, keywords) = (object.py(), options(object.py(), rules)?);
     let call = (object.get_type(), (rules.pits(), rules.seeds()), keywords);
     (py.import("copyreg")?.getattr("__newobj_ex__")?, call).into_pyobject(py)
 }

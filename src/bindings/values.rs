@@ -1,4 +1,4 @@
-//! The plain values of `awale._values`, made without running their Python code.
+//! The plain values of `awale._games.values`, made without running their Python code.
 //!
 //! Before CPython 3.14, a daemon thread that runs Python code under a Rust frame aborts the process
 //! at exit. So the package hands its classes over on import, and an instance is filled in field by
@@ -10,8 +10,8 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
 
 use super::convert::Object;
+use crate::alphabeta::Analysis;
 use crate::board::MAX_PITS;
-use crate::engine::Analysis;
 use crate::game::{Move, Position, Side};
 use crate::rules::Reason;
 

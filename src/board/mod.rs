@@ -9,7 +9,7 @@ mod effect;
 
 pub use effect::{Effect, Effects};
 pub use pits::Pits;
-pub use row::{Row, SCATTER};
+pub use row::{HASH_MULTIPLIER, Row};
 pub use sowing::{Place, Route, Sowing};
 
 /// The most pits a side: with the store, they fill the eight bytes of a [`Row`].
@@ -104,12 +104,13 @@ impl Board {
     /// an unrelated one.
     #[inline]
     pub const fn fingerprint(self, salt: u64) -> u64 {
-        self.other.fingerprint(self.own.fingerprint(salt.wrapping_add(1).wrapping_mul(SCATTER)))
+        self.other
+            .fingerprint(self.own.fingerprint(salt.wrapping_add(1).wrapping_mul(HASH_MULTIPLIER)))
     }
 
     /// A hash with well-mixed high bits. Different boards may share it.
     #[inline]
-    pub const fn scatter(self) -> u64 {
-        self.other.scatter(self.own.scatter(0))
+    pub const fn quick_hash(self) -> u64 {
+        self.other.quick_hash(self.own.quick_hash(0))
     }
 }

@@ -187,15 +187,15 @@ impl Row {
 
     /// A hash of this row and what went into `hash`, with well-mixed high bits.
     #[inline]
-    pub(super) const fn scatter(self, hash: u64) -> u64 {
-        (hash.rotate_left(32) ^ self.0).wrapping_mul(SCATTER)
+    pub(super) const fn quick_hash(self, hash: u64) -> u64 {
+        (hash.rotate_left(32) ^ self.0).wrapping_mul(HASH_MULTIPLIER)
     }
 
     /// The same with every bit well mixed. For one `hash`, no two rows share it.
     #[inline]
     pub(super) const fn fingerprint(self, hash: u64) -> u64 {
         const fn stir(word: u64) -> u64 {
-            (word ^ word >> 32).wrapping_mul(SCATTER)
+            (word ^ word >> 32).wrapping_mul(HASH_MULTIPLIER)
         }
         stir(stir(hash ^ self.0)).rotate_left(29)
     }
@@ -203,7 +203,7 @@ impl Row {
 
 /// 2**64 over the golden ratio. It is odd, so a product with it loses nothing, and each bit of the
 /// other factor stirs the high bits.
-pub const SCATTER: u64 = 0x9e37_79b9_7f4a_7c15;
+pub const HASH_MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// At most one place of a row, for a look-up with no branch.
 #[derive(Clone, Copy, Debug)]

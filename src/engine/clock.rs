@@ -1,9 +1,6 @@
-//! How long and how deep the engine may think.
+//! How long the engine may think.
 
 use std::time::{Duration, Instant};
-
-/// The deepest search, in turns.
-pub const MAX_DEPTH: u16 = 1000;
 
 /// The time that a call is allowed, from the moment that it was made.
 #[derive(Clone, Copy, Debug)]
@@ -19,9 +16,15 @@ impl Clock {
         Self { start: Instant::now(), allowed }
     }
 
-    /// The clock for the first part of the time.
-    pub(super) fn first_part(self, part: f64) -> Self {
-        Self { allowed: self.allowed.map(|time| time.mul_f64(part)), ..self }
+    /// The clock with the same start, and `factor` times the time.
+    pub(super) fn scaled(self, factor: f64) -> Self {
+        let scale = |time: Duration| Duration::try_from_secs_f64(time.as_secs_f64() * factor).ok();
+        Self { allowed: self.allowed.and_then(scale), ..self }
+    }
+
+    /// The time allowed, or [`Duration::MAX`] if there is no limit.
+    pub(super) fn time(self) -> Duration {
+        self.allowed.unwrap_or(Duration::MAX)
     }
 
     pub(super) fn deadline(self) -> Option<Instant> {

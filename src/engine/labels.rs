@@ -1,34 +1,32 @@
-//! The values of every move on many boards. Each thread takes whole boards.
+//! The values of every move on many boards. Most boards are too small to share, so each thread takes
+//! whole boards.
 
-use std::sync::atomic::{AtomicI16, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicBool, AtomicI16, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use super::exact::{Claim, Solver, questions};
-use super::shelf::Shelf;
-use super::solve::{check_exact, check_reach};
-use super::timed::{self, Notes, Search, Style};
-use super::{Clock, Engine, Progress};
+use super::solve::{check_rules, check_seeds};
+use super::tables::Oracle;
+use super::{Clock, Engine};
+use crate::alphabeta::Progress;
 use crate::error::{Error, Halt, Result};
-use crate::game::{Position, Trail};
-use crate::rules::{Moves, Rules};
-use crate::runtime::{Limits, Tally, collect, share_out};
+use crate::game::{Position, RepetitionHistory};
+use crate::rules::Rules;
+use crate::runtime::{Counter, Limits, collect, lock, parallel_for, run_on_threads};
+use crate::search::{ForcedWins, Mode, Search};
+use crate::solver::{NullWindowTest, Solver, mtdf};
+use crate::tablebase::Cache;
 
 /// The value of a move that is illegal, or was not found in time.
 pub const UNKNOWN: i16 = i16::MIN;
-
-/// A board's time in the first round of proofs. One that needs more waits for the next round, so
-/// that the easy boards come first.
-const FIRST_SLICE: Duration = Duration::from_millis(20);
-/// Each round's slices are so many times as long.
-const SLICE_GROWTH: u32 = 4;
 
 /// Boards to label.
 #[derive(Clone, Copy)]
 pub struct Batch<'a> {
     /// The rules of all the positions.
     pub rules: Rules,
-    /// The positions; a finished one has no move to value.
+    /// The positions. A finished one has no move to value.
     pub positions: &'a [Position],
     /// The turns to look ahead, or `None` for exact values.
     pub depth: Option<u16>,
@@ -41,188 +39,181 @@ struct Labels<'a> {
     batch: Batch<'a>,
     /// By board and then by pit.
     values: Vec<AtomicI16>,
-    began: Instant,
+    /// One board's time, from the start of the call.
+    clock: Clock,
     /// The boards that are labelled or given up.
-    done: &'a Tally,
+    done: &'a Counter,
 }
 
-/// A board that is not yet proven.
+/// A board of Kalah that is still to be solved.
 #[derive(Clone, Copy)]
-struct Open {
+struct Pending {
     row: usize,
-    /// What is left of its time.
-    time: Duration,
+    time_left: Duration,
 }
 
 impl Engine {
     /// The value of each pit on each board, or [`UNKNOWN`]. It counts the boards that are `done`.
-    pub fn label(&self, batch: Batch, limits: Limits, done: &Tally) -> Result<Vec<i16>> {
-        limits.allow_long()?;
+    pub fn label(&self, batch: Batch, limits: Limits, done: &Counter) -> Result<Vec<i16>> {
         let (rules, size) = (batch.rules, batch.positions.len());
         let values = collect((0..size * rules.pits()).map(|_| AtomicI16::new(UNKNOWN)))?;
-        let (labels, limits) = (
-            Labels { batch, values, began: Instant::now(), done },
-            limits.with_threads(self.threads),
-        );
+        let labels = Labels { batch, values, clock: Clock::start(batch.time), done };
+        let limits = limits.with_threads(self.threads);
         if let Some(depth) = batch.depth {
-            self.estimate(&labels, depth, limits)?;
+            parallel_for(size as u64, limits, |row| {
+                self.estimate(&labels, row as usize, depth, limits)
+            })?;
         } else {
-            check_exact(rules, "give a depth")?;
-            // The tables serve every board, so they may take the time of all.
-            let for_all = limits.with_deadline(batch.deadline(labels.began, size));
-            in_time(self.with_tables(rules, for_all, |tables| match rules.moves() {
-                Moves::Kalah(kalah) => labels.prove(tables.solver(kalah)?, for_all),
-                Moves::Oware(_) => labels.look_up(&tables.shelf, limits),
-            }))?;
+            check_rules(rules)?;
+            in_time(self.with_oracle(
+                rules,
+                labels.limits_for(size, limits),
+                |oracle| match oracle {
+                    Oracle::Kalah(solver) => labels.solve_kalah(solver, limits),
+                    Oracle::Oware(cache) => labels.look_up_oware(cache, limits),
+                },
+            ))?;
         }
         Ok(labels.values.into_iter().map(AtomicI16::into_inner).collect())
     }
 
-    /// As `search_moves` at a `depth` would.
-    fn estimate(&self, labels: &Labels, depth: u16, limits: Limits) -> Result<()> {
-        let (Batch { rules, positions, time, .. }, progress) = (labels.batch, Progress::default());
-        let bytes = Notes::bytes_for_one_search(time.unwrap_or(Duration::MAX), depth);
-        let (bytes, endgames) = (bytes.min(self.memory.for_notes()), self.tablebase_for(rules));
-        share_out(
-            positions.len() as u64,
-            limits,
-            || true,
-            |row| {
-                let row = row as usize;
-                let (root, mut found) = (positions[row], Vec::new());
-                if !root.is_over() {
-                    let moves = &root.legal().map(Some).collect::<Vec<_>>();
-                    let (trail, notes) = (&Trail::new(root), &Notes::new(bytes)?);
-                    let endgames = endgames.as_deref();
-                    let search = Search {
-                        root,
-                        trail,
-                        moves,
-                        style: Style::Full,
-                        wins: timed::ForcedWins::default(),
-                        most_nodes: u64::MAX,
-                        notes,
-                        endgames,
-                    };
-                    let limits = limits
-                        .with_threads(1)
-                        .with_deadline(labels.batch.deadline(Instant::now(), 1));
-                    found = timed::deepen(&search, depth, limits, &progress)?;
-                }
-                if !found.iter().all(|each| each.exact || each.depth == usize::from(depth)) {
-                    found.clear();
-                }
-                labels.set(row, found.iter().map(|each| (each.line[0], each.value)));
-                Ok(())
-            },
-        )
-    }
-}
-
-impl Batch<'_> {
-    /// When the time of so many `boards` is up.
-    fn deadline(&self, began: Instant, boards: usize) -> Option<Instant> {
-        began.checked_add(self.time?.checked_mul(boards.try_into().ok()?)?)
+    /// Labels one board as `search_moves` would at this `depth`, on this thread.
+    fn estimate(&self, labels: &Labels, row: usize, depth: u16, limits: Limits) -> Result<()> {
+        let (root, clock) = (labels.batch.positions[row], Clock::start(labels.batch.time));
+        let mut found = Vec::new();
+        if !root.is_over() {
+            let search = Search {
+                root,
+                history: &RepetitionHistory::new(root),
+                root_moves: &root.legal().map(Some).collect::<Vec<_>>(),
+                mode: Mode::FullWidth,
+                max_depth: depth,
+                max_nodes: u64::MAX,
+                // They would only change the order of the moves.
+                forced_wins: ForcedWins::default(),
+                table: &self.new_search_table(clock, depth)?,
+                tablebase: self.given_tablebase(root.rules()).map(Arc::as_ref),
+            };
+            let limits = limits.with_threads(1).with_deadline(clock.deadline());
+            found = search.run(limits, &Counter::default())?;
+        }
+        if !found.iter().all(|each| each.exact || each.depth == usize::from(depth)) {
+            found.clear();
+        }
+        labels.finish(row, found.iter().map(|each| (each.line[0], each.value)));
+        Ok(())
     }
 }
 
 impl Labels<'_> {
-    fn set(&self, row: usize, values: impl IntoIterator<Item = (usize, i32)>) {
+    fn finish(&self, row: usize, values: impl IntoIterator<Item = (usize, i32)>) {
         for (pit, value) in values {
             self.values[row * self.batch.rules.pits() + pit].store(value as i16, Relaxed);
         }
         self.done.add(1);
     }
 
-    /// Oware's values. Each size of endgames gets the time of the boards that need it.
-    fn look_up(&self, shelf: &Shelf, limits: Limits) -> Result<()> {
-        let positions = self.batch.positions;
-        let seeds = |position: &Position| usize::from(position.board().in_play());
-        for (row, position) in positions.iter().enumerate() {
-            check_reach(shelf, format_args!("row {row}"), seeds(position), "give a depth", limits)?;
-        }
-        for level in 0..=positions.iter().map(seeds).max().unwrap_or(0) {
-            let needing = positions.iter().filter(|position| seeds(position) >= level).count();
-            let growing = limits.with_deadline(self.batch.deadline(self.began, needing));
-            if in_time(shelf.grow_to(level, growing, &Tally::default()))?.is_none() {
-                self.done.add(needing as u64);
+    fn seeds(&self, row: usize) -> u8 {
+        self.batch.positions[row].board().in_play()
+    }
+
+    /// The limits for growing a table that serves this many `boards`. It may take the time of them all.
+    fn limits_for<'a>(&self, boards: usize, limits: Limits<'a>) -> Limits<'a> {
+        limits.with_deadline(self.clock.scaled(boards as f64).deadline())
+    }
+
+    /// Grows Oware's tablebase a level at a time, and labels each level's boards as soon as it is built.
+    fn look_up_oware(&self, cache: &Cache, limits: Limits) -> Result<()> {
+        let rows =
+            || (0..self.batch.positions.len()).map(|row| (row, usize::from(self.seeds(row))));
+        rows().try_for_each(|(row, seeds)| check_seeds(cache, Some(row), seeds))?;
+        for level in 0..=rows().map(|(_, seeds)| seeds).max().unwrap_or(0) {
+            let waiting = rows().filter(|&(_, seeds)| seeds >= level).count();
+            let grown = cache.grow_to(level, self.limits_for(waiting, limits), &Counter::default());
+            if in_time(grown)?.is_none() {
+                self.done.add(waiting as u64);
                 break;
             }
-            for (row, &at) in positions.iter().enumerate().filter(|(_, at)| seeds(at) == level) {
+            for (row, _) in rows().filter(|&(_, seeds)| seeds == level) {
                 limits.check()?;
-                self.set(row, at.legal().map(|pit| (pit, shelf.best().margin_after(at, pit))));
+                let (position, tablebase) = (self.batch.positions[row], cache.tablebase());
+                self.finish(
+                    row,
+                    position.legal().map(|pit| (pit, tablebase.margin_after(position, pit))),
+                );
             }
         }
         Ok(())
     }
 
-    /// Kalah's values, in rounds. The deadline of `growing` is for the tables alone.
-    fn prove(&self, solver: &mut Solver, growing: Limits) -> Result<()> {
-        let (positions, time) = (self.batch.positions, self.batch.time.unwrap_or(Duration::MAX));
-        let mut open = collect((0..positions.len()).map(|row| Open { row, time }))?;
-        let mut slice = FIRST_SLICE;
-        while open.len() >= growing.threads() {
-            open = self.round(&open, slice, solver, growing)?;
-            slice = slice.saturating_mul(SLICE_GROWTH);
+    /// Solves the boards with the fewest seeds first, so that a hard board holds up no easy one.
+    fn solve_kalah(&self, solver: &mut Solver, limits: Limits) -> Result<()> {
+        let (size, time_left) = (self.batch.positions.len(), self.clock.time());
+        let mut pending = collect((0..size).map(|row| Pending { row, time_left }))?;
+        pending.sort_unstable_by_key(|board| self.seeds(board.row));
+        let max_seeds = pending.last().map_or(0, |board| self.seeds(board.row));
+
+        let mut pending = VecDeque::from(pending);
+        while pending.len() >= limits.threads() {
+            let until_growth =
+                in_time(solver.grow_tables(max_seeds, self.limits_for(size, limits)))?;
+            self.solve_side_by_side(&mut pending, solver, until_growth.unwrap_or(u64::MAX), limits);
+            limits.check()?;
         }
-        // Too few are left to keep the threads busy, so all work on each.
-        for Open { row, time } in open {
-            let limits = growing.with_deadline(Clock::start(Some(time)).deadline());
-            let progress = Progress::default();
-            let values = self.values_of(row, |claim| solver.bound(claim, limits, &progress));
-            self.set(row, in_time(values)?.unwrap_or_default());
+        // Too few boards are left to keep the threads busy, so all threads work on each.
+        for Pending { row, time_left } in pending {
+            let limits = limits.with_deadline(Instant::now().checked_add(time_left));
+            let nodes = Counter::default();
+            let values = self.move_values(row, |test| solver.test(test, limits, &nodes));
+            self.finish(row, in_time(values)?.unwrap_or_default());
         }
         Ok(())
     }
 
-    /// Gives each open board a `slice` of its time, and returns those that need more. The threads
-    /// pause whenever the tables are due to grow.
-    fn round(
+    /// Gives each thread its own boards, until `max_nodes` are searched in all or a thread finds no
+    /// board left. The boards that are then unfinished stay `pending`.
+    fn solve_side_by_side(
         &self,
-        mut open: &[Open],
-        slice: Duration,
-        solver: &mut Solver,
-        growing: Limits,
-    ) -> Result<Vec<Open>> {
-        let seeds = open.iter().map(|board| self.batch.positions[board.row].board().in_play());
-        let (seeds, left) = (seeds.max().unwrap_or(0), Mutex::new(Vec::new()));
-        let limits = growing.with_deadline(None);
-        while !open.is_empty() {
-            let tried = AtomicUsize::new(0);
-            solver.lend(seeds.into(), growing, |shared| {
-                share_out(
-                    open.len() as u64,
-                    limits,
-                    || !shared.is_due(),
-                    |at| {
-                        let (Open { row, time }, began) = (open[at as usize], Instant::now());
-                        let limits = limits.with_deadline(began.checked_add(time.min(slice)));
-                        let values = self.values_of(row, |claim| shared.bound(claim, limits));
-                        match (in_time(values)?, time.checked_sub(began.elapsed())) {
-                            (None, Some(time)) => {
-                                left.lock()
-                                    .unwrap_or_else(PoisonError::into_inner)
-                                    .push(Open { row, time });
-                            }
-                            (values, _) => self.set(row, values.unwrap_or_default()),
-                        }
-                        tried.fetch_add(1, Relaxed);
-                        Ok(())
+        pending: &mut VecDeque<Pending>,
+        solver: &Solver,
+        max_nodes: u64,
+        limits: Limits,
+    ) {
+        let (next, nodes, unfinished) =
+            (AtomicUsize::new(0), Counter::default(), Mutex::new(vec![]));
+        let has_idle_thread = AtomicBool::new(false);
+        let must_pause =
+            || limits.check().is_err() || has_idle_thread.load(Relaxed) || nodes.get() >= max_nodes;
+        run_on_threads(limits, || {
+            while !must_pause() {
+                let Some(&Pending { row, time_left }) = pending.get(next.fetch_add(1, Relaxed))
+                else {
+                    return has_idle_thread.store(true, Relaxed);
+                };
+                let start = Instant::now();
+                let limits =
+                    Limits::cancelled_when(&must_pause).with_deadline(start.checked_add(time_left));
+                let attempt = |test| solver.attempt(test, u64::MAX, limits, &nodes).ok_or(());
+                match self.move_values(row, attempt) {
+                    Ok(values) => self.finish(row, values),
+                    Err(()) => match time_left.checked_sub(start.elapsed()) {
+                        Some(time_left) => lock(&unfinished).push(Pending { row, time_left }),
+                        None => self.finish(row, []),
                     },
-                )
-            })?;
-            open = &open[tried.into_inner()..];
-        }
-        Ok(left.into_inner().unwrap_or_else(PoisonError::into_inner))
+                }
+            }
+        });
+        pending.drain(..next.into_inner().min(pending.len()));
+        lock(&unfinished).iter().for_each(|&board| pending.push_front(board));
     }
 
-    fn values_of(
+    fn move_values<E>(
         &self,
         row: usize,
-        mut bound: impl FnMut(Claim) -> Result<i32>,
-    ) -> Result<Vec<(usize, i32)>> {
-        let (root, unseen) = (self.batch.positions[row], Progress::default());
-        let value = |pit| Ok((pit, questions::margin(root, Some(pit), &unseen, &mut bound)?));
+        mut run_test: impl FnMut(NullWindowTest) -> std::result::Result<i32, E>,
+    ) -> std::result::Result<Vec<(usize, i32)>, E> {
+        let (root, progress) = (self.batch.positions[row], Progress::default());
+        let value = |pit| Ok((pit, mtdf::margin(root, Some(pit), &progress, &mut run_test)?));
         root.legal().map(value).collect()
     }
 }

@@ -1,18 +1,15 @@
-//! The engine: exact solutions, and timed search.
+//! The engine: what a call may use, and whether the solver, the tablebase or the search answers it.
+//!
+//! - [`solve`] gives exact answers: by the solver for Kalah, and by the tablebase for Oware.
+//! - [`search`] gives the best answer that it can find in time.
+//! - [`labels`] values every move on many boards.
+//! - [`tables`] holds what the engine keeps between calls, within the budget in [`memory`].
 
-mod busy;
 mod clock;
 mod memory;
-mod progress;
-mod queue;
-mod shelf;
-
-mod exact;
-mod timed;
 
 mod tables;
 
-pub mod cluster;
 mod solve;
 
 pub mod labels;
@@ -23,94 +20,53 @@ mod signature;
 
 use std::sync::Arc;
 
-pub use clock::{Clock, MAX_DEPTH};
+pub use clock::Clock;
 use memory::Memory;
-pub use progress::{Bounds, Progress};
-pub use search::Question;
-use shelf::Shelf;
-use tables::{Seat, Tables};
+pub use search::SearchRequest;
+use tables::Tables;
 
-use crate::endgames::Endgames;
 use crate::error::Result;
 use crate::rules::Rules;
-use crate::runtime::{Limits, Lock};
+use crate::runtime::Limits;
+pub use crate::search::MAX_DEPTH;
+use crate::tablebase::{Cache, Tablebase};
 
-/// A position's value and best play.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Analysis {
-    /// The mover's final store less the other's.
-    pub value: i32,
-    /// Whether the value is proven.
-    pub exact: bool,
-    /// Best play, starting with the best move.
-    pub line: Vec<usize>,
-    /// The turns that a search looked ahead, or the length of a solved line.
-    pub depth: usize,
-    /// The positions expanded.
-    pub nodes: u64,
-}
-
-impl Analysis {
-    fn proven(value: i32, line: Vec<usize>, progress: &Progress) -> Self {
-        Self { value, exact: true, depth: line.len(), line, nodes: progress.nodes() }
-    }
-}
-
-/// Solves and searches. Threads may share it, and take turns with its tables.
+/// Solves and searches. Threads may share it.
 pub struct Engine {
     memory: Memory,
     threads: usize,
-    tablebase: Option<Arc<Endgames>>,
-    seat: Seat,
-    /// The tables' endgames again, for a search that cannot wait for the seat.
-    on_loan: Lock<Option<Shelf>>,
+    /// The user's tablebase.
+    tablebase: Option<Arc<Tablebase>>,
+    tables: Tables,
 }
 
 impl Engine {
-    /// An engine that knows nothing but a `tablebase`, if the process may use so many `bytes`. With
-    /// none given, it takes the usual amount or what fits.
+    /// An engine whose tables may take `bytes`, or else the default amount.
     pub fn new(
         bytes: Option<usize>,
         threads: usize,
-        tablebase: Option<Arc<Endgames>>,
+        tablebase: Option<Arc<Tablebase>>,
     ) -> Result<Self> {
-        let memory = bytes.map_or_else(Memory::usual, Memory::new)?;
-        let (seat, on_loan) = Default::default();
-        Ok(Self { memory, threads, tablebase, seat, on_loan })
+        let memory = bytes.map_or_else(Memory::default_size, Memory::new)?;
+        Ok(Self { memory, threads, tablebase, tables: Tables::default() })
     }
 
+    /// The most seeds that its tablebase can reach under these rules.
+    pub fn max_tablebase_seeds(&self, rules: Rules) -> Result<usize> {
+        Ok(self.new_cache(rules)?.max_seeds())
+    }
+
+    /// The caller's `limits`, with the engine's threads and the clock's deadline.
     fn limits<'a>(&self, limits: Limits<'a>, clock: Clock) -> Limits<'a> {
         limits.with_threads(self.threads).with_deadline(clock.deadline())
     }
 
-    fn tablebase_for(&self, rules: Rules) -> Option<Arc<Endgames>> {
-        self.tablebase.as_ref().filter(|given| given.rules().shares_endgames_with(rules)).cloned()
+    /// The user's tablebase, if it is for the game of these rules.
+    fn given_tablebase(&self, rules: Rules) -> Option<&Arc<Tablebase>> {
+        self.tablebase.as_ref().filter(|given| given.rules().shares_tablebase_with(rules))
     }
 
-    /// Nobody holds the loan for long. `None` if a fork left its holder behind.
-    fn with_loan<T>(&self, work: impl FnOnce(&mut Option<Shelf>) -> T) -> Option<T> {
-        self.on_loan.hold(|| Ok(())).ok()?.map(|mut held| work(&mut held.value))
-    }
-
-    /// Waits for the tables, and starts them afresh if they are for another kind of game.
-    fn with_tables<T>(
-        &self,
-        rules: Rules,
-        limits: Limits,
-        work: impl FnOnce(&mut Tables) -> Result<T>,
-    ) -> Result<T> {
-        let mut held = self.seat.take(limits)?;
-        match &mut *held.value {
-            Some(tables) if tables.shelf.serves(rules) => work(tables),
-            slot => {
-                limits.allow_long()?;
-                // The old ones go first, so that the two never take memory together.
-                *slot = None;
-                self.with_loan(|loan| *loan = None);
-                let tables = Tables::new(rules, self.memory, self.tablebase_for(rules))?;
-                self.with_loan(|loan| *loan = Some(tables.shelf.clone()));
-                work(slot.insert(tables))
-            }
-        }
+    fn new_cache(&self, rules: Rules) -> Result<Cache> {
+        Cache::new(rules, self.memory.for_tablebase(rules), self.given_tablebase(rules).cloned())
     }
 }

@@ -3,12 +3,13 @@
 //! A refactoring must leave every count as it is. A change to pruning, move ordering, a table or a
 //! network changes them; the failing test then prints the new counts, to be copied in here.
 
-use super::timed::{self, ForcedWins, Notes, Search, Style};
-use super::{Clock, Engine, Progress};
-use crate::endgames::Endgames;
-use crate::game::{Position, Side, Trail};
+use super::{Clock, Engine};
+use crate::alphabeta::Progress;
+use crate::game::{Position, RepetitionHistory, Side};
 use crate::notation::{fen, variant};
-use crate::runtime::{Limits, Stop, Tally};
+use crate::runtime::{Counter, Limits};
+use crate::search::{ForcedWins, Mode, Search, TranspositionTable};
+use crate::tablebase::Tablebase;
 
 /// The rules, a FEN or "start", and the nodes that `solve` takes.
 const SOLVER: [(&str, &str, u64); 6] = [
@@ -42,23 +43,26 @@ fn position(rules: &str, text: &str) -> Position {
 }
 
 fn solver_nodes(root: Position) -> u64 {
-    let (engine, stop) = (Engine::new(Some(64 << 20), 1, None).unwrap(), Stop::default());
-    let limits = Limits::until_stopped(&stop);
-    engine.solve(root, Clock::start(None), limits, &Progress::default()).unwrap().nodes
+    let engine = Engine::new(Some(64 << 20), 1, None).unwrap();
+    engine.solve(root, Clock::start(None), Limits::NONE, &Progress::default()).unwrap().nodes
 }
 
-fn search_nodes(root: Position, depth: u16, style: Style) -> u64 {
-    let (stop, progress) = (Stop::default(), Progress::default());
-    let limits = Limits::until_stopped(&stop);
-    let endgames = Endgames::up_to(root.rules(), TABLEBASE_SEEDS).unwrap();
-    endgames.grow_to(TABLEBASE_SEEDS, limits, &Tally::default()).unwrap();
-    let (trail, notes, endgames) =
-        (&Trail::new(root), &Notes::new(1 << 20).unwrap(), Some(&endgames));
-    let wins = ForcedWins::find(root, trail, endgames, depth);
-    let search =
-        Search { root, trail, moves: &[None], style, wins, most_nodes: u64::MAX, notes, endgames };
-    timed::deepen(&search, depth, limits, &progress).unwrap();
-    progress.nodes()
+fn search_nodes(root: Position, max_depth: u16, mode: Mode) -> u64 {
+    let tablebase = Tablebase::up_to(root.rules(), TABLEBASE_SEEDS).unwrap();
+    tablebase.grow_to(TABLEBASE_SEEDS, Limits::NONE, &Counter::default()).unwrap();
+    let (history, tablebase) = (&RepetitionHistory::new(root), Some(&tablebase));
+    let search = Search {
+        root,
+        history,
+        root_moves: &[None],
+        mode,
+        max_depth,
+        max_nodes: u64::MAX,
+        forced_wins: ForcedWins::find(root, history, tablebase, max_depth),
+        table: &TranspositionTable::new(1 << 20).unwrap(),
+        tablebase,
+    };
+    search.run(Limits::NONE, &Counter::default()).unwrap()[0].nodes
 }
 
 #[test]
@@ -70,8 +74,8 @@ fn the_solver_keeps_its_node_counts() {
 #[test]
 fn the_search_keeps_its_node_counts() {
     let found = SEARCH.map(|(rules, text, depth, _)| {
-        [Style::Full, Style::Selective]
-            .map(|style| search_nodes(position(rules, text), depth, style))
+        [Mode::FullWidth, Mode::Selective]
+            .map(|mode| search_nodes(position(rules, text), depth, mode))
     });
     assert_eq!(found, SEARCH.map(|(.., nodes)| nodes));
 }

@@ -1,66 +1,16 @@
-//! The engine's exact answers: Kalah by proofs, and Oware from its endgames.
+//! The engine's exact answers: by the solver for Kalah, and by the tablebase for Oware.
 
-use std::fmt::Display;
-
-use super::exact::{Solver, questions};
 use super::memory::Memory;
-use super::shelf::Shelf;
-use super::{Analysis, Bounds, Clock, Engine, Progress};
-use crate::endgames::{Endgames, MAX_IN_PLAY};
-use crate::error::{Error, Halt, Result, refuse};
-use crate::game::{Position, Trail};
-use crate::rules::{Moves, Rules};
-use crate::runtime::{Limits, usable_memory};
-
-/// What can value the positions of one call exactly.
-enum Oracle<'a> {
-    Proofs(&'a mut Solver),
-    /// They know the root.
-    Endgames(&'a Endgames),
-}
-
-impl Oracle<'_> {
-    /// The mover's final margin, after the move `pit` if one is given.
-    fn margin(
-        &mut self,
-        root: Position,
-        pit: Option<usize>,
-        limits: Limits,
-        progress: &Progress,
-    ) -> Result<i32> {
-        match self {
-            Self::Proofs(solver) => questions::margin(root, pit, progress, |claim| {
-                solver.bound(claim, limits, progress)
-            }),
-            Self::Endgames(endgames) => {
-                let after = pit.map(|pit| endgames.margin_after(root, pit));
-                let margin = after.unwrap_or_else(|| endgames.margin(root.board()));
-                progress.report(Bounds { pit, lower: margin, upper: margin });
-                Ok(margin)
-            }
-        }
-    }
-
-    /// The same, with perfect play to the end of a new game.
-    fn analysis(
-        &mut self,
-        root: Position,
-        pit: Option<usize>,
-        limits: Limits,
-        progress: &Progress,
-    ) -> Result<Analysis> {
-        let value = self.margin(root, pit, limits, progress)?;
-        let next = pit.map_or(root, |pit| root.advance_unchecked(pit).position);
-        let rest = match self {
-            Self::Proofs(solver) => {
-                let margin = if next.turn() == root.turn() { value } else { -value };
-                questions::line(next, margin, |claim| solver.bound(claim, limits, progress))?
-            }
-            Self::Endgames(endgames) => endgames.line(next, Trail::new(next)),
-        };
-        Ok(Analysis::proven(value, pit.into_iter().chain(rest).collect(), progress))
-    }
-}
+use super::tables::Oracle;
+use super::{Clock, Engine};
+use crate::alphabeta::{Analysis, Bounds, Progress, ValueBounds};
+use crate::error::{Error, Halt, Result, Unsolvable, refuse};
+use crate::game::{Position, RepetitionHistory};
+use crate::rules::Rules;
+use crate::runtime::{Counter, Limits, usable_memory};
+use crate::solver::cluster::TaskResult;
+use crate::solver::{NullWindowTest, mtdf};
+use crate::tablebase::{Cache, MAX_IN_PLAY};
 
 impl Engine {
     /// The exact value of a position, and perfect play to the end.
@@ -72,10 +22,8 @@ impl Engine {
         progress: &Progress,
     ) -> Result<Analysis> {
         let limits = self.limits(limits, clock);
-        let solved = self.with_oracle(position, limits, progress, |mut oracle| {
-            oracle.analysis(position, None, limits, progress)
-        });
-        solved.map_err(|error| explain(error, clock, progress.bounds().as_slice()))
+        self.with_solution(position, limits, progress, |solution| solution.analysis(None))
+            .map_err(|error| explain_timeout(error, clock, progress.bounds().as_slice()))
     }
 
     /// The exact value of each legal move.
@@ -87,9 +35,9 @@ impl Engine {
         progress: &Progress,
     ) -> Result<Vec<(usize, i32)>> {
         let (limits, mut proven) = (self.limits(limits, clock), Vec::new());
-        let values = self.with_oracle(position, limits, progress, |mut oracle| {
+        let values = self.with_solution(position, limits, progress, |solution| {
             let value = |pit| {
-                let value = oracle.margin(position, Some(pit), limits, progress);
+                let value = solution.margin(Some(pit));
                 proven.extend(progress.bounds());
                 Ok((pit, value?))
             };
@@ -98,92 +46,125 @@ impl Engine {
         if proven.is_empty() {
             proven.extend(progress.bounds());
         }
-        values.map_err(|error| explain(error, clock, &proven))
+        values.map_err(|error| explain_timeout(error, clock, &proven))
     }
 
-    /// An exact analysis of each of these first `moves`; `None` stands for the best one.
-    pub(super) fn solve_each(
+    /// Runs one task of a cluster: a test that gives up after about `max_nodes`.
+    pub fn run_task(
         &self,
-        position: Position,
-        moves: &[Option<usize>],
+        rules: Rules,
+        test: NullWindowTest,
+        max_nodes: u64,
         limits: Limits,
-        progress: &Progress,
-    ) -> Result<Vec<Analysis>> {
-        self.with_oracle(position, limits, progress, |mut oracle| {
-            moves.iter().map(|&pit| oracle.analysis(position, pit, limits, progress)).collect()
-        })
+    ) -> Result<TaskResult> {
+        let (limits, nodes) = (limits.with_threads(self.threads), Counter::default());
+        let bound = self.with_oracle(rules, limits, |oracle| match oracle {
+            Oracle::Kalah(solver) => solver.test_within(test, max_nodes, limits, &nodes),
+            Oracle::Oware(_) => refuse!("only Kalah is solved by proofs"),
+        })?;
+        let unknown = Bounds::up_to(test.board.in_play().into());
+        let share = match bound {
+            Some(lower) if lower >= test.threshold => Bounds { lower, ..unknown },
+            Some(upper) => Bounds { upper, ..unknown },
+            None => unknown,
+        };
+        Ok(TaskResult { test, share, nodes: nodes.get() })
     }
 
-    fn with_oracle<T>(
+    /// Prepares to solve `root`, which for Oware means growing the tablebase to reach it.
+    pub(super) fn with_solution<T>(
         &self,
-        position: Position,
+        root: Position,
         limits: Limits,
         progress: &Progress,
-        work: impl FnOnce(Oracle) -> Result<T>,
+        work: impl FnOnce(&mut Solution) -> Result<T>,
     ) -> Result<T> {
-        let (rules, board) = (position.rules(), position.board());
-        check_exact(rules, "use search()")?;
-        self.with_tables(rules, limits, |tables| match rules.moves() {
-            Moves::Kalah(kalah) => work(Oracle::Proofs(tables.solver(kalah)?)),
-            Moves::Oware(_) => {
-                let (lead, seeds) = (board.lead(), board.in_play());
-                check_reach(&tables.shelf, "position", seeds.into(), "use search()", limits)?;
-                let (lower, upper) = (lead - i32::from(seeds), lead + i32::from(seeds));
-                progress.report(Bounds { pit: None, lower, upper });
-                tables.shelf.grow_to(seeds.into(), limits, progress.tally())?;
-                work(Oracle::Endgames(tables.shelf.best()))
+        check_rules(root.rules())?;
+        self.with_oracle(root.rules(), limits, |oracle| {
+            if let Oracle::Oware(cache) = oracle {
+                let (lead, seeds) = (root.board().lead(), root.board().in_play());
+                check_seeds(cache, None, seeds.into())?;
+                progress.report(None, Bounds::between(lead - seeds as i32, lead + seeds as i32));
+                cache.grow_to(seeds.into(), limits, &progress.nodes)?;
             }
+            work(&mut Solution { root, oracle, limits, progress })
         })
     }
 }
 
-/// Refuses rules that cannot be solved, and names a `remedy`.
-pub(super) fn check_exact(rules: Rules, remedy: &str) -> Result<()> {
-    if !rules.has_exact_endgames() {
-        refuse!(
-            "Oware can be solved exactly only with cycle='split' and end_at_majority=False; \
-             for {rules}, {remedy}"
-        );
-    }
-    Ok(())
+/// Gives the exact values of one position and its moves.
+pub(super) struct Solution<'a> {
+    root: Position,
+    oracle: Oracle<'a>,
+    limits: Limits<'a>,
+    progress: &'a Progress,
 }
 
-/// Refuses a `subject` of more `seeds` than the endgames can hold, and says what would work besides
-/// a `remedy`.
-pub(super) fn check_reach(
-    shelf: &Shelf,
-    subject: impl Display,
-    seeds: usize,
-    remedy: &str,
-    limits: Limits,
-) -> Result<()> {
-    let most = shelf.most_seeds();
-    if seeds <= most {
+impl Solution<'_> {
+    /// The mover's final margin, after the move `pit` if one is given.
+    fn margin(&mut self, pit: Option<usize>) -> Result<i32> {
+        let Self { root, limits, progress, .. } = *self;
+        match &mut self.oracle {
+            Oracle::Kalah(solver) => {
+                mtdf::margin(root, pit, progress, |test| solver.test(test, limits, &progress.nodes))
+            }
+            Oracle::Oware(cache) => {
+                let margin = match pit {
+                    Some(pit) => cache.tablebase().margin_after(root, pit),
+                    None => cache.tablebase().margin(root.board()),
+                };
+                progress.report(pit, Bounds { lower: margin, upper: margin });
+                Ok(margin)
+            }
+        }
+    }
+
+    /// That margin, with perfect play to the end. For Oware, no earlier position counts as repeated.
+    pub fn analysis(&mut self, pit: Option<usize>) -> Result<Analysis> {
+        let Self { root, limits, progress, .. } = *self;
+        let value = self.margin(pit)?;
+        let next = pit.map_or(root, |pit| root.advance_unchecked(pit).position);
+        let rest = match &mut self.oracle {
+            Oracle::Kalah(solver) => {
+                let margin = if next.turn() == root.turn() { value } else { -value };
+                mtdf::line(next, margin, |test| solver.test(test, limits, &progress.nodes))?
+            }
+            Oracle::Oware(cache) => cache.tablebase().line(next, RepetitionHistory::new(next)),
+        };
+        Ok(Analysis::proven(value, pit.into_iter().chain(rest).collect(), progress.nodes.get()))
+    }
+}
+
+/// Refuses rules that cannot be solved.
+pub(super) fn check_rules(rules: Rules) -> Result<()> {
+    if rules.has_exact_tablebase() {
         return Ok(());
     }
-    limits.allow_long()?;
-    let (mut remedy, endgames) = (remedy.to_owned(), shelf.best());
-    if seeds <= MAX_IN_PLAY
-        && let bytes = endgames.bytes_to_build(seeds)
-        && bytes <= usable_memory()
-    {
-        let megabytes = Memory::megabytes_for_endgames(endgames.rules(), bytes);
-        remedy += &format!(", or memory_mb={megabytes}, or a Tablebase of {seeds} seeds");
-    }
-    refuse!(
-        "{subject} has {seeds} seeds in play, and this engine solves Oware with up to {most}: {remedy}"
-    )
+    Err(Error::Unsolvable(Unsolvable::Rules(rules.to_string())))
 }
 
-/// Words the end of the time, with what was `proven` by then. Any other error stays as it is.
-fn explain(error: Error, clock: Clock, proven: &[Bounds]) -> Error {
+/// Refuses a position of Oware with more `seeds` in play than the tablebase can grow to.
+pub(super) fn check_seeds(cache: &Cache, row: Option<usize>, seeds: usize) -> Result<()> {
+    let (max_seeds, tablebase) = (cache.max_seeds(), cache.tablebase());
+    if seeds <= max_seeds {
+        return Ok(());
+    }
+    let memory_mb = (seeds <= MAX_IN_PLAY)
+        .then(|| tablebase.bytes_to_build(seeds))
+        .filter(|&bytes| bytes <= usable_memory())
+        .map(|bytes| Memory::megabytes_for_tablebase(tablebase.rules(), bytes));
+    Err(Error::Unsolvable(Unsolvable::TooManySeeds { row, seeds, max_seeds, memory_mb }))
+}
+
+/// Adds what was `proven` to the error for the end of the time. Any other error stays as it is.
+fn explain_timeout(error: Error, clock: Clock, proven: &[ValueBounds]) -> Error {
     let (Error::Halted(Halt::TimeUp), Some(time)) = (&error, clock.allowed) else { return error };
     let known = match proven {
         [] => "another thread was using the engine".to_owned(),
-        [whole @ Bounds { pit: None, lower, upper }] if lower == upper => {
-            format!("{whole}, but its line is not yet proven")
+        [value @ ValueBounds { pit: None, bounds }] if bounds.lower == bounds.upper => {
+            format!("{value}, but its line is not yet proven")
         }
-        _ => proven.iter().map(Bounds::to_string).collect::<Vec<_>>().join("; "),
+        _ => proven.iter().map(ValueBounds::to_string).collect::<Vec<_>>().join("; "),
     };
     Error::Timeout(format!("no exact answer within seconds={}: {known}", time.as_secs_f64()))
 }

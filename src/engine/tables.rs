@@ -1,74 +1,100 @@
-//! What an engine keeps between calls, for the last kind of game that it was asked about.
+//! What an engine keeps between calls. A call for another kind of game starts the tables afresh.
 
-use std::sync::Arc;
-use std::time::Duration;
+use std::sync::{Arc, Mutex};
 
 use once_cell::race::OnceBox;
 
-use super::exact::Solver;
-use super::memory::Memory;
-use super::shelf::Shelf;
-use super::timed::Notes;
-use crate::endgames::Endgames;
+use super::Engine;
 use crate::error::Result;
-use crate::rules::Rules;
-use crate::rules::kalah::Kalah;
-use crate::runtime::{Held, Limits, Lock};
+use crate::rules::{MoveGen, Rules};
+use crate::runtime::{ForkCheck, Limits, lock, lock_within};
+use crate::search::TranspositionTable;
+use crate::solver::Solver;
+use crate::tablebase::Cache;
 
+#[derive(Default)]
 pub struct Tables {
-    pub shelf: Shelf,
-    /// The most seeds in play that a search has begun with. Play grows the endgames no further.
-    pub goal: usize,
-    memory: Memory,
-    solver: Option<Solver>,
-    /// Their scores hold under these very rules.
-    notes: Option<(Rules, Arc<Notes>)>,
+    /// This lock is held for a whole solve. Only its holder may grow or replace the tablebase cache,
+    /// so Oware takes it too, although it has no solver.
+    solver: Mutex<Option<Solver>>,
+    /// This lock is held only while the `Arc` is cloned or replaced, so a search never has to wait.
+    cache: Mutex<Option<Arc<Cache>>>,
+    /// The search's transposition table, and the rules under which its scores hold.
+    search_table: Mutex<Option<(Rules, Arc<TranspositionTable>)>>,
+    fork_check: ForkCheck,
+    /// The tables to use instead if the fork check fails.
+    spare: OnceBox<Tables>,
+}
+
+/// What gives a game's exact values.
+pub enum Oracle<'a> {
+    Kalah(&'a mut Solver),
+    Oware(&'a Cache),
 }
 
 impl Tables {
-    pub fn new(rules: Rules, memory: Memory, tablebase: Option<Arc<Endgames>>) -> Result<Self> {
-        let shelf = Shelf::new(rules, memory.for_endgames(rules), tablebase)?;
-        Ok(Self { shelf, goal: 0, memory, solver: None, notes: None })
+    /// Runs `work` on tables whose locks are safe to wait for.
+    fn enter<T>(&self, work: impl FnOnce(&Self) -> T) -> T {
+        match self.fork_check.enter() {
+            Some(_entered) => work(self),
+            None => self.spare.get_or_init(Box::default).enter(work),
+        }
     }
 
-    pub fn solver(&mut self, kalah: Kalah) -> Result<&mut Solver> {
-        Ok(match &mut self.solver {
-            Some(solver) => solver,
-            none => none.insert(Solver::new(
-                kalah,
-                self.shelf.clone(),
-                self.memory.for_transpositions(),
-            )?),
+    fn cache_for(&self, rules: Rules) -> Option<Arc<Cache>> {
+        lock(&self.cache).clone().filter(|cache| cache.serves(rules))
+    }
+
+    /// The tablebase cache, to read from, if there is one for the game of these rules.
+    pub fn cache(&self, rules: Rules) -> Option<Arc<Cache>> {
+        self.enter(|tables| tables.cache_for(rules))
+    }
+
+    /// The table of earlier searches under these rules, or a new one if that is far below `bytes`.
+    pub fn search_table(&self, rules: Rules, bytes: usize) -> Result<Arc<TranspositionTable>> {
+        self.enter(|tables| {
+            let mut kept = lock(&tables.search_table);
+            // An old table is dropped first, so that the two never take memory together.
+            let table =
+                match kept.take().filter(|(of, old)| *of == rules && 2 * old.bytes() > bytes) {
+                    Some((_, table)) => table,
+                    None => Arc::new(TranspositionTable::new(bytes)?),
+                };
+            *kept = Some((rules, Arc::clone(&table)));
+            Ok(table)
         })
     }
-
-    /// The notes of earlier moves, unless they are too few for a search of this `time`.
-    pub fn notes(&mut self, rules: Rules, time: Duration, limits: Limits) -> Result<Arc<Notes>> {
-        let bytes = Notes::bytes_for_play(time).min(self.memory.for_notes());
-        if let Some((_, notes)) =
-            self.notes.as_ref().filter(|(of, notes)| *of == rules && 2 * notes.bytes() > bytes)
-        {
-            return Ok(Arc::clone(notes));
-        }
-        limits.allow_long()?;
-        self.notes = None;
-        Ok(Arc::clone(&self.notes.insert((rules, Arc::new(Notes::new(bytes)?))).1))
-    }
 }
 
-/// Where threads take turns with the tables.
-#[derive(Default)]
-pub struct Seat {
-    tables: Lock<Option<Tables>>,
-    /// What a forked child uses instead, if the tables were in use at the fork.
-    spare: OnceBox<Seat>,
-}
-
-impl Seat {
-    pub fn take(&self, limits: Limits) -> Result<Held<'_, Option<Tables>>> {
-        match self.tables.hold(|| limits.check().and(limits.allow_long()))? {
-            Some(held) => Ok(held),
-            None => self.spare.get_or_init(Box::default).take(limits),
-        }
+impl Engine {
+    /// Waits for the solver's lock within the `limits`, and runs `work` while it holds that lock.
+    pub(super) fn with_oracle<T>(
+        &self,
+        rules: Rules,
+        limits: Limits,
+        work: impl FnOnce(Oracle) -> Result<T>,
+    ) -> Result<T> {
+        self.tables.enter(|tables| {
+            let mut solver = lock_within(&tables.solver, limits)?;
+            let cache = match tables.cache_for(rules) {
+                Some(cache) => cache,
+                None => {
+                    // The old tables are dropped first, so that the two never take memory together.
+                    *solver = None;
+                    let old_cache = lock(&tables.cache).take();
+                    drop(old_cache);
+                    let cache = Arc::new(self.new_cache(rules)?);
+                    *lock(&tables.cache) = Some(Arc::clone(&cache));
+                    cache
+                }
+            };
+            work(match (rules.move_gen(), &mut *solver) {
+                (MoveGen::Oware(_), _) => Oracle::Oware(&cache),
+                (MoveGen::Kalah(_), Some(solver)) => Oracle::Kalah(solver),
+                (MoveGen::Kalah(kalah), none) => {
+                    Oracle::Kalah(none.insert(Solver::new(kalah, cache, self.memory.for_solver())?))
+                }
+            })
+        })
     }
 }

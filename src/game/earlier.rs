@@ -10,21 +10,21 @@ use super::Position;
 
 /// The first positions of a line of play, with any that came before that line.
 #[derive(Clone, Debug)]
-pub struct Earlier {
+pub struct EarlierPositions {
     line: Arc<Line>,
     len: usize,
 }
 
 #[derive(Debug)]
 struct Line {
-    before: Option<Earlier>,
+    before: Option<EarlierPositions>,
     positions: Vec<Position>,
     /// Where each position stands in `positions`, in order.
     places: HashMap<Position, Vec<usize>>,
     hash: u64,
 }
 
-impl Earlier {
+impl EarlierPositions {
     /// These `positions`, which follow any `before` them.
     pub fn new(before: Option<Self>, positions: Vec<Position>) -> Self {
         let (mut places, mut hash) =

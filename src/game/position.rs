@@ -6,7 +6,7 @@ use super::Side;
 use crate::board::{Board, MAX_SEEDS, Pits, Row};
 use crate::error::{Error, Halt, Result, refuse};
 use crate::rules::{Objection, Ply, Reason, Rules, swept};
-use crate::runtime::Limits;
+use crate::runtime::{Limits, with_stack};
 
 /// Rules, seeds and the side to move. A finished position is always swept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -175,22 +175,19 @@ impl Position {
 
     /// Counts the sequences of exactly `depth` sowings.
     pub fn perft(self, depth: u32, limits: Limits) -> Result<u64> {
-        // The last sowing is only counted. One pit still needs a level of recursion for each.
-        let branches = self.rules.pits().max(2) as u64;
-        limits.allow_steps(branches.saturating_pow(depth.saturating_sub(1)))?;
         Ok(if depth == 0 { 1 } else { self.sequences(depth, &limits)? })
     }
 
-    /// [`Self::perft`] at a depth of 1 or more.
+    /// [`Self::perft`] at a depth of 1 or more. The last sowing is counted without being played.
     fn sequences(self, depth: u32, limits: &Limits) -> std::result::Result<u64, Halt> {
         let after = |pit| self.advance_unchecked(pit).position;
+        let deeper = || self.legal().map(|pit| after(pit).sequences(depth - 1, limits)).sum();
         match depth {
             1 => Ok(self.legal().len() as u64),
             2 => Ok(self.legal().map(|pit| after(pit).legal().len() as u64).sum()),
-            _ => {
-                limits.allow_steps(0)?;
-                self.legal().map(|pit| after(pit).sequences(depth - 1, limits)).sum()
-            }
+            // These subtrees are too small to be worth a check.
+            3..=5 => deeper(),
+            _ => limits.check().and_then(|()| with_stack(deeper)),
         }
     }
 }

@@ -4,10 +4,10 @@ use std::arch::x86_64::*;
 
 use bytemuck::{cast, cast_slice, pod_read_unaligned};
 
-use super::{HIDDEN, Inputs, MOST, MOST_HIDDEN, Network, ONE, weights_of};
+use super::{HIDDEN, Inputs, MAX_HIDDEN, MAX_WEIGHT, Network, ONE, weights_of};
 
 /// The vectors in the widest row.
-const MOST_VECTORS: usize = 8;
+const MAX_VECTORS: usize = 8;
 
 /// `None` on a processor without AVX2.
 #[inline]
@@ -28,14 +28,15 @@ fn vectorised<const WIDTH: usize, const ROWS: usize, const N: usize, const OUTPU
     let Inputs { rows, head } = inputs();
     let vector = |row: usize, at: usize| cast(network.0[row].as_chunks::<16>().0[at]);
     let zero = _mm256_setzero_si256();
-    let first = &mut [zero; MOST_VECTORS][..WIDTH / 16];
+    let first = &mut [zero; MAX_VECTORS][..WIDTH / 16];
     for row in rows {
         for (at, units) in first.iter_mut().enumerate() {
             *units = _mm256_add_epi16(*units, vector(row, at));
         }
     }
     for units in &mut *first {
-        *units = _mm256_min_epi16(_mm256_max_epi16(*units, zero), _mm256_set1_epi16(MOST as i16));
+        *units =
+            _mm256_min_epi16(_mm256_max_epi16(*units, zero), _mm256_set1_epi16(MAX_WEIGHT as i16));
     }
 
     let last = &network.0[head + HIDDEN];
@@ -51,7 +52,7 @@ fn vectorised<const WIDTH: usize, const ROWS: usize, const N: usize, const OUTPU
         }
         let sums = _mm256_srai_epi32::<{ ONE.ilog2() as i32 }>(totals(products));
         let hidden = _mm256_max_epi32(_mm256_add_epi32(sums, widened(unit)), zero);
-        let hidden = _mm256_min_epi32(hidden, _mm256_set1_epi32(MOST_HIDDEN));
+        let hidden = _mm256_min_epi32(hidden, _mm256_set1_epi32(MAX_HIDDEN));
         for (output, terms) in terms.iter_mut().enumerate() {
             let weights = widened(weights_of(output) + unit);
             *terms = _mm256_add_epi32(*terms, _mm256_mullo_epi32(hidden, weights));

@@ -24,29 +24,30 @@ pub static EMPTY: CostNetwork = Network::from_bytes(include_bytes!("proofs-empty
 
 /// That the mover gets at least `need` of the seeds in play.
 #[derive(Clone, Copy)]
-pub struct Query {
+pub struct Features {
     /// An unfinished position, beyond the endgames.
     pub board: Board,
     /// From 1 to the seeds in play.
-    pub need: i32,
+    pub threshold: i32,
     /// The most seeds in the endgames.
-    pub known: i32,
+    pub tablebase_seeds: i32,
 }
 
-impl Query {
+impl Features {
     /// The rows that it chooses.
     #[inline(always)]
     pub fn inputs(self) -> Inputs<INPUTS> {
         let seeds = i32::from(self.board.in_play());
-        let (spare, beyond) = ((seeds - self.need) as usize, (seeds - self.known - 1) as usize);
-        let more = [self.need as usize, spare, beyond];
+        let (spare, beyond) =
+            ((seeds - self.threshold) as usize, (seeds - self.tablebase_seeds - 1) as usize);
+        let more = [self.threshold as usize, spare, beyond];
         Inputs::new(self.board, &more, AMOUNTS, beyond / SEEDS_PER_HEAD)
     }
 }
 
-/// What to expect of a [`Query`]. Both are logarithms to base 2, in [`super::UNIT`]s.
+/// What to expect of a [`Features`]. Both are logarithms to base 2, in [`super::UNIT`]s.
 #[derive(Clone, Copy)]
-pub struct Forecast {
+pub struct Prediction {
     /// The nodes that it takes to prove or refute, if no position recurs.
     pub cost: i32,
     /// The odds that it holds.
@@ -66,8 +67,8 @@ impl CostNetwork {
 
     /// Its forecast for a claim.
     #[inline]
-    pub fn forecast(&self, claim: Query) -> Forecast {
+    pub fn predict(&self, claim: Features) -> Prediction {
         let [cost, odds] = self.guesses(move || claim.inputs());
-        Forecast { cost, odds }
+        Prediction { cost, odds }
     }
 }

@@ -26,9 +26,9 @@ pub const HIDDEN: usize = 16;
 /// The integer that stands for a weight or an activation of 1.
 pub const ONE: i32 = 512;
 /// The largest weight, and the largest activation of the first layer.
-pub const MOST: i32 = 4 * ONE;
+pub const MAX_WEIGHT: i32 = 4 * ONE;
 /// The largest activation of a head.
-pub const MOST_HIDDEN: i32 = 16 * ONE;
+pub const MAX_HIDDEN: i32 = 16 * ONE;
 /// A guess is this many times its output.
 pub const SCALE: i32 = 4;
 /// Guesses count in this many parts of a seed, or of a doubling.
@@ -59,7 +59,7 @@ impl<const N: usize> Inputs<N> {
     /// The rows for a board, from its mover's side, and for `more` inputs with `size` rows each.
     #[inline(always)]
     fn new(board: Board, more: &[usize], size: usize, head: usize) -> Self {
-        const { assert!(N as i32 * MOST <= i16::MAX as i32) };
+        const { assert!(N as i32 * MAX_WEIGHT <= i16::MAX as i32) };
         let mut rows = [0; N];
         for (side, row) in [board.own, board.other].into_iter().enumerate() {
             for (pit, count) in row.first_pits::<PITS>().into_iter().enumerate() {
@@ -74,7 +74,7 @@ impl<const N: usize> Inputs<N> {
     }
 }
 
-/// A set of weights, each from `-MOST` to [`MOST`]. `WIDTH` is 64 or 128.
+/// A set of weights, each from `-MAX_WEIGHT` to [`MAX_WEIGHT`]. `WIDTH` is 64 or 128.
 #[repr(align(64))]
 pub struct Network<const WIDTH: usize, const ROWS: usize>(pub [[i16; WIDTH]; ROWS]);
 
@@ -113,11 +113,11 @@ impl<const WIDTH: usize, const ROWS: usize> Network<WIDTH, ROWS> {
         for row in rows {
             first.iter_mut().zip(&self.0[row]).for_each(|(unit, weight)| *unit += weight);
         }
-        first.iter_mut().for_each(|unit| *unit = (*unit).clamp(0, MOST as i16));
+        first.iter_mut().for_each(|unit| *unit = (*unit).clamp(0, MAX_WEIGHT as i16));
         let last = &self.0[head + HIDDEN];
         let hidden: [i32; HIDDEN] = std::array::from_fn(|unit| {
             let sum = dot(&self.0[head + unit], &first) >> ONE.ilog2();
-            (sum + i32::from(last[unit])).clamp(0, MOST_HIDDEN)
+            (sum + i32::from(last[unit])).clamp(0, MAX_HIDDEN)
         });
         std::array::from_fn(|output| {
             let terms = hidden.iter().chain(&[ONE]).zip(&last[weights_of(output)..]);
@@ -156,9 +156,16 @@ mod tests {
         trained: [&Network<WIDTH, ROWS>; 2],
         inputs: fn(Board) -> Inputs<N>,
     ) {
-        let largest = [MOST, -MOST].map(|weight| Box::new(Network([[weight as i16; WIDTH]; ROWS])));
+        let largest = [MAX_WEIGHT, -MAX_WEIGHT]
+            .map(|weight| Box::new(Network([[weight as i16; WIDTH]; ROWS])));
         for network in trained.into_iter().chain(largest.iter().map(Box::as_ref)) {
-            assert!(network.0.as_flattened().iter().all(|&weight| i32::from(weight).abs() <= MOST));
+            assert!(
+                network
+                    .0
+                    .as_flattened()
+                    .iter()
+                    .all(|&weight| i32::from(weight).abs() <= MAX_WEIGHT)
+            );
             for board in boards() {
                 let portable = network.outputs::<N, OUTPUTS>(|| inputs(board));
                 assert_eq!(
@@ -174,7 +181,7 @@ mod tests {
         compare::<_, _, _, 1>([&value::OWARE, &value::KALAH], value::inputs);
         compare::<_, _, _, 2>([&cost::STANDARD, &cost::EMPTY], |board| {
             let seeds = i32::from(board.in_play());
-            cost::Query { board, need: seeds / 3, known: seeds / 2 }.inputs()
+            cost::Features { board, threshold: seeds / 3, tablebase_seeds: seeds / 2 }.inputs()
         });
     }
 }

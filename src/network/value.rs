@@ -29,7 +29,7 @@ pub fn inputs(board: Board) -> Inputs<INPUTS> {
 impl ValueNetwork {
     /// The mover's likely gain on its opponent from here on, in [`super::UNIT`]s.
     #[inline]
-    pub fn guess(&self, board: Board) -> i32 {
+    pub fn evaluate(&self, board: Board) -> i32 {
         let [gain] = self.guesses(move || inputs(board));
         gain
     }

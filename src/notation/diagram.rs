@@ -1,26 +1,35 @@
 //! A board as plain text, with South at the bottom.
 
+use super::ogn::letter;
 use super::result::Standing;
 use crate::game::{Position, Side};
 use crate::rules::Reason;
 
-/// Both rows with their pit numbers, the reason for any `ending`, and the [`status`].
+/// The [`board`] with plain pit numbers, and the [`status`] below it.
 pub fn write(position: Position, ending: Option<Reason>, standing: Standing) -> String {
+    board(position, ending, false) + "\n" + &status(position, standing)
+}
+
+/// Both rows, and the reason for any `ending`. Each pit has its number, and may be `lettered` too.
+pub fn board(position: Position, ending: Option<Reason>, lettered: bool) -> String {
     let pits = position.rules().pits();
-    let line = |label: &str, left: &str, cells: Vec<usize>, right: &str| {
+    let line = |label: &str, left: &str, cells: Vec<String>, right: &str| {
         let cells = cells.iter().map(|cell| format!("{cell:>4}")).collect::<String>();
         format!("{label:<5} {left:>5}{cells}  {right}").trim_end().to_owned()
     };
     let store = |side| format!("[{}]", position.row(side).store());
-    let seeds = |side| (0..pits).map(move |pit| usize::from(position.row(side).get(pit)));
+    let seeds = |side| (0..pits).map(move |pit| position.row(side).get(pit).to_string());
+    let labels = |side| {
+        let label = move |pit| format!("{}{pit}", if lettered { letter(side, pit) } else { ' ' });
+        (0..pits).map(label)
+    };
     let mut lines = vec![
-        line("pit", "", (0..pits).rev().collect(), ""),
+        line("pit", "", labels(Side::North).rev().collect(), ""),
         line("North", &store(Side::North), seeds(Side::North).rev().collect(), ""),
         line("South", "", seeds(Side::South).collect(), &store(Side::South)),
-        line("pit", "", (0..pits).collect(), ""),
+        line("pit", "", labels(Side::South).collect(), ""),
     ];
     lines.extend(ending.map(|reason| format!("The game is over: {}", why(reason))));
-    lines.push(status(position, standing));
     lines.join("\n")
 }
 

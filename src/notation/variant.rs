@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::error::{Result, excerpt, refuse};
 use crate::rules::oware::{self, MAX_REPEATS};
-use crate::rules::{Choice, Rules, Setting, USUAL_PITS, USUAL_SEEDS, Value, Variant, kalah};
+use crate::rules::{Choice, DEFAULT_PITS, DEFAULT_SEEDS, Rules, Setting, Value, Variant, kalah};
 
 /// The tag's value for these rules.
 pub fn write(rules: Rules) -> String {
@@ -12,15 +12,17 @@ pub fn write(rules: Rules) -> String {
         Variant::Kalah(_) => "Kalah",
         Variant::Oware(_) => "Oware Abapa",
     };
-    let size = [("pits", rules.pits() as u8, USUAL_PITS), ("seeds", rules.seeds(), USUAL_SEEDS)]
-        .into_iter()
-        .filter(|&(_, number, usual)| u64::from(number) != usual)
-        .map(|(name, number, _)| Setting { name, value: Value::Number(number) });
-    let words = size.chain(rules.unusual_options()).map(|Setting { name, value }| match value {
-        Value::Flag(flag) => format!(" {name}={flag}"),
-        Value::Number(number) => format!(" {name}={number}"),
-        Value::Word(word) => format!(" {name}={word}"),
-    });
+    let size =
+        [("pits", rules.pits() as u8, DEFAULT_PITS), ("seeds", rules.seeds(), DEFAULT_SEEDS)]
+            .into_iter()
+            .filter(|&(_, number, usual)| u64::from(number) != usual)
+            .map(|(name, number, _)| Setting { name, value: Value::Number(number) });
+    let words =
+        size.chain(rules.non_default_options()).map(|Setting { name, value }| match value {
+            Value::Flag(flag) => format!(" {name}={flag}"),
+            Value::Number(number) => format!(" {name}={number}"),
+            Value::Word(word) => format!(" {name}={word}"),
+        });
     name.to_owned() + &words.collect::<String>()
 }
 
@@ -49,7 +51,7 @@ pub fn read(value: &str, given: Option<Rules>) -> Result<Rules> {
             )
         }
     };
-    let (mut pits, mut seeds, mut seen) = (USUAL_PITS, USUAL_SEEDS, HashMap::new());
+    let (mut pits, mut seeds, mut seen) = (DEFAULT_PITS, DEFAULT_SEEDS, HashMap::new());
     for setting in settings {
         let (key, text) = setting.split_once('=').unwrap_or_default();
         match (key, &mut variant) {

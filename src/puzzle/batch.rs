@@ -1,11 +1,12 @@
 //! Many turns of the puzzle, in rows of seven unsigned counts.
 //!
-//! A board of small counts is played by adding its [`Gains`]; any other by [`Turn::play`], from
-//! which the gains come too.
+//! A board of small counts is played by adding a row of the table [`GAINS`], which is several times as
+//! fast. Any other board goes through [`Turn::play`], which also fills that table.
 
 use std::array::from_fn;
 use std::sync::LazyLock;
 
+use crate::error::Error;
 use crate::puzzle::{MAX_GRAINS, RESERVE, Turn};
 use crate::runtime::accelerated;
 
@@ -47,9 +48,32 @@ pub struct Turns<'a, T> {
     pub my_after: &'a mut [T],
     /// Room for the replay flags, as 0 or 1.
     pub replay: &'a mut [u8],
-    /// The largest count, which is all ones. Signed counts come as unsigned, so a negative one is
+    /// The largest value of the array's own type. Signed counts come as unsigned, so a negative one is
     /// above it.
-    pub most: u64,
+    pub max_count: u64,
+}
+
+/// The first row of a batch that cannot be played.
+#[derive(Debug)]
+pub struct RowError {
+    /// Its index.
+    pub row: usize,
+    /// What is wrong with it.
+    pub cause: Cause,
+}
+
+/// What is wrong with a row. A `side` is 0 for the opponent's bowls, and 1 for the player's.
+#[derive(Debug)]
+#[expect(missing_docs, reason = "the fields are explained above")]
+pub enum Cause {
+    /// A count is negative, or over [`MAX_GRAINS`].
+    Count { side: usize, bowl: usize },
+    /// There is no such bowl to play.
+    Num,
+    /// The board holds too many grains in all.
+    Total(Error),
+    /// A bowl would reach a `count` that does not fit the array's type.
+    Overflow { side: usize, bowl: usize, count: u64 },
 }
 
 /// An unsigned integer. Eight of them, a row and one more, fill a word or whole vectors.
@@ -100,8 +124,8 @@ impl Count for u8 {
 }
 
 impl<T: Count> Turns<'_, T> {
-    /// Plays bowl `num(row)` on each board, or returns the first row that is bad or overflows.
-    pub fn play(mut self, num: impl Fn(usize) -> u64) -> Result<(), usize> {
+    /// Plays bowl `num(row)` on each board.
+    pub fn play(mut self, num: impl Fn(usize) -> u64) -> Result<(), RowError> {
         accelerated(
             &mut self,
             &mut (),
@@ -111,11 +135,11 @@ impl<T: Count> Turns<'_, T> {
     }
 
     #[inline(always)]
-    fn play_all(&mut self, num: impl Fn(usize) -> u64) -> Result<(), usize> {
+    fn play_all(&mut self, num: impl Fn(usize) -> u64) -> Result<(), RowError> {
         let mut row = 0;
         while row < self.replay.len() {
             row = self.play_small(row, &num);
-            self.play_row(row, num(row)).ok_or(row)?;
+            self.play_row(row, num(row)).map_err(|cause| RowError { row, cause })?;
             row += 1;
         }
         Ok(())
@@ -126,7 +150,8 @@ impl<T: Count> Turns<'_, T> {
     /// overwrites it.
     #[inline(always)]
     fn play_small(&mut self, mut row: usize, num: impl Fn(usize) -> u64) -> usize {
-        let (all_gains, large) = (&GAINS[..256], T::narrow(!(self.most / 2).min(MAX_GRAINS / 32)));
+        let (all_gains, large) =
+            (&GAINS[..256], T::narrow(!(self.max_count / 2).min(MAX_GRAINS / 32)));
         while let Some(op) = self.op[row * ROW..].first_chunk::<SPAN>()
             && let Some(my) = self.my[row * ROW..].first_chunk::<SPAN>()
             && let Some(op_after) = self.op_after[row * ROW..].first_chunk_mut::<SPAN>()
@@ -160,25 +185,41 @@ impl<T: Count> Turns<'_, T> {
         row
     }
 
-    fn play_row(&mut self, row: usize, num: u64) -> Option<()> {
+    fn play_row(&mut self, row: usize, num: u64) -> Result<(), Cause> {
         let wide = |rows: &[T]| from_fn(|bowl| rows[row * ROW + bowl].into());
         let mut turn = Turn { op: wide(self.op), my: wide(self.my), num };
-        let bits = turn.op.iter().chain(&turn.my).fold(0, |bits, count| bits | count);
-        self.replay[row] = turn.play().ok()?.into();
+        let max_given = self.max_count.min(MAX_GRAINS);
+        if let Some((_, side, bowl)) = counts(&turn).find(|&(count, ..)| count > max_given) {
+            return Err(Cause::Count { side, bowl });
+        } else if num >= RESERVE as u64 {
+            return Err(Cause::Num);
+        }
+        self.replay[row] = turn.play().map_err(Cause::Total)?.into();
+        let too_large = counts(&turn).find(|&(count, ..)| count > self.max_count);
+        if let Some((count, side, bowl)) = too_large {
+            return Err(Cause::Overflow { side, bowl, count });
+        }
         self.op_after[row * ROW..][..ROW].copy_from_slice(&turn.op.map(T::narrow));
         self.my_after[row * ROW..][..ROW].copy_from_slice(&turn.my.map(T::narrow));
-        turn.op.iter().chain(&turn.my).all(|&count| count | bits <= self.most).then_some(())
+        Ok(())
     }
+}
+
+/// Each count of a board, with its side and its bowl.
+fn counts(turn: &Turn) -> impl Iterator<Item = (u64, usize, usize)> {
+    let all = turn.op.iter().chain(&turn.my).enumerate();
+    all.map(|(at, &count)| (count, at / ROW, at % ROW))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn equals_single_turns<T: Count>(most: u64) {
+    fn equals_single_turns<T: Count>(max_count: u64) {
         const SIZE: usize = 1000;
-        let counts =
-            |step| (0..SIZE * ROW).map(move |at| T::narrow(at as u64 * step % most.min(601) / 2));
+        let counts = |step| {
+            (0..SIZE * ROW).map(move |at| T::narrow(at as u64 * step % max_count.min(601) / 2))
+        };
         let (op, my): (Vec<T>, Vec<T>) = (counts(37).collect(), counts(59).collect());
         let [by_gains, singly] = [true, false].map(|by_gains| {
             let (mut op_after, mut my_after, mut replay) = (op.clone(), my.clone(), [0; SIZE]);
@@ -188,7 +229,7 @@ mod tests {
                 op_after: &mut op_after,
                 my_after: &mut my_after,
                 replay: &mut replay,
-                most,
+                max_count,
             };
             let num = |row| (row % RESERVE) as u64;
             if by_gains {

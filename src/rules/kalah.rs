@@ -4,7 +4,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Choice, Objection, PLAIN_PITS, Ply, Reason, Setting, Value};
+use super::{Choice, Lift, Objection, PLAIN_PITS, Ply, Reason, Setting, Trace, Value};
 use crate::board::{Board, Effect, Effects, MAX_PITS, Pits, Place, Route, Row, Whose};
 
 /// The route that Kalah sows.
@@ -81,7 +81,7 @@ impl Options {
     }
 }
 
-/// The moves of one size and set of options.
+/// Kalah's move generator, for one size and set of options.
 #[derive(Clone, Copy)]
 pub struct Kalah {
     effects: &'static Effects,
@@ -142,10 +142,6 @@ impl Kalah {
         None
     }
 
-    pub(super) fn spares(self, _: Board, _: usize) -> bool {
-        false
-    }
-
     /// Whether the game has ended.
     #[inline]
     pub fn is_over(self, board: Board) -> bool {
@@ -170,29 +166,47 @@ impl Kalah {
     #[inline(always)]
     pub fn play(self, board: Board, pit: usize) -> Ply {
         if self.options.relay {
-            return self.relay(board, pit, |_, _| ());
+            return self.play_with_relays(board, pit);
         }
-        let effect = &self.effects[usize::from(board.own.get(pit))][pit];
+        let effect = self.effect(board, pit);
         self.capture(effect, effect.on(board))
     }
 
-    pub(super) fn handfuls(self, board: Board, pit: usize) -> Vec<(Place, u8)> {
-        let mut handfuls = vec![(Place::Own(pit), board.own.get(pit))];
-        if self.options.relay {
-            self.relay(board, pit, |place, seeds| handfuls.push((place, seeds)));
-        }
-        handfuls
+    #[inline(never)]
+    fn play_with_relays(self, board: Board, pit: usize) -> Ply {
+        let (effect, sown) = self.sow(board, pit, |_, _| ());
+        self.capture(effect, sown)
     }
 
-    /// Plays a pit with its relays, and tells `lifted` of each. They end, as each lap stores a seed.
-    #[inline(never)]
-    fn relay(self, board: Board, pit: usize, mut lifted: impl FnMut(Place, u8)) -> Ply {
-        let mut effect = &self.effects[usize::from(board.own.get(pit))][pit];
+    pub(super) fn trace(self, board: Board, pit: usize) -> Trace {
+        let mut lifts = Vec::new();
+        let (effect, sown) = self
+            .sow(board, pit, |from, seeds| lifts.push(Lift::new(ROUTE, self.pits(), from, seeds)));
+        Trace { lifts, captured: self.prey(effect, sown), ..Trace::default() }
+    }
+
+    #[inline(always)]
+    fn effect(self, board: Board, pit: usize) -> &'static Effect {
+        &self.effects[usize::from(board.own.get(pit))][pit]
+    }
+
+    /// Sows a pit and any relays, and calls `on_lift` for each handful. It returns the last handful's
+    /// effect, and the board before any capture. Relays always end, since each lap stores a seed.
+    #[inline(always)]
+    fn sow(
+        self,
+        board: Board,
+        pit: usize,
+        mut on_lift: impl FnMut(Place, u8),
+    ) -> (&'static Effect, Board) {
+        on_lift(Place::Own(pit), board.own.get(pit));
+        let mut effect = self.effect(board, pit);
         let mut sown = effect.on(board);
-        while let Some((row, pit)) = effect.last_pit()
+        while self.options.relay
+            && let Some((row, pit)) = effect.last_pit()
             && let seeds @ 2.. = sown.get(row.pit(pit))
         {
-            lifted(row.pit(pit), seeds);
+            on_lift(row.pit(pit), seeds);
             let effects = match row {
                 Whose::Own => self.effects,
                 Whose::Other => &EFFECTS_FROM_OTHER[self.pits() - 1],
@@ -200,20 +214,28 @@ impl Kalah {
             effect = &effects[usize::from(seeds)][pit];
             sown = effect.on(sown);
         }
-        self.capture(effect, sown)
+        (effect, sown)
     }
 
-    /// Finishes a move whose last handful had this `effect` and left the board `sown`. There is no
-    /// branch, because searches and playouts would mispredict it.
+    /// The seeds that are captured, if the last handful had this `effect` and left the board `sown`.
+    /// There is no branch, because searches and playouts would mispredict it.
+    #[inline(always)]
+    fn prey(self, effect: &Effect, sown: Board) -> Board {
+        let facing = effect.facing(sown);
+        let takes = effect.ends_alone(sown) & self.options.capture.takes(facing != Row::EMPTY);
+        Board {
+            own: select_unpredictable(takes, effect.last_seed, Row::EMPTY),
+            other: select_unpredictable(takes, facing, Row::EMPTY),
+        }
+    }
+
+    /// Finishes a move by putting its [prey](Self::prey) in the store.
     #[inline(always)]
     fn capture(self, effect: &Effect, sown: Board) -> Ply {
-        let prey = effect.facing(sown);
-        let takes = effect.ends_alone(sown) & self.options.capture.takes(prey != Row::EMPTY);
-        let seed = select_unpredictable(takes, effect.last_seed, Row::EMPTY);
-        let prey = select_unpredictable(takes, prey, Row::EMPTY);
-        let captured = seed.with(prey).total();
-        let own = sown.own.without(seed).plus(Row::STORE, captured);
-        let board = Board { own, other: sown.other.without(prey) };
+        let prey = self.prey(effect, sown);
+        let captured = prey.total();
+        let own = sown.own.without(prey.own).plus(Row::STORE, captured);
+        let board = Board { own, other: sown.other.without(prey.other) };
         Ply { board, captured, replay: effect.ends_in_store }
     }
 }

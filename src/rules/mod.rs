@@ -2,6 +2,7 @@
 
 mod ending;
 mod options;
+mod trace;
 
 pub mod kalah;
 pub mod oware;
@@ -12,15 +13,16 @@ pub use ending::{Reason, final_score, has_majority, is_majority, swept};
 use kalah::Kalah;
 pub use options::{Choice, Setting, Value};
 use oware::Oware;
+pub use trace::{Lift, Trace};
 
-use crate::board::{Board, MAX_PITS, MAX_SEEDS, Pits, Place, Route, Sowing};
+use crate::board::{Board, MAX_PITS, MAX_SEEDS, Pits, Route};
 use crate::error::{Result, refuse};
 
-/// The pits a side of the usual board.
-pub const USUAL_PITS: u64 = 6;
-/// The seeds a pit of the usual start.
-pub const USUAL_SEEDS: u64 = 4;
-/// The most pits of a game that the fastest paths cover.
+/// The pits a side by default.
+pub const DEFAULT_PITS: u64 = 6;
+/// The seeds a pit at the start, by default.
+pub const DEFAULT_SEEDS: u64 = 4;
+/// The most pits of a *plain* game. The fastest code paths cover only plain games.
 pub const PLAIN_PITS: usize = 6;
 
 /// A game and its options.
@@ -42,9 +44,9 @@ impl Variant {
     }
 }
 
-/// The moves of one game, size and set of options.
+/// The move generator for one game, size and set of options.
 #[derive(Clone, Copy)]
-pub enum Moves {
+pub enum MoveGen {
     /// See [`kalah`].
     Kalah(Kalah),
     /// See [`oware`].
@@ -87,7 +89,7 @@ pub struct Rules {
     seeds: u8,
 }
 
-/// Evaluates `$answer` with `$game` bound to the moves of these rules.
+/// Evaluates `$answer` with `$game` bound to the move generator of these rules.
 macro_rules! ask {
     ($rules:expr, $game:ident => $answer:expr) => {
         match $rules.variant {
@@ -119,10 +121,10 @@ impl Rules {
         Ok(Self { variant, pits: pits as u8, seeds: seeds as u8 })
     }
 
-    /// Oware, with nothing unusual.
-    pub fn usual_oware() -> Self {
+    /// Oware with every option at its default.
+    pub fn default_oware() -> Self {
         let variant = Variant::Oware(oware::Options::default());
-        Self { variant, pits: USUAL_PITS as u8, seeds: USUAL_SEEDS as u8 }
+        Self { variant, pits: DEFAULT_PITS as u8, seeds: DEFAULT_SEEDS as u8 }
     }
 
     /// The game and its options.
@@ -148,26 +150,27 @@ impl Rules {
         matches!(self.variant, Variant::Oware(_))
     }
 
-    /// The game's moves, for a path that only Kalah has.
+    /// Kalah's move generator, for a path that only Kalah has.
     #[inline]
     pub fn as_kalah(self) -> Option<Kalah> {
-        match self.moves() {
-            Moves::Kalah(kalah) => Some(kalah),
-            Moves::Oware(_) => None,
+        match self.move_gen() {
+            MoveGen::Kalah(kalah) => Some(kalah),
+            MoveGen::Oware(_) => None,
         }
     }
 
-    /// The game's moves, for work that each game does in its own way.
+    /// The game's move generator, for work that each game does in its own way.
     #[inline(always)]
-    pub fn moves(self) -> Moves {
+    pub fn move_gen(self) -> MoveGen {
         match self.variant {
-            Variant::Kalah(options) => Moves::Kalah(Kalah::new(self.pits(), options)),
-            Variant::Oware(options) => Moves::Oware(Oware::new(self.pits(), options)),
+            Variant::Kalah(options) => MoveGen::Kalah(Kalah::new(self.pits(), options)),
+            Variant::Oware(options) => MoveGen::Oware(Oware::new(self.pits(), options)),
         }
     }
 
-    /// The nearest rules under which the pits alone decide what is still to be won. In Oware, play
-    /// goes on to the last seed, and a cycle is worth nothing.
+    /// The rules that this game's tablebase is built under. They are the nearest ones under which the
+    /// pits alone decide what is still to be won. In Oware, play goes on to the last seed, and a
+    /// cycle is worth nothing.
     pub fn tabulated(mut self) -> Self {
         if let Variant::Oware(options) = &mut self.variant {
             (options.cycle, options.repeats) = (oware::Cycle::Split, 1);
@@ -176,18 +179,18 @@ impl Rules {
     }
 
     /// Whether these are [`Self::tabulated`] rules, but for how often a position may come back.
-    pub fn has_exact_endgames(self) -> bool {
+    pub fn has_exact_tablebase(self) -> bool {
         let ends_early = matches!(self.variant, Variant::Oware(options) if options.end_at_majority);
-        self.has_endgames_of_same_winner() && !ends_early
+        self.has_tablebase_of_same_winner() && !ends_early
     }
 
     /// Whether perfect play has the same winner as under [`Self::tabulated`] rules.
-    pub fn has_endgames_of_same_winner(self) -> bool {
+    pub fn has_tablebase_of_same_winner(self) -> bool {
         !matches!(self.variant, Variant::Oware(options) if options.cycle == oware::Cycle::Sweep)
     }
 
-    /// Whether one set of endgames serves both these rules and `others`.
-    pub fn shares_endgames_with(self, others: Self) -> bool {
+    /// Whether one tablebase serves both these rules and `others`.
+    pub fn shares_tablebase_with(self, others: Self) -> bool {
         (self.pits, self.tabulated().variant) == (others.pits, others.tabulated().variant)
     }
 
@@ -214,23 +217,18 @@ impl Rules {
     }
 
     /// The options that are not at their defaults.
-    pub fn unusual_options(self) -> impl Iterator<Item = Setting> {
-        let (given, usual) = match self.variant {
+    pub fn non_default_options(self) -> impl Iterator<Item = Setting> {
+        let (given, defaults) = match self.variant {
             Variant::Kalah(options) => (options.settings(), kalah::Options::default().settings()),
             Variant::Oware(options) => (options.settings(), oware::Options::default().settings()),
         };
-        given.into_iter().filter(move |setting| !usual.contains(setting))
+        given.into_iter().filter(move |setting| !defaults.contains(setting))
     }
 
     /// The places that are sown.
     #[inline]
     pub fn route(self) -> Route {
         ask!(self, game => game.route())
-    }
-
-    /// The sowing of a handful of `seeds` that is lifted `from` a place.
-    pub fn sowing(self, from: Place, seeds: u8) -> Sowing {
-        Sowing::from_place(self.route(), self.pits(), from, seeds.into())
     }
 
     /// Whether a side can move twice running.
@@ -261,14 +259,17 @@ impl Rules {
         ask!(self, game => game.objection(board, pit))
     }
 
-    /// Each pit that a legal move lifts, with its seeds: the one played, then any relays.
-    pub fn handfuls(self, board: Board, pit: usize) -> Vec<(Place, u8)> {
-        ask!(self, game => game.handfuls(board, pit))
-    }
-
-    /// Whether a legal move is a grand slam that captures nothing.
-    pub fn spares(self, board: Board, pit: usize) -> bool {
-        ask!(self, game => game.spares(board, pit))
+    /// The trace of a legal move. `ending` says why the move ends the game, if it does.
+    pub fn trace(self, board: Board, pit: usize, ending: Option<Reason>) -> Trace {
+        let trace = ask!(self, game => game.trace(board, pit));
+        let Some(reason) = ending else { return trace };
+        let left = self.play(board, pit).board.pits();
+        let stores = match self.end_by_repetition(left, u8::MAX) {
+            Some(stores) if reason == Reason::Repetition => stores,
+            _ => swept(left),
+        };
+        let swept = Board { own: left.own.with(stores.own), other: left.other.with(stores.other) };
+        Trace { swept, ..trace }
     }
 
     /// The moves of an unfinished game; none on a swept board.
@@ -288,7 +289,7 @@ impl Rules {
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}(pits={}, seeds={}", self.variant.name(), self.pits, self.seeds)?;
-        for Setting { name, value } in self.unusual_options() {
+        for Setting { name, value } in self.non_default_options() {
             match value {
                 Value::Flag(flag) => write!(f, ", {name}={}", if flag { "True" } else { "False" }),
                 Value::Number(number) => write!(f, ", {name}={number}"),

@@ -1,10 +1,12 @@
 //! Oware. Stores are not sown, and the emptied pit is skipped. A last seed that makes 2 or 3 in the
 //! opponent's row captures that pit and the run of 2s and 3s before it, subject to [`GrandSlam`]. A
 //! bare opponent must be fed. The game ends at a majority, with no legal move, or by repetition,
-//! which needs a history: see [`crate::game::Trail`]. The default options are the Abapa rules.
+//! which needs a history: see [`crate::game::RepetitionHistory`]. The default options are the Abapa rules.
 
 use super::ending::split;
-use super::{Choice, Objection, PLAIN_PITS, Ply, Reason, Setting, Value, has_majority, swept};
+use super::{
+    Choice, Lift, Objection, PLAIN_PITS, Ply, Reason, Setting, Trace, Value, has_majority, swept,
+};
 use crate::board::{Board, Effect, Effects, MAX_PITS, Pits, Place, Route, Row, Whose};
 
 /// The most times that a position may have to come back.
@@ -93,7 +95,7 @@ impl Options {
     }
 }
 
-/// The moves of one size and set of options.
+/// Oware's move generator, for one size and set of options.
 #[derive(Clone, Copy)]
 pub struct Oware {
     effects: &'static Effects,
@@ -194,12 +196,16 @@ impl Oware {
         }
     }
 
-    pub(super) fn spares(self, board: Board, pit: usize) -> bool {
-        self.play(board, pit).captured < self.play_capturing(board, pit).captured
-    }
-
-    pub(super) fn handfuls(self, board: Board, pit: usize) -> Vec<(Place, u8)> {
-        vec![(Place::Own(pit), board.own.get(pit))]
+    pub(super) fn trace(self, board: Board, pit: usize) -> Trace {
+        let effect = self.effect(board, pit);
+        let prey = prey(effect, effect.on(board));
+        let spared = prey != Row::EMPTY && self.play(board, pit).captured == 0;
+        Trace {
+            lifts: vec![Lift::new(ROUTE, self.pits.into(), Place::Own(pit), board.own.get(pit))],
+            captured: Board { own: Row::EMPTY, other: if spared { Row::EMPTY } else { prey } },
+            spared,
+            ..Trace::default()
+        }
     }
 
     /// The pits that hold seeds, and feed a bare opponent. If there are any, some move is legal.

@@ -10,17 +10,12 @@ use std::fs::File;
 use std::io;
 use std::marker::PhantomData;
 use std::ops::Deref;
-use std::sync::atomic::{AtomicU8, AtomicU64};
+use std::sync::atomic::AtomicU8;
 
+use bytemuck::Zeroable;
 use memmap2::{MmapMut, MmapOptions, MmapRaw};
 
 use crate::error::{Error, Result};
-
-/// # Safety
-/// All-zero bytes are a valid value, which needs no drop and at most a page's alignment.
-pub unsafe trait Zeroable: Sync {}
-unsafe impl Zeroable for AtomicU8 {}
-unsafe impl<const N: usize> Zeroable for [AtomicU64; N] {}
 
 /// A slice of `T` outside the heap.
 pub struct Mapped<T> {
@@ -29,8 +24,9 @@ pub struct Mapped<T> {
 }
 
 impl<T: Zeroable> Mapped<T> {
-    /// As many items as fit in `bytes`, all zeros.
+    /// As many items as fit in `bytes`, all zeros. They are never dropped.
     pub fn zeroed(bytes: usize) -> Result<Self> {
+        const { assert!(align_of::<T>() <= 4096, "a mapping is aligned to a page") };
         let map = MmapMut::map_anon(bytes)
             .map_err(|why| Error::Memory(format!("cannot allocate {} MB: {why}", bytes >> 20)))?;
         // Only a hint: a kernel without huge pages refuses it.
@@ -49,7 +45,7 @@ impl Mapped<AtomicU8> {
     }
 }
 
-impl<T: Zeroable> Deref for Mapped<T> {
+impl<T> Deref for Mapped<T> {
     type Target = [T];
 
     #[inline]
@@ -74,8 +70,14 @@ pub fn prefetch<T>(item: &T) {
 
 /// The `items` in a vector, or an error instead of an abort if there is no room for them.
 pub fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
-    let (mut all, len) = (Vec::new(), items.len());
-    all.try_reserve_exact(len).map_err(|_| Error::Memory(format!("no room for {len} items")))?;
+    let mut all = with_capacity(items.len())?;
     all.extend(items);
     Ok(all)
+}
+
+/// An empty vector with room for `len` items, or an error instead of an abort.
+pub fn with_capacity<T>(len: usize) -> Result<Vec<T>> {
+    let mut empty = Vec::new();
+    empty.try_reserve_exact(len).map_err(|_| Error::Memory(format!("no room for {len} items")))?;
+    Ok(empty)
 }

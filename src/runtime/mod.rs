@@ -1,27 +1,23 @@
-//! What work needs of the machine: threads, limits, locks, the processor's best code, memory and files.
+//! What the rest of the crate needs from the machine: threads, limits, memory, files and SIMD.
 
+mod counter;
 mod dispatch;
 mod files;
-mod lock;
+mod fork;
 mod memory;
 mod memory_limit;
-mod stop;
-mod tally;
 
 mod limits;
 
 pub mod shared_file;
 mod threads;
 
-mod task;
-
+pub use counter::Counter;
 pub use dispatch::accelerated;
 pub use files::{is_taken, open_or_create, open_regular, open_writable};
+pub use fork::ForkCheck;
 pub use limits::Limits;
-pub use lock::{Held, Lock};
+pub use memory::with_capacity;
 pub(crate) use memory::{Mapped, collect, prefetch};
 pub use memory_limit::usable_memory;
-pub use stop::Stop;
-pub use tally::Tally;
-pub use task::Task;
-pub use threads::{cores, fan_out, share_out};
+pub use threads::{cores, lock, lock_within, parallel_for, run_on_threads, with_stack};

@@ -15,11 +15,10 @@ use crate::error::{Error, Result};
 /// The wait between two attempts at a lock.
 const PAUSE: Duration = Duration::from_millis(2);
 
-/// Up to `most` bytes of a regular file, from a moment when no [`write`] is under way.
-pub fn read(path: &Path, most: usize, limits: Limits) -> Result<Vec<u8>> {
-    limits.allow_long()?;
+/// Up to `max_len` bytes of a regular file, from a moment when no [`write`] is under way.
+pub fn read(path: &Path, max_len: usize, limits: Limits) -> Result<Vec<u8>> {
     let file = Locked::open(path, "read", open_regular, File::try_lock_shared, limits)?;
-    start_of(&file.0, most).map_err(|why| Error::file("read", path, why))
+    start_of(&file.0, max_len).map_err(|why| Error::file("read", path, why))
 }
 
 /// Makes `new` the content of the file at `path`, which is absolute and no link.
@@ -27,7 +26,6 @@ pub fn read(path: &Path, most: usize, limits: Limits) -> Result<Vec<u8>> {
 /// If the `expected` content is given and the file has another, nothing changes, and the result is
 /// false. A missing file counts as empty.
 pub fn write(path: &Path, expected: Option<&[u8]>, new: &[u8], limits: Limits) -> Result<bool> {
-    limits.allow_long()?;
     let (existed, failed) = (path.exists(), |why| Error::file("write", path, why));
     let file = Locked::open(path, "write", open_or_create, File::try_lock, limits)?;
     let was_empty = file.0.metadata().map_err(failed)?.len() == 0;
@@ -79,9 +77,9 @@ impl Drop for Locked {
     }
 }
 
-fn start_of(file: &File, most: usize) -> io::Result<Vec<u8>> {
+fn start_of(file: &File, max_len: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    file.take(most as u64).read_to_end(&mut bytes)?;
+    file.take(max_len as u64).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
@@ -127,9 +125,9 @@ fn replace(path: &Path, old: &File, new: &[u8]) -> io::Result<bool> {
     if old.metadata()?.nlink() > 1 || has_access_list(old) {
         return Ok(false);
     }
-    // On Linux the draft has no name until it is whole, so no signal can leave one behind.
+    // On Linux the new file has no name until it is whole, so no signal can leave one behind.
     match AtomicWriteFile::options().preserve_owner(true).open(path) {
-        Ok(mut draft) => draft.write_all(new).and_then(|()| draft.commit()).map(|()| true),
+        Ok(mut file) => file.write_all(new).and_then(|()| file.commit()).map(|()| true),
         Err(_) => Ok(false),
     }
 }

@@ -1,63 +1,106 @@
-//! Threads that last only as long as their work. A pool's would be missing in a forked child.
+//! Threads, their stacks and their locks.
+//!
+//! Helper threads last only as long as their work, because a pool's would be missing in a forked child.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, TryLockError};
 use std::thread;
+use std::time::Duration;
 
-use super::{Limits, Stop};
-use crate::error::{Error, Result};
+use super::Limits;
+use crate::error::{Error, Halt, Result};
 
-/// A thread whose stack holds the deepest recursion in this crate.
-pub(super) fn worker() -> thread::Builder {
-    thread::Builder::new().stack_size(16 << 20)
-}
+/// How often a thread that waits for its helpers checks its limits.
+const JOIN_POLL: Duration = Duration::from_millis(5);
+/// How often a thread that waits for a lock tries again.
+const LOCK_POLL: Duration = Duration::from_micros(200);
+/// More stack than any code in this crate uses between two calls of [`with_stack`].
+const MIN_FREE_STACK: usize = 192 << 10;
+const NEW_STACK: usize = 2 << 20;
 
-/// The cores that this process may use. Asking the system takes longer than brief work does.
+/// The cores that this process may use. Asking takes tens of microseconds.
 pub fn cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// Runs `work` here and on up to `threads - 1` more threads, and waits for all.
+/// Runs `work`, on a new stack if this one is nearly full. Every deep recursion goes through it,
+/// because a Python thread may have as little as 32 KiB.
+#[inline(always)]
+pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(MIN_FREE_STACK, NEW_STACK, work)
+}
+
+/// Runs `work` on this thread and on as many helpers as the limits allow, and waits for all of them.
 ///
-/// Each call must be able to finish the job alone: no more threads start once one call has
-/// returned, or if the system refuses them.
-pub fn fan_out(threads: usize, work: impl Fn() + Sync) {
-    if threads <= 1 {
+/// Each call must be able to finish the job alone. No more helpers start once one call has returned,
+/// or if the system refuses them.
+pub fn run_on_threads(limits: Limits, work: impl Fn() + Sync) {
+    if limits.threads() <= 1 {
         return work();
     }
-    let returned = Stop::default();
-    let work = || {
-        work();
-        returned.set();
-    };
+    let (work, has_returned) = (&work, &AtomicBool::new(false));
+    // Nothing is sent: the channel closes when the last helper drops its sender.
+    let (sender, helpers) = mpsc::channel::<()>();
     thread::scope(|scope| {
-        for _ in 1..threads {
-            if returned.is_set() || worker().spawn_scoped(scope, work).is_err() {
+        for _ in 1..limits.threads() {
+            let sender = sender.clone();
+            let helper = move || {
+                work();
+                has_returned.store(true, Relaxed);
+                drop(sender);
+            };
+            if has_returned.load(Relaxed)
+                || thread::Builder::new().spawn_scoped(scope, helper).is_err()
+            {
                 break;
             }
         }
+        drop(sender);
         work();
+        // Only this thread can see Ctrl-C, so it goes on checking for the helpers.
+        while helpers.recv_timeout(JOIN_POLL) == Err(RecvTimeoutError::Timeout) {
+            let _ = limits.check_cancelled();
+        }
     });
 }
 
-/// Calls `work` with each number below `size` in order, on all the threads, while it `goes_on`.
-pub fn share_out(
-    size: u64,
+/// Calls `work` with each number below `count`, in order and on all the threads, until one fails.
+pub fn parallel_for(
+    count: u64,
     limits: Limits,
-    goes_on: impl Fn() -> bool + Sync,
     work: impl Fn(u64) -> Result<()> + Sync,
 ) -> Result<()> {
     let (next, failure) = (AtomicU64::new(0), OnceLock::new());
-    fan_out(size.min(limits.threads() as u64) as usize, || {
-        while goes_on()
-            && failure.get().is_none()
-            && let at = next.fetch_add(1, Relaxed)
-            && at < size
+    run_on_threads(limits.for_tasks(count.try_into().unwrap_or(usize::MAX)), || {
+        while failure.get().is_none()
+            && let number = next.fetch_add(1, Relaxed)
+            && number < count
         {
-            if let Err(error) = limits.check().map_err(Error::from).and_then(|()| work(at)) {
+            if let Err(error) = limits.check().map_err(Error::from).and_then(|()| work(number)) {
                 failure.get_or_init(|| error);
             }
         }
     });
     failure.into_inner().map_or(Ok(()), Err)
+}
+
+/// Takes a lock that is never held for long. A panic of an earlier holder is ignored.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Takes a lock that may be held for long, and waits no longer than the limits allow.
+pub fn lock_within<'a, T>(
+    mutex: &'a Mutex<T>,
+    limits: Limits,
+) -> std::result::Result<MutexGuard<'a, T>, Halt> {
+    loop {
+        match mutex.try_lock() {
+            Ok(guard) => return Ok(guard),
+            Err(TryLockError::Poisoned(poisoned)) => return Ok(poisoned.into_inner()),
+            Err(TryLockError::WouldBlock) => limits.check()?,
+        }
+        thread::sleep(LOCK_POLL);
+    }
 }

@@ -8,7 +8,7 @@ import numpy as np
 import pyspiel
 
 from awale import Engine, Kalah, Oware, Position, VectorGame, play_batch, step_batch
-from timing import Times, best_times
+from timing import Times, median_times
 
 RNG = np.random.default_rng(0)
 
@@ -20,7 +20,7 @@ def boards(size, dtype):
 
 def turns(dtype, target):
     op, my, num = boards(10**6, dtype)
-    times = best_times(
+    times = median_times(
         30, ours=lambda: play_batch(op, my, num), copy=lambda: (op.copy(), my.copy())
     )
     each = " and ".join(f"{1000 * seconds:.1f}" for seconds in times.values())
@@ -37,7 +37,7 @@ def playouts(name, rules, target, games=5000):
     bot = pyspiel.MCTSBot(
         peer, pyspiel.RandomRolloutEvaluator(games, 1), 2, 1, 1000, False, 1, False
     )
-    times = best_times(
+    times = median_times(
         10,
         ours=lambda: Position(rules).playouts(20 * games, threads=1),
         theirs=lambda: bot.mcts_search(peer.new_initial_state()),
@@ -77,7 +77,7 @@ def steps(name, rules, target, size=4096, count=150):
                 if done:
                     states[game] = peer.new_initial_state()
 
-    times = best_times(5, ours=ours, theirs=theirs)
+    times = median_times(5, ours=ours, theirs=theirs)
     each = " and ".join(f"{seconds / size / count * 1e9:.0f}" for seconds in times.values())
     times.report(f"{name} steps ({each} ns a game)", "theirs", "ours", at_least=target)
 
@@ -102,7 +102,7 @@ def transitions(target, size=4096):
         return np.array([Position(rules, *board).play(pit).board for board, pit in pairs], np.uint8)
 
     assert np.array_equal(loop(), step_batch(rules, boards, pits).boards)
-    times = best_times(50, ours=lambda: step_batch(rules, boards, pits), loop=loop)
+    times = median_times(50, ours=lambda: step_batch(rules, boards, pits), loop=loop)
     each = " and ".join(f"{seconds / size * 1e9:.0f}" for seconds in times.values())
     times.report(f"step_batch ({each} ns a board)", "loop", "ours", at_least=target)
 
@@ -114,7 +114,7 @@ def labels(size=100_000):
         engine = Engine(threads=1)
         return [engine.move_values(Position(rules, *board)) for board in boards.tolist()]
 
-    times = best_times(
+    times = median_times(
         3,
         loop=loop,
         one=lambda: Engine(threads=1).move_values_batch(rules, boards),

@@ -9,7 +9,7 @@ from pathlib import Path
 from timeit import Timer
 
 from awale import Engine, Game, Kalah, Oware, Position
-from timing import best_times
+from timing import median_times
 
 sys.path.append(str(Path(__file__).parent.parent))
 from samples import quiet_game, random_game
@@ -27,7 +27,7 @@ def short_calls(rules):
         "engine.search(game, depth=1)",
     ]
     timers = {call: partial(Timer(call, globals=names).timeit, CALLS) for call in calls}
-    times = best_times(100, **timers)
+    times = median_times(100, **timers)
     print(f"{rules}, {calls[0]}: {times[calls[0]] / CALLS * 1e9:.0f} ns")
     for call in calls[1:]:
         times.report(f"{rules}, {call} in calls of play", call, calls[0], at_most=40, unit="")
@@ -36,7 +36,7 @@ def short_calls(rules):
 def long_games():
     for length in (10_000, 100_000):
         game = quiet_game(length, Oware(6, 21))
-        times = best_times(
+        times = median_times(
             5,
             reading=partial(Game.from_ogn, game.ogn()),
             unpickling=partial(pickle.loads, pickle.dumps(game)),

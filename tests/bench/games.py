@@ -5,7 +5,7 @@ import random
 import pyspiel
 
 from awale import Game, Kalah, Oware
-from timing import best_times
+from timing import median_times
 
 
 def samples(name, rules):
@@ -62,7 +62,7 @@ def measure(name, rules):
         (legal_moves, legal_actions, 3),
         (push, apply_action, 1),
     ]:
-        times = best_times(50, ours=ours, theirs=theirs)
+        times = median_times(50, ours=ours, theirs=theirs)
         each = " and ".join(f"{seconds / len(positions) * 1e9:.0f}" for seconds in times.values())
         what = f"{name}, {ours.__name__} beside {theirs.__name__} ({each} ns)"
         times.report(what, "theirs", "ours", at_least=target)

@@ -5,7 +5,7 @@ import threading
 import time
 
 from awale import Engine, Kalah, Oware, Position
-from timing import best_times, report
+from timing import median_times, report
 
 ENDLESS = Position(Kalah(6, 15))
 ENDING = Position(Oware(), [2] * 6 + [15], [1] * 6 + [15])
@@ -28,7 +28,7 @@ def overrun(engine, position, seconds):
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    small = best_times(20, solve=lambda: Engine().solve(Position(Kalah(4, 3))))["solve"]
+    small = median_times(20, solve=lambda: Engine().solve(Position(Kalah(4, 3))))["solve"]
     print(f"Kalah(4,3) from a new Engine: {1000 * small:.1f} ms")
     delays = [ctrl_c_delay(0.01 * 1.5**step) for step in range(17)]
     report("worst delay after Ctrl-C", 1000 * max(delays), at_most=200, unit=" ms")

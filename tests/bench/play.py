@@ -4,7 +4,7 @@ from functools import partial
 from timeit import Timer
 
 import awale
-from timing import best_times
+from timing import median_times
 
 CALLS = 20_000
 OP, MY = [5, 1, 0, 6, 2, 2, 3], [3, 4, 0, 3, 3, 2, 2]
@@ -31,7 +31,7 @@ def calls(function, my):
 
 if __name__ == "__main__":
     assert loop(OP, MY, 0) == awale.play(OP, MY, 0)
-    times = best_times(
+    times = median_times(
         200,
         play=calls(awale.play, MY),
         loop=calls(loop, MY),

@@ -5,10 +5,10 @@ import time
 
 
 class Times(dict):
-    """Each work's least time in seconds, with the times of all its `rounds`."""
+    """Each work's median time in seconds, with the times of all its `rounds`."""
 
     def __init__(self, rounds):
-        super().__init__({name: min(times) for name, times in rounds.items()})
+        super().__init__({name: statistics.median(times) for name, times in rounds.items()})
         self.rounds = rounds
 
     def spread(self, over, under):
@@ -21,7 +21,7 @@ class Times(dict):
         report(f"{what} (rounds: {self.spread(over, under)})", self[over] / self[under], **target)
 
 
-def best_times(rounds, **works):
+def median_times(rounds, **works):
     """The works take turns, so that noise falls on all alike."""
     times = {name: [] for name in works}
     for _ in range(rounds):

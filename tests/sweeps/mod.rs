@@ -1,4 +1,4 @@
-//! The plain way to Oware's endgames, which shares only the moves with the crate's builder.
+//! The plain way to build Oware's tablebase. It shares only the moves with the crate's builder.
 //!
 //! For each number of seeds, a lower and an upper bound are swept until neither moves. A cycle is
 //! worth 0, so the value is the one nearest 0 between them.

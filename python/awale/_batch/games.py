@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, SupportsIndex
 
 from awale import _core, _hints
-from awale._core import IllegalMoveError, Kalah, Oware, Position
+from awale._core import Kalah, Oware
+from awale._games import Position
 
 
 class Step(NamedTuple):
@@ -43,7 +44,7 @@ class VectorGame:
         from awale._batch import arrays
 
         self._arrays = arrays  # An import at every step would be felt.
-        self._games = _core._Games(start, size)
+        self._games = _core._VectorGame(start, size)
         self._pits = self._games.start.rules.pits
 
     def reset(
@@ -60,7 +61,7 @@ class VectorGame:
 
         np, size = self._arrays.np, self._games.size
         mask = np.ones(size, np.bool_) if where is None else as_mask(where, size)
-        new = None if starts is None else as_starts(starts, self._games.start.rules, mask)
+        new = None if starts is None else as_starts(starts, self._games.start.rules, size)
         step, arrays = self._blank()
         self._games.reset(mask.view(np.uint8), new, arrays)
         return step
@@ -86,14 +87,7 @@ class VectorGame:
         if moves.shape != (size,):
             raise ValueError(f"pits must have shape ({size},), not {moves.shape}")
         step, arrays = self._blank()
-        refused = self._games.step(self._arrays.as_moves(moves), arrays)
-        if refused:
-            game, position = refused
-            try:
-                position.play(moves.item(game))
-                raise IllegalMoveError("pits changed during the step")
-            except IllegalMoveError as error:
-                raise IllegalMoveError(f"game {game}: {error}") from None
+        self._games.step(self._arrays.as_moves(moves), moves, arrays)
         return step
 
     def _blank(self) -> tuple[Step, tuple[_hints.NDArray[Any], ...]]:

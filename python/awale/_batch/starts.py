@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from awale import _core
 from awale._batch.arrays import Array, np
-from awale._batch.boards import as_boards, read
-from awale._core import Kalah, Oware, Position
+from awale._batch.boards import Boards, as_boards
+from awale._core import Kalah, Oware
+from awale._games import Position
 
 
 def as_mask(where: Any, size: int) -> Array:
@@ -21,23 +21,23 @@ def as_mask(where: Any, size: int) -> Array:
     return mask.astype(np.bool_)
 
 
-def as_starts(starts: Any, rules: Kalah | Oware, mask: Array) -> "_core._Boards":
-    """The starts of the games in the `mask`, out of one for each game."""
-    rows, turns = np.flatnonzero(mask), np.zeros(len(mask), np.uint8)
+def as_starts(starts: Any, rules: Kalah | Oware, size: int) -> tuple[Boards, Array]:
+    """A board and a side to move for each of `size` games."""
+    turns = np.zeros(size, np.uint8)
     if isinstance(starts, Position):
         turns[:], board = starts.turn, np.array(_board_of(starts, 0, rules), np.uint8)
-        starts = np.broadcast_to(board, (len(mask), *board.shape))
+        starts = np.broadcast_to(board, (size, *board.shape))
     elif getattr(starts, "dtype", None) == np.object_:
         starts = list(starts)
     if isinstance(starts, Sequence) and Position in set(map(type, starts)):
         turns = np.array([getattr(start, "turn", 0) for start in starts], np.uint8)
         starts = [_board_of(start, row, rules) for row, start in enumerate(starts)]
     boards = as_boards("starts", starts, rules)
-    if len(boards) != len(mask):
+    if len(boards.bytes) != size:
         raise ValueError(
-            f"starts must hold a start for each of the {len(mask)} games, not {len(boards)}"
+            f"starts must hold a start for each of the {size} games, not {len(boards.bytes)}"
         )
-    return read("starts", boards, rules, turns=turns[rows], rows=rows, unfinished=True)
+    return boards, turns
 
 
 def _board_of(start: Any, row: int, rules: Kalah | Oware) -> Any:

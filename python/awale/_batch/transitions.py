@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from awale import _core, _hints
-from awale._core import IllegalMoveError, Kalah, Oware
+from awale._core import Kalah, Oware
 
 
 class Transition(NamedTuple):
@@ -37,10 +37,10 @@ def step_batch(
     [[[2, 0, 3, 1], [2, 2, 2, 0]], [[3, 2, 2, 0], [2, 2, 0, 1]]]
     """
     from awale._batch.arrays import BYTE, FLAG, integers, np, readable
-    from awale._batch.boards import as_boards, as_bytes, changed, position_at
+    from awale._batch.boards import as_boards
 
     before, moves = as_boards("boards", boards, rules), integers("pits", pits)
-    size = len(before)
+    size = len(before.bytes)
     if moves.shape not in ((), (size,)):
         place = f"row {min(size, len(moves))}: " if moves.ndim == 1 else ""
         raise ValueError(
@@ -50,15 +50,9 @@ def step_batch(
     # A pit that is too large for 64 signed bits must not wrap to -1.
     fitting = moves if np.can_cast(moves.dtype, np.int64) else np.minimum(moves, rules.pits)
     fitting = np.maximum(fitting, -2) if fitting.dtype.kind == "O" else fitting
-    after, margin = np.empty(before.shape, BYTE), np.empty(size, np.int16)
+    after, margin = np.empty(before.bytes.shape, BYTE), np.empty(size, np.int16)
     legal = np.empty((size, rules.pits), FLAG)
     replay, done = np.empty(size, FLAG), np.empty(size, FLAG)
     arrays = after, legal.view(BYTE), replay.view(BYTE), done.view(BYTE), margin
-    row = _core._step_batch(rules, as_bytes(before), readable(fitting, np.int64), arrays)
-    if row is None:
-        return Transition(after, legal, replay, done, margin)
-    try:
-        position_at("boards", before, row, rules).play(moves.item(min(row, len(moves) - 1)))
-    except IllegalMoveError as error:
-        raise IllegalMoveError(f"row {row}: {error}") from None
-    changed(row)
+    _core._step_batch(rules, before, readable(fitting, np.int64), moves, arrays)
+    return Transition(after, legal, replay, done, margin)

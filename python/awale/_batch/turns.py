@@ -21,7 +21,7 @@ def play_batch(
     """
     from awale._batch.arrays import as_moves, integers, np, unsigned
 
-    op, my = integers("op_bowls", op_bowls, 7), integers("my_bowls", my_bowls, 7)
+    op, my = integers("op_bowls", op_bowls, (7,)), integers("my_bowls", my_bowls, (7,))
     nums, size = integers("num", num), len(op)
     if len(my) != size:
         raise ValueError(
@@ -29,27 +29,12 @@ def play_batch(
         )
     if nums.shape not in ((), (size,)):
         raise ValueError(f"num must be one integer or have shape ({size},), not {nums.shape}")
-    if nums.ndim == 0:
-        _core._check_num(nums.item())  # Even with no rows to play it on.
 
     dtype = np.promote_types(op.dtype, my.dtype)
     dtype = dtype if dtype.kind in "iu" else np.dtype(np.int64)
     op_after, my_after = np.empty((size, 7), dtype), np.empty((size, 7), dtype)
     replay = np.empty(size, np.bool_)
     rows = tuple(unsigned(array, dtype) for array in (op, my, op_after, my_after))
-    row = _core._play_batch(rows, as_moves(nums), replay.view(np.uint8), np.iinfo(dtype).max)
-    if row is None:
-        return op_after, my_after, replay
-
-    try:
-        after = _core.play(op[row].tolist(), my[row].tolist(), nums.item(row if nums.ndim else 0))
-    except ValueError as error:
-        raise ValueError(f"row {row}: {error}") from None
-    count, place = max(
-        (count, f"{name}[{bowl}]")
-        for name, counts in zip(("op_bowls", "my_bowls"), after[:2], strict=True)
-        for bowl, count in enumerate(counts)
-    )
-    if count <= np.iinfo(dtype).max:
-        raise ValueError(f"row {row} changed during the call")
-    raise ValueError(f"row {row}: {place} would reach {count}, which overflows {dtype}")
+    flags, max_count = replay.view(np.uint8), np.iinfo(dtype).max
+    _core._play_batch(rows, as_moves(nums), flags, (op, my, nums), dtype, max_count)
+    return op_after, my_after, replay

@@ -1,11 +1,13 @@
 """The `awale` command."""
 
 import sys
+from importlib import import_module
 
-from awale._cli import play, puzzle, review, solve, tablebase
+from awale._cli import puzzle
 from awale._cli.streams import answer, remark
 
-_COMMANDS = {"play": play.run, "review": review.run, "solve": solve.run, "tablebase": tablebase.run}
+# Each is a module with a function `run`. Only the one that is asked for is imported.
+_COMMANDS = ("play", "review", "solve", "tablebase")
 
 
 def main() -> int:
@@ -27,5 +29,5 @@ def main() -> int:
 
 def _run(arguments: list[str]) -> str:
     if arguments and arguments[0] in _COMMANDS:
-        return _COMMANDS[arguments[0]](arguments[1:])
+        return str(import_module(f"awale._cli.{arguments[0]}").run(arguments[1:]))
     return puzzle.run(arguments)

@@ -5,15 +5,16 @@ import sys
 from collections.abc import Callable
 from datetime import date
 
-from awale._advice import hint
-from awale._bot import Bot
 from awale._cli.options import rules_for
 from awale._cli.saving import Saver
 from awale._cli.streams import Parser, answer
-from awale._core import Game, IllegalMoveError, Position
+from awale._core import IllegalMoveError
 from awale._engine import Engine
-from awale._values import Side, letter
-from awale._words import last_turn, notes_on, standing
+from awale._engine.advice import hint
+from awale._engine.bot import Bot
+from awale._games import Game, Position
+from awale._games.values import Side, letter
+from awale._games.words import last_turn, notes_on, standing
 
 _HELP = "Type a pit's letter or number, or undo, hint or quit."
 _HINT_SECONDS = 0.5
@@ -62,7 +63,7 @@ def _play(game: Game, side: Side, bot: Bot, save: Callable[[], None]) -> None:
     while not game.outcome:
         if game.position.turn != side:
             game.push(bot(game))
-            answer(_news(game))
+            answer(_last_move(game))
         else:
             answer(_board(game))
             if not _take_turn(game, engine):
@@ -86,7 +87,7 @@ def _take_turn(game: Game, engine: Engine) -> bool:
         elif pit := _pit(words, side):
             try:
                 game.push(int(pit) if pit.isdigit() else pit)
-                answer(_news(game))
+                answer(_last_move(game))
                 return True
             except IllegalMoveError as error:
                 answer(f"{error}.\n")
@@ -112,7 +113,7 @@ def _ask(prompt: str) -> str:
     return line.decode("utf-8-sig", "replace").strip().lower() if line else "quit"
 
 
-def _news(game: Game) -> str:
+def _last_move(game: Game) -> str:
     """The last move in words."""
     notes = "".join(f" {note}." for note in notes_on(game))
     return f"{game.moves[-1].letter}: {last_turn(game)[-1]}{notes}\n"
@@ -120,10 +121,4 @@ def _news(game: Game) -> str:
 
 def _board(game: Game) -> str:
     """The diagram, with each pit's letter before its number."""
-    north, north_row, south_row, south, *why_over, _ = str(game).splitlines()
-    board = [_lettered(north, Side.NORTH), north_row, south_row, _lettered(south, Side.SOUTH)]
-    return "\n".join(["", *board, *why_over, standing(game), ""])
-
-
-def _lettered(numbers: str, side: Side) -> str:
-    return re.sub(r" (\d)", lambda pit: letter(side, int(pit[1])) + pit[1], numbers)
+    return f"\n{game._lettered_board()}\n{standing(game)}\n"

@@ -6,9 +6,9 @@ from awale import _core
 from awale._cli.review_output import Output, Reviewed
 from awale._cli.streams import Parser, answer, answer_in_utf8, is_watched, remark
 from awale._engine import Engine
+from awale._games.values import Side
+from awale._games.words import player
 from awale._records import game_of, read_bytes
-from awale._values import Side
-from awale._words import player
 
 
 def run(arguments: list[str]) -> str:

@@ -4,11 +4,11 @@ import os
 from collections import defaultdict, deque
 from typing import NamedTuple
 
-from awale import _core, _files
+from awale import _core
 from awale._cli.rewriting import rescue, with_escaped_lines
 from awale._cli.streams import remark
-from awale._paths import absolute
-from awale._records import check_size, game_of
+from awale._records import check_size, files, game_of
+from awale._support.paths import absolute
 
 
 class Reviewed(NamedTuple):
@@ -29,11 +29,11 @@ class Output:
         if os.path.exists(name) and not os.path.isfile(name):
             raise ValueError(f"--output must be a regular file, or - for stdout, unlike {name!r}")
         self._name, self._path = name, absolute("--output", name).resolve()
-        _files.check_writable(self._path)
+        files.check_writable(self._path)
         self._is_source = self._path.exists() and self._path.samefile(source)
         if self._path.exists() and not (self._is_source or force):
             raise ValueError(f"{name!r} exists; add --force to replace it")
-        self._old = b"" if self._is_source else _files.read(self._path)
+        self._old = b"" if self._is_source else files.read(self._path)
         self._changed: list[str] = []
 
     def write(self, games: list[Reviewed]) -> None:
@@ -41,8 +41,8 @@ class Output:
         records = [game.output() for game in games]
         try:
             if self._is_source:
-                _files.update(self._path, lambda data: self._merged(data, games))
-            elif not _files.write(self._path, _joined(records), expected=self._old):
+                files.update(self._path, lambda data: self._merged(data, games))
+            elif not files.write(self._path, _joined(records), expected=self._old):
                 raise ValueError("it changed during the review")
         except (ValueError, OSError) as error:
             kept = rescue("\n".join(records), self._path, "review")

@@ -4,12 +4,12 @@ import codecs
 from itertools import product
 from pathlib import Path
 
-from awale import _core, _files
+from awale import _core
 from awale._cli.rewriting import rescue, with_escaped_lines
 from awale._cli.streams import remark
-from awale._core import Game
-from awale._paths import absolute
-from awale._records import check_size, game_of
+from awale._games import Game
+from awale._records import check_size, files, game_of
+from awale._support.paths import absolute
 
 _ENCODINGS = {
     codecs.BOM_UTF8: "utf-8",
@@ -29,8 +29,8 @@ class Saver:
         self._saved = [Game(game.start)]
         # What had to be put between the file's last game and this one.
         self._separator = ""
-        _files.check_writable(self._path)
-        self._split(_files.read(self._path))
+        files.check_writable(self._path)
+        self._split(files.read(self._path))
 
     def save(self) -> None:
         """Puts the game in the place of its last save, or else last. It needs a move.
@@ -42,7 +42,7 @@ class Saver:
         earlier = [saved for saved in self._saved if saved.moves]
         self._saved.append(self._game.copy())
         try:
-            _files.update(self._path, lambda data: self._with_game(data, earlier))
+            files.update(self._path, lambda data: self._with_game(data, earlier))
         except (ValueError, OSError) as error:
             self.name = rescue(_record(self._game, "\n"), self._path, "game")
             self._path = Path(self.name)

@@ -2,11 +2,13 @@
 
 import argparse
 
-from awale._advice import whole_turn
 from awale._cli.options import rules_for
 from awale._cli.streams import Parser, is_watched, remark
-from awale._core import Kalah, Oware, Position
+from awale._core import Kalah, Oware
 from awale._engine import Engine
+from awale._engine.advice import whole_turn
+from awale._games import Position
+from awale._support.progress import describe_proof, run_with_meter
 from awale._tablebase import Tablebase
 
 
@@ -26,13 +28,13 @@ def run(arguments: list[str]) -> str:
     if options.seconds is not None:
         best = engine.search(position, seconds=options.seconds)
     else:
-        try:
-            best = engine.solve(position, progress=is_watched())
-        except ValueError as error:
-            advice = (
-                str(error).replace("search()", "--seconds").replace("memory_mb=", "--memory-mb ")
-            )
-            raise ValueError(advice) from None
+        # As `engine.solve`, but a refusal names this command's flags.
+        best = run_with_meter(
+            lambda progress: engine._core.solve(
+                position, None, progress, alternative="use --seconds", memory_option="--memory-mb "
+            ),
+            describe_proof if is_watched() else None,
+        )
     text = (
         f"value: {best.value:+} for {position.turn.name.title()}\n"
         f"move: {_pits(best.line[:1])}\n"
@@ -78,10 +80,11 @@ def _rules(options: argparse.Namespace, tablebase: Tablebase | None) -> Kalah | 
     """`--rules`, with the other flags as more of its settings."""
     text = "Kalah" if options.rules is None else options.rules
     if options.rules is None and tablebase is not None:
+        given = tablebase.rules
         # A tablebase serves any number of seeds at the start.
-        text = str(tablebase.rules)
-        if options.seeds is not None:
-            text = text.replace(f"seeds={tablebase.rules.seeds}", "")
+        settings = {"pits": given.pits} | ({"seeds": given.seeds} if options.seeds is None else {})
+        words = (f"{name}={value}" for name, value in (settings | given._options()).items())
+        text = " ".join([type(given).__name__, *words])
     if options.capture is not None:
         text += f" capture={Kalah(capture=options.capture).capture}"
     for name in ("pits", "seeds"):

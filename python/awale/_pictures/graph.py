@@ -30,11 +30,11 @@ def graph(points: Sequence[Point], names: Sequence[str]) -> str:
         return ""
     top = -(-max(4, *(abs(point.value) for point in points)) // 4) * 4
     step = (_RIGHT - _LEFT) / (len(points) - 1)
-    spots = [
+    coordinates = [
         (round(_LEFT + step * place, 1), round(_MIDDLE - _REACH * point.value / top, 1))
         for place, point in enumerate(points)
     ]
-    outline = "".join(f"L{x:g} {y:g}" for x, y in spots)
+    outline = "".join(f"L{x:g} {y:g}" for x, y in coordinates)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}" '
         f'width="{_WIDTH}" height="{_HEIGHT}" style="max-width:100%;height:auto" '
@@ -42,9 +42,9 @@ def graph(points: Sequence[Point], names: Sequence[str]) -> str:
         'aria-label="South\'s margin after each move">',
         *_axes(top, names),
         f'<path d="M{_LEFT} {_MIDDLE}{outline}V{_MIDDLE}Z" fill="{_AREA}" fill-opacity="0.35"/>',
-        *_curve(points, spots),
+        *_curve(points, coordinates),
     ]
-    for place, (point, (x, y)) in enumerate(zip(points, spots, strict=True)):
+    for place, (point, (x, y)) in enumerate(zip(points, coordinates, strict=True)):
         parts.append(f'<g data-move="{place}"><title>{quote(point.label)}: {point.value:+}</title>')
         parts.append(box(x, _MIDDLE, step, 2 * _REACH, 0, "transparent"))
         if colour := _MARKS.get(point.mark):
@@ -67,11 +67,11 @@ def _axes(top: int, names: Sequence[str]) -> Iterator[str]:
     yield "</g>"
 
 
-def _curve(points: Sequence[Point], spots: Sequence[tuple[float, float]]) -> Iterator[str]:
+def _curve(points: Sequence[Point], coordinates: Sequence[tuple[float, float]]) -> Iterator[str]:
     """Solid where the values are exact, and dashed where they are estimates."""
     for exact, dashes in ((True, "none"), (False, "3 3")):
         data, end = "", None
-        for point, (start, (x, y)) in zip(points[1:], pairwise(spots), strict=True):
+        for point, (start, (x, y)) in zip(points[1:], pairwise(coordinates), strict=True):
             if point.exact == exact:
                 data += ("" if start == end else f"M{start[0]:g} {start[1]:g}") + f"L{x:g} {y:g}"
                 end = x, y

@@ -1,16 +1,14 @@
 """What each picture shows."""
 
-import re
 from collections.abc import Sequence
 from typing import SupportsIndex
 
 from awale import _core
-from awale._core import Game, Position
-from awale._course import last_course
-from awale._hints import Counts, Spot
+from awale._games import Game, Position
+from awale._games.values import Side, letter
+from awale._games.words import describe, notes_on, player, replays, some
+from awale._hints import Counts, Location
 from awale._pictures.svg import Scene, Svg, render
-from awale._values import Side, letter
-from awale._words import describe, notes_on, player, replays, some
 
 
 def draw(op_bowls: Counts, my_bowls: Counts, num: SupportsIndex | None = None) -> Svg:
@@ -32,8 +30,9 @@ def draw(op_bowls: Counts, my_bowls: Counts, num: SupportsIndex | None = None) -
         op, my = _core._check_board(op_bowls, my_bowls)
         return render(_puzzle_scene(op, my, "Grains travel anticlockwise", replay=bool(num)))
     op, my, replay = _core.play(op_bowls, my_bowls, num)
-    bowl, trace = _core._check_num(num), _core._trace_turn(op_bowls, my_bowls, num)
-    grains = some(sum(count for _, count in trace.sown), "grain")
+    trace = _core._Trace.of_turn(op_bowls, my_bowls, num)
+    (_, bowl), count, _ = trace.lifts[0]
+    grains = some(count, "grain")
     scene = _puzzle_scene(op, my, f"After sowing {grains} from bowl {bowl}", replay=replay)
     scene.played, scene.sown, scene.last = (0, bowl), dict(trace.sown), trace.last
     scene.lapped = trace.lapped
@@ -45,16 +44,16 @@ def _puzzle_scene(op: list[int], my: list[int], caption: str, *, replay: bool) -
     return Scene((my, op), ("Me", "Opponent"), ("bowl", "reserve"), caption, badge)
 
 
-def position_svg(self: Position, *, orientation: SupportsIndex = Side.SOUTH) -> Svg:
-    """A picture of the board, with the side `orientation` at the bottom."""
+def position_svg(position: Position, orientation: SupportsIndex) -> Svg:
+    """`Position.svg`."""
     near = Side(_core._check_side("orientation", orientation))
-    return render(position_scene(self, near, [player(side, {}) for side in Side]))
+    return render(position_scene(position, near, [player(side, {}) for side in Side]))
 
 
-def game_svg(self: Game, *, orientation: SupportsIndex = Side.SOUTH) -> Svg:
-    """A picture of the board and the last move, with the side `orientation` at the bottom."""
+def game_svg(game: Game, orientation: SupportsIndex) -> Svg:
+    """`Game.svg`."""
     # A copy, because another thread may be playing.
-    game, near = self.copy(), Side(_core._check_side("orientation", orientation))
+    game, near = game.copy(), Side(_core._check_side("orientation", orientation))
     return render(game_scene(game, near, [player(side, game.tags) for side in Side]))
 
 
@@ -62,30 +61,30 @@ def game_scene(game: Game, near: Side, names: Sequence[str]) -> Scene:
     """A game's position, with its last move and its outcome. `names` are South's and North's."""
     scene = position_scene(game.position, near, names)
     if game.result != "*":
-        _show_result(scene, game._status())
+        _show_result(scene, game, near)
         # After a majority in Kalah, play goes on.
         scene.mover = None if "Result" in game.tags else scene.mover
     ending = game._why_over()
     scene.caption = ending.capitalize()
     if not game.moves:
         return scene
-    move, _, trace, swept = last_course(game)
+    move, trace = game.moves[-1], game._trace()
 
-    def seen(spot: Spot) -> Spot:
-        return spot[0] ^ move.side ^ near, spot[1]
+    def seen(location: Location) -> Location:
+        return location[0] ^ move.side ^ near, location[1]
 
     scene.played, scene.last = seen((0, move.pit)), trace.last and seen(trace.last)
-    scene.sown = {seen(spot): seeds for spot, seeds in trace.sown}
-    scene.captured = {seen(spot): seeds for spot, seeds in trace.captured}
+    scene.sown = {seen(location): seeds for location, seeds in trace.sown}
+    scene.captured = {seen(location): seeds for location, seeds in trace.captured}
     scene.lapped = trace.lapped
-    relays = len(trace.handfuls) - 1
+    relays = len(trace.lifts) - 1
     scene.caption = describe(move) + (f", with {some(relays, 'relay')}" if relays else "")
     scene.caption += ending and f"; {ending}"
     scene.badge = "REPLAY" if replays(game) and scene.mover is not None else ""
     scene.note = ". ".join(notes_on(game))
     scene.swept = {
         seen((row, index)): seeds
-        for row, counts in enumerate(swept)
+        for row, counts in enumerate(trace.swept)
         for index, seeds in enumerate(counts)
     }
     return scene
@@ -94,7 +93,7 @@ def game_scene(game: Game, near: Side, names: Sequence[str]) -> Scene:
 def position_scene(position: Position, near: Side, names: Sequence[str]) -> Scene:
     """A position alone. `names` are South's and North's."""
     rows, far, rules = (position.south, position.north), Side(1 - near), position.rules
-    _pits, _seeds, *options = re.findall(r"\w+=\w+", str(rules).replace("'", ""))
+    options = [f"{name}={value}" for name, value in rules._options().items()]
     scene = Scene(
         (rows[near], rows[far]),
         (names[near], names[far]),
@@ -105,10 +104,11 @@ def position_scene(position: Position, near: Side, names: Sequence[str]) -> Scen
         },
     )
     if position.is_over:
-        _show_result(scene, position._status())
+        _show_result(scene, Game(position), near)
     return scene
 
 
-def _show_result(scene: Scene, result: str) -> None:
-    """It stands beside the winner. A name and a result both open with the side."""
-    scene.result, scene.result_row = result, int(scene.names[0].split()[0] != result.split()[0])
+def _show_result(scene: Scene, game: Game, near: Side) -> None:
+    """The result stands beside the winner, or at the top for a draw."""
+    near_wins = game.result == ("1-0" if near == Side.SOUTH else "0-1")
+    scene.result, scene.result_row = game._status(), 0 if near_wins else 1

@@ -9,7 +9,7 @@ from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from awale._hints import Spot
+from awale._hints import Location
 from awale._pictures.shapes import box, line, pill, quote, stroke, text
 
 _PITCH, _RADIUS, _HEIGHT = 76, 32, 344
@@ -45,15 +45,15 @@ class Scene:
     result: str = ""
     result_row: int = 1  # that of the winner
     mover: int | None = None
-    played: Spot | None = None
-    sown: Mapping[Spot, int] = field(default_factory=dict)  # negative where relays took more
-    last: Spot | None = None
+    played: Location | None = None
+    sown: Mapping[Location, int] = field(default_factory=dict)  # negative where relays took more
+    last: Location | None = None
     lapped: bool = False
-    captured: Mapping[Spot, int] = field(default_factory=dict)
+    captured: Mapping[Location, int] = field(default_factory=dict)
     title: str = ""
     note: str = ""  # a second line of the caption, under a title
-    letters: Mapping[Spot, str] = field(default_factory=dict)
-    swept: Mapping[Spot, int] = field(default_factory=dict)  # what pits lost and stores gained
+    letters: Mapping[Location, str] = field(default_factory=dict)
+    swept: Mapping[Location, int] = field(default_factory=dict)  # what pits lost and stores gained
 
     @property
     def pits(self) -> int:
@@ -86,7 +86,7 @@ def render(scene: Scene) -> Svg:
         f'aria-label="{quote(summary)}">',
         box(0, _HEIGHT / 2, width - 3, height - 3, 26, _WOOD, stroke(_RIM, 3)),
         *_direction(pits),
-        *(hollow(scene, (row, index)) for row in (0, 1) for index in range(pits + 1)),
+        *(draw_pit(scene, (row, index)) for row in (0, 1) for index in range(pits + 1)),
         *_path(scene, pits),
         *_words(scene),
         "</svg>",
@@ -94,22 +94,22 @@ def render(scene: Scene) -> Svg:
     return Svg("".join(parts))
 
 
-def _centre(spot: Spot, pits: int) -> tuple[float, float]:
+def _centre(location: Location, pits: int) -> tuple[float, float]:
     """The far row is the near one turned half a circle, so seeds travel anticlockwise."""
-    row, index = spot
+    row, index = location
     sign = -1 if row else 1
     x = sign * _PITCH * (index - (pits - 1) / 2)
     return (x + sign * 8, _MIDDLE) if index == pits else (x, _MIDDLE + sign * _ROW_OFFSET)
 
 
-def stop(spot: Spot, pits: int) -> tuple[float, float]:
-    """Where the track between the rows passes `spot`."""
-    sign = -1 if spot[0] else 1
-    x, _ = _centre(spot, pits)
-    return (x - sign * 50, _MIDDLE) if spot[1] == pits else (x, _MIDDLE + sign * _LANE_OFFSET)
+def stop(location: Location, pits: int) -> tuple[float, float]:
+    """Where the track between the rows passes `location`."""
+    sign = -1 if location[0] else 1
+    x, _ = _centre(location, pits)
+    return (x - sign * 50, _MIDDLE) if location[1] == pits else (x, _MIDDLE + sign * _LANE_OFFSET)
 
 
-def _track(start: Spot, end: Spot, pits: int) -> str:
+def _track(start: Location, end: Location, pits: int) -> str:
     """Path data along the track; the whole loop where `start` is `end`."""
     loop = [(row, index) for row in (0, 1) for index in range(pits + 1)]
     first = loop.index(start)
@@ -127,24 +127,28 @@ def _direction(pits: int) -> Iterator[str]:
             yield line(f"M{x - 3 * sign:g} {y - 5:g}l{6 * sign} 5l{-6 * sign} 5", _MUTED, 2)
 
 
-def hollow(scene: Scene, spot: Spot) -> str:
+def draw_pit(scene: Scene, location: Location) -> str:
     """A pit or a store, with its seeds, its count and its number."""
-    row, index = spot
+    row, index = location
     pits, count = scene.pits, scene.rows[row][index]
-    x, y = _centre(spot, pits)
+    x, y = _centre(location, pits)
     out, is_store = -1 if row else 1, index == pits
     half = _ROW_OFFSET + _RADIUS if is_store else _RADIUS
     label = scene.words[1] if is_store else str(index)
     name = f"{scene.names[row]}, {label if is_store else f'{scene.words[0]} {index}'}: {count}"
-    if spot in scene.captured:
+    if location in scene.captured:
         ring = stroke(_TAKEN, 3)
     else:
-        ring = stroke(_SOWN, 3) if spot in (scene.played, scene.last) else stroke(_RIM, 2)
-    if spot == scene.played:
+        ring = stroke(_SOWN, 3) if location in (scene.played, scene.last) else stroke(_RIM, 2)
+    if location == scene.played:
         ring += ' stroke-dasharray="7 5"'
-    taken, swept, new = scene.captured.get(spot), scene.swept.get(spot, 0), scene.sown.get(spot, 0)
+    taken, swept, new = (
+        scene.captured.get(location),
+        scene.swept.get(location, 0),
+        scene.sown.get(location, 0),
+    )
     heap = x, y - 4 * out
-    if letter := scene.letters.get(spot):
+    if letter := scene.letters.get(location):
         label = f"{letter} {label}"
     parts = [
         f'<g data-row="{row}" data-index="{index}" role="img" aria-label="{quote(name)}">',
@@ -179,7 +183,7 @@ def hand(count: int) -> str:
 def _seeds(
     x: float, y: float, count: int, new: int, is_store: bool, *, gone: bool = False
 ) -> Iterator[str]:
-    """A heap that stops growing when the hollow is full. The `new` seeds lie on top."""
+    """A heap that stops growing when the pit is full. The `new` seeds lie on top."""
     shown = min(count, 90 if is_store else 30)
     spread = min(6.0, 21 / math.sqrt(max(shown, 1)))
     stretch = max(1.0, min(3.4, shown / 14)) if is_store else 1.0
@@ -211,9 +215,9 @@ def _path(scene: Scene, pits: int) -> Iterator[str]:
         f'<path d="M0 -1.5H16V-7L28 0L16 7V1.5H0Z" fill="{_SOWN}" '
         f'transform="translate({x:g} {y:g}) rotate({angle:g})"/>'
     )
-    for spot, seeds in scene.sown.items():
+    for location, seeds in scene.sown.items():
         sign, fill, ink = ("+", _SOWN, _INK) if seeds > 0 else ("\N{MINUS SIGN}", _INK, _TEXT)
-        yield pill(*stop(spot, pits), sign + _short(abs(seeds)), scene.sized(11), fill, ink)
+        yield pill(*stop(location, pits), sign + _short(abs(seeds)), scene.sized(11), fill, ink)
 
 
 def _words(scene: Scene) -> Iterator[str]:

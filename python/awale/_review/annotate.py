@@ -7,9 +7,9 @@ brackets: `[review ??: ...]`.
 
 import re
 
-from awale._core import Game
+from awale._games import Game
+from awale._games.values import letter
 from awale._review.verdict import Verdict, value_before
-from awale._values import letter
 
 _MARGIN = r"~?[+-]?\d+"
 _OWN_WORDS = re.compile(

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from html import escape
 from typing import final, overload
 
-from awale._core import Game
+from awale._games import Game
+from awale._games.values import Side
+from awale._games.words import player, some
 from awale._pictures.graph import Point, graph
 from awale._review.annotate import annotate, better_letter, margin
 from awale._review.verdict import Verdict, value_before
-from awale._values import Side
-from awale._words import player, some
 
 _HEADINGS = ("Move", "Player", "Loses", "Better", "South's margin")
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from awale._values import Move, Side
+from awale._games.values import Move, Side
 
 # The least loss that earns "?".
 _MISTAKE = 4

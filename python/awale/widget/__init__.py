@@ -8,14 +8,15 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, SupportsIndex
 
-from awale._core import Game, Kalah, Oware, Position, _check_seconds, _check_side
+from awale._core import Kalah, Oware, _check_seconds, _check_side
 from awale._engine import Engine
-from awale._extras import needs
+from awale._games import Game, Position
+from awale._games.values import Side
 from awale._pictures.svg import as_image
-from awale._values import Side
+from awale._support.extras import needs
 from awale.widget._opponents import menu
-from awale.widget._session import News, Session
-from awale.widget._study import Place, end_of
+from awale.widget._session import Session, Status
+from awale.widget._study import Cursor, end_of
 from awale.widget._view import view
 
 with needs("awale.widget", "anywidget", "notebook"):
@@ -36,7 +37,7 @@ class Board(anywidget.AnyWidget):
     or else North. With `engine_side` alone, the engine plays and thinks for up to `seconds` a move.
     """
 
-    _esm = _source("parts.js", "film.js", "board.js")
+    _esm = _source("parts.js", "animation.js", "board.js")
     _css = _source("board.css")
     _view = traitlets.Dict().tag(sync=True)
     # One for all boards: Jupyter keeps every board alive, also after its cell has run again.
@@ -95,8 +96,8 @@ class Board(anywidget.AnyWidget):
     def _catch_up(self) -> None:
         """Shows what a cell has changed. The opponent waits, or it would undo a `pop`."""
         if self._contents() != self._known:
-            self._session.place = end_of(self.game)
-            self._show(News())
+            self._session.cursor = end_of(self.game)
+            self._show(Status())
 
     def _receive(self, _widget: object, message: object, _buffers: object) -> None:
         if not isinstance(message, dict) or type(message.get("revision")) is not int:
@@ -108,44 +109,44 @@ class Board(anywidget.AnyWidget):
             self._session.warned &= action == "undo"
             self._run(self._act(action, number if type(number) is int else -1))
 
-    def _act(self, action: str, number: int) -> Iterator[News]:
+    def _act(self, action: str, number: int) -> Iterator[Status]:
         """The work of an action, or none if the view does not offer it."""
         session = self._session
         if action == "play" and number in self._view["pits"]:
             return session.play(number)
         if action not in self._view["actions"]:
             return iter(())
-        if action == "jump" and number in range(len(self._places)):
-            return session.jump(self._places[number])
+        if action == "jump" and number in range(len(self._cursors)):
+            return session.jump(self._cursors[number])
         if action == "choose" and number in range(len(session.opponents)):
             return session.choose(number)
-        simple: dict[str, Callable[[], Iterator[News]]] = {
-            "first": lambda: session.jump(Place((), 0)),
-            "back": lambda: session.jump(session.place.back()),
-            "forward": lambda: session.jump(session.place.forward()),
+        simple: dict[str, Callable[[], Iterator[Status]]] = {
+            "first": lambda: session.jump(Cursor((), 0)),
+            "back": lambda: session.jump(session.cursor.back()),
+            "forward": lambda: session.jump(session.cursor.forward()),
             "last": lambda: session.jump(end_of(self.game)),
             "undo": session.undo,
             "hint": session.hint,
             "go": session.answer,
-            "review": session.judge,
+            "review": session.run_review,
             "flip": session.flip,
             "resign": session.resign,
             "new": session.new,
         }
         return simple[action]() if action in simple else iter(())
 
-    def _run(self, work: Iterator[News]) -> None:
+    def _run(self, work: Iterator[Status]) -> None:
         """Shows each view as it comes. An interrupt leaves the board ready for the next click."""
         try:
-            for news in work:
-                self._show(news)
+            for status in work:
+                self._show(status)
         except BaseException:
             self._catch_up()
-            self._show(News())
+            self._show(Status())
             raise
 
-    def _show(self, news: News) -> None:
+    def _show(self, status: Status) -> None:
         self._session.forget_stale_review()
-        shown, self._places = view(self._session, news)
+        shown, self._cursors = view(self._session, status)
         self._known = self._contents()
         self._view = shown | {"revision": self._view.get("revision", 0) + 1}

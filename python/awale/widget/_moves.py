@@ -1,10 +1,10 @@
-"""The move list: a record's words, each with the place that it leads to."""
+"""The move list: a record's words, each with the cursor that it leads to."""
 
 from collections.abc import Iterator, Mapping
 from typing import Literal, TypedDict
 
-from awale._core import Game
-from awale.widget._study import Place
+from awale._games import Game
+from awale.widget._study import Cursor
 
 
 class Word(TypedDict, total=False):
@@ -18,17 +18,17 @@ class Word(TypedDict, total=False):
 
 
 class MoveList:
-    """The `words` of a game, and the `places` that their indices stand for.
+    """The `words` of a game, and the `cursors` that their indices stand for.
 
     The index of each of the game's own moves is its number. `marks` fill in for those.
     """
 
     def __init__(self, game: Game, marks: Mapping[int, str]) -> None:
-        self.places = [Place((), ply) for ply in range(len(game.moves) + 1)]
-        self.words = list(self._line(game, Place((), 0), 1, {**marks, **game.marks}))
+        self.cursors = [Cursor((), ply) for ply in range(len(game.moves) + 1)]
+        self.words = list(self._line(game, Cursor((), 0), 1, {**marks, **game.marks}))
 
     def _line(
-        self, line: Game, start: Place, first: int, marks: Mapping[int, str]
+        self, line: Game, start: Cursor, first: int, marks: Mapping[int, str]
     ) -> Iterator[Word]:
         if line.comments.get(0):
             yield Word(kind="comment", text=line.comments[0])
@@ -37,14 +37,14 @@ class MoveList:
         for ply, (move, (number, text)) in enumerate(numbered, 1):
             if number != last:
                 yield Word(kind="number", text=f"{number}{'...' if move.side else '.'}")
-            last, index = number, len(self.places) if start.path else ply
+            last, index = number, len(self.cursors) if start.path else ply
             if start.path:
-                self.places.append(Place(start.path, ply))
+                self.cursors.append(Cursor(start.path, ply))
             yield Word(kind="move", text=text, mark=marks.get(ply, ""), index=index)
             if line.comments.get(ply):
                 yield Word(kind="comment", text=line.comments[ply])
             for at, other in enumerate(line.variations.get(ply, [])):
-                inside = Place(start.path, ply - 1).instead(at)
+                inside = Cursor(start.path, ply - 1).instead(at)
                 words = list(self._line(other, inside, number, other.marks))
                 yield Word(kind="variation", words=words)
                 last = None

@@ -4,8 +4,9 @@ import reprlib
 from collections.abc import Callable
 from typing import NamedTuple, SupportsIndex
 
-from awale._bot import LEVELS, Bot, as_level
-from awale._core import Game, _is_flag
+from awale._core import _is_flag
+from awale._engine.bot import LEVELS, Bot, as_level
+from awale._games import Game
 
 Chooser = Callable[[Game], SupportsIndex | str]
 
@@ -20,7 +21,7 @@ class Opponent(NamedTuple):
 def menu(
     given: SupportsIndex | Chooser | None, engine: Chooser | None
 ) -> tuple[list[Opponent], int]:
-    """The entries, with each level at its own number, and the place of the first opponent."""
+    """The entries, with each level at its own number, and the index of the first opponent."""
     entries = [Opponent("two players", None)]
     entries += [Opponent(bot._name(), bot) for bot in map(Bot, LEVELS)]
     if isinstance(given, Bot):

@@ -4,21 +4,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import SupportsIndex
 
-from awale._advice import hint
-from awale._core import Game
 from awale._engine import Engine
+from awale._engine.advice import hint
+from awale._games import Game
+from awale._games.values import Side
+from awale._games.words import player, some
 from awale._review import Review
-from awale._values import Side
-from awale._words import player, some
 from awale.widget import _study
 from awale.widget._opponents import Opponent
-from awale.widget._study import Place, end_of
+from awale.widget._study import Cursor, end_of
 
 _REVIEW_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
-class News:
+class Status:
     """What goes with one view of a session."""
 
     busy: str = ""
@@ -30,10 +30,10 @@ class News:
 
 @dataclass
 class Session:
-    """Each action yields the news for each view that it wants shown, as it goes."""
+    """Each action yields the status for each view that it wants shown, as it goes."""
 
     game: Game
-    place: Place
+    cursor: Cursor
     near: Side
     engine: Engine
     seconds: float
@@ -49,7 +49,7 @@ class Session:
 
     @property
     def is_live(self) -> bool:
-        return self.place == end_of(self.game)
+        return self.cursor == end_of(self.game)
 
     @property
     def waits(self) -> bool:
@@ -67,90 +67,90 @@ class Session:
         role = self.opponents[self.chosen].name
         return [player(side, self.game.tags, role * (side == self.opponent_side)) for side in Side]
 
-    def play(self, pit: int) -> Iterator[News]:
+    def play(self, pit: int) -> Iterator[Status]:
         try:
             if self.is_live:
                 self._push(pit)
             else:
-                self.place = _study.play(self.game, self.place, pit)
+                self.cursor = _study.play(self.game, self.cursor, pit)
         except ValueError as error:
-            yield News(words=f"{error}.", is_fault=True)
+            yield Status(words=f"{error}.", is_fault=True)
         else:
             yield from self.answer(moved=True)
 
-    def answer(self, *, moved: bool = False) -> Iterator[News]:
+    def answer(self, *, moved: bool = False) -> Iterator[Status]:
         """Plays the opponent's moves, for as long as it is to move."""
         name, choose = self.opponents[self.chosen]
         while choose and self.waits:
-            yield News(busy=f"{self.game.position.turn.name.title()} is thinking…", moved=moved)
+            yield Status(busy=f"{self.game.position.turn.name.title()} is thinking…", moved=moved)
             try:
                 self._push(choose(self.game.copy()))
             except Exception as error:
-                yield News(
+                yield Status(
                     words=f"No move from {name}. {type(error).__name__}: {error!s:.300}.",
                     is_fault=True,
                 )
                 return
             self.players[self.game.moves[-1].side], moved = name, True
-        yield News(moved=moved)
+        yield Status(moved=moved)
 
     def _push(self, pit: SupportsIndex | str) -> None:
         result = self.game.tags.get("Result")
         self.game.push(pit)
-        self.place = end_of(self.game)
+        self.cursor = end_of(self.game)
         if result is not None:
             self.game.tags.pop("Result", None)
-            self.results[self.place.ply - 1] = result
+            self.results[self.cursor.ply - 1] = result
 
-    def jump(self, place: Place) -> Iterator[News]:
-        moved, self.place = place.ply > 0 and place.back() == self.place, place
-        yield News(moved=moved)
+    def jump(self, cursor: Cursor) -> Iterator[Status]:
+        moved, self.cursor = cursor.ply > 0 and cursor.back() == self.cursor, cursor
+        yield Status(moved=moved)
 
     def can_undo(self) -> bool:
         return (self.is_live and self.is_decided) or bool(self._to_undo())
 
     def _to_undo(self) -> range:
-        return _study.to_undo(self.game, self.place, self.opponent_side)
+        return _study.to_undo(self.game, self.cursor, self.opponent_side)
 
-    def undo(self) -> Iterator[News]:
+    def undo(self) -> Iterator[Status]:
         """Takes back a result, or else the player's last move. It asks before it drops a note."""
         is_result = self.is_live and self.is_decided and not self.game.outcome
         numbers = self._to_undo()
-        drops = is_result or _study.has_notes(self.game, self.place, numbers)
+        drops = is_result or _study.has_notes(self.game, self.cursor, numbers)
         self.warned = drops and not self.warned
         if self.warned:
             what = "the result" if is_result else "the notes there"
-            yield News(words=f"Undo would drop {what}. Press it again to do so.")
+            yield Status(words=f"Undo would drop {what}. Press it again to do so.")
             return
         if self.is_live:
             self.game.tags.pop("Result", None)
         if numbers and not is_result:
-            was_live, self.place = self.is_live, _study.undo(self.game, self.place, numbers)
-            if was_live and self.place.ply in self.results:
-                self.game.tags["Result"] = self.results.pop(self.place.ply)
-        yield News()
+            was_live, self.cursor = self.is_live, _study.undo(self.game, self.cursor, numbers)
+            if was_live and self.cursor.ply in self.results:
+                self.game.tags["Result"] = self.results.pop(self.cursor.ply)
+        yield Status()
 
-    def hint(self) -> Iterator[News]:
-        yield News(busy="Looking for a hint…")
-        pit, words = hint(self.engine, _study.up_to(self.game, self.place), self.seconds)
-        yield News(words=words, hint=pit)
+    def hint(self) -> Iterator[Status]:
+        yield Status(busy="Looking for a hint…")
+        pit, words = hint(self.engine, _study.up_to(self.game, self.cursor), self.seconds)
+        yield Status(words=words, hint=pit)
 
-    def judge(self) -> Iterator[News]:
-        yield News(busy="Reviewing the game…")
+    def run_review(self) -> Iterator[Status]:
+        yield Status(busy="Reviewing the game…")
         self.review = self.engine.review(self.game, seconds=min(self.seconds, _REVIEW_SECONDS))
         marked = sum(bool(verdict.mark) for verdict in self.review)
-        yield News(words=f"The review found {some(marked, 'mistake')}.")
+        yield Status(words=f"The review found {some(marked, 'mistake')}.")
 
     def forget_stale_review(self) -> None:
         """A review holds for as long as the game has just the moves that it judged."""
         if self.review and self.game.moves != [verdict.move for verdict in self.review]:
             self.review = None
 
-    def flip(self) -> Iterator[News]:
+    def flip(self) -> Iterator[Status]:
         self.near = Side(1 - self.near)
-        yield News()
+        yield Status()
 
-    def choose(self, entry: int) -> Iterator[News]:
+    def choose(self, entry: int) -> Iterator[Status]:
         """A first opponent takes the side at the top."""
         self.chosen = entry
         if self.opponents[entry].choose is None:
@@ -159,21 +159,21 @@ class Session:
             self.opponent_side = Side(1 - self.near)
         yield from self.begin()
 
-    def resign(self) -> Iterator[News]:
+    def resign(self) -> Iterator[Status]:
         turn = self.game.position.turn
         loser = turn if self.opponent_side is None else Side(1 - self.opponent_side)
         self.game.tags["Result"] = "0-1" if loser == Side.SOUTH else "1-0"
         self.warned = True  # Undo may take it back at once.
-        yield News(words=f"{loser.name.title()} resigned.")
+        yield Status(words=f"{loser.name.title()} resigned.")
 
-    def new(self) -> Iterator[News]:
-        old, self.game, self.place = self.game, Game(self.game.start), Place((), 0)
+    def new(self) -> Iterator[Status]:
+        old, self.game, self.cursor = self.game, Game(self.game.start), Cursor((), 0)
         self.players, self.results = {}, {}
         self.game.tags.update(
             {name: old.tags[name] for name in ("South", "North") if name in old.tags}
         )
         yield from self.answer()
 
-    def begin(self) -> Iterator[News]:
+    def begin(self) -> Iterator[Status]:
         """The opponent moves if it is its turn, unless the game is decided."""
-        yield from [News()] if self.is_decided else self.answer()
+        yield from [Status()] if self.is_decided else self.answer()

@@ -3,29 +3,29 @@
 from collections.abc import Iterator
 from typing import Any
 
-from awale._core import Game
-from awale._pictures.film import film
+from awale._games import Game
+from awale._games.words import last_turn, standing
+from awale._pictures.animation import animate
 from awale._pictures.scenes import game_scene
 from awale._pictures.svg import render
 from awale._review.annotate import better_letter, margin
-from awale._words import last_turn, standing
 from awale.widget._moves import MoveList
-from awale.widget._session import News, Session
-from awale.widget._study import Place, end_of, line_at, up_to
+from awale.widget._session import Session, Status
+from awale.widget._study import Cursor, end_of, line_at, up_to
 
 
-def view(session: Session, news: News) -> tuple[dict[str, Any], list[Place]]:
-    """The view, and the place that each index in its move list stands for."""
-    game, place, near, names = session.game, session.place, session.near, session.names()
-    shown, (record, fault) = up_to(game, place), _record(session)
+def view(session: Session, status: Status) -> tuple[dict[str, Any], list[Cursor]]:
+    """The view, and the cursor that each index in its move list stands for."""
+    game, cursor, near, names = session.game, session.cursor, session.near, session.names()
+    shown, (record, fault) = up_to(game, cursor), _record(session)
     # Notes that cannot be written cannot be listed or added to.
     listed = up_to(game, end_of(game)) if fault else game
     moves = MoveList(listed, {at: each.mark for at, each in enumerate(session.review or [], 1)})
-    can_play = not (news.busy or session.waits) and (session.is_live or not fault)
+    can_play = not (status.busy or session.waits) and (session.is_live or not fault)
     actions = {
-        "first": place.ply,
-        "back": place.ply,
-        "forward": place.ply < len(line_at(game, place).moves),
+        "first": cursor.ply,
+        "back": cursor.ply,
+        "forward": cursor.ply < len(line_at(game, cursor).moves),
         "last": not session.is_live,
         "jump": True,
         "undo": session.can_undo(),
@@ -40,21 +40,21 @@ def view(session: Session, news: News) -> tuple[dict[str, Any], list[Place]]:
     }
     return {
         "svg": str(render(game_scene(shown, near, names))),
-        "film": film(shown, near, names) if news.moved else None,
-        "status": " ".join(filter(None, [*_status(session, shown, news), fault])),
-        "fault": news.is_fault or bool(fault),
-        "busy": bool(news.busy),
+        "animation": animate(shown, near, names) if status.moved else None,
+        "status": " ".join(filter(None, [*_status(session, shown, status), fault])),
+        "fault": status.is_fault or bool(fault),
+        "busy": bool(status.busy),
         "row": shown.position.turn ^ near,
         "pits": shown.legal_moves() if can_play else [],
-        "hint": news.hint,
-        "actions": [action for action, allowed in actions.items() if allowed and not news.busy],
+        "hint": status.hint,
+        "actions": [action for action, allowed in actions.items() if allowed and not status.busy],
         "words": moves.words,
-        "index": moves.places.index(place),
+        "index": moves.cursors.index(cursor),
         "graph": session.review._graph() if session.review else "",
         "opponents": [opponent.name for opponent in session.opponents],
         "chosen": session.chosen,
         "record": record,
-    }, moves.places
+    }, moves.cursors
 
 
 def _record(session: Session) -> tuple[str, str]:
@@ -68,11 +68,11 @@ def _record(session: Session) -> tuple[str, str]:
         return "", f"The record cannot be written: {error}."
 
 
-def _status(session: Session, shown: Game, news: News) -> Iterator[str]:
+def _status(session: Session, shown: Game, status: Status) -> Iterator[str]:
     """Where this is, the last turn with its replays, and what comes next."""
-    path, ply = session.place
+    path, ply = session.cursor
     if not session.is_live:
-        length = len(line_at(session.game, session.place).moves)
+        length = len(line_at(session.game, session.cursor).moves)
         yield f"{'Variation, move' if path else 'Move'} {ply} of {length}."
     yield from last_turn(shown)
     if session.review and ply and not path:
@@ -81,5 +81,5 @@ def _status(session: Session, shown: Game, news: News) -> Iterator[str]:
             yield f"That loses {verdict.loss}; {better_letter(verdict)} was better."
         about = "" if verdict.exact else "about "
         yield f"South's margin is {about}{margin(verdict.value, exact=True)}."
-    yield news.words
-    yield news.busy or f"{standing(shown)}."
+    yield status.words
+    yield status.busy or f"{standing(shown)}."

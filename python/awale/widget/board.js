@@ -1,5 +1,5 @@
 // Shows the views that the kernel sends, and reports clicks and keys. It knows no rule.
-// It is loaded after parts.js and film.js, as one module.
+// It is loaded after parts.js and animation.js, as one module.
 
 const KEYS = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last" };
 const STEPS = Object.values(KEYS);
@@ -9,12 +9,12 @@ const HOLD_MS = 450;
 function render({ model, el }) {
   const parts = build(el);
   const { root, picture, menu } = parts;
-  // The views that are yet to be shown. The first may have its film running.
+  // The views that are yet to be shown. The first may have its animation running.
   const waiting = [];
   // The kernel takes one message for each view, so quick steps queue. The first has been sent.
   const steps = [];
   let view;
-  // Ends the film or the pause that is under way.
+  // Ends the animation or the pause that is under way.
   let stop = null;
 
   function show(next) {
@@ -37,9 +37,9 @@ function render({ model, el }) {
     stop = null;
     if (!waiting.length) return;
     const isStill = !view || steps.length > 1 || matchMedia("(prefers-reduced-motion)").matches;
-    if (isStill || !waiting[0].film) return showNext();
+    if (isStill || !waiting[0].animation) return showNext();
     if (picture.contains(document.activeElement)) root.focus({ preventScroll: true });
-    stop = playFilm(picture, waiting[0].film, showNext);
+    stop = playAnimation(picture, waiting[0].animation, showNext);
   }
 
   // Goes straight to the latest view, and tells whether that is another one.

@@ -75,7 +75,7 @@ function listMoves(parent, words, current) {
   }
 }
 
-function hollow(picture, row, index) {
+function pitElement(picture, row, index) {
   return picture.querySelector(`[data-row="${row}"][data-index="${index}"]`);
 }
 
@@ -86,12 +86,12 @@ function fill({ root, picture, menu, buttons, status, graph, moves }, view) {
   }
   picture.innerHTML = view.svg;
   for (const index of view.pits) {
-    const pit = hollow(picture, view.row, index);
+    const pit = pitElement(picture, view.row, index);
     pit.setAttribute("role", "button");
     pit.setAttribute("tabindex", 0);
     pit.dataset.action = "play";
   }
-  if (view.hint !== null) hollow(picture, view.row, view.hint).classList.add("awale-hint");
+  if (view.hint !== null) pitElement(picture, view.row, view.hint).classList.add("awale-hint");
   status.textContent = view.status;
   status.classList.toggle("awale-fault", view.fault);
   // Not `disabled`, which would throw the keyboard's focus off the board.

@@ -1,10 +1,10 @@
 //! Many games played in step. One that ends starts again at once.
 
-mod log;
+mod history;
 mod play;
 pub mod snapshot;
 
-use log::Log;
+use history::CompactHistory;
 
 use super::arrays::{board_bytes, write, write_boards, write_masks};
 use crate::board::{Board, MAX_PITS, Pits};
@@ -12,7 +12,7 @@ use crate::error::{Error, Result, refuse};
 use crate::game::{Position, Side};
 use crate::runtime::{accelerated, collect};
 
-/// Room for what a step shows of each game.
+/// The output arrays of a step.
 pub struct View<'a> {
     /// The row of the side to move, then the other.
     pub boards: &'a mut [u8],
@@ -34,7 +34,7 @@ pub enum Refusal {
     Memory,
 }
 
-/// Unfinished games. Each part of them is an array, so that each pass is a short loop.
+/// Unfinished games. They are stored as a struct of arrays, so that each pass is a short loop.
 pub struct Games {
     /// The start that the games were made with.
     origin: Position,
@@ -45,15 +45,15 @@ pub struct Games {
     legal: Vec<Pits>,
     /// The moves of the step under way, copied so that the caller cannot change a checked one.
     pits: Vec<u8>,
-    /// Each game since its last capture; none where no position can repeat.
-    logs: Vec<Log>,
-    /// Whether some log may have no room for its next move.
-    is_cramped: bool,
+    /// Each game's repetition history. It is empty if no position can repeat.
+    histories: Vec<CompactHistory>,
+    /// Whether some history may have no room for its next move.
+    must_reserve: bool,
     /// The games that the last step ended, in order, each with its last board from its last mover.
     ended: Vec<(usize, Board)>,
 }
 
-/// All there is to one game.
+/// The whole state of one game, for a pickle.
 struct Saved {
     start: Position,
     /// The positions that still matter, up to the current one. None is finished.
@@ -69,7 +69,8 @@ impl Games {
             refuse!("start is a finished position, so no game can be played from it");
         }
         let build = || {
-            let (logs, mut ended) = (if start.rules().can_repeat() { size } else { 0 }, Vec::new());
+            let (histories, mut ended) =
+                (if start.rules().can_repeat() { size } else { 0 }, Vec::new());
             ended.try_reserve_exact(size).ok()?;
             Some(Self {
                 origin: start,
@@ -78,8 +79,8 @@ impl Games {
                 turns: filled(start.turn(), size)?,
                 legal: filled(start.legal(), size)?,
                 pits: filled(0, size)?,
-                logs: filled(Log::new(start.board()), logs)?,
-                is_cramped: false,
+                histories: filled(CompactHistory::new(start.board()), histories)?,
+                must_reserve: false,
                 ended,
             })
         };
@@ -110,10 +111,10 @@ impl Games {
             #[inline(always)]
             |games, pits| games.check(pits),
         )?;
-        if self.is_cramped && !self.logs.iter_mut().all(Log::reserve) {
+        if self.must_reserve && !self.histories.iter_mut().all(CompactHistory::reserve) {
             return Err(Refusal::Memory);
         }
-        self.is_cramped = false;
+        self.must_reserve = false;
         self.play();
         for at in 0..self.ended.len() {
             let (game, board) = self.ended[at];
@@ -152,8 +153,8 @@ impl Games {
     fn restart(&mut self, game: usize) {
         let start = self.start(game);
         self.place(game, start);
-        if let Some(log) = self.logs.get_mut(game) {
-            log.restart(start.board());
+        if let Some(history) = self.histories.get_mut(game) {
+            history.restart(start.board());
         }
     }
 
@@ -188,12 +189,15 @@ impl Games {
             (self.position(game), self.ended.binary_search_by_key(&game, |end| end.0));
         Saved {
             start: self.start(game),
-            history: self.logs.get(game).map_or_else(|| vec![now], |log| log.positions(now)),
+            history: self
+                .histories
+                .get(game)
+                .map_or_else(|| vec![now], |history| history.positions(now)),
             last_board: ended.ok().map(|at| self.ended[at].1),
         }
     }
 
-    /// Takes up one game. The games are taken up in order.
+    /// Restores one game. The games must be restored in order.
     fn resume(&mut self, game: usize, saved: Saved) -> Result<()> {
         let Some(&now) = saved.history.last() else {
             refuse!("game {game} is saved with no position")
@@ -201,9 +205,9 @@ impl Games {
         self.starts[game] = (saved.start.board(), saved.start.turn());
         self.ended.extend(saved.last_board.map(|board| (game, board)));
         self.place(game, now);
-        if let Some(log) = self.logs.get_mut(game) {
-            *log = Log::of_history(&saved.history).ok_or_else(no_room)?;
-            self.is_cramped = true;
+        if let Some(history) = self.histories.get_mut(game) {
+            *history = CompactHistory::of_positions(&saved.history).ok_or_else(no_room)?;
+            self.must_reserve = true;
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use crate::batch::lanes::{self, LANES};
 use crate::board::Pits;
 use crate::rules::kalah::{Capture, Kalah};
 use crate::rules::oware::Oware;
-use crate::rules::{Moves, swept};
+use crate::rules::{MoveGen, swept};
 use crate::runtime::accelerated;
 
 impl Games {
@@ -20,9 +20,9 @@ impl Games {
             self,
             &mut first,
             #[inline(always)]
-            |games, first| match games.origin.rules().moves() {
-                Moves::Kalah(kalah) => games.play_kalah(kalah, *first),
-                Moves::Oware(oware) => games.play_oware(oware),
+            |games, first| match games.origin.rules().move_gen() {
+                MoveGen::Kalah(kalah) => games.play_kalah(kalah, *first),
+                MoveGen::Oware(oware) => games.play_oware(oware),
             },
         );
     }
@@ -45,8 +45,8 @@ impl Games {
     #[inline(always)]
     fn play_oware(&mut self, oware: Oware) {
         let games = self.boards.iter_mut().zip(&mut self.turns).zip(&mut self.legal);
-        for (game, (((board, turn), legal), (log, &pit))) in
-            games.zip(self.logs.iter_mut().zip(&self.pits)).enumerate()
+        for (game, (((board, turn), legal), (history, &pit))) in
+            games.zip(self.histories.iter_mut().zip(&self.pits)).enumerate()
         {
             let ply = oware.play(*board, pit.into());
             let next = ply.next();
@@ -55,13 +55,13 @@ impl Games {
             if (*legal).is_empty() || (ply.captured > 0 && oware.ending(next).is_some()) {
                 self.ended.push((game, swept(ply.board)));
             } else if ply.captured > 0 {
-                log.restart(next);
-            } else if !log.add_if_new(pit, next) {
+                history.restart(next);
+            } else if !history.add_if_new(pit, next) {
                 let (before, now) =
                     (self.origin.with(*board, *turn), self.origin.with(next, turn.other()));
-                let end = oware.end_by_repetition(next, log.visit(before, pit, now));
+                let end = oware.end_by_repetition(next, history.visit(before, pit, now));
                 self.ended.extend(end.map(|end| (game, end.flipped())));
-                self.is_cramped |= !log.reserve();
+                self.must_reserve |= !history.reserve();
             }
             (*board, *turn) = (next, turn.other());
         }
@@ -104,7 +104,7 @@ mod tests {
     use crate::rules::Rules;
 
     /// What each of many steps leaves, if `play` makes the moves.
-    fn course(rules: Rules, play: fn(&mut Games)) -> Vec<String> {
+    fn states(rules: Rules, play: fn(&mut Games)) -> Vec<String> {
         let mut games = Games::new(Position::start(rules, Side::South), LANES + 3).unwrap();
         let step = |turn: usize| {
             for (game, (pit, legal)) in games.pits.iter_mut().zip(&games.legal).enumerate() {
@@ -123,13 +123,13 @@ mod tests {
     fn the_portable_code_plays_as_the_lanes_and_the_processors_own() {
         let portable = |games: &mut Games| {
             games.ended.clear();
-            match games.origin.rules().moves() {
-                Moves::Kalah(kalah) => games.play_kalah(kalah, 0),
-                Moves::Oware(oware) => games.play_oware(oware),
+            match games.origin.rules().move_gen() {
+                MoveGen::Kalah(kalah) => games.play_kalah(kalah, 0),
+                MoveGen::Oware(oware) => games.play_oware(oware),
             }
         };
         for rules in Rules::samples(7) {
-            assert!(course(rules, portable) == course(rules, Games::play), "{rules}");
+            assert!(states(rules, portable) == states(rules, Games::play), "{rules}");
         }
     }
 }

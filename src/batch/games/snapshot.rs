@@ -26,7 +26,7 @@ pub fn save(games: &Games) -> Result<String> {
     Ok(text)
 }
 
-/// Takes up in new `games` those that [`save`] wrote.
+/// Restores what [`save`] wrote, into `games` that are new.
 pub fn restore(games: &mut Games, text: &str) -> Result<()> {
     let (origin, size, saved) = (games.origin, games.len(), text.lines().count());
     if saved != size {

@@ -160,7 +160,7 @@ mod tests {
 
     use super::super::tests::Beside;
     use super::*;
-    use crate::game::{Position, Side, Trail};
+    use crate::game::{Position, RepetitionHistory, Side};
     use crate::rules::{Rules, Variant, oware};
 
     /// Returns how many games came back to a position.
@@ -168,19 +168,19 @@ mod tests {
         let variant = Variant::Oware(oware::Options { grand_slam, ..Default::default() });
         let start = Position::start(Rules::new(variant, PITS as u64, seeds).unwrap(), Side::South);
         let mut lanes = Lanes::<PITS>::new(start.board(), grand_slam, 255 * LANES as u64);
-        let (mut beside, mut repetitions) = (Beside::new(start), 0);
-        let new_game = || (Vec::new(), Trail::default());
+        let (mut beside, mut repeated) = (Beside::new(start), 0);
+        let new_game = || (Vec::new(), RepetitionHistory::default());
         let mut games: [_; LANES] = from_fn(|_| new_game());
         let mut doubts = [0; LANES];
         for _ in 0..480 {
-            for (lane, (moves, trail)) in games.iter_mut().enumerate() {
-                let came_before = trail.visit(beside.positions[lane]) > 0;
+            for (lane, (moves, history)) in games.iter_mut().enumerate() {
+                let came_before = history.visit(beside.positions[lane]) > 0;
                 assert!(doubts[lane] == 1 || !came_before, "{}", start.rules());
-                repetitions += usize::from(came_before);
+                repeated += usize::from(came_before);
                 if doubts[lane] == 1 {
                     assert!(lanes.give_up(lane).unwrap().eq(moves.drain(..)));
                     beside.restart(lane);
-                    trail.restart(start);
+                    history.restart(start);
                 }
             }
             let faces = beside.step(
@@ -197,7 +197,7 @@ mod tests {
             }
             beside.assert_equals(&lanes.rows, &lanes.results);
         }
-        repetitions
+        repeated
     }
 
     #[test]

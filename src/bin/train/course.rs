@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use awale::network::Network;
-use awale::runtime::{cores, fan_out};
+use awale::runtime::{Limits, cores, run_on_threads};
 
 use crate::learner::{Learner, Sample};
 use crate::random::Random;
@@ -72,7 +72,7 @@ impl Course {
     ) -> Vec<S> {
         let games: Vec<_> = (0..self.games_per_round).map(|_| OnceLock::new()).collect();
         let next = AtomicUsize::new(0);
-        fan_out(cores(), || {
+        run_on_threads(Limits::NONE.with_threads(cores()), || {
             while let game = next.fetch_add(1, Relaxed)
                 && game < games.len()
             {

@@ -2,15 +2,15 @@
 
 use std::array::from_fn;
 
-use awale::network::{HIDDEN, Inputs, MOST, MOST_HIDDEN, Network, ONE, SCALE, weights_of};
+use awale::network::{HIDDEN, Inputs, MAX_HIDDEN, MAX_WEIGHT, Network, ONE, SCALE, weights_of};
 use awale::runtime::accelerated;
 
 use crate::random::Random;
 
 /// How much of the mean gradient, and of the mean square, a step keeps.
 const KEPT: (f32, f32) = (0.9, 0.999);
-const LIMIT: f32 = (MOST / ONE) as f32;
-const HIDDEN_LIMIT: f32 = (MOST_HIDDEN / ONE) as f32;
+const LIMIT: f32 = (MAX_WEIGHT / ONE) as f32;
+const HIDDEN_LIMIT: f32 = (MAX_HIDDEN / ONE) as f32;
 
 /// A question with `N` inputs, and what the `OUTPUTS` guesses should be.
 pub trait Sample<const N: usize, const OUTPUTS: usize>: Copy + Send + Sync {

@@ -14,9 +14,9 @@ mod walks;
 
 use std::error::Error;
 
-use awale::endgames::Endgames;
 use awale::notation::variant;
-use awale::runtime::{Limits, Stop, Tally, cores};
+use awale::runtime::{Counter, Limits, cores};
+use awale::tablebase::Tablebase;
 use selfplay::Player;
 use walks::Walker;
 
@@ -26,29 +26,26 @@ fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let [network, rounds, path] = &arguments[..] else { return Err(USAGE.into()) };
     let rounds = rounds.parse()?;
-    let values = |endgames: &Endgames, depth| {
+    let values = |tablebase: &Tablebase, depth| {
         selfplay::COURSE
-            .run(rounds, path, |network, random| Player { network, endgames, depth }.play(random))
+            .run(rounds, path, |network, random| Player { network, tablebase, depth }.play(random))
     };
-    let proofs = |endgames: &Endgames| {
-        walks::COURSE.run(rounds, path, |network, random| Walker { network, endgames }.walk(random))
+    let proofs = |tablebase: &Tablebase| {
+        walks::COURSE
+            .run(rounds, path, |network, random| Walker { network, tablebase }.walk(random))
     };
     Ok(match network.as_str() {
-        "oware" => values(&endgames("oware", 22)?, 4),
+        "oware" => values(&tablebase("oware", 22)?, 4),
         // A turn of Kalah is often several moves.
-        "kalah" => values(&endgames("kalah", 24)?, 2),
-        "proofs-standard" => proofs(&endgames("kalah", 26)?),
-        "proofs-empty" => proofs(&endgames("kalah capture=empty", 26)?),
+        "kalah" => values(&tablebase("kalah", 24)?, 2),
+        "proofs-standard" => proofs(&tablebase("kalah", 26)?),
+        "proofs-empty" => proofs(&tablebase("kalah capture=empty", 26)?),
         _ => return Err(USAGE.into()),
     }?)
 }
 
-fn endgames(rules: &str, seeds: usize) -> Result<Endgames, Box<dyn Error>> {
-    let (endgames, stop) = (Endgames::up_to(variant::read(rules, None)?, seeds)?, Stop::default());
-    endgames.grow_to(
-        seeds,
-        Limits::until_stopped(&stop).with_threads(cores()),
-        &Tally::default(),
-    )?;
-    Ok(endgames)
+fn tablebase(rules: &str, seeds: usize) -> Result<Tablebase, Box<dyn Error>> {
+    let tablebase = Tablebase::up_to(variant::read(rules, None)?, seeds)?;
+    tablebase.grow_to(seeds, Limits::NONE.with_threads(cores()), &Counter::default())?;
+    Ok(tablebase)
 }

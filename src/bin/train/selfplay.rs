@@ -4,11 +4,11 @@
 //! change the weights that the trainer makes.
 
 use awale::board::{Board, MAX_PITS};
-use awale::endgames::Endgames;
 use awale::game::{Position, Side};
 use awale::network::value::{self, INPUTS, ValueNetwork};
 use awale::network::{Inputs, PITS, UNIT};
 use awale::rules::Rules;
+use awale::tablebase::Tablebase;
 
 use crate::course::Course;
 use crate::learner::Sample;
@@ -21,7 +21,7 @@ const RANDOM_MOVE_PERCENT: usize = 12;
 /// A game that has reached the endgames stops at each move with this chance.
 const STOP_PERCENT: usize = 4;
 /// Games keep no history, so this ends a cycle.
-const MOST_MOVES: usize = 400;
+const MAX_MOVES: usize = 400;
 /// How much of a target comes from the next position's, and not from the search. It carries the
 /// end of a game back sooner.
 const LOOK_AHEAD: f32 = 0.6;
@@ -53,7 +53,7 @@ impl Sample<INPUTS, 1> for Valued {
 
 pub struct Player<'a> {
     pub network: &'a ValueNetwork,
-    pub endgames: &'a Endgames,
+    pub tablebase: &'a Tablebase,
     /// The turns that it looks ahead.
     pub depth: u32,
 }
@@ -69,8 +69,8 @@ struct Visit {
 
 impl Player<'_> {
     pub fn play(&self, random: &mut Random) -> Vec<Valued> {
-        let (mut position, mut visits) = (start(self.endgames.rules(), random), Vec::new());
-        while !position.is_over() && visits.len() < MOST_MOVES {
+        let (mut position, mut visits) = (start(self.tablebase.rules(), random), Vec::new());
+        while !position.is_over() && visits.len() < MAX_MOVES {
             let is_known = self.exact(position).is_some();
             let (value, best) =
                 self.best(position, if is_known { 1 } else { self.depth }, -INFINITE, INFINITE);
@@ -128,12 +128,12 @@ impl Player<'_> {
 
     fn guess(&self, position: Position) -> i32 {
         let board = position.board();
-        self.exact(position).unwrap_or_else(|| UNIT * board.lead() + self.network.guess(board))
+        self.exact(position).unwrap_or_else(|| UNIT * board.lead() + self.network.evaluate(board))
     }
 
     fn exact(&self, position: Position) -> Option<i32> {
         let board = position.board();
-        self.endgames.knows(board).then(|| UNIT * self.endgames.margin(board))
+        self.tablebase.contains(board).then(|| UNIT * self.tablebase.margin(board))
     }
 }
 

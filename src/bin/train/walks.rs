@@ -4,11 +4,11 @@
 //! the endgames. The order of moves is stated here again, so that tuning the solver does not change
 //! the weights that the trainer makes.
 
-use awale::endgames::Endgames;
 use awale::game::{Position, Side};
-use awale::network::cost::{CostNetwork, INPUTS, Query};
+use awale::network::cost::{CostNetwork, Features, INPUTS};
 use awale::network::{Inputs, PITS, UNIT};
 use awale::rules::Rules;
+use awale::tablebase::Tablebase;
 use libm::{exp2f, log2f};
 
 use crate::course::Course;
@@ -18,7 +18,7 @@ use crate::random::Random;
 pub const COURSE: Course = Course { games_per_round: 1024, remembered: 1_000_000, reuse: 2 };
 
 /// Each walk pretends that the endgames hold fewer seeds than they do, down to this.
-const FEWEST_KNOWN: usize = 12;
+const MIN_KNOWN: usize = 12;
 const RANDOM_MOVE_PERCENT: usize = 15;
 /// How much of a forecast gives way to the target that the walk later found for it.
 const LOOK_AHEAD: f32 = 0.6;
@@ -46,7 +46,7 @@ impl Outlook {
 
 #[derive(Clone, Copy)]
 pub struct Judged {
-    claim: Query,
+    claim: Features,
     target: Outlook,
 }
 
@@ -69,7 +69,7 @@ impl Sample<INPUTS, 2> for Judged {
 #[derive(Clone, Copy)]
 struct Branch {
     position: Position,
-    claim: Query,
+    claim: Features,
     replays: bool,
     /// From the parent's side.
     outlook: Outlook,
@@ -84,25 +84,26 @@ impl Branch {
 
 /// A claim of a walk.
 struct Visit {
-    claim: Query,
+    claim: Features,
     /// `None` if a move meets the claim at once. The one that the walk took is the first.
     branches: Option<Vec<Branch>>,
 }
 
 pub struct Walker<'a> {
     pub network: &'a CostNetwork,
-    pub endgames: &'a Endgames,
+    pub tablebase: &'a Tablebase,
 }
 
 impl Walker<'_> {
     pub fn walk(&self, random: &mut Random) -> Vec<Judged> {
-        let mut fewer = || random.below(self.endgames.seeds() + 1 - FEWEST_KNOWN);
-        let known = (self.endgames.seeds() - fewer().min(fewer())) as i32;
-        let mut position = start(self.endgames.rules(), random);
-        if i32::from(position.board().in_play()) <= known {
+        let mut fewer = || random.below(self.tablebase.seeds() + 1 - MIN_KNOWN);
+        let tablebase_seeds = (self.tablebase.seeds() - fewer().min(fewer())) as i32;
+        let mut position = start(self.tablebase.rules(), random);
+        if i32::from(position.board().in_play()) <= tablebase_seeds {
             return Vec::new();
         }
-        let (mut claim, mut visits) = (self.close_claim(position, known, random), Vec::new());
+        let (mut claim, mut visits) =
+            (self.close_claim(position, tablebase_seeds, random), Vec::new());
         loop {
             let mut branches = self.branches(position, claim);
             let next = branches.as_mut().filter(|open| !open.is_empty()).map(|open| {
@@ -117,35 +118,44 @@ impl Walker<'_> {
     }
 
     /// A claim near the largest that the network believes, as a solver's are.
-    fn close_claim(&self, position: Position, known: i32, random: &mut Random) -> Query {
+    fn close_claim(
+        &self,
+        position: Position,
+        tablebase_seeds: i32,
+        random: &mut Random,
+    ) -> Features {
         let (board, seeds) = (position.board(), i32::from(position.board().in_play()));
         let needs: Vec<_> = (1..=seeds).collect();
-        let believed =
-            needs.partition_point(|&need| self.outlook(Query { board, need, known }).chance > 0.5);
+        let believed = needs.partition_point(|&threshold| {
+            self.outlook(Features { board, threshold, tablebase_seeds }).chance > 0.5
+        });
         let spread = if random.chance(25) { 4 } else { 1 };
-        let need = believed as i32 + 1 - spread + random.below(2 * spread as usize) as i32;
-        Query { board, need: need.clamp(1, seeds), known }
+        let threshold = believed as i32 + 1 - spread + random.below(2 * spread as usize) as i32;
+        Features { board, threshold: threshold.clamp(1, seeds), tablebase_seeds }
     }
 
-    fn branches(&self, position: Position, claim: Query) -> Option<Vec<Branch>> {
-        let (mut branches, known) = (Vec::with_capacity(PITS), claim.known);
+    fn branches(&self, position: Position, claim: Features) -> Option<Vec<Branch>> {
+        let (mut branches, tablebase_seeds) = (Vec::with_capacity(PITS), claim.tablebase_seeds);
         // The margin at which the claim is just met.
-        let margin = claim.board.lead() + 2 * claim.need - i32::from(claim.board.in_play());
+        let margin = claim.board.lead() + 2 * claim.threshold - i32::from(claim.board.in_play());
         for pit in position.legal() {
             let position_after = position.advance_unchecked(pit).position;
             let (board, replays) =
                 (position_after.board(), position_after.turn() == position.turn());
             let (seeds, margin) =
                 (board.in_play().into(), if replays { margin } else { 2 - margin });
-            let need = (margin - board.lead() + seeds) / 2;
-            if need < 1 || need > seeds || seeds <= known {
-                let holds =
-                    if seeds <= known { self.endgames.margin(board) >= margin } else { need < 1 };
+            let threshold = (margin - board.lead() + seeds) / 2;
+            if threshold < 1 || threshold > seeds || seeds <= tablebase_seeds {
+                let holds = if seeds <= tablebase_seeds {
+                    self.tablebase.margin(board) >= margin
+                } else {
+                    threshold < 1
+                };
                 if holds == replays {
                     return None;
                 }
             } else {
-                let claim = Query { board, need, known };
+                let claim = Features { board, threshold, tablebase_seeds };
                 let outlook = self.outlook(claim).for_parent(replays);
                 branches.push(Branch { position: position_after, claim, replays, outlook });
             }
@@ -153,9 +163,10 @@ impl Walker<'_> {
         Some(branches)
     }
 
-    fn outlook(&self, claim: Query) -> Outlook {
-        let forecast = self.network.forecast(claim);
-        let [cost, odds] = [forecast.cost, forecast.odds].map(|guess| guess as f32 / UNIT as f32);
+    fn outlook(&self, claim: Features) -> Outlook {
+        let prediction = self.network.predict(claim);
+        let [cost, odds] =
+            [prediction.cost, prediction.odds].map(|guess| guess as f32 / UNIT as f32);
         Outlook { cost: cost.max(0.0), chance: chance(odds) }
     }
 }

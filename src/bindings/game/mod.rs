@@ -8,7 +8,7 @@ mod notes;
 mod pickle;
 mod text;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use notes::Dicts;
 use pyo3::exceptions::PyIndexError;
@@ -19,10 +19,12 @@ pub use text::{Reader, split_games};
 
 use super::convert::{self, Object, wrong_type};
 use super::position::{self, Position, any_pit};
+use super::trace::Trace;
 use super::values;
 use crate::game::{self, ReadResult};
 use crate::notation::result::Standing;
 use crate::notation::{diagram, ogn};
+use crate::runtime::lock;
 
 /// A game of Kalah or Oware with its history, from rules or a `Position`.
 ///
@@ -210,6 +212,20 @@ impl Game {
         self.with(|game| game.ending()).map_or("", diagram::why)
     }
 
+    /// The diagram with a letter beside each pit's number, and without the status.
+    fn _lettered_board(&self) -> String {
+        self.with(|game| diagram::board(game.position(), game.ending(), true))
+    }
+
+    /// The trace of the last move. Raises `IndexError` if there is none.
+    fn _trace(&self) -> PyResult<Trace> {
+        let (trace, pits) = self.with(|game| (game.last_trace(), game.start().rules().pits()));
+        Ok(Trace {
+            trace: trace.ok_or_else(|| PyIndexError::new_err("the game has no move"))?,
+            pits,
+        })
+    }
+
     /// A game to play instead of the move `number`, which knows the positions before it.
     fn _variation(&self, py: Python<'_>, number: usize) -> PyResult<Self> {
         let game = self.with(|game| game.variation(number));
@@ -307,7 +323,7 @@ impl Game {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
     /// The result of `work`, which must not call Python.

@@ -13,7 +13,7 @@ use super::notes::{Dicts, items};
 use crate::bindings::convert::Object;
 use crate::bindings::position::legal_pit;
 use crate::error::Result;
-use crate::game::{Earlier, Game, Position, ReadResult};
+use crate::game::{EarlierPositions, Game, Position, ReadResult};
 use crate::notation::fen;
 
 /// Replaying this many takes about a millisecond.
@@ -33,7 +33,7 @@ pub fn save(
     let result: PlainResult = read_result.map(|ReadResult { tag, marker }| (tag, marker));
     let [tags, notes @ ..] = dicts.all();
     let [comments, marks, variations] = notes;
-    let variations = without_pasts(variations.bind(py))?;
+    let variations = without_histories(variations.bind(py))?;
     if !earlier.is_empty() || result.is_some() {
         (pits, tags, comments, marks, variations, earlier, result).into_pyobject(py)
     } else if notes.iter().any(|dict| !dict.bind(py).is_empty()) {
@@ -58,29 +58,29 @@ pub fn restore(start: Position, state: &Bound<PyTuple>) -> PyResult<State> {
     let earlier: Vec<_> =
         earlier.iter().map(|text| fen::read(text, start.rules())).collect::<Result<_>>()?;
     let mut game =
-        Game::following((!earlier.is_empty()).then(|| Earlier::new(None, earlier)), start);
+        Game::following((!earlier.is_empty()).then(|| EarlierPositions::new(None, earlier)), start);
     for pits in pits.chunks(MOVES_BETWEEN_SIGNALS) {
         py.check_signals()?;
         for pit in pits {
             game.push(legal_pit(game.position(), pit)? as u64)?;
         }
     }
-    give_pasts(game.clone(), dicts.variations.bind(py))?;
+    restore_histories(game.clone(), dicts.variations.bind(py))?;
     let read_result = result.map(|(tag, marker)| ReadResult { tag, marker });
     Ok(State { game, dicts: dicts.copy(py)?, read_result })
 }
 
-/// A game's `variations`, with a copy that has no past in the place of each that has one.
-fn without_pasts<'py>(variations: &Bound<'py, PyDict>) -> PyResult<Bound<'py, PyDict>> {
+/// A game's `variations`, each replaced by a copy that has no earlier positions.
+fn without_histories<'py>(variations: &Bound<'py, PyDict>) -> PyResult<Bound<'py, PyDict>> {
     let (py, copy) = (variations.py(), variations.copy()?);
-    let with_past = |item: &Object| {
+    let with_history = |item: &Object| {
         let variation = item.cast::<super::Game>().ok()?.get();
-        variation.with(|game| game.has_past()).then(|| variation.parts(py))
+        variation.with(|game| game.has_earlier_positions()).then(|| variation.parts(py))
     };
     for (number, value) in variations.copy()? {
         let Some(mut games) = items(&value) else { continue };
         for item in &mut games {
-            if let Some(state) = with_past(item)
+            if let Some(state) = with_history(item)
                 && let Ok(game) = state.game.replayed(Game::new(state.game.start()))
             {
                 *item = Bound::new(py, super::Game::of(State { game, ..state }))?.into_any();
@@ -93,13 +93,13 @@ fn without_pasts<'py>(variations: &Bound<'py, PyDict>) -> PyResult<Bound<'py, Py
 
 /// Lets the `variations` of a game, and theirs, know the positions before them. One that plays on
 /// past a repetition of those stays as it is.
-fn give_pasts(game: Game, variations: &Bound<PyDict>) -> PyResult<()> {
+fn restore_histories(game: Game, variations: &Bound<PyDict>) -> PyResult<()> {
     // Users may nest variations without limit, and a game may hold itself.
     let (mut pending, mut seen) = (vec![(game, variations.clone())], HashSet::new());
     while let Some((mut parent, variations)) = pending.pop() {
         for (number, value) in variations.copy()? {
             let start = number.extract().ok().and_then(|number| parent.variation(number));
-            let Some(start) = start.filter(Game::has_past) else { continue };
+            let Some(start) = start.filter(Game::has_earlier_positions) else { continue };
             for item in items(&value).unwrap_or_default() {
                 let Ok(variation) = item.cast::<super::Game>() else { continue };
                 let replay = |game: &mut Game| {

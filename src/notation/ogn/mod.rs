@@ -17,12 +17,12 @@ mod numbers;
 mod header;
 mod notes;
 
-mod draft;
+mod builder;
 
 mod read;
 mod write;
 
-pub use moves::pit_of_letter;
+pub use moves::{letter, pit_of_letter};
 pub use read::{Games, read, split};
 pub use write::{numbered, write};
 

@@ -2,8 +2,8 @@
 
 use crate::board::Place;
 use crate::error::{Result, refuse};
-use crate::game::{Game, Move, Position, Side};
-use crate::rules::{Reason, Rules, USUAL_PITS};
+use crate::game::{Game, Position, Side};
+use crate::rules::{DEFAULT_PITS, Reason, Rules};
 
 /// The pit that a letter names, in either case.
 pub fn pit_of_letter(letter: char) -> Option<usize> {
@@ -11,8 +11,8 @@ pub fn pit_of_letter(letter: char) -> Option<usize> {
 }
 
 /// From `A` for South, and from `a` for North.
-pub fn letter(played: Move) -> char {
-    char::from(if played.side == Side::South { b'A' } else { b'a' } + played.pit as u8)
+pub fn letter(side: Side, pit: usize) -> char {
+    char::from(if side == Side::South { b'A' } else { b'a' } + pit as u8)
 }
 
 /// A move that is yet to be checked.
@@ -41,7 +41,7 @@ impl<'a> Written<'a> {
             return Some(Self { text: &text[..4], side, pit, last });
         }
         let letter = text.chars().next()?;
-        let pit = pit_of_letter(letter).filter(|&pit| pit < pits.max(USUAL_PITS as usize))?;
+        let pit = pit_of_letter(letter).filter(|&pit| pit < pits.max(DEFAULT_PITS as usize))?;
         let side = if letter.is_ascii_uppercase() { Side::South } else { Side::North };
         Some(Self { text: &text[..1], side, pit, last: None })
     }
@@ -69,10 +69,6 @@ impl<'a> Written<'a> {
     fn ends_in(self, (row, pit): (Side, usize), position: Position) -> bool {
         let rules = position.rules();
         let place = if row == self.side { Place::Own(pit) } else { Place::Other(pit) };
-        pit < rules.pits()
-            && rules
-                .handfuls(position.board(), self.pit)
-                .last()
-                .is_some_and(|&(from, seeds)| rules.sowing(from, seeds).ends_in(place))
+        rules.trace(position.board(), self.pit, None).last(rules.pits()) == Some(place)
     }
 }

@@ -1,6 +1,6 @@
 //! A text to its games: where one ends, and the next begins.
 
-use super::draft::Draft;
+use super::builder::RecordBuilder;
 use super::tags::standard;
 use super::tokens::{Note, Spot, Token, Tokens, is_blank};
 use super::{Holds, MAX_BYTES, asides};
@@ -15,12 +15,12 @@ pub fn read(bytes: &[u8], rules: Option<Rules>) -> Result<Record> {
     let text = with_line_feeds(&text);
     let mut reader = Reader::new(&text, Spot::START, Holds::One, rules);
     if let Some((spot, sign)) = reader.run()
-        && !reader.draft.has_failed()
-        && reader.draft.is_record()
+        && !reader.builder.has_failed()
+        && reader.builder.is_record()
     {
         refuse!(on spot.line, "{sign}; read_games reads many");
     }
-    reader.draft.finish(text.chars().all(is_blank))
+    reader.builder.finish(text.chars().all(is_blank))
 }
 
 /// The text of each game, if all can be read. Joined again, these are the whole text, less its BOM.
@@ -69,7 +69,7 @@ impl Iterator for Games {
         let mut reader = Reader::new(&self.text, self.next?, Holds::Many, self.rules);
         self.next = reader.run().map(|(spot, _)| reader.hand_over(spot));
         self.count += 1;
-        let record = reader.draft.finish(false);
+        let record = reader.builder.finish(false);
         Some(record.map_err(|why| Error::Value(format!("game {}, {why}", self.count))))
     }
 }
@@ -86,7 +86,7 @@ struct Reader<'a> {
     text: &'a str,
     holds: Holds,
     tokens: Tokens<'a>,
-    draft: Draft<'a>,
+    builder: RecordBuilder<'a>,
     /// The line of the last move, or of a stray word in its place.
     last_line: usize,
     /// Whether the last move number was 1.
@@ -96,9 +96,9 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn new(text: &'a str, from: Spot, holds: Holds, rules: Option<Rules>) -> Self {
-        let draft = Draft::new(rules);
-        let tokens = Tokens::new(text, from, holds, draft.rules);
-        Self { text, holds, tokens, draft, last_line: usize::MAX, was_one: false, gap: None }
+        let builder = RecordBuilder::new(rules);
+        let tokens = Tokens::new(text, from, holds, builder.rules);
+        Self { text, holds, tokens, builder, last_line: usize::MAX, was_one: false, gap: None }
     }
 
     /// Reads up to the first token of another game, and returns its place and what shows that.
@@ -107,19 +107,20 @@ impl<'a> Reader<'a> {
             let end = self.tokens.spot();
             let (spot, mut token) = self.tokens.next()?;
             // A second result on the line is the same game's, as in "25-23 1-0".
-            if let (Token::Result(text), Some(_)) = (&token, self.draft.result)
+            if let (Token::Result(text), Some(_)) = (&token, self.builder.result)
                 && spot.line == end.line
             {
                 token = Token::Note(Note::Remark(text));
             }
             // After a result, the first blank line parts two games; otherwise the last one does.
-            if self.tokens.follows_blank_line && (self.gap.is_none() || self.draft.result.is_none())
+            if self.tokens.follows_blank_line
+                && (self.gap.is_none() || self.builder.result.is_none())
             {
-                self.gap = Some(Gap { after: spot, notes_before: self.draft.notes.len() });
+                self.gap = Some(Gap { after: spot, notes_before: self.builder.notes.len() });
             }
             if let Some(sign) = self.sign_of_another(spot, &token) {
                 match self.doubt_about_split(spot, &token) {
-                    Some(doubt) => self.draft.fail(spot.line, Error::Value(doubt.to_owned())),
+                    Some(doubt) => self.builder.fail(spot.line, Error::Value(doubt.to_owned())),
                     None => return Some((spot, sign)),
                 }
             }
@@ -130,8 +131,8 @@ impl<'a> Reader<'a> {
                 self.last_line = spot.line;
             }
             self.was_one = self.is_one(&token).unwrap_or(self.was_one);
-            self.draft.add(spot.line, token);
-            self.tokens.rules = self.draft.rules;
+            self.builder.add(spot.line, token);
+            self.tokens.rules = self.builder.rules;
         }
     }
 
@@ -148,10 +149,11 @@ impl<'a> Reader<'a> {
 
     /// Why a second game at `token` may really be the rest of this one, with the wrong rules.
     fn doubt_about_split(&self, spot: Spot, token: &Token) -> Option<&'static str> {
-        let draft = &self.draft;
+        let builder = &self.builder;
         let is_among_moves =
-            draft.has_moves() && draft.result.is_none() && matches!(token, Token::Tag(..));
-        if draft.has_failed() || !(is_among_moves || (draft.has_own_start() && !draft.has_moves()))
+            builder.has_moves() && builder.result.is_none() && matches!(token, Token::Tag(..));
+        if builder.has_failed()
+            || !(is_among_moves || (builder.has_own_start() && !builder.has_moves()))
         {
             return None;
         }
@@ -179,12 +181,12 @@ impl<'a> Reader<'a> {
 
     /// What shows that `token` belongs to another game, in any text.
     fn plain_sign(&self, spot: Spot, token: &Token) -> Option<String> {
-        match (token, self.draft.result) {
+        match (token, self.builder.result) {
             (Token::Note(_) | Token::Stray(_) | Token::BadTag(_), _) => None,
             (_, Some(result)) => {
                 Some(format!("a second game follows the result {}", excerpt(result)))
             }
-            (Token::Tag(..), _) if self.draft.has_moves() => {
+            (Token::Tag(..), _) if self.builder.has_moves() => {
                 Some("a tag after the moves starts a second game".to_owned())
             }
             // Any other wrong number is a slip.
@@ -200,17 +202,17 @@ impl<'a> Reader<'a> {
 
     /// Whether `token` begins another game by the signs that count only among many.
     fn seems_another(&self, spot: Spot, token: &Token) -> bool {
-        let (draft, has_gap) = (&self.draft, self.gap.is_some());
+        let (builder, has_gap) = (&self.builder, self.gap.is_some());
         let follows_moves = spot.line > self.last_line;
         match token {
             Token::Note(_) | Token::Result(_) => false,
-            _ if draft.result.is_some() => true,
-            Token::BadTag(_) if draft.has_moves() => true,
-            Token::Tag(..) | Token::BadTag(_) if !draft.has_tags() => follows_moves,
+            _ if builder.result.is_some() => true,
+            Token::BadTag(_) if builder.has_moves() => true,
+            Token::Tag(..) | Token::BadTag(_) if !builder.has_tags() => follows_moves,
             Token::Tag(..) | Token::BadTag(_) => false,
             _ if !follows_moves => false,
-            _ if draft.is_bare() => has_gap || draft.has_ended() || draft.has_failed(),
-            _ => (has_gap || draft.has_failed()) && asides::is_move_one(&self.text[spot.at..]),
+            _ if builder.is_bare() => has_gap || builder.has_ended() || builder.has_failed(),
+            _ => (has_gap || builder.has_failed()) && asides::is_move_one(&self.text[spot.at..]),
         }
     }
 
@@ -220,7 +222,7 @@ impl<'a> Reader<'a> {
     /// the first game's first tag must come again, and either that game has a `Result` or the second
     /// has only tags too. Any other repeated tag belongs to the same game.
     fn tags_start_again(&self, spot: Spot, name: &str) -> bool {
-        let header = &self.draft.header;
+        let header = &self.builder.header;
         if self.gap.is_some() {
             return self.standard_tags_from(spot).0.iter().any(|name| header.get(name).is_some());
         }
@@ -236,7 +238,7 @@ impl<'a> Reader<'a> {
     /// The standard tags from `spot` up to a blank line or a repeated one, and the token after them.
     fn standard_tags_from(&self, spot: Spot) -> (Vec<&'a str>, Option<Token<'a>>) {
         let (mut tokens, mut names) =
-            (Tokens::new(self.text, spot, self.holds, self.draft.rules), Vec::new());
+            (Tokens::new(self.text, spot, self.holds, self.builder.rules), Vec::new());
         while let Some((_, token)) = tokens.next() {
             match token {
                 Token::Tag(name, _) if !tokens.follows_blank_line && !names.contains(&name) => {
@@ -251,7 +253,7 @@ impl<'a> Reader<'a> {
     /// Where the game with its first token at `spot` begins: it takes the comments that lead it.
     fn hand_over(&mut self, spot: Spot) -> Spot {
         let Some(gap) = self.gap else { return spot };
-        self.draft.notes.truncate(gap.notes_before);
+        self.builder.notes.truncate(gap.notes_before);
         gap.after
     }
 }

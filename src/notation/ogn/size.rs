@@ -2,8 +2,8 @@
 
 use crate::error::{Result, refuse};
 
-const MOST_ITEMS: usize = 1_000_000;
-const MOST_VARIATIONS: usize = 100_000;
+const MAX_ITEMS: usize = 1_000_000;
+const MAX_VARIATIONS: usize = 100_000;
 
 /// How much of a game has been read or written, variations included.
 #[derive(Default)]
@@ -16,8 +16,8 @@ impl Size {
     /// Counts moves, notes, or tags that are not standard.
     pub fn add_items(&mut self, count: usize) -> Result<()> {
         self.items += count;
-        if self.items > MOST_ITEMS {
-            refuse!("the game is over the limit of {MOST_ITEMS} moves, notes and tags");
+        if self.items > MAX_ITEMS {
+            refuse!("the game is over the limit of {MAX_ITEMS} moves, notes and tags");
         }
         Ok(())
     }
@@ -25,8 +25,8 @@ impl Size {
     /// Counts a variation, which is also a note.
     pub fn add_variation(&mut self) -> Result<()> {
         self.variations += 1;
-        if self.variations > MOST_VARIATIONS {
-            refuse!("the game is over the limit of {MOST_VARIATIONS} variations");
+        if self.variations > MAX_VARIATIONS {
+            refuse!("the game is over the limit of {MAX_VARIATIONS} variations");
         }
         Ok(())
     }

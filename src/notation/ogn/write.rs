@@ -52,7 +52,7 @@ pub fn numbered(game: &Game, first: usize) -> impl Iterator<Item = (usize, Strin
     let (mut number, mut last, mut before) = (first, Side::South, game.start());
     game.history().iter().map(move |&(played, after)| {
         number += usize::from((last, played.side) == (Side::North, Side::South));
-        let mut word = moves::letter(played).to_string();
+        let mut word = moves::letter(played.side, played.pit).to_string();
         if let gain @ 1.. = after.row(played.side).store() - before.row(played.side).store() {
             word += &format!("+{gain}");
         }

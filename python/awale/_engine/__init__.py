@@ -1,0 +1,198 @@
+"""`Engine`. The core does the work, and this adds the progress line and pickling."""
+
+from __future__ import annotations
+
+import os
+import reprlib
+from contextlib import suppress
+from operator import index
+from typing import Any, SupportsIndex, final
+
+from awale import _core, _hints
+from awale._core import Kalah, Oware, _Engine
+from awale._engine import dask
+from awale._games import Game, Position
+from awale._games.values import Analysis
+from awale._review import Review, review_game
+from awale._support.progress import describe_proof, run_with_meter
+from awale._tablebase import Tablebase
+
+_DEFAULT_MEMORY_MB = 512
+
+
+@final
+class Engine:
+    """Solves Kalah and Oware's endings exactly, and plays both games.
+
+    Its tables grow with the work, up to `memory_mb`, and stay between calls. The default is 512, or
+    half of what the process may use if that is less. `threads=None` uses every core. A `tablebase`
+    serves the positions of its own game. It pickles as these settings, and equal settings unpickle
+    to one engine in each process.
+
+    >>> Engine().solve(Position(Kalah(4, 3))).value
+    6
+    """
+
+    __module__ = "awale"
+    __slots__ = ("_memory_mb", "_started", "_tablebase", "_threads")
+
+    def __init__(
+        self,
+        *,
+        memory_mb: SupportsIndex | None = None,
+        threads: SupportsIndex | None = None,
+        tablebase: Tablebase | None = None,
+    ) -> None:
+        if not isinstance(tablebase, Tablebase | None):
+            shown = reprlib.repr(tablebase)
+            raise TypeError(f"tablebase must be a Tablebase, as from Tablebase.open, not {shown}")
+        given = tablebase._core if tablebase else None
+        # An unpickled engine has only the path of its tablebase, and starts when it is first used.
+        self._started: _Engine | None = _Engine(memory_mb, threads, given)
+        self._tablebase: Tablebase | str | None = tablebase
+        self._memory_mb = None if memory_mb is None else index(memory_mb)
+        self._threads = None if threads is None else index(threads)
+
+    @property
+    def _core(self) -> _Engine:
+        """Dask's scheduler unpickles every task, and must need neither the file nor the memory."""
+        if self._started is None:
+            memory_mb, path = self._memory_mb, self._tablebase_path()
+            room = dask.room_for_tables(memory_mb, path)
+            if memory_mb is None and room is not None and room < _DEFAULT_MEMORY_MB:
+                memory_mb = room
+            tablebase = Tablebase.open(path)._core if path else None
+            self._started = _Engine(memory_mb, self._threads, tablebase)
+        return self._started
+
+    def _tablebase_path(self) -> str | None:
+        given = self._tablebase
+        return given._pickled_path() if isinstance(given, Tablebase) else given
+
+    def solve(
+        self, position: Position | Game, *, progress: bool = False, seconds: float | None = None
+    ) -> Analysis:
+        """The exact value of a `Position`, or a `Game`'s current one, with perfect play to the end.
+
+        Oware needs `cycle="split"`, `end_at_majority=False`, and few seeds in play.
+        `progress=True` shows the time, the nodes and the bounds so far on stderr. After `seconds`
+        it raises `TimeoutError` with those bounds; a later call goes on from the work done.
+        """
+        describe = describe_proof if _core._check_flag("progress", progress) else None
+        return run_with_meter(lambda state: self._core.solve(position, seconds, state), describe)
+
+    def move_values(
+        self, position: Position | Game, *, progress: bool = False, seconds: float | None = None
+    ) -> dict[int, int]:
+        """The exact value of each legal move, for its mover: that of the position it leads to.
+
+        It takes what `solve` takes.
+
+        >>> Engine().move_values(Position(Kalah(3, 2)))
+        {0: -8, 1: 4, 2: 0}
+        """
+        describe = describe_proof if _core._check_flag("progress", progress) else None
+        return run_with_meter(
+            lambda state: self._core.move_values(position, seconds, state), describe
+        )
+
+    def move_values_batch(
+        self,
+        rules: Kalah | Oware,
+        boards: _hints.ArrayLike,
+        *,
+        depth: SupportsIndex | None = None,
+        seconds: float | None = None,
+        progress: bool = False,
+    ) -> tuple[_hints.NDArray[_hints.np.int16], _hints.NDArray[_hints.np.bool_]]:
+        """`move_values` of n boards, as `(values, known)`: both arrays are (n, pits).
+
+        With a `depth` the values are the estimates of `search_moves`, for any rules. `seconds` is
+        for each board. An illegal move, or a board out of time, is not known, and its value is 0.
+
+        >>> Engine().move_values_batch(Kalah(3, 2), [[[2, 2, 2, 0], [2, 2, 2, 0]]])[0].tolist()
+        [[-8, 4, 0]]
+        """
+        from awale._batch.boards import as_boards
+
+        shown, given = _core._check_flag("progress", progress), as_boards("boards", boards, rules)
+        size = len(given.bytes)
+        values, known = run_with_meter(
+            lambda state: self._core.move_values_batch(rules, given, depth, seconds, state),
+            (lambda state: f"{state.count():,} of {size:,} boards") if shown else None,
+        )
+        return values.reshape(size, rules.pits), known.reshape(size, rules.pits)
+
+    def search(
+        self,
+        game: Position | Game,
+        *,
+        seconds: float | None = None,
+        depth: SupportsIndex | None = None,
+    ) -> Analysis:
+        """The best move found in a `Position` or `Game` of either kind.
+
+        It stops after `seconds` or at `depth` turns, whichever comes first; with neither, after one
+        second. Pass the `Game` for Oware, so that the search knows which positions would repeat.
+        """
+        return self._core.search(game, seconds, depth)
+
+    def search_moves(
+        self,
+        game: Position | Game,
+        *,
+        seconds: float | None = None,
+        depth: SupportsIndex | None = None,
+    ) -> list[Analysis]:
+        """`search` for every legal move, best first. Each value is the present mover's.
+
+        `seconds` is for all the moves together.
+
+        >>> [(each.move, each.value) for each in Engine().search_moves(Position(Kalah(3, 2)))]
+        [(1, 4), (2, 0), (0, -8)]
+        """
+        return self._core.search_moves(game, seconds, depth)
+
+    def review(self, game: Game, *, seconds: float = 0.1, progress: bool = False) -> Review:
+        """A `Verdict` on each move of a `Game` of either kind, exact where there is time for proof.
+
+        It takes up to `seconds` a move; what the easy moves leave goes to the hard ones.
+
+        >>> [each.mark for each in Engine().review(Game.from_ogn("A", Kalah(3, 2)))]
+        ['??']
+        """
+        if not isinstance(game, Game):
+            raise TypeError(f"game must be a Game, not {reprlib.repr(game)}")
+        seconds, progress = _core._check_seconds(seconds), _core._check_flag("progress", progress)
+        return review_game(self._core, game.copy(), seconds, progress=progress)
+
+    def __copy__(self) -> Engine:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Engine:
+        return self
+
+    def __reduce__(self) -> tuple[object, ...]:
+        settings = {
+            "memory_mb": None if self._memory_mb == _DEFAULT_MEMORY_MB else self._memory_mb,
+            "threads": self._threads,
+            "tablebase": self._tablebase_path(),
+        }
+        return unpickle, ({name: value for name, value in settings.items() if value is not None},)
+
+
+_unpickled: dict[tuple[object, ...], Engine] = {}
+
+
+def unpickle(settings: dict[str, Any]) -> Engine:
+    """This process's one engine with these settings. Stored pickles name this function."""
+    engine = object.__new__(Engine)
+    engine._memory_mb, engine._threads = settings.get("memory_mb"), settings.get("threads")
+    engine._tablebase, engine._started, built = None, None, None
+    if "tablebase" in settings:
+        engine._tablebase = os.path.abspath(settings["tablebase"])
+        # A file that was built anew is another tablebase.
+        with suppress(OSError):
+            built = os.stat(engine._tablebase).st_mtime_ns
+    key = engine._memory_mb, engine._threads, engine._tablebase, built
+    return _unpickled.setdefault(key, engine)

@@ -1,0 +1,34 @@
+// Plays an animation that the kernel has drawn: a hand goes from place to place, and pits change there.
+
+const SVG = "http://www.w3.org/2000/svg";
+// The last frame stays for this long.
+const REST_MS = 120;
+
+// Calls `done` at the end, and returns a function that stops the animation without that.
+function playAnimation(picture, { svg, frames }, done) {
+  picture.innerHTML = svg;
+  const hand = picture.firstChild.appendChild(document.createElementNS(SVG, "g"));
+  hand.classList.add("awale-hand");
+  let timer;
+
+  function travel(at) {
+    const { x, y, ms } = frames[at];
+    hand.style.transition = at ? `transform ${ms}ms ease-in-out` : "none";
+    hand.style.transform = `translate(${x}px, ${y}px)`;
+    timer = setTimeout(arrive, at ? ms : ms / 4, at);
+  }
+
+  function arrive(at) {
+    const drawn = document.createElementNS(SVG, "g");
+    drawn.innerHTML = frames[at].pits.join("");
+    for (const next of [...drawn.children]) {
+      pitElement(picture, next.dataset.row, next.dataset.index).replaceWith(next);
+    }
+    hand.innerHTML = frames[at].hand;
+    if (at + 1 < frames.length) travel(at + 1);
+    else timer = setTimeout(done, REST_MS);
+  }
+
+  travel(0);
+  return () => clearTimeout(timer);
+}

@@ -1,0 +1,34 @@
+//! What the two tree searches have in common: `search`, which estimates, and `solver`, which proves.
+
+mod abdada;
+mod bounds;
+mod move_picker;
+
+mod progress;
+
+pub(crate) use abdada::Abdada;
+pub use bounds::Bounds;
+pub(crate) use move_picker::MovePicker;
+pub use progress::{Progress, ValueBounds};
+
+/// A position's value and best play.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Analysis {
+    /// The mover's final *margin*: its store less the other's.
+    pub value: i32,
+    /// Whether the value is proven.
+    pub exact: bool,
+    /// The principal variation, which starts with the best move.
+    pub line: Vec<usize>,
+    /// The turns that a search looked ahead, or the length of a solved line.
+    pub depth: usize,
+    /// The positions expanded.
+    pub nodes: u64,
+}
+
+impl Analysis {
+    /// The analysis of a solved position, whose `line` goes to the end of the game.
+    pub(crate) fn proven(value: i32, line: Vec<usize>, nodes: u64) -> Self {
+        Self { value, exact: true, depth: line.len(), line, nodes }
+    }
+}

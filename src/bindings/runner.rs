@@ -1,0 +1,114 @@
+//! Runs long work on the caller's thread, with the GIL released, in a way that Ctrl-C can stop.
+//!
+//! The core checks its [`Limits`] often. Now and then, that check takes the GIL back and lets Python
+//! run its signal handlers. If one raises, the work is cancelled and the exception is passed on.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
+use std::thread::{self, ThreadId};
+use std::time::{Duration, Instant};
+
+use pyo3::prelude::*;
+
+use crate::alphabeta::{self, ValueBounds};
+use crate::error::{Error, Result};
+use crate::runtime::{Limits, lock, with_stack};
+
+/// The time between two looks for signals. It is longer while other threads keep the GIL busy.
+const MIN_INTERVAL: Duration = Duration::from_millis(10);
+const MAX_INTERVAL: Duration = Duration::from_millis(150);
+
+/// The result of `work`.
+pub fn run<T: Send>(py: Python<'_>, work: impl FnOnce(Limits) -> Result<T> + Send) -> PyResult<T> {
+    run_with_progress(py, None, |limits, _| work(limits))
+}
+
+/// The result of `work`, which reports to any `progress` that a Python thread is showing.
+pub fn run_with_progress<T: Send>(
+    py: Python<'_>,
+    progress: Option<&Progress>,
+    work: impl FnOnce(Limits, &alphabeta::Progress) -> Result<T> + Send,
+) -> PyResult<T> {
+    let (signals, unwatched) = (Signals::new(), Progress::default());
+    let progress = progress.unwrap_or(&unwatched);
+    let is_cancelled = || signals.have_raised() || progress.is_stopped.load(Relaxed);
+    let work = || work(Limits::cancelled_when(&is_cancelled), &progress.state);
+    let result = py.detach(|| catch_unwind(AssertUnwindSafe(|| with_stack(work))));
+    if let Some(exception) = signals.exception.into_inner() {
+        return Err(exception);
+    }
+    Ok(result.unwrap_or(Err(Error::Fault("a fault in awale stopped the work")))?)
+}
+
+/// The signal checks of one call.
+struct Signals {
+    caller: ThreadId,
+    next_check: Mutex<Instant>,
+    /// What a handler has raised.
+    exception: OnceLock<PyErr>,
+}
+
+impl Signals {
+    fn new() -> Self {
+        let next_check = Mutex::new(Instant::now() + MIN_INTERVAL);
+        Self { caller: thread::current().id(), next_check, exception: OnceLock::new() }
+    }
+
+    /// Whether a signal handler has raised. Any thread may ask, but only the caller's runs handlers.
+    fn have_raised(&self) -> bool {
+        if self.exception.get().is_none() && thread::current().id() == self.caller {
+            self.run_handlers_if_due();
+        }
+        self.exception.get().is_some()
+    }
+
+    /// Python itself makes this do nothing unless the caller is the main thread.
+    fn run_handlers_if_due(&self) {
+        let (mut next_check, start) = (lock(&self.next_check), Instant::now());
+        if start < *next_check {
+            return;
+        }
+        if let Some(Err(exception)) = Python::try_attach(|py| py.check_signals()) {
+            self.exception.get_or_init(|| exception);
+        }
+        // This keeps the waiting for the GIL to about a twentieth of the time.
+        *next_check = Instant::now() + (20 * start.elapsed()).clamp(MIN_INTERVAL, MAX_INTERVAL);
+    }
+}
+
+/// The state of a call, for another Python thread to poll.
+#[pyclass(name = "_Progress", module = "awale._core", frozen)]
+#[derive(Default)]
+pub struct Progress {
+    state: alphabeta::Progress,
+    is_stopped: AtomicBool,
+}
+
+#[pymethods]
+impl Progress {
+    #[new]
+    fn new() -> Self {
+        Self::default()
+    }
+
+    /// The nodes searched, the positions built or the boards labelled so far.
+    fn count(&self) -> u64 {
+        self.state.nodes.get()
+    }
+
+    /// `(pit, lower, upper)`, once an exact search has begun.
+    fn bounds(&self) -> Option<(Option<usize>, i32, i32)> {
+        plain_bounds(&self.state)
+    }
+
+    /// Cancels the call, which then raises `RuntimeError`.
+    fn stop(&self) {
+        self.is_stopped.store(true, Relaxed);
+    }
+}
+
+/// The latest bounds as `(pit, lower, upper)`.
+pub fn plain_bounds(progress: &alphabeta::Progress) -> Option<(Option<usize>, i32, i32)> {
+    progress.bounds().map(|ValueBounds { pit, bounds }| (pit, bounds.lower, bounds.upper))
+}

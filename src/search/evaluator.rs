@@ -1,0 +1,167 @@
+//! What is known about a position without searching it: proven bounds, and a static evaluation.
+//!
+//! Oware's tablebase assumes that no position has come before, but in a game some have. A cycle is
+//! worth 0, so the history can only pull a tablebase's gain towards 0. That happens only if the side
+//! that gains has to pass through an earlier position. Perfect play raises that side's [`Advantage`]
+//! with every move. So the gain is safe unless that side has had a greater advantage before.
+
+use super::score::UNIT;
+use super::static_eval::StaticEval;
+use crate::alphabeta::Bounds;
+use crate::board::Board;
+use crate::game::{Advance, Position, RepetitionHistory, Side};
+use crate::tablebase::Tablebase;
+
+/// What the tablebase proves under the rules of a search.
+#[derive(Clone, Copy, PartialEq)]
+enum Proves {
+    Margin,
+    Winner,
+    Nothing,
+}
+
+/// How well a side stands in the tablebase. A larger gain is better, and among equal gains the one
+/// with the shorter distance to the next capture. It is 0 for a side that gains nothing.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Advantage(u16);
+
+/// A summary of the positions before a node that could still be repeated.
+#[derive(Clone, Copy, Default)]
+pub struct HistorySummary {
+    /// A hash of those positions, or 0 if there are none.
+    pub hash: u64,
+    /// The greatest advantage that each side has had in them.
+    best_advantage: [Advantage; 2],
+}
+
+/// One thread's evaluator.
+pub struct Evaluator<'a> {
+    pub static_eval: StaticEval,
+    tablebase: Option<&'a Tablebase>,
+    /// The tablebase's seed count when the search began. It may grow meanwhile.
+    tablebase_seeds: u8,
+    proves: Proves,
+    /// The seeds in play at the root, in a game whose positions can repeat.
+    root_seeds: Option<u8>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(root: Position, tablebase: Option<&'a Tablebase>) -> Self {
+        let rules = root.rules();
+        let proves = match (rules.has_exact_tablebase(), rules.has_tablebase_of_same_winner()) {
+            (true, _) => Proves::Margin,
+            (false, true) => Proves::Winner,
+            (false, false) => Proves::Nothing,
+        };
+        Self {
+            static_eval: StaticEval::new(rules),
+            tablebase,
+            tablebase_seeds: tablebase.map_or(0, Tablebase::seeds) as u8,
+            proves,
+            root_seeds: rules.can_repeat().then_some(root.board().in_play()),
+        }
+    }
+
+    /// The tablebase, if it holds a board.
+    #[inline(always)]
+    pub fn tablebase(&self, board: Board) -> Option<&'a Tablebase> {
+        self.tablebase.filter(|_| (1..=self.tablebase_seeds).contains(&board.in_play()))
+    }
+
+    /// The tablebase, if it holds a board and proves something under these rules.
+    #[inline(always)]
+    pub fn proving_tablebase(&self, board: Board) -> Option<&'a Tablebase> {
+        self.tablebase(board).filter(|_| self.proves != Proves::Nothing)
+    }
+
+    /// The summary for the `root`, at which `history` ends.
+    pub fn summarize(&self, root: Position, history: &RepetitionHistory) -> HistorySummary {
+        let mut summary = HistorySummary::default();
+        if let Some(earlier) = history.earlier() {
+            // A search gets these only if they are too many to look up. No gain is then safe.
+            let best_advantage = [Advantage(u16::MAX); 2];
+            summary = HistorySummary { hash: earlier.hash(), best_advantage };
+        }
+        // The last position is the root itself, which is left out.
+        let mut positions = history.positions(root).peekable();
+        while let Some(position) = positions.next().filter(|_| positions.peek().is_some()) {
+            summary = self.extended(summary, position);
+        }
+        summary
+    }
+
+    /// The summary after a move from `position`. `None` if no earlier position can be repeated.
+    #[inline(always)]
+    pub fn summary_after(
+        &self,
+        summary: HistorySummary,
+        position: Position,
+        next: &Advance,
+    ) -> Option<HistorySummary> {
+        let is_reversible = next.captured == 0 && position.rules().can_repeat();
+        is_reversible.then(|| self.extended(summary, position))
+    }
+
+    #[inline(always)]
+    fn extended(&self, mut summary: HistorySummary, position: Position) -> HistorySummary {
+        let board = position.board();
+        // A sum, since the order of the positions does not matter.
+        summary.hash = summary.hash.wrapping_add(board.fingerprint(position.turn() as u64));
+        if let Some(tablebase) = self.proving_tablebase(board)
+            && let Some((side, advantage)) = advantage(tablebase, position, tablebase.gain(board))
+        {
+            let best = &mut summary.best_advantage[side as usize];
+            *best = advantage.max(*best);
+        }
+        summary
+    }
+
+    /// Proven bounds on the mover's final margin, in seeds.
+    #[inline(always)]
+    pub fn bounds(&self, position: Position, history: &HistorySummary) -> Bounds {
+        let board = position.board();
+        let (lead, seeds) = (board.lead(), i32::from(board.in_play()));
+        let by_seeds = Bounds { lower: lead - seeds, upper: lead + seeds };
+        let Some(tablebase) = self.proving_tablebase(board) else { return by_seeds };
+
+        let gain = tablebase.gain(board);
+        let has_slipped = |(side, now): (Side, _)| now < history.best_advantage[side as usize];
+        let is_safe =
+            history.hash == 0 || !advantage(tablebase, position, gain).is_some_and(has_slipped);
+        let Bounds { lower, upper } =
+            Bounds::between(lead + gain, lead + gain * i32::from(is_safe));
+        if self.proves == Proves::Margin {
+            return Bounds { lower, upper };
+        }
+        // Only the sign of the tablebase's margin is proven.
+        Bounds {
+            lower: if lower < 0 { by_seeds.lower } else { by_seeds.lower.max(lower.min(1)) },
+            upper: if upper > 0 { by_seeds.upper } else { by_seeds.upper.min(upper.max(-1)) },
+        }
+    }
+
+    /// The mover's likely final margin, in [`UNIT`]s.
+    #[inline(always)]
+    pub fn evaluate(&mut self, board: Board) -> i32 {
+        let lead = UNIT * board.lead();
+        let Some(tablebase) = self.tablebase(board) else {
+            return if board.in_play() == 0 { lead } else { lead + self.static_eval.gain(board) };
+        };
+        // Until the next capture, a nearer gain scores a little more. Otherwise the side that gains
+        // could shuffle between equal positions until one repeats.
+        let (gain, mut penalty) = (tablebase.gain(board), 0);
+        if self.root_seeds == Some(board.in_play()) {
+            penalty = (1 + tablebase.distance(board, gain)).min(UNIT / 2 - 1);
+        }
+        lead + UNIT * gain - penalty * gain.signum()
+    }
+}
+
+/// The side that gains in a tablebase position of Oware, and its advantage. `gain` is the mover's.
+#[inline(always)]
+fn advantage(tablebase: &Tablebase, position: Position, gain: i32) -> Option<(Side, Advantage)> {
+    (gain != 0).then(|| {
+        let advantage = 1024 * gain.abs() - tablebase.distance(position.board(), gain);
+        (position.turn().other_unless(gain > 0), Advantage(advantage as u16))
+    })
+}

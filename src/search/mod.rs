@@ -1,0 +1,132 @@
+//! The heuristic search, for both games: iterative deepening over principal variation search (PVS).
+//!
+//! It works like a chess engine's, with three differences:
+//!
+//! - A score is the mover's final *margin*: its store less the other's. There are no mate scores.
+//!   Instead each [`Score`](score::Score) says whether it is proven.
+//! - Depth counts *turns*. In Kalah a move can earn a *replay*, after which the same side moves again.
+//!   A replay costs no depth, and its score is not negated.
+//! - In Oware a repetition ends the game, so a score can depend on the positions that came before.
+//!
+//! [`deepening`] runs the iterations and the threads, and [`pvs`] is one thread's recursion. That
+//! uses the [`transposition`] table, the [`pruning`] rules, and the [`evaluator`], which asks the
+//! tablebase or the [`static_eval`]. At the root, [`forced_wins`] stands in for mate scores.
+
+mod score;
+
+mod pruning;
+mod static_eval;
+mod transposition;
+
+mod evaluator;
+
+mod forced_wins;
+mod pvs;
+
+mod deepening;
+
+#[cfg(test)]
+mod tests;
+
+use std::cmp::Reverse;
+
+use deepening::Iteration;
+pub use forced_wins::ForcedWins;
+use pvs::Line;
+pub use transposition::TranspositionTable;
+
+use crate::alphabeta::Analysis;
+use crate::error::Result;
+use crate::game::{Position, RepetitionHistory};
+use crate::runtime::{Counter, Limits};
+use crate::tablebase::Tablebase;
+
+/// The deepest search, in turns.
+pub const MAX_DEPTH: u16 = 1000;
+
+/// How much of the tree a search looks at.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    /// No forward pruning, and table entries are used only at their own depth. So the value is that
+    /// of plain minimax, whatever the threads do.
+    FullWidth,
+    /// With reductions and futility pruning, and any table entry that is deep enough is used.
+    Selective,
+}
+
+/// A position to search, and all that the search may use.
+#[derive(Clone, Copy)]
+pub struct Search<'a> {
+    /// An unfinished position.
+    pub root: Position,
+    /// The game's positions, up to the root.
+    pub history: &'a RepetitionHistory,
+    /// The first move of each line that is wanted (MultiPV). `[None]` asks for the best line alone.
+    pub root_moves: &'a [Option<usize>],
+    pub mode: Mode,
+    /// The last iteration, in turns.
+    pub max_depth: u16,
+    /// A thread that has expanded more nodes stops, as if its time were up.
+    pub max_nodes: u64,
+    /// These moves are listed first, even where another has a higher estimate.
+    pub forced_wins: ForcedWins,
+    pub table: &'a TranspositionTable,
+    pub tablebase: Option<&'a Tablebase>,
+}
+
+impl Search<'_> {
+    /// An analysis for each of the root moves, best first, from the deepest iteration that the limits
+    /// allow. It adds its work to `nodes`. There is a result even if the time is already up.
+    pub fn run(&self, limits: Limits, nodes: &Counter) -> Result<Vec<Analysis>> {
+        let root_moves = &self.moves_to_search();
+        let Iteration { depth, mut lines } =
+            deepening::deepen(&Search { root_moves, ..*self }, limits, nodes)?;
+        let is_certain_win = |line: &Line| {
+            let is_forced = |&pit| self.forced_wins.within(pit, depth.max(1));
+            line.score.value > 0 && (line.score.proven || line.pits.first().is_some_and(is_forced))
+        };
+        if self.root_moves == [None] {
+            if lines[0].score.proven || is_certain_win(&lines[0]) {
+                lines.truncate(1);
+            } else {
+                // A winning move's value may be exact, but that of the position is still unknown.
+                lines.iter_mut().for_each(|line| line.score.proven = false);
+            }
+        }
+        lines.sort_by_key(|line| Reverse((is_certain_win(line), line.score.value)));
+        lines.truncate(self.root_moves.len());
+        Ok(lines.into_iter().map(|line| self.analysis(line, depth, nodes.get())).collect())
+    }
+
+    /// The root moves that were asked for. A search for the best move also needs a line for each move
+    /// that forces a win, unless the game is already won.
+    fn moves_to_search(&self) -> Vec<Option<usize>> {
+        let (mut moves, wins) = (self.root_moves.to_vec(), self.forced_wins);
+        if moves == [None] && !self.root.legal().all(|pit| wins.within(pit, 1)) {
+            moves.extend(self.root.legal().filter(|&pit| wins.within(pit, MAX_DEPTH)).map(Some));
+        }
+        moves
+    }
+
+    /// A line that stops in the tablebase is played on to the end, unless that was only an estimate.
+    fn analysis(&self, Line { score, mut pits }: Line, depth: u16, nodes: u64) -> Analysis {
+        if let Some(tablebase) = self.tablebase
+            && (score.proven || !self.root.rules().can_repeat())
+        {
+            let (mut end, mut history) = (self.root, self.history.clone());
+            for &pit in &pits {
+                end = history.advance_without_undo(end, pit).position;
+            }
+            if tablebase.contains(end.board()) {
+                pits.extend(tablebase.line(end, history));
+            }
+        }
+        Analysis {
+            value: score.margin(),
+            exact: score.proven,
+            line: pits,
+            depth: depth.into(),
+            nodes,
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Scores and windows. A value is the final margin of the side to move, in [`UNIT`]s of a seed.
+//!
+//! A proven result gets no bonus. With one, the losing side would prefer a large estimated loss to a
+//! small proven one, and so every estimate would overstate the leader's margin.
+
+use std::ops::Neg;
+
+use crate::alphabeta::Bounds;
+pub use crate::network::UNIT;
+
+/// More than the distance between any two values.
+pub const INFINITE: i32 = 512 * UNIT;
+
+/// A value for the side to move.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Score {
+    pub value: i32,
+    /// Whether it rests on finished games and an exact tablebase alone, with no estimate.
+    pub proven: bool,
+}
+
+impl Score {
+    /// The score of a game that ends with this margin, in seeds.
+    #[inline(always)]
+    pub fn proven(margin: i32) -> Self {
+        Self { value: UNIT * margin, proven: true }
+    }
+
+    /// A static evaluation, clamped to the proven `bounds` on the margin, which are in seeds.
+    #[inline(always)]
+    pub fn estimated(eval: i32, bounds: Bounds) -> Self {
+        Self { value: eval.max(UNIT * bounds.lower).min(UNIT * bounds.upper), proven: false }
+    }
+
+    /// The nearest margin in whole seeds.
+    pub fn margin(self) -> i32 {
+        (f64::from(self.value) / f64::from(UNIT)).round_ties_even() as i32
+    }
+}
+
+/// The same score for the other side.
+impl Neg for Score {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self { value: -self.value, ..self }
+    }
+}
+
+/// An alpha-beta window. Only values strictly inside it need to be exact.
+#[derive(Clone, Copy)]
+pub struct Window {
+    pub alpha: i32,
+    pub beta: i32,
+}
+
+impl Window {
+    pub const FULL: Self = Self { alpha: -INFINITE, beta: INFINITE };
+
+    /// The null window that only asks whether a value is above alpha.
+    #[inline(always)]
+    pub fn null(self) -> Self {
+        Self { beta: self.alpha + 1, ..self }
+    }
+}
+
+/// The same window for the other side.
+impl Neg for Window {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha }
+    }
+}

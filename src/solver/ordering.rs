@@ -1,0 +1,50 @@
+//! The solver's ordering scores. A move with a higher score is tried sooner.
+//!
+//! They aim at a small tree, not at strong play. A forcing move proves a bound far sooner than a
+//! better move that hoards seeds.
+
+use crate::board::Board;
+use crate::network::UNIT;
+use crate::network::cost::Prediction;
+use crate::rules::kalah::Kalah;
+
+/// The handcrafted score of a move that is no replay. It puts `stored` seeds in the store, and leaves
+/// the opponent to move on `child`.
+///
+/// `pits` may be more than the board has: a constant lets the compiler unroll the loop.
+#[inline(always)]
+pub fn heuristic_score(
+    kalah: Kalah,
+    pits: usize,
+    parent: Board,
+    pit: usize,
+    stored: i32,
+    child: Board,
+) -> i32 {
+    let after = child.flipped();
+    let (mut replays, mut threat) = (0, 0);
+    for pit in 0..pits {
+        let (ours, theirs) = (kalah.play(after, pit), kalah.play(child, pit));
+        replays += 3 * i32::from(ours.replay) - 2 * i32::from(theirs.replay);
+        threat = threat.max(ours.captured);
+    }
+    let given_away = after.other.in_play().saturating_sub(parent.other.in_play());
+    let replies = kalah.legal(child).len() as i32;
+    32 * stored + 7 * pit as i32 + 3 * replays + 6 * i32::from(threat)
+        - 3 * i32::from(given_away)
+        - 2 * i32::from(parent.own.get(pit))
+        - 4 * replies
+}
+
+/// The score of a move from the cost network's `prediction` for the child's test.
+///
+/// The best move to try is cheap to search and likely to cause a cutoff. Replays and the pits near the
+/// store get a bonus, since their subtrees have more transpositions, which the network does not count.
+#[inline(always)]
+pub fn network_score(prediction: Prediction, pit: usize, is_replay: bool) -> i32 {
+    let odds_against = if is_replay { -prediction.odds } else { prediction.odds };
+    // `risk` is within 0.07 of -log2 of the chance of a cutoff, which is log2(1 + 2**odds_against).
+    let closeness = (5 * UNIT - odds_against.abs()).max(0);
+    let risk = odds_against.max(0) + closeness * closeness / (25 * UNIT);
+    180 * i32::from(is_replay) + 25 * pit as i32 - prediction.cost - 5 * risk / 2
+}

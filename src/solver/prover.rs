@@ -1,0 +1,302 @@
+//! One null-window test, by fail-soft alpha-beta to the end of the game.
+//!
+//! Boards here have empty stores, and every score is the share of the side to move.
+
+use std::sync::OnceLock;
+
+use super::null_window::{Edge, NullWindowTest};
+use super::ordering::{heuristic_score, network_score};
+use super::transposition::{Key, TranspositionTable};
+use crate::alphabeta::{Abdada, Bounds, MovePicker};
+use crate::board::{Board, MAX_PITS, Pits};
+use crate::network::cost::{CostNetwork, Features};
+use crate::rules::kalah::Kalah;
+use crate::rules::{PLAIN_PITS, swept};
+use crate::runtime::{Counter, Limits, with_stack};
+use crate::tablebase::{Cell, Tablebase};
+
+/// A thread reports its nodes and checks its limits once in this many.
+pub const NODES_PER_CHECK: u64 = 512;
+
+// The solver has no depth. The size of a subtree goes by its *height* instead: the seeds in play less
+// the tablebase's seed count.
+
+/// Nodes up to this height use the small transposition table.
+const MAX_SMALL_TABLE_HEIGHT: i32 = 2;
+/// Below this height, the network takes more time than it saves.
+const MIN_NETWORK_HEIGHT: i32 = 5;
+/// Lower subtrees are too small for the threads to keep out of each other's way.
+const MIN_ABDADA_HEIGHT: i32 = 7;
+
+/// What the threads of one test share.
+pub struct Shared<'a> {
+    pub kalah: Kalah,
+    pub tablebase: &'a Tablebase,
+    pub main_table: &'a TranspositionTable,
+    pub small_table: &'a TranspositionTable,
+    /// `None` if there is one thread.
+    pub abdada: Option<Abdada>,
+    pub limits: Limits<'a>,
+    pub nodes: &'a Counter,
+    /// The threads stop when `nodes` reaches this.
+    pub node_limit: u64,
+    /// The bound of the first thread to finish. The others then stop.
+    pub result: OnceLock<i32>,
+}
+
+impl Shared<'_> {
+    /// One thread's search of an unfinished board above the tablebase. It returns its nodes.
+    pub fn search(&self, test: NullWindowTest) -> u64 {
+        let nodes = if self.kalah.is_plain() {
+            Prover::<true>::run(self, test)
+        } else {
+            Prover::<false>::run(self, test)
+        };
+        // The thread has already reported the rest.
+        self.nodes.add(nodes % NODES_PER_CHECK);
+        nodes
+    }
+}
+
+/// An unfinished position.
+#[derive(Clone, Copy, Default)]
+struct Node {
+    board: Board,
+    /// `None` for a position that the transposition table cannot hold.
+    key: Option<Key>,
+    /// The seeds in play.
+    seeds: i32,
+    /// The network's ordering score for the move that leads here.
+    network_score: i32,
+}
+
+/// The moves of the node that is being expanded. It is zeroed at every node, so it is kept small.
+#[derive(Default)]
+struct MoveList {
+    /// By pit, the position after each move that does not end the game.
+    children: [Node; MAX_PITS],
+    /// The seeds in play before the move.
+    seeds: i32,
+    replays: Pits,
+    /// The moves that have no score yet.
+    open: Pits,
+    /// The best score of the other moves. There is a cutoff once it reaches the threshold.
+    best: i32,
+}
+
+impl MoveList {
+    #[inline(always)]
+    fn edge(&self, pit: usize) -> Edge {
+        let stored = self.seeds - self.children[pit].seeds;
+        Edge { seeds: self.seeds, stored, is_replay: self.replays.contains(pit) }
+    }
+
+    /// Scores an open move, given the result of its child's test.
+    #[inline(always)]
+    fn close(&mut self, pit: usize, child_bound: i32) {
+        self.best = self.best.max(self.edge(pit).parent_share(child_bound));
+        self.open = self.open.without(Pits::only(pit));
+    }
+}
+
+/// The state of one thread. `PLAIN` games (see [`Kalah::is_plain`]) get their own compiled copy, which
+/// has no tests for the rare rule options.
+struct Prover<'a, const PLAIN: bool> {
+    shared: &'a Shared<'a>,
+    kalah: Kalah,
+    network: Option<&'static CostNetwork>,
+    tablebase_seeds: i32,
+    nodes: u64,
+}
+
+impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
+    /// Sets the shared result, unless it has to stop first, and returns its nodes.
+    fn run(shared: &'a Shared<'a>, NullWindowTest { board, threshold }: NullWindowTest) -> u64 {
+        let mut prover = Self {
+            shared,
+            kalah: shared.kalah,
+            network: CostNetwork::of(shared.kalah),
+            tablebase_seeds: shared.tablebase.seeds() as i32,
+            nodes: 0,
+        };
+        let key = Key::new(shared.tablebase.ranks(), board);
+        let root = Node { board, key, seeds: board.in_play().into(), network_score: 0 };
+        if let Some(bound) = prover.search(&root, threshold) {
+            shared.result.get_or_init(|| bound);
+        }
+        prover.nodes
+    }
+
+    /// A lower bound on the share if that reaches `threshold`, and otherwise an upper bound below it.
+    /// `None` if the thread has to stop, in which case it has stored nothing that is unproven.
+    #[inline(always)]
+    fn search(&mut self, node: &Node, threshold: i32) -> Option<i32> {
+        if let Some(bound) = self.probe(node).cutoff(threshold) {
+            return Some(bound);
+        }
+        with_stack(|| self.expand(node, threshold))
+    }
+
+    /// Looks for a cutoff in three stages, the cheapest first, and stores the result.
+    fn expand(&mut self, node: &Node, threshold: i32) -> Option<i32> {
+        let nodes_before = self.nodes;
+        self.count_node()?;
+        let mut moves = MoveList { seeds: node.seeds, ..MoveList::default() };
+        self.generate_moves(node, threshold, &mut moves);
+        if moves.best < threshold {
+            self.probe_children(node, threshold, &mut moves);
+        }
+        if moves.best < threshold {
+            self.search_children(node, threshold, &mut moves)?;
+        }
+        if let Some(key) = node.key {
+            self.table(node).store(key, moves.best, threshold, self.nodes - nodes_before);
+        }
+        Some(moves.best)
+    }
+
+    /// Plays each move, and scores those that end the game or store enough at once.
+    #[inline(always)]
+    fn generate_moves(&self, node: &Node, threshold: i32, moves: &mut MoveList) {
+        let kalah = self.kalah();
+        for pit in kalah.legal(node.board).rev() {
+            let ply = kalah.play(node.board, pit);
+            let (board, stored) = (ply.next().pits(), i32::from(ply.board.own.store()));
+            if kalah.is_over(board) {
+                moves.best = moves.best.max(swept(ply.board).own.store().into());
+            } else if stored >= threshold {
+                moves.best = stored;
+                return;
+            } else {
+                moves.children[pit] = Node { board, seeds: node.seeds - stored, ..Node::default() };
+                moves.replays = moves.replays.with_if(pit, ply.replay);
+                moves.open = moves.open.with(pit);
+            }
+        }
+    }
+
+    /// Enhanced transposition cutoffs: scores each move whose child is decided by the tablebase or by
+    /// the transposition table, before any is searched.
+    #[inline(always)]
+    fn probe_children(&self, node: &Node, threshold: i32, moves: &mut MoveList) {
+        let (tablebase, tablebase_seeds) = (self.shared.tablebase, self.tablebase_seeds);
+        // Prefetch for every child first, so that their cache misses overlap.
+        let mut cells = [Cell::default(); MAX_PITS];
+        for pit in moves.open.rev() {
+            let child = &mut moves.children[pit];
+            if child.seeds <= tablebase_seeds {
+                cells[pit] = tablebase.prefetch(child.board);
+            } else if let Some(key) = Key::new(tablebase.ranks(), child.board) {
+                self.table(child).prefetch(key);
+                child.key = Some(key);
+            }
+        }
+        // The network's ordering scores cost little while those loads are under way.
+        if let Some(network) = self.network_at(node).filter(|_| moves.open.has_several()) {
+            for pit in moves.open.such_that(|pit| moves.children[pit].seeds > tablebase_seeds) {
+                let (edge, child) = (moves.edge(pit), &mut moves.children[pit]);
+                let (board, threshold) = (child.board, edge.child_threshold(threshold));
+                let prediction = network.predict(Features { board, threshold, tablebase_seeds });
+                child.network_score = network_score(prediction, pit, edge.is_replay);
+            }
+        }
+        for pit in moves.open.rev() {
+            let child = &moves.children[pit];
+            if child.seeds <= tablebase_seeds {
+                moves.close(pit, tablebase.share(cells[pit]));
+            } else if let Some(bound) =
+                self.probe(child).cutoff(moves.edge(pit).child_threshold(threshold))
+            {
+                moves.close(pit, bound);
+            }
+            if moves.best >= threshold {
+                return;
+            }
+        }
+    }
+
+    /// Searches the open moves until one reaches the threshold.
+    #[inline(always)]
+    fn search_children(&mut self, node: &Node, threshold: i32, moves: &mut MoveList) -> Option<()> {
+        // The network orders all the moves. Without it, replays come first.
+        let (kalah, uses_network) = (self.kalah(), self.network_at(node).is_some());
+        let pits = if PLAIN { PLAIN_PITS } else { kalah.pits() };
+        let ordering_score = |moves: &MoveList, pit: usize| {
+            let child = &moves.children[pit];
+            if uses_network {
+                return child.network_score;
+            }
+            heuristic_score(kalah, pits, node.board, pit, moves.edge(pit).stored, child.board)
+        };
+        let first = if uses_network { Pits::default() } else { moves.replays };
+        let mut picker = MovePicker::new(moves.open, first);
+
+        let abdada = self.shared.abdada.as_ref().filter(|_| self.height(node) >= MIN_ABDADA_HEIGHT);
+        while moves.best < threshold
+            && let Some(pit) = picker.next(|pit| ordering_score(moves, pit))
+        {
+            let child = &moves.children[pit];
+            let mark = abdada.zip(child.key.map(Key::bits));
+            if let Some((abdada, hash)) = mark {
+                // Another thread may have finished this node meanwhile.
+                if let Some(bound) = self.probe(node).cutoff(threshold) {
+                    moves.best = bound;
+                    break;
+                }
+                // ABDADA: defer a move that another thread is searching.
+                if abdada.is_being_searched(hash) && picker.defer(pit) {
+                    continue;
+                }
+                abdada.enter(hash);
+            }
+            let bound = self.search(child, moves.edge(pit).child_threshold(threshold))?;
+            if let Some((abdada, hash)) = mark {
+                abdada.leave(hash);
+            }
+            moves.close(pit, bound);
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn kalah(&self) -> Kalah {
+        if PLAIN { self.kalah.as_plain() } else { self.kalah }
+    }
+
+    #[inline(always)]
+    fn height(&self, node: &Node) -> i32 {
+        node.seeds - self.tablebase_seeds
+    }
+
+    /// The network, if it is to order this node's moves.
+    #[inline(always)]
+    fn network_at(&self, node: &Node) -> Option<&'static CostNetwork> {
+        self.network.filter(|_| PLAIN && self.height(node) >= MIN_NETWORK_HEIGHT)
+    }
+
+    #[inline(always)]
+    fn table(&self, node: &Node) -> &TranspositionTable {
+        let is_low = self.height(node) <= MAX_SMALL_TABLE_HEIGHT;
+        if is_low { self.shared.small_table } else { self.shared.main_table }
+    }
+
+    /// The transposition table's bounds on a node's share.
+    #[inline(always)]
+    fn probe(&self, node: &Node) -> Bounds {
+        node.key.map_or(Bounds::up_to(node.seeds), |key| self.table(node).probe(key, node.seeds))
+    }
+
+    /// Counts a node, and now and then checks the limits. `None` if the thread has to stop.
+    #[inline]
+    fn count_node(&mut self) -> Option<()> {
+        self.nodes += 1;
+        if self.nodes.is_multiple_of(NODES_PER_CHECK) {
+            let Shared { limits, nodes, node_limit, result, .. } = self.shared;
+            nodes.add(NODES_PER_CHECK);
+            if result.get().is_some() || nodes.get() >= *node_limit || limits.check().is_err() {
+                return None;
+            }
+        }
+        Some(())
+    }
+}

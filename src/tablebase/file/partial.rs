@@ -1,0 +1,160 @@
+//! A tablebase file while it is built. It has another name until it is whole, and its header lists
+//! the levels that are finished, so that a later build can go on from them.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use super::header::{self, Header};
+use super::{in_pieces, read_start};
+use crate::error::{Error, Result, refuse, size};
+use crate::runtime::{Limits, is_taken, open_or_create, open_writable};
+use crate::tablebase::Tablebase;
+
+pub struct PartialFile<'a> {
+    tablebase: &'a Tablebase,
+    /// Locked against other builds.
+    file: File,
+    header: Header,
+    path: PathBuf,
+    final_path: PathBuf,
+}
+
+impl<'a> PartialFile<'a> {
+    /// Begins the file for empty `endgames`, which get the levels that an earlier build has left.
+    pub fn begin(final_path: &Path, tablebase: &'a Tablebase, limits: Limits) -> Result<Self> {
+        // A link stays, and its target is replaced.
+        let target = final_path.read_link().map(|link| final_path.with_file_name("").join(link));
+        let final_path = final_path.canonicalize().or(target).unwrap_or_else(|_| final_path.into());
+        let mut path = final_path.clone();
+        path.as_mut_os_string().push(".partial");
+        check_replaceable(&final_path)?;
+        if path.is_symlink() {
+            refuse!("{path:?} is a link, so a build will not write over it");
+        }
+        check_disk(&final_path, &path, tablebase)?;
+        // On Windows, another build's lock would also make a read fail, and with a puzzling error.
+        let file = lock(&path).map_err(|why| Error::file("write", &path, why))?;
+        check_tablebase(&path, &file)?;
+        if let Ok(old) = final_path.metadata() {
+            give_access_of(&old, &file);
+        }
+        let header = Header { rules: tablebase.rules(), checksums: Vec::new() };
+        let mut partial = Self { tablebase, file, header, path, final_path };
+        partial.resume(limits)?;
+        partial.record()?;
+        Ok(partial)
+    }
+
+    /// Takes over the sound levels of an earlier build for the same rules.
+    fn resume(&mut self, limits: Limits) -> Result<()> {
+        let (Self { tablebase, file, header, path, .. }, mut is_cut) = (self, false);
+        let start = file.rewind().and_then(|()| read_start(file));
+        let start = start.map_err(|why| Error::file("read", path, why))?;
+        let earlier = Header::from_bytes(&start).ok();
+        let Some(earlier) = earlier.filter(|old| old.rules.shares_tablebase_with(header.rules))
+        else {
+            return Ok(());
+        };
+        for (level, checksum) in (1..=tablebase.max_seeds()).zip(earlier.checksums) {
+            let found = in_pieces(tablebase.index.extent(level), limits, |start, piece| {
+                is_cut |= file.read_exact(piece).is_err();
+                tablebase.storage.bytes().fill(start, piece.iter().copied());
+                Ok(())
+            })?;
+            if is_cut || found != checksum {
+                break;
+            }
+            header.checksums.push(checksum);
+            tablebase.publish(level);
+        }
+        Ok(())
+    }
+
+    /// Writes the next level, which the endgames have.
+    pub fn add_level(&mut self, limits: Limits) -> Result<()> {
+        let Self { tablebase, file, header, path, .. } = self;
+        let checksum =
+            in_pieces(tablebase.index.extent(header.seeds() + 1), limits, |start, piece| {
+                let bytes = tablebase.storage.bytes().part(start, piece.len());
+                piece.iter_mut().zip(bytes.iter()).for_each(|(copy, byte)| *copy = byte);
+                file.write_all(piece).map_err(|why| Error::file("write", path, why))
+            })?;
+        header.checksums.push(checksum);
+        self.record()
+    }
+
+    /// Writes the header, and ends the file after the levels that it lists.
+    fn record(&mut self) -> Result<()> {
+        let end = header::BYTES as u64 + self.tablebase.index.bytes_up_to(self.header.seeds());
+        let mut write = || {
+            self.file.rewind()?;
+            self.file.write_all(&self.header.to_bytes())?;
+            self.file.set_len(end)?;
+            self.file.seek(SeekFrom::Start(end)).map(drop)
+        };
+        write().map_err(|why| Error::file("write", &self.path, why))
+    }
+
+    /// Gives the file its name.
+    pub fn finish(self) -> Result<()> {
+        let cannot_write = |why| Error::file("write", &self.final_path, why);
+        self.file.sync_all().map_err(cannot_write)?;
+        // This comes after the sync, which can take seconds, so that it is still true at the rename.
+        check_replaceable(&self.final_path)?;
+        fs::rename(&self.path, &self.final_path).map_err(cannot_write)
+    }
+}
+
+/// Renaming a partial would pass over the permissions of the file at `path`, so this checks them.
+fn check_replaceable(path: &Path) -> Result<()> {
+    match open_writable(path) {
+        Ok(file) => check_tablebase(path, &file),
+        Err(why) if why.kind() == ErrorKind::NotFound => Ok(()),
+        Err(why) => Err(Error::file("write", path, why)),
+    }
+}
+
+/// Only a tablebase, whole or not, may be written over.
+fn check_tablebase(path: &Path, file: &File) -> Result<()> {
+    let start = read_start(file).map_err(|why| Error::file("read", path, why))?;
+    if !start.is_empty() && !start.starts_with(header::MAGIC) {
+        refuse!("{path:?} is not a tablebase, so a build will not replace it");
+    }
+    Ok(())
+}
+
+/// Gives the `new` file the group, owner and mode of the `old` one, as far as this user may. Writing
+/// the old file in place would keep them all, but would crash the processes that have it mapped.
+fn give_access_of(old: &fs::Metadata, new: &File) {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        let _ = fchown(new, None, Some(old.gid()));
+        let _ = fchown(new, Some(old.uid()), None);
+    }
+    let _ = new.set_permissions(old.permissions());
+}
+
+fn check_disk(final_path: &Path, path: &Path, tablebase: &Tablebase) -> Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    let free = fs4::available_space(folder).map_err(|why| Error::file("write", final_path, why))?;
+    let room = free + path.metadata().map_or(0, |begun| begun.len());
+    let (seeds, index) = (tablebase.max_seeds(), &tablebase.index);
+    let needed = header::BYTES as u64 + index.bytes_up_to(seeds);
+    if needed <= room {
+        return Ok(());
+    }
+    let (needed, room) = (size(needed), size(room));
+    let message = format!("seeds={seeds} needs {needed} of disk, and {folder:?} has {room} free");
+    Err(Error::File(ErrorKind::StorageFull, message))
+}
+
+fn lock(path: &Path) -> io::Result<File> {
+    let file = open_or_create(path)?;
+    // A build that has only just finished has renamed the file that was opened here.
+    if is_taken(file.try_lock()) || !path.exists() {
+        return Err(io::Error::new(ErrorKind::ResourceBusy, "another build is writing it"));
+    }
+    Ok(file)
+}

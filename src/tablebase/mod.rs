@@ -1,0 +1,244 @@
+//! Endgame tablebases: the exact value of every position with few seeds in play.
+//!
+//! Seeds in the stores cannot come back, so a tablebase ignores them. It holds what the mover will
+//! gain from the seeds that are still in the pits, under [`Rules::tabulated`]. The positions with the
+//! same number of seeds in play form a *level*. No move leads to a higher level, so the levels are
+//! built from the lowest up.
+//!
+//! - [`ranks`] and [`index`] map a board to the place of its byte, and [`storage`] holds the bytes.
+//! - [`kalah`] builds a level in one pass, since no position of Kalah can repeat.
+//! - [`oware`] builds a level by retrograde analysis, and also stores a distance to the next capture.
+//! - [`probe`] reads values and perfect lines.
+//! - [`build()`] makes a tablebase for a user, and [`file`] saves it and maps it back into memory.
+//! - [`Cache`] is the tablebase that an engine grows while it works.
+
+mod ranks;
+
+mod index;
+mod storage;
+
+mod kalah;
+mod oware;
+mod probe;
+
+mod file;
+
+mod build;
+mod cache;
+
+use std::sync::Mutex;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::{Acquire, Release};
+
+pub use build::{build, positions};
+pub use cache::Cache;
+pub use file::open;
+use index::{Index, LEVELS};
+pub(crate) use ranks::Ranks;
+use storage::Storage;
+
+use crate::board::Board;
+use crate::error::Result;
+use crate::rules::{MoveGen, Rules};
+use crate::runtime::{Counter, Limits, lock};
+
+/// The most seeds in play that any tablebase can hold.
+pub const MAX_IN_PLAY: usize = LEVELS - 1;
+/// A tablebase with fewer positions is not worth a second thread.
+const PARALLEL_SIZE: u64 = 100_000;
+/// How many bytes are copied, read or written between two checks of the limits.
+const PIECE: u64 = 1 << 20;
+
+/// A tablebase that grows a level at a time. Threads may read it while one of them builds.
+pub struct Tablebase {
+    rules: Rules,
+    index: Index,
+    storage: Storage,
+    /// The highest level that is finished.
+    seeds: AtomicUsize,
+    /// The highest level that there is room for.
+    max_seeds: usize,
+    /// The bytes that [`Self::copy_from`] has copied so far.
+    copied: Counter,
+    /// The builder of the next level, once it has begun.
+    next: Mutex<Option<Level>>,
+}
+
+enum Level {
+    Kalah(Box<kalah::Level>),
+    Oware(oware::Level),
+}
+
+/// Where a position's byte lies in the storage.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Cell(usize);
+
+impl Tablebase {
+    /// An empty tablebase with room for up to `seeds` in play, which is at most [`MAX_IN_PLAY`].
+    pub fn up_to(rules: Rules, seeds: usize) -> Result<Self> {
+        Self::with_room(rules, Index::new(rules), seeds)
+    }
+
+    /// An empty tablebase that will never take more than `bytes`, even while it is built.
+    pub fn within(rules: Rules, bytes: usize) -> Result<Self> {
+        let index = Index::new(rules);
+        let fitting =
+            (1..LEVELS).take_while(|&seeds| bytes_to_build(rules, &index, seeds) <= bytes as u64);
+        let max_seeds = fitting.count();
+        Self::with_room(rules, index, max_seeds)
+    }
+
+    fn with_room(rules: Rules, index: Index, max_seeds: usize) -> Result<Self> {
+        let storage = Storage::new(index.bytes_up_to(max_seeds))?;
+        Ok(Self::new(rules, index, storage, max_seeds))
+    }
+
+    fn new(rules: Rules, index: Index, storage: Storage, max_seeds: usize) -> Self {
+        let (seeds, copied, next) = Default::default();
+        Self { rules: rules.tabulated(), index, storage, seeds, max_seeds, copied, next }
+    }
+
+    /// The rules under which the values are exact.
+    #[inline]
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// It holds every position with up to this many seeds in play.
+    #[inline]
+    pub fn seeds(&self) -> usize {
+        self.seeds.load(Acquire)
+    }
+
+    /// The most seeds that it can grow to.
+    pub fn max_seeds(&self) -> usize {
+        self.max_seeds
+    }
+
+    /// The number of positions with up to `seeds` in play, which is at most [`MAX_IN_PLAY`].
+    pub fn positions(&self, seeds: usize) -> u64 {
+        self.index.len_up_to(seeds)
+    }
+
+    /// The memory that it takes to build every position with up to `seeds` in play.
+    pub fn bytes_to_build(&self, seeds: usize) -> u64 {
+        bytes_to_build(self.rules, &self.index, seeds)
+    }
+
+    /// Grows to `seeds`, or as far as there is room, and counts each new position as `done`. If it
+    /// is stopped, a later call goes on from there.
+    pub fn grow_to(&self, seeds: usize, limits: Limits, done: &Counter) -> Result<()> {
+        while self.seeds() < seeds.min(self.max_seeds) {
+            limits.check()?;
+            self.add_level(limits, done)?;
+        }
+        Ok(())
+    }
+
+    /// Copies a smaller tablebase of the same game, to build on it. If it is stopped, a later
+    /// call goes on from there.
+    pub fn copy_from(&self, smaller: &Self, limits: Limits) -> Result<()> {
+        let end = self.index.bytes_up_to(smaller.seeds());
+        while let start = self.copied.get()
+            && start < end
+        {
+            limits.check()?;
+            let len = PIECE.min(end - start);
+            let piece = smaller.storage.bytes().part(start as usize, len as usize);
+            self.storage.bytes().fill(start as usize, piece.iter());
+            self.copied.add(len);
+        }
+        self.publish(self.seeds().max(smaller.seeds()));
+        Ok(())
+    }
+
+    fn add_level(&self, mut limits: Limits, done: &Counter) -> Result<()> {
+        let mut next = lock(&self.next);
+        let (seeds, index, bytes) = (self.seeds() + 1, &self.index, self.storage.bytes());
+        if self.positions(seeds) < PARALLEL_SIZE {
+            limits = limits.with_threads(1);
+        }
+        let level = match &mut *next {
+            Some(level) => level,
+            none => none.insert(Level::new(self.rules, index, seeds)?),
+        };
+        match level {
+            Level::Kalah(level) => level.build(index, bytes, limits, done),
+            Level::Oware(level) => level.build(index, bytes, limits, done),
+        }?;
+        *next = None;
+        self.publish(seeds);
+        Ok(())
+    }
+
+    /// Lets other threads read a level that is finished.
+    fn publish(&self, level: usize) {
+        self.seeds.store(level, Release);
+    }
+
+    /// Whether it holds a board.
+    #[inline]
+    pub fn contains(&self, board: Board) -> bool {
+        usize::from(board.in_play()) <= self.seeds()
+    }
+
+    /// The mover's final margin: its lead and its [`Self::gain`].
+    #[inline]
+    pub fn margin(&self, board: Board) -> i32 {
+        board.lead() + self.gain(board)
+    }
+
+    /// What the mover gains on its opponent from here on. The board must be in the tablebase,
+    /// and either unfinished or swept.
+    #[inline(always)]
+    pub fn gain(&self, board: Board) -> i32 {
+        let seeds = i32::from(board.in_play());
+        if seeds == 0 {
+            return 0;
+        }
+        let byte = i32::from(self.storage.bytes().get(self.index.of(board)));
+        // A file that was opened unverified may hold anything.
+        (if self.rules.is_oware() { byte } else { 2 * byte } - seeds).min(seeds)
+    }
+
+    /// Oware's distance to conversion: the moves of perfect play until a capture or the end, give or
+    /// take one. Each quiet perfect move lowers it. `gain` is the board's, and must not be 0.
+    #[inline(always)]
+    pub fn distance(&self, board: Board, gain: i32) -> i32 {
+        let place = self.index.of(board) + self.index.len_of(board.in_play().into());
+        2 * i32::from(self.storage.bytes().get(place)) + i32::from(gain > 0)
+    }
+
+    #[inline]
+    pub(crate) fn ranks(&self) -> &Ranks {
+        &self.index.ranks
+    }
+
+    /// Finds a board of Kalah, and prefetches its byte for [`Self::share`].
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, board: Board) -> Cell {
+        let place = self.index.of(board);
+        self.storage.bytes().prefetch(place);
+        Cell(place)
+    }
+
+    /// How many of the seeds in play the mover gets.
+    #[inline(always)]
+    pub(crate) fn share(&self, cell: Cell) -> i32 {
+        self.storage.bytes().get(cell.0).into()
+    }
+}
+
+impl Level {
+    fn new(rules: Rules, index: &Index, seeds: usize) -> Result<Self> {
+        Ok(match rules.move_gen() {
+            MoveGen::Kalah(kalah) => Self::Kalah(Box::new(kalah::Level::new(kalah, seeds))),
+            MoveGen::Oware(oware) => Self::Oware(oware::Level::new(oware, index, seeds)?),
+        })
+    }
+}
+
+fn bytes_to_build(rules: Rules, index: &Index, seeds: usize) -> u64 {
+    let scratch = if rules.is_oware() && seeds > 0 { oware::Level::bytes(index, seeds) } else { 0 };
+    index.bytes_up_to(seeds) + scratch
+}

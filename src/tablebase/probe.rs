@@ -1,0 +1,65 @@
+//! Values and perfect play, read from a tablebase.
+
+use std::cmp::Reverse;
+
+use super::Tablebase;
+use crate::error::{Result, refuse};
+use crate::game::{Position, RepetitionHistory};
+use crate::rules::Rules;
+
+impl Tablebase {
+    /// Refuses rules for which this tablebase does not even give estimates.
+    pub fn check_serves(&self, rules: Rules) -> Result<()> {
+        if !self.rules.shares_tablebase_with(rules) {
+            refuse!("position is of {rules}, and this tablebase is for {}", self.rules);
+        }
+        Ok(())
+    }
+
+    /// The mover's final margin, if the tablebase holds the position and is exact under its rules.
+    pub fn probe(&self, position: Position) -> Result<i32> {
+        let (rules, board) = (position.rules(), position.board());
+        self.check_serves(rules)?;
+        if !rules.has_exact_tablebase() {
+            refuse!(
+                "a tablebase is exact for Oware only with cycle='split' and end_at_majority=False; \
+                 for {rules}, use search(). For the board's value under the tablebase's own rules, \
+                 probe Position(tablebase.rules, p.south, p.north, p.turn)"
+            );
+        } else if !self.contains(board) {
+            let (seeds, most) = (board.in_play(), self.seeds());
+            refuse!("position has {seeds} seeds in play, and this tablebase holds up to {most}");
+        }
+        Ok(self.margin(board))
+    }
+
+    /// The mover's final margin if it plays `pit`, which must lead to a position in the tablebase.
+    pub fn margin_after(&self, position: Position, pit: usize) -> i32 {
+        let next = position.advance_unchecked(pit);
+        let margin = self.margin(next.position.board());
+        if next.replay { margin } else { -margin }
+    }
+
+    /// Perfect play to the end from a position in the tablebase, at which `history` ends.
+    ///
+    /// Among equal moves it takes the shortest way to the next capture. So the side that is gaining
+    /// never repeats a position of this line.
+    pub fn line(&self, mut position: Position, mut history: RepetitionHistory) -> Vec<usize> {
+        let mut line = Vec::new();
+        let score = |position, pit| {
+            (self.margin_after(position, pit), Reverse(self.distance_after(position, pit)))
+        };
+        while let Some(pit) = position.legal().max_by_key(|&pit| score(position, pit)) {
+            line.push(pit);
+            position = history.advance_without_undo(position, pit).position;
+        }
+        line
+    }
+
+    /// [`Self::distance`] after a quiet move of Oware. `None`, which sorts first, after any other move.
+    fn distance_after(&self, position: Position, pit: usize) -> Option<i32> {
+        let board = position.advance_unchecked(pit).position.board();
+        let is_quiet = self.rules.can_repeat() && board.in_play() == position.board().in_play();
+        is_quiet.then(|| self.distance(board, self.gain(board)))
+    }
+}

@@ -1,0 +1,195 @@
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from awale import Game, Kalah, Oware, Position, Side, Svg, draw, play, play_batch
+from awale._pictures.animation import animate
+from helpers import SVG, counts, pit_elements, texts
+from samples import games, played
+
+OP, MY = [5, 1, 0, 6, 2, 2, 3], [3, 4, 0, 3, 3, 2, 2]
+
+
+def test_shows_each_count_as_a_number_and_as_grains():
+    svg = draw(np.array(OP), tuple(MY))
+    assert isinstance(svg, Svg) and isinstance(svg, str) and svg._repr_svg_() == svg
+    assert counts(svg) == (MY, OP)
+    assert [len(group.findall(SVG + "circle")) for group in pit_elements(svg).values()] == MY + OP
+
+
+@pytest.mark.parametrize("num", range(6))
+def test_shows_the_turn(num):
+    op, my, replay = play(OP, MY, num)
+    svg = draw(OP, MY, num)
+    assert counts(svg) == (my, op)
+    assert texts(svg).count("+1") == MY[num]
+    assert ("REPLAY" in svg) == replay
+    assert "stroke-dasharray" in pit_elements(svg)[0, num].find(SVG + "rect").attrib
+
+
+@pytest.mark.parametrize("num", [0, 3])
+def test_draws_what_play_returns(num):
+    op, my, replay = play(OP, MY, num)
+    rows = [part[0] for part in play_batch([OP], [MY], num)]
+    for svg in (draw(op, my, replay), draw(*rows)):
+        assert counts(svg) == (my, op)
+        assert ("REPLAY" in texts(svg)) == replay == (num == 3)
+
+
+def test_laps():
+    shown = texts(draw([0] * 7, [500, 0, 0, 0, 0, 0, 0], 0))
+    assert (shown.count("+39"), shown.count("+38")) == (6, 7)
+
+
+def test_stays_small_and_shares_nothing_with_the_page():
+    svg = draw([10**17] * 7, [10**17] * 7, 0)
+    assert len(svg) < 60_000
+    assert " id=" not in svg and "<style" not in svg
+
+
+def test_checks_its_arguments():
+    with pytest.raises(ValueError, match="op_bowls"):
+        draw(OP[:6], MY)
+    with pytest.raises(TypeError, match="num"):
+        draw(OP, MY, 1.0)
+    with pytest.raises(ValueError, match=r"past 2\*\*63 - 1"):
+        draw([2**62] * 7, MY, True)
+    for subject in (Position(Kalah()), Game(Kalah())):
+        with pytest.raises(ValueError, match="orientation must be from 0 to 1, not 2"):
+            subject.svg(orientation=2)
+
+
+@given(games(), st.sampled_from(Side))
+def test_any_game_from_either_side(game, near):
+    rows = [list(game.position.south), list(game.position.north)]
+    for subject in (game, game.position):
+        assert counts(subject.svg(orientation=near)) == (rows[near], rows[1 - near])
+        assert subject._repr_svg_() == subject.svg() and isinstance(subject.svg(), Svg)
+    if game.moves:
+        inside = [
+            text.text for g in pit_elements(game.svg()).values() for text in g.iter(SVG + "text")
+        ]
+        losses = [int(text[1:]) for text in inside if text.startswith("\N{MINUS SIGN}")]
+        assert sum(losses) == game.moves[-1].captured
+        move = game.moves[-1]
+        assert (
+            "stroke-dasharray"
+            in pit_elements(game.svg())[move.side, move.pit].find(SVG + "rect").attrib
+        )
+
+
+@pytest.mark.parametrize("pit", [0, 1, 3, 4, 5])
+def test_a_relay_shows_its_ends_and_each_gain_and_loss(pit):
+    game = played(Kalah(capture="none", relay=True), pit)
+    now, svg = game.position, game.svg()
+    changes = [count - 4 for count in now.south[:6]] + [now.south[6]]
+    changes += [count - 4 for count in now.north[:6]]
+    signed = [text.replace("\N{MINUS SIGN}", "-") for text in texts(svg)]
+    assert [int(text) for text in signed if text[0] in "+-"] == [n for n in changes if n]
+    rings = {spot: group.find(SVG + "rect").attrib for spot, group in pit_elements(svg).items()}
+    assert [spot for spot, ring in rings.items() if "stroke-dasharray" in ring] == [(0, pit)]
+    marked = {spot for spot, ring in rings.items() if ring["stroke-width"] == "3"}
+    (last,) = marked - {(0, pit)} or marked
+    assert last == (0, 6) if game.moves[0].replay else counts(svg)[last[0]][last[1]] == 1
+    assert re.search(rf"South played pit {pit}, with \d+ relays?<", svg)
+
+
+def test_a_relay_that_ends_the_game_keeps_its_track():
+    game = played(Position(Kalah(2, capture="none", relay=True), [1, 1, 0], [0, 1, 0]), 0)
+    assert {"North wins 2-1", "\N{MINUS SIGN}1", "+1"} <= set(texts(game.svg()))
+
+
+def test_shows_the_turn_the_capture_and_the_result():
+    game = played(Position(Kalah(3), [1, 0, 1, 0], [2, 5, 2, 0]), 2)
+    assert {"South to move", "South played pit 2", "REPLAY"} <= set(texts(game.svg()))
+    game.push(0)
+    svg = game.svg(orientation=Side.NORTH)
+    assert "South played pit 0 and captured 6 seeds; a row is empty" in texts(svg)
+    assert "South wins 7-4" in texts(svg)
+    assert pit_elements(svg)[0, 1].find(SVG + "text").text == "\N{MINUS SIGN}5"
+
+
+def test_tags_stay_text():
+    game = Game(Kalah())
+    game.tags["North"] = '"><script>&\x00\ud800'
+    assert 'North ("><script>&  )' in texts(game.svg())
+    assert "<script" not in game.svg()
+
+
+def test_names_the_game_and_each_pits_letter():
+    assert {"Kalah", "A 0", "F 5", "a 0"} <= set(texts(Position(Kalah()).svg()))
+    svg = Game(Oware(7, cycle="split")).svg(orientation=Side.NORTH)
+    assert "Oware · cycle=split" in texts(svg)
+    assert pit_elements(svg)[0, 6].findall(SVG + "text")[-1].text == "g 6"
+
+
+def test_explains_a_grand_slam_that_captured_nothing():
+    rows = [1, 0, 1, 0], [1, 0, 0, 0]
+    note = "A grand slam captures nothing: North keeps its seeds"
+    assert note in texts(played(Position(Oware(3), *rows), 2).svg())
+    assert note not in texts(played(Position(Oware(3), *rows), 0).svg())
+    assert note not in texts(played(Position(Oware(3, grand_slam="capture"), *rows), 2).svg())
+
+
+def test_the_last_picture_shows_the_sweep():
+    svg = played(Position(Kalah(2), [2, 1, 4], [0, 2, 3], Side.NORTH), 1).svg()
+    assert "The sweep added 4 for South and 0 for North" in texts(svg)
+    assert pit_elements(svg)[0, 2].find(SVG + "text").text == "+4"
+    assert len(pit_elements(svg)[0, 0].findall(SVG + "circle")) == 3
+
+
+def reel(game, near=Side.SOUTH):
+    """The counts at the start of a move's animation, and after each frame."""
+    found = animate(game, near, ["South", "North"])
+    rows = counts(found["svg"])
+    yield [row[:] for row in rows]
+    for frame in found["frames"]:
+        drawn = f'<svg xmlns="{SVG[1:-1]}">{"".join(frame["pits"])}</svg>'
+        for (row, index), group in pit_elements(drawn).items():
+            rows[row][index] = int(group.findall(SVG + "text")[-2].text)
+        yield [row[:] for row in rows]
+    assert len(found["frames"]) <= 60 and sum(frame["ms"] for frame in found["frames"]) < 2500
+
+
+@given(games(), st.sampled_from(Side))
+def test_an_animation_leads_from_one_picture_to_the_next(game, near):
+    if game.moves:
+        first, *_, last = reel(game, near)
+        assert tuple(last) == counts(game.svg(orientation=near))
+        game.pop()
+        assert tuple(first) == counts(game.svg(orientation=near))
+
+
+def test_an_animation_sows_relays_captures_and_sweeps_in_order():
+    game = played(Position(Kalah(3, relay=True), [1, 1, 0, 0], [0, 2, 3, 0]), 0)
+    assert [south + north for south, north in reel(game)][:5] == [
+        [1, 1, 0, 0, 0, 2, 3, 0],
+        [0, 1, 0, 0, 0, 2, 3, 0],
+        [0, 2, 0, 0, 0, 2, 3, 0],
+        [0, 0, 0, 0, 0, 2, 3, 0],
+        [0, 0, 1, 0, 0, 2, 3, 0],
+    ]
+    game = played(Position(Kalah(2), [1, 0, 0], [2, 3, 0]), 0)
+    assert [south + north for south, north in reel(game)][2:] == [
+        [0, 1, 0, 2, 3, 0],
+        [0, 1, 0, 0, 3, 0],
+        [0, 0, 0, 0, 3, 0],
+        [0, 0, 3, 0, 3, 0],
+        [0, 0, 3, 0, 0, 0],
+        [0, 0, 3, 0, 0, 3],
+    ]
+
+
+def test_after_a_majority_in_kalah_it_still_shows_who_moves():
+    game = played(Position(Kalah(2), [1, 1, 9], [1, 1, 0]), 1)
+    assert {"South wins", "South to move", "REPLAY"} <= set(texts(game.svg()))
+
+
+@pytest.mark.parametrize("near", Side)
+def test_the_result_stands_beside_the_winner(near):
+    svg = Position(Kalah(1), [0, 3], [0, 1]).svg(orientation=near)
+    heights = {words: y for y, words in re.findall(r'<text x="\S+" y="(\S+)"[^>]*>([^<]*)', svg)}
+    assert heights["South wins 3-1"] == heights["South"]

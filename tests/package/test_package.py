@@ -1,0 +1,85 @@
+import inspect
+import pickle
+import typing
+from importlib.metadata import requires, version
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.typing import NDArray
+
+import awale
+from helpers import python
+
+
+def test_the_version_is_the_distributions():
+    assert awale.__version__ == version("awale")
+
+
+def test_nothing_is_required_at_run_time():
+    assert [line for line in requires("awale") if "extra ==" not in line] == []
+
+
+def test_ships_its_types():
+    assert {"py.typed", "_core.pyi"} <= {p.name for p in Path(awale.__file__).parent.iterdir()}
+
+
+def test_importing_needs_no_extra():
+    extras = "{'numpy', 'pettingzoo', 'anywidget'}"
+    assert (
+        python(f"import sys; from awale import *; print({extras} & {{*sys.modules}})").stdout
+        == "set()\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("package", "call"),
+    [
+        ("numpy", "awale.play_batch([], [], 0)"),
+        ("numpy", "awale.VectorGame(awale.Kalah(), 1)"),
+        ("pettingzoo", "awale.rl.env()"),
+        ("anywidget", "awale.widget.Board(awale.Kalah())"),
+    ],
+)
+def test_a_missing_extra_says_what_to_install(package, call):
+    error = python(f"import sys; sys.modules[{package!r}] = None; import awale; {call}").stderr
+    assert error.splitlines()[-1].startswith("ImportError")
+    assert f"pip install {package}" in error
+
+
+def test_every_public_annotation_resolves():
+    names = [getattr(awale, name) for name in awale.__all__] + [awale.rl.env]
+    methods = [method for name in names if isinstance(name, type) for method in vars(name).values()]
+    for subject in names + methods:
+        if inspect.isfunction(subject) or inspect.isclass(subject):
+            typing.get_type_hints(subject)
+    assert typing.get_type_hints(awale.Step)["rewards"] == NDArray[np.int8]
+
+
+def test_playing_a_turn_imports_only_the_core():
+    script = """
+import sys
+before = set(sys.modules)
+import awale
+awale.play([4] * 7, [4] * 7, 0)
+print(sorted(set(sys.modules) - before), {*awale.__all__, "rl"} <= {*dir(awale)})
+"""
+    assert python(script).stdout == "['awale', 'awale._core'] True\n"
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "awale.Position(awale.Kalah()).turn",
+        "awale.Game(awale.Kalah()).svg()",
+        "next(awale.read_games(io.StringIO('A'))).moves",
+        "awale.draw([4] * 7, [4] * 7)",
+        "awale.VectorGame(awale.Kalah(), 1).__getstate__()[0].svg()",
+        "awale.Tablebase.build(awale.Kalah(), 2)",
+        "awale.Bot(1), awale.Review",
+        f"pickle.loads({pickle.dumps(awale.Game.from_ogn('A'))}).pop().side",
+    ],
+    ids=lambda call: call[:30],
+)
+def test_any_name_may_be_the_first_that_is_used(call):
+    assert python(f"import awale, io, pickle; {call}").stderr == ""

@@ -1,0 +1,174 @@
+import pickle
+import random
+from functools import cache
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+
+from awale import Engine, Game, Kalah, Oware, Position, Side, Verdict, read_games, write_games
+from helpers import SVG, assert_interrupted, command
+from samples import letters, notes, positions_of, random_game
+
+# Far more than a small game needs.
+AMPLE = 60
+SMALL = Kalah(4, 3)
+
+
+@cache
+def perfect(position):
+    """South's margin, by plain minimax."""
+    if position.is_over:
+        return position.south[-1] - position.north[-1]
+    choose = max if position.turn == Side.SOUTH else min
+    return choose(perfect(position.play(pit)) for pit in position.legal_moves())
+
+
+def blunders():
+    game = Game.from_ogn("1. A a 2. C", SMALL)
+    return game, Engine().review(game, seconds=AMPLE)
+
+
+@pytest.mark.parametrize("rules", [Kalah(3, 3), Kalah(3, 3, relay=True)])
+def test_kalah_is_judged_as_minimax_does(rules):
+    rng, engine = random.Random(1), Engine()
+    for length in [0, 1, 3, *[99] * 20]:
+        game = random_game(rng, Position(rules, turn=rng.randrange(2)), length)
+        review, positions = engine.review(game, seconds=AMPLE), [game.start, *positions_of(game)]
+        assert [each.move for each in review] == game.moves
+        for each, before, after in zip(review, positions, positions[1:], strict=False):
+            sign = 1 if each.move.side == Side.SOUTH else -1
+            had, has = sign * perfect(before), sign * perfect(after)
+            assert (each.value, each.loss, each.exact) == (perfect(after), had - has, True)
+            assert perfect(before.play(each.best)) == perfect(before)
+            assert each.loss or each.best == each.move.pit
+
+
+@pytest.mark.parametrize(
+    ("fen", "pit", "best", "played", "mark"),
+    [
+        ("4-0-1-5-1-4-2-1-N", 2, +2, -2, "??"),  # A win becomes a loss.
+        ("5-1-1-0-6-1-2-2-S", 1, +2, 0, "??"),  # A win becomes a draw.
+        ("5-1-1-1-0-6-2-2-S", 1, 0, -2, "??"),  # A draw becomes a loss.
+        ("1-6-1-5-0-1-2-2-S", 0, +6, +2, "?"),
+        ("5-1-2-5-0-1-2-2-S", 0, -2, -6, "?"),
+        ("3-3-0-4-4-3-1-0-N", 1, +4, +2, ""),
+        ("1-4-0-0-5-5-2-1-S", 0, -2, -4, ""),
+    ],
+)
+def test_marks(fen, pit, best, played, mark):
+    """`best` and `played` are the mover's margins, which minimax confirms."""
+    game = Game(Position.from_fen(fen, Kalah(3, 3)))
+    sign = -1 if game.push(pit).side else 1
+    assert (sign * perfect(game.start), sign * perfect(game.position)) == (best, played)
+    assert [each.mark for each in Engine().review(game, seconds=AMPLE)] == [mark]
+
+
+@pytest.mark.parametrize("rules", [Oware(), Oware(3, 2, repeats=2), Kalah(6, 6), Kalah(relay=True)])
+def test_estimates(rules):
+    game = random_game(random.Random(2), rules)
+    review = Engine().review(game, seconds=0.002)
+    before = [game.start, *positions_of(game)]
+    for each, position in zip(review, before, strict=False):
+        assert each.best in position.legal_moves() and (each.loss > 0) == (
+            each.best != each.move.pit
+        )
+        assert each.exact or not each.mark or each.loss >= 4
+    south, north = game.outcome.scores
+    assert review[-1].value == south - north
+    assert notes(Game.from_ogn(review.annotated().ogn())) == notes(review.annotated())
+
+
+def test_oware_finds_a_capture_that_was_given_away():
+    start = Position.from_fen("1-1-1-1-0-9-0-0-0-0-1-10-12-12-S", Oware())
+    engine = Engine()
+    values = {each.move: each.value for each in engine.search_moves(start, depth=10)}
+    game = Game(start)
+    game.push(min(values, key=values.get))
+    (verdict,) = engine.review(game, seconds=0.2)
+    assert verdict.mark and values[verdict.best] > values[verdict.move.pit]
+
+
+def test_is_a_sequence_of_plain_values():
+    game, review = blunders()
+    assert review[0] == Verdict(game.moves[0], 1, -6, 12, True, "??")
+    assert review[1:] == list(review)[1:] and len(review) == 3
+    assert pd.DataFrame(review).columns.tolist() == [
+        "move",
+        "best",
+        "value",
+        "loss",
+        "exact",
+        "mark",
+    ]
+    again = pickle.loads(pickle.dumps(review))
+    game.pop()
+    assert (list(again), again.annotated().ogn()) == (list(review), review.annotated().ogn())
+    assert letters(review.annotated()) == "AaC" and notes(game) == ({}, {}, {})
+
+
+def test_annotates_beside_the_users_notes_and_only_once():
+    engine = Engine()
+    game = Game.from_ogn("1. A!? {Bold} (1. C) a {[review it]} 2. C", SMALL)
+    once = engine.review(game, seconds=AMPLE).annotated()
+    assert once.marks[1] == "!?"
+    assert once.comments[1] == "Bold [review: -6, loses 12; B was better]"
+    assert once.comments[2].startswith("[review it]")
+    assert [letters(each)[:2] for each in once.variations[1]] == ["C", "BD"]
+    twice = engine.review(Game.from_ogn(once.ogn()), seconds=AMPLE).annotated()
+    assert twice.ogn() == once.ogn()
+
+
+def test_a_later_review_takes_back_only_its_own_notes():
+    text = """B? {Mine [review ?: ~0, loses 7; A was better]}
+    (A {[review: ~+7]}) (C! {[review: ~+7]}) D? {[review: ~0, loses 7; A was better]}"""
+    game = Engine().review(Game.from_ogn(text, SMALL), seconds=AMPLE).annotated()
+    assert notes(game) == notes(Game.from_ogn("B {Mine} (C! {[review: ~+7]}) D?", SMALL))
+
+
+def test_words_that_a_user_changed_are_the_users():
+    edited = "[review ?: 0, loses 7; A was better, as we practised]"
+    game = Game.from_ogn(f"B? {{{edited}}} (C {{[review: homework]}}) D {{[review: later]}}", SMALL)
+    assert notes(Engine().review(game, seconds=AMPLE).annotated()) == notes(game)
+
+
+def test_shows_a_graph_and_a_table():
+    game, _ = blunders()
+    game.tags["South"] = "<b>Zoë</b>\x1b"
+    review = Engine().review(game, seconds=AMPLE)
+    page = ElementTree.fromstring(review._repr_html_())
+    marked = [each for each in review if each.mark]
+    assert len(list(page.iter(SVG + "circle"))) == len(list(page.iter("tr"))) - 1 == len(marked)
+    row = ["1. A??", "South (<b>Zoë</b>)", "12", "B", "+6 to -6"]
+    assert [cell.text for cell in page.iter("td")][:5] == row
+    assert str(review).splitlines()[2].split() == " ".join(row).split()
+    assert "0 mistakes in 0 moves" in Engine().review(Game(SMALL))._repr_html_()
+
+
+def test_progress_and_ctrl_c(capsys):
+    Engine().review(blunders()[0], progress=True)
+    assert capsys.readouterr().err.endswith("3 of 3 moves\n")
+    for rules in (Kalah(6, 6), Oware()):
+        assert_interrupted(lambda: Engine().review(Game.from_ogn("F", rules), seconds=1e308))  # noqa: B023
+
+
+def test_bad_arguments():
+    with pytest.raises(TypeError, match="game must be a Game"):
+        Engine().review(Position(SMALL))
+    with pytest.raises(ValueError, match="seconds must be finite"):
+        Engine().review(Game(SMALL), seconds=-1)
+
+
+def test_the_command(tmp_path):
+    game, review = blunders()
+    write_games(path := tmp_path / "club.ogn", [game, Game(Oware())])
+    status, out, err = command("review", path, "--seconds", AMPLE, "--output", path)
+    assert (status, err) == (0, "") and f"Game 1 of 2: South against North, *\n{review}\n" in out
+    assert [notes(each) for each in read_games(path)] == [notes(review.annotated()), ({}, {}, {})]
+    path.write_text("Ff *\nFF")
+    status, out, err = command("review", path, "--output", path)
+    assert (status, out, path.read_text()) == (2, "", "Ff *\nFF") and "game 2, line 2" in err
+
+
+def test_a_mistake_after_a_replay_is_shown_with_its_turn():
+    assert "1. B A??" in repr(Engine().review(Game.from_ogn("1. B A", Kalah(4, 3)), seconds=10))

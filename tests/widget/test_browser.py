@@ -1,0 +1,250 @@
+"""The board in a real JupyterLab, on loopback. With AWALE_REQUIRE_BROWSER set, it may not skip."""
+
+import json
+import os
+import re
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+
+import nbformat
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+WHITE, BLUE = "rgb(255, 248, 236)", "rgb(110, 231, 255)"
+CELLS = [
+    "from awale import Game, Kalah, Side\n"
+    "from awale.widget import Board\n"
+    "kalah = Board(Kalah(), engine_side=Side.NORTH, seconds=0.2)\n"
+    "kalah",
+    "oware = Board(Game.from_ogn('FfBeBcDaAb'))\noware",
+    "print('moves', [move.pit for move in kalah.game.moves], len(oware.game.moves))",
+    "waiting = Board(Kalah(4, 3), engine_side=Side.SOUTH)\nwaiting.game.pop()\nwaiting",
+    "Board(Kalah(7, 4, capture='none', relay=True))",
+    "Board(Game.from_ogn('1. A {<b>$Too$ slow</b>} (1. B D) a 2. C', Kalah(4, 3)))",
+]
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    path = next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    )
+    if path is None:
+        missing = pytest.fail if os.environ.get("AWALE_REQUIRE_BROWSER") else pytest.skip
+        missing("no Chromium on the PATH")
+    return path
+
+
+@pytest.fixture(scope="module")
+def notebook_url(chromium, tmp_path_factory):
+    tmp_path = tmp_path_factory.mktemp("jupyter")
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    cells = [nbformat.v4.new_code_cell(source) for source in CELLS]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), tmp_path / "board.ipynb")
+    folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
+    options = {
+        "ip": "127.0.0.1",
+        "IdentityProvider.token": secrets.token_hex(),
+        "LabApp.expose_app_in_browser": True,
+        # These three would otherwise go to the network.
+        "LabApp.news_url": None,
+        "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+        "LabApp.extension_manager": "readonly",
+    }
+    server = subprocess.Popen(
+        [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"]
+        + [f"--{name}={value}" for name, value in options.items()],
+        cwd=tmp_path,
+        env={**os.environ, **{name: str(tmp_path / f".{name}") for name in folders}},
+    )
+    try:
+        for _ in range(600):
+            # The page that redirects to the server is written after its details.
+            if list(tmp_path.glob(".JUPYTER_RUNTIME_DIR/jpserver-*.html")):
+                break
+            time.sleep(0.1)
+        details = json.loads(
+            next(tmp_path.glob(".JUPYTER_RUNTIME_DIR/jpserver-*.json")).read_text()
+        )
+        yield f"{details['url']}lab/tree/board.ipynb?token={details['token']}"
+    finally:
+        server.terminate()
+        server.wait(60)
+
+
+@pytest.fixture(scope="module")
+def lab(chromium, notebook_url):
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_page(viewport={"width": 1200, "height": 4000})
+        page.goto(notebook_url)
+        session = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session"
+        page.wait_for_function(f"{session}?.kernel?.status == 'idle'", timeout=120_000)
+        yield page
+        browser.close()
+
+
+@pytest.fixture
+def page(lab):
+    """The notebook, with new boards."""
+    run(lab, "notebook:clear-all-cell-outputs")
+    expect(lab.locator(".awale")).to_have_count(0)
+    run(lab, "notebook:run-all-cells")
+    expect(lab.locator(".awale")).to_have_count(5)
+    return lab
+
+
+def run(page, command, **arguments):
+    page.evaluate(
+        "([name, args]) => { jupyterapp.commands.execute(name, args) }", [command, arguments]
+    )
+
+
+def test_a_person_plays_in_jupyterlab(page, tmp_path):
+    kalah, oware = page.locator(".awale").nth(0), page.locator(".awale").nth(1)
+    status, pits = kalah.get_by_role("status"), kalah.locator("svg").get_by_role("button")
+    record = oware.get_by_role("status")
+    expect(pits).to_have_count(6)
+    expect(record).to_have_text("North played pit 1 and captured 2 seeds. South to move.")
+
+    kalah.get_by_role("button", name="South, pit 2: 4").dblclick()
+    expect(status).to_have_text("South played pit 2, earning a replay. South to move.")
+    expect(kalah).to_contain_text("REPLAY")
+    expect(pits).to_have_count(5)
+    page.mouse.move(0, 0)
+    expect(pits.first.locator("rect").first).to_have_css("stroke", WHITE)
+    expect(kalah.get_by_role("button", name="Step forward")).to_be_disabled()
+
+    page.keyboard.press("5")
+    expect(status).to_have_text(re.compile(r"^North played pit \d.* South to move\.$"))
+    kalah.get_by_role("button", name="Hint").click()
+    expect(kalah.locator(".awale-hint rect").first).to_have_css("stroke", BLUE)
+    for theme in ("Dark", "Light"):
+        run(page, "apputils:change-theme", theme=f"JupyterLab {theme}")
+        expect(page.locator("body")).to_have_attribute("data-jp-theme-name", f"JupyterLab {theme}")
+        expect(page.locator("#jupyterlab-splash")).to_have_count(0)
+        page.screenshot(path=tmp_path / f"{theme}.png")
+
+    kalah.get_by_role("button", name="Undo").click()
+    expect(status).to_have_text("South played pit 2, earning a replay. South to move.")
+
+    oware.get_by_role("button", name="Step back").click()
+    expect(record).to_contain_text("Move 9 of 10")
+    page.keyboard.press("ArrowRight")
+    expect(record).not_to_contain_text("Move 9")
+    oware.get_by_role("button", name="South, pit 2").press("Enter")
+    expect(record).to_have_text(re.compile(r"^South played pit 2.* North to move\.$"))
+
+    page.locator(".jp-CodeCell .cm-content").nth(2).click()
+    run(page, "notebook:run-cell")
+    expect(page.get_by_text("moves [2] 11")).to_be_visible()
+
+    kalah.get_by_role("button", name="New game").click()
+    expect(status).to_have_text("South to move.")
+
+
+def test_keys_and_repeats(page):
+    board = page.locator(".awale").nth(1)
+    status, undo = board.get_by_role("status"), board.get_by_role("button", name="Undo")
+    for focus in (board, undo, board.get_by_role("button", name="South, pit 2")):
+        focus.focus()
+        page.keyboard.type("ddxmab")
+
+    page.keyboard.press("Home")
+    for _ in range(8):
+        page.keyboard.press("ArrowRight")
+    expect(status).to_contain_text("Move 8 of 10")
+    page.keyboard.press("End")
+
+    def assert_moves(count):
+        page.keyboard.press("Home")
+        expect(status).to_contain_text(f"Move 0 of {count}")
+        page.keyboard.press("End")
+        expect(undo).to_be_enabled()
+
+    # Each repeat comes after the new view, which the kernel would accept it for.
+    undo.click()
+    expect(status).to_contain_text("North to move")
+    undo.dispatch_event("click", {"detail": 2})
+    assert_moves(9)
+    page.keyboard.down("Enter")
+    expect(status).to_contain_text("South to move")
+    page.keyboard.down("Enter")
+    page.keyboard.up("Enter")
+    assert_moves(8)
+
+    expect(page.locator(".jp-Cell")).to_have_count(len(CELLS))
+    expect(page.locator(".jp-CodeCell")).to_have_count(len(CELLS))
+    page.evaluate("jupyterapp.shell.currentWidget.context.model.dirty = true")
+    page.keyboard.press("Control+s")
+    page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
+
+
+def test_the_engine_waits_after_a_pop_and_sits_at_the_top(page):
+    board = page.locator(".awale").nth(2)
+    go = board.get_by_role("button", name="Engine, move")
+    go.click()
+    expect(board.get_by_role("button", name="North, pit")).to_have_count(4)
+    expect(go).to_be_hidden()
+
+
+def test_a_sowing_is_animated_unless_it_is_skipped_or_unwelcome(page):
+    board = page.locator(".awale").nth(3)
+    status, hand = board.get_by_role("status"), board.locator(".awale-hand")
+    # The board's own timers alone stand still, so no animation ends by itself.
+    page.evaluate("""() => {
+        const real = (window.realTimeout = window.setTimeout);
+        const isAnimation = (work) => work.name == "arrive";
+        window.setTimeout = (work, ...more) =>
+            isAnimation(work) ? ((window.nextFrame = () => work(more[1])), 0) : real(work, ...more);
+    }""")
+    try:
+        board.get_by_role("button", name="South, pit 0").click()
+        expect(hand).to_have_count(1)
+        for seeds, pit in [(4, "0: 0"), (3, "1: 5"), (2, "2: 5")]:
+            page.evaluate("nextFrame()")
+            expect(board.get_by_role("img", name=f"South, pit {pit}")).to_be_visible()
+            expect(hand.locator("circle[stroke]")).to_have_count(seeds)
+        board.locator("svg").click()
+        expect(hand).to_have_count(0)
+        expect(status).to_contain_text("South played pit 0")
+
+        page.emulate_media(reduced_motion="reduce")
+        board.get_by_role("button", name="New game").click()
+        board.get_by_role("button", name="South, pit 1: 4").click()
+        expect(status).to_contain_text("South played pit 1")
+    finally:
+        page.emulate_media(reduced_motion="no-preference")
+        page.evaluate("() => { window.setTimeout = window.realTimeout }")
+
+    board.evaluate("board => board.style.width = '400px'")
+    assert board.evaluate("board => board.scrollWidth") <= 400
+
+
+def test_a_coach_studies_a_record(page):
+    board = page.locator(".awale").nth(4)
+    status, moves = board.get_by_role("status"), board.get_by_role("group", name="Moves")
+    expect(moves).to_contain_text("<b>$Too$ slow</b>")
+    moves.get_by_role("button", name="D+1").click()
+    expect(status).to_contain_text("Variation, move 2 of 2")
+
+    board.get_by_role("button", name="Review").click()
+    board.locator('[data-move="1"]').click()
+    expect(status).to_contain_text("That loses 12; B was better")
+    expect(moves.locator('[aria-current="true"]')).to_have_text("A??")
+    page.keyboard.press("3")
+    expect(status).to_contain_text("Variation, move 1 of 1. North played pit 3")
+    with page.expect_download() as saving:
+        board.get_by_role("button", name="Save").click()
+    assert "(1. B+1 D+1) a (1... d+1) 2. C+1" in saving.value.path().read_text()
+
+    board.get_by_role("combobox").select_option("level 2")
+    expect(board).to_contain_text("North (level 2)")
+    board.get_by_role("button", name="New game").click()
+    expect(moves).to_be_empty()
+    board.get_by_role("button", name="Resign").click()
+    expect(status).to_contain_text("South resigned. North wins.")
