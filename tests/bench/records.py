@@ -59,6 +59,6 @@ if __name__ == "__main__":
             rounds = [(*read(ours, count), read(theirs, count)[0]) for _ in range(repeats)]
             seconds, megabytes, peer = zip(*rounds, strict=True)
             size = f"{count:,} games, {ours.stat().st_size / 2**20:.1f} MB"
-            print(f"{size}: {min(seconds):.2f} s, {max(megabytes):.0f} MB; peer {min(peer):.1f} s")
             times = Times({"ours": seconds, "peer": peer})
+            print(f"{size}: {times['ours']:.2f} s, {max(megabytes):.0f} MB")
             times.report("speed beside python-chess", "peer", "ours", at_least=20)

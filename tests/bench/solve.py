@@ -76,7 +76,7 @@ if __name__ == "__main__":
         seconds, peak = ours("--capture empty --seeds 5 --memory-mb 7000", 12)
         report("Kalah(6,5), peak memory", peak, at_most=8000, unit=" MB")
         if arguments.peer:
-            report("Kalah(6,5), beside the peer's (6,4)", seconds / min(theirs), at_most=1.25)
+            report("Kalah(6,5), beside the peer's (6,4)", seconds / times["peer"], at_most=1.25)
         with tempfile.TemporaryDirectory() as folder:
             Tablebase.build(Kalah(capture="empty"), 26, path := Path(folder, "kalah.tb"))
             ours(f"--capture empty --seeds 5 --tablebase {path}", 12)
