@@ -1,18 +1,25 @@
-//! Builds Oware's endgames by retrograde analysis, for rules under which a cycle is worth nothing.
+//! Builds a level of Oware's tablebase by retrograde analysis, for rules under which neither side
+//! gains from a cycle.
 //!
-//! A capture leads to a level that is already built, so each position first gets the value of its
-//! best *exit*. Then the values are settled from the largest margin down to 1, in waves that go
-//! back along the quiet moves. A position wins by a margin once an exit does, or a move reaches one
-//! that loses by it. It loses by the margin once every move does at least as badly. What is left is
-//! worth 0.
+//! An *exit* leaves the level: it is a capture, or the end of the game. Its value is already known,
+//! so each position starts with the value of its best exit. All other moves are *quiet*.
 //!
-//! The first plane holds the margin plus the seeds in play. The second holds half the number of
-//! the wave that settled the position, which is how a winner knows that it is making progress.
+//! Positions are then resolved one margin at a time, from the largest down to 1. For each margin, a
+//! breadth-first search goes backwards along the quiet moves. Each step of it is a *wave*, which
+//! examines a frontier of positions:
+//!
+//! - A position wins by the margin if an exit does, or if a move reaches one that loses by it.
+//! - It loses by the margin once every move is known to do at least as badly.
+//! - A position that is never resolved is worth 0.
+//!
+//! The first plane holds the margin plus the seeds in play. The second holds half the number of the
+//! wave that resolved the position. That is the distance to conversion, by which the winning side
+//! makes progress.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-use super::index::{Boards, Index};
+use super::index::{Index, InverseIndex};
 use super::storage::Bytes;
 use crate::board::{Board, MAX_PITS};
 use crate::error::{Error, Result};
@@ -20,38 +27,41 @@ use crate::rules::oware::Oware;
 use crate::rules::swept;
 use crate::runtime::{Counter, Limits, Mapped, accelerated, run_on_threads};
 
-/// Until a position is settled, its second byte is this plus the quiet moves that may yet save it.
-const OPEN: u8 = u8::MAX - MAX_PITS as u8;
-/// The words of positions that a thread takes at once. It always finishes them.
-const CHUNK: usize = 128;
-/// A wave of fewer positions is not worth a second thread.
-const PARALLEL_WAVE: u64 = 4096;
-/// The parents whose cache misses overlap.
-const BATCH: usize = 256;
+/// An unresolved position's second byte is this plus the number of its quiet moves that are not yet
+/// known to lose.
+const UNRESOLVED: u8 = u8::MAX - MAX_PITS as u8;
+/// A thread takes this many words of a frontier at once, at 64 positions a word. It always finishes
+/// a chunk, so a stopped pass can resume at the next.
+const CHUNK_WORDS: usize = 128;
+/// A frontier with fewer positions is not worth a second thread.
+const MIN_PARALLEL_FRONTIER: u64 = 4096;
+/// How many parents are prefetched before any is updated, so that their cache misses overlap.
+const PREFETCH_BATCH: usize = 256;
 
-/// One sweep over a level.
+/// One pass over a level.
 #[derive(Clone, Copy)]
 enum Pass {
-    /// Values the exits, and counts the quiet moves.
+    /// Gives each position the value of its best exit, and counts its quiet moves.
     Exits,
-    /// Finds the positions whose best exit wins or loses by this margin.
-    Sources(u8),
-    /// Settles the positions of a wave: losses if its number is even, and wins if it is odd.
+    /// Starts the frontiers with the positions whose best exit loses or wins by this margin.
+    StartFrontiers(u8),
+    /// Resolves the positions of a frontier: losses if the wave's number is even, and wins if it is
+    /// odd.
     Wave { margin: u8, number: usize },
-    /// Settles the rest.
-    Rest,
+    /// Gives the value 0 to every position that is still unresolved.
+    Remaining,
 }
 
-/// The positions that a wave has to look at, a bit each.
+/// The positions that a wave has to examine, as a bit set.
 struct Frontier {
-    words: Mapped<[AtomicU64; CHUNK]>,
-    /// Counts some twice.
+    words: Mapped<[AtomicU64; CHUNK_WORDS]>,
+    /// An upper bound on their number: a position that is added twice counts twice.
     len: Counter,
 }
 
 impl Frontier {
     fn new(positions: usize) -> Result<Self> {
-        let words = Mapped::zeroed(positions.div_ceil(64 * CHUNK) * 8 * CHUNK)?;
+        let words = Mapped::zeroed(positions.div_ceil(64 * CHUNK_WORDS) * 8 * CHUNK_WORDS)?;
         Ok(Self { words, len: Counter::default() })
     }
 
@@ -61,11 +71,11 @@ impl Frontier {
     }
 }
 
-/// The building of the positions with one number of seeds in play.
+/// The builder of one level. It keeps its progress, so that a stopped build can resume.
 pub struct Level {
     oware: Oware,
     seeds: u8,
-    boards: Boards,
+    inverse_index: InverseIndex,
     /// For the even waves, then for the odd ones.
     frontiers: [Frontier; 2],
     pass: Pass,
@@ -76,16 +86,17 @@ pub struct Level {
 impl Level {
     pub fn new(oware: Oware, index: &Index, seeds: usize) -> Result<Self> {
         let frontiers = [Frontier::new(index.len_of(seeds))?, Frontier::new(index.len_of(seeds))?];
-        let (boards, next) = (Boards::new(index, seeds), AtomicUsize::new(0));
-        Ok(Self { oware, seeds: seeds as u8, boards, frontiers, pass: Pass::Exits, next })
+        let (inverse_index, next) = (InverseIndex::new(index, seeds), AtomicUsize::new(0));
+        Ok(Self { oware, seeds: seeds as u8, inverse_index, frontiers, pass: Pass::Exits, next })
     }
 
-    /// The memory that building a level takes beside its planes: the frontiers, and the rows.
+    /// The memory that building a level takes besides its planes: the frontiers and the inverse
+    /// index.
     pub fn bytes(index: &Index, seeds: usize) -> u64 {
         index.len_of(seeds) as u64 / 4 + 8 * index.ranks.first(seeds + 1)
     }
 
-    /// Fills what is left of this level, once all below it are filled.
+    /// Builds the rest of this level. All lower levels must be finished.
     pub fn build(
         &mut self,
         index: &Index,
@@ -96,50 +107,50 @@ impl Level {
         let (start, len) =
             (index.extent(self.seeds.into()).start as usize, index.len_of(self.seeds.into()));
         let (values, states) = (bytes.part(start, len), bytes.part(start + len, len));
-        let chunks = len.div_ceil(64 * CHUNK);
+        let chunks = len.div_ceil(64 * CHUNK_WORDS);
         loop {
-            let sweep =
+            let worker =
                 Worker { level: self, oware: self.oware, index, bytes, values, states, start, len };
             let tasks = match self.pass {
                 Pass::Wave { number, .. }
-                    if self.frontiers[number % 2].len.get() < PARALLEL_WAVE =>
+                    if self.frontiers[number % 2].len.get() < MIN_PARALLEL_FRONTIER =>
                 {
                     1
                 }
                 _ => chunks,
             };
             run_on_threads(limits.for_tasks(tasks), || {
-                let (mut sweep, mut parents) = (sweep, Vec::with_capacity(2 * BATCH));
+                let (mut worker, mut parents) = (worker, Vec::with_capacity(2 * PREFETCH_BATCH));
                 while limits.check().is_ok()
                     && let chunk = self.next.fetch_add(1, Relaxed)
                     && chunk < chunks
                 {
-                    let settled = accelerated(
-                        &mut sweep,
+                    let resolved = accelerated(
+                        &mut worker,
                         &mut parents,
                         #[inline(always)]
-                        |sweep, parents| sweep.run(chunk, parents),
+                        |worker, parents| worker.run(chunk, parents),
                     );
-                    if settled > 0 {
-                        done.add(settled);
+                    if resolved > 0 {
+                        done.add(resolved);
                     }
                 }
             });
             limits.check()?;
-            let Some(pass) = self.pass_after()? else { return Ok(()) };
+            let Some(pass) = self.next_pass()? else { return Ok(()) };
             (self.pass, *self.next.get_mut()) = (pass, 0);
         }
     }
 
-    fn pass_after(&mut self) -> Result<Option<Pass>> {
+    fn next_pass(&mut self) -> Result<Option<Pass>> {
         Ok(Some(match self.pass {
-            Pass::Exits => Pass::Sources(self.seeds),
-            Pass::Sources(margin) => Pass::Wave { margin, number: 0 },
+            Pass::Exits => Pass::StartFrontiers(self.seeds),
+            Pass::StartFrontiers(margin) => Pass::Wave { margin, number: 0 },
             Pass::Wave { margin, number } => {
                 self.frontiers[number % 2].len = Counter::default();
                 if self.frontiers[1 - number % 2].len.get() == 0 {
-                    if margin > 1 { Pass::Sources(margin - 1) } else { Pass::Rest }
-                } else if number + 1 < 2 * usize::from(OPEN) {
+                    if margin > 1 { Pass::StartFrontiers(margin - 1) } else { Pass::Remaining }
+                } else if number + 1 < 2 * usize::from(UNRESOLVED) {
                     Pass::Wave { margin, number: number + 1 }
                 } else {
                     return Err(Error::Fault(
@@ -147,69 +158,71 @@ impl Level {
                     ));
                 }
             }
-            Pass::Rest => return Ok(None),
+            Pass::Remaining => return Ok(None),
         }))
     }
 }
 
-/// One thread's view of a pass. Its places count from the level's first.
+/// One thread's view of a pass. Its offsets count from the start of the level.
 #[derive(Clone, Copy)]
 struct Worker<'a> {
     level: &'a Level,
     oware: Oware,
     index: &'a Index,
-    /// Every level.
+    /// The whole tablebase.
     bytes: Bytes<'a>,
+    /// This level's first plane.
     values: Bytes<'a>,
+    /// Its second plane: see [`UNRESOLVED`].
     states: Bytes<'a>,
     start: usize,
     len: usize,
 }
 
 impl Worker<'_> {
-    /// Does a chunk of the pass, and tells how many positions that settled.
+    /// Runs the pass on one chunk, and returns how many positions it resolved.
     #[inline(always)]
     fn run(&self, chunk: usize, parents: &mut Vec<usize>) -> u64 {
-        let places = chunk * 64 * CHUNK..self.len.min((chunk + 1) * 64 * CHUNK);
+        let offsets = chunk * 64 * CHUNK_WORDS..self.len.min((chunk + 1) * 64 * CHUNK_WORDS);
         match self.level.pass {
-            Pass::Exits => self.value_exits(places),
-            Pass::Sources(margin) => self.find_sources(places, margin),
-            Pass::Wave { margin, number } => return self.settle(chunk, margin, number, parents),
-            Pass::Rest => return self.settle_rest(places),
+            Pass::Exits => self.evaluate_exits(offsets),
+            Pass::StartFrontiers(margin) => self.start_frontiers(offsets, margin),
+            Pass::Wave { margin, number } => return self.resolve(chunk, margin, number, parents),
+            Pass::Remaining => return self.resolve_remaining(offsets),
         }
         0
     }
 
     #[inline(always)]
-    fn value_exits(&self, places: Range<usize>) {
-        let (seeds, mut board_at) = (self.level.seeds, self.level.boards.reader());
-        for place in places {
-            let board = board_at(place);
+    fn evaluate_exits(&self, offsets: Range<usize>) {
+        let (seeds, mut board_at) = (self.level.seeds, self.level.inverse_index.reader());
+        for offset in offsets {
+            let board = board_at(offset);
             let moves = self.oware.legal(board);
             let mut best = if moves.is_empty() { 2 * swept(board).own.store() } else { 0 };
-            let mut state = OPEN;
+            let mut state = UNRESOLVED;
             for pit in moves {
                 match self.oware.play(board, pit) {
                     ply if ply.captured == 0 => state += 1,
-                    ply => best = best.max(2 * seeds - self.value_below(ply.next().pits())),
+                    ply => best = best.max(2 * seeds - self.lower_level_value(ply.next().pits())),
                 }
             }
-            self.values.set(place, best);
-            self.states.set(place, state);
+            self.values.set(offset, best);
+            self.states.set(offset, state);
         }
     }
 
     #[inline(always)]
-    fn value_below(&self, board: Board) -> u8 {
+    fn lower_level_value(&self, board: Board) -> u8 {
         if board == Board::default() { 0 } else { self.bytes.get(self.index.of(board)) }
     }
 
     #[inline(always)]
-    fn find_sources(&self, places: Range<usize>, margin: u8) {
+    fn start_frontiers(&self, offsets: Range<usize>, margin: u8) {
         let (seeds, mut found) = (self.level.seeds, [0; 2]);
-        for first in places.clone().step_by(64) {
+        for first in offsets.clone().step_by(64) {
             let mut values = [seeds; 64];
-            let part = self.values.part(first, 64.min(places.end - first));
+            let part = self.values.part(first, 64.min(offsets.end - first));
             values.iter_mut().zip(part.iter()).for_each(|(value, byte)| *value = byte);
             for (wave, sought) in [seeds - margin, seeds + margin].into_iter().enumerate() {
                 let mut bits = 0;
@@ -220,34 +233,38 @@ impl Worker<'_> {
                 found[wave] += u64::from(bits.count_ones());
             }
         }
-        self.level.frontiers.iter().zip(found).for_each(|(front, found)| front.len.add(found));
+        self.level
+            .frontiers
+            .iter()
+            .zip(found)
+            .for_each(|(frontier, found)| frontier.len.add(found));
     }
 
     #[inline(always)]
-    fn settle(&self, chunk: usize, margin: u8, number: usize, parents: &mut Vec<usize>) -> u64 {
+    fn resolve(&self, chunk: usize, margin: u8, number: usize, parents: &mut Vec<usize>) -> u64 {
         let (is_win, seeds) = (number % 2 == 1, self.level.seeds);
         let value = if is_win { seeds + margin } else { seeds - margin };
-        let (mut board_at, mut settled) = (self.level.boards.reader(), 0);
+        let (mut board_at, mut resolved) = (self.level.inverse_index.reader(), 0);
         for (at, word) in self.level.frontiers[number % 2].words[chunk].iter().enumerate() {
             let mut bits = word.load(Relaxed);
             while bits != 0 {
-                let place = 64 * (CHUNK * chunk + at) + bits.trailing_zeros() as usize;
+                let offset = 64 * (CHUNK_WORDS * chunk + at) + bits.trailing_zeros() as usize;
                 bits &= bits - 1;
                 word.store(0, Relaxed);
-                let state = self.states.get(place);
-                let holds = if is_win {
-                    state >= OPEN
+                let state = self.states.get(offset);
+                let is_resolved = if is_win {
+                    state >= UNRESOLVED
                 } else {
-                    state == OPEN && self.values.get(place) <= value
+                    state == UNRESOLVED && self.values.get(offset) <= value
                 };
-                if !holds {
+                if !is_resolved {
                     continue;
                 }
-                self.values.set(place, value);
-                self.states.set(place, (number / 2) as u8);
-                settled += 1;
+                self.values.set(offset, value);
+                self.states.set(offset, (number / 2) as u8);
+                resolved += 1;
                 self.oware.quiet_parents(
-                    board_at(place),
+                    board_at(offset),
                     #[inline(always)]
                     |parent| {
                         let parent = self.index.of(parent) - self.start;
@@ -255,25 +272,27 @@ impl Worker<'_> {
                         parents.push(parent);
                     },
                 );
-                if parents.len() >= BATCH {
-                    self.tell(parents, number);
+                if parents.len() >= PREFETCH_BATCH {
+                    self.update_parents(parents, number);
                 }
             }
         }
-        self.tell(parents, number);
-        settled
+        self.update_parents(parents, number);
+        resolved
     }
 
-    /// Tells `parents` that a child of each was settled in a wave. Some of them join the next.
+    /// Backs up the results of a wave to the `parents` of the positions that it resolved. An
+    /// unresolved parent joins the next frontier if the child is a loss, or if all its quiet moves
+    /// now lose.
     #[inline(always)]
-    fn tell(&self, parents: &mut Vec<usize>, wave: usize) {
+    fn update_parents(&self, parents: &mut Vec<usize>, wave: usize) {
         let (next, mut joined) = (&self.level.frontiers[1 - wave % 2], 0);
         for parent in parents.drain(..) {
             let joins = if wave.is_multiple_of(2) {
-                self.states.get(parent) >= OPEN
+                self.states.get(parent) >= UNRESOLVED
             } else {
-                self.states.update(parent, |state| (state > OPEN).then(|| state - 1))
-                    == Some(OPEN + 1)
+                self.states.update(parent, |state| (state > UNRESOLVED).then(|| state - 1))
+                    == Some(UNRESOLVED + 1)
             };
             if joins {
                 next.word(parent / 64).fetch_or(1 << (parent % 64), Relaxed);
@@ -286,13 +305,13 @@ impl Worker<'_> {
     }
 
     #[inline(always)]
-    fn settle_rest(&self, places: Range<usize>) -> u64 {
-        let open = places.filter(|&place| self.states.get(place) >= OPEN);
-        let settle = |place| {
-            self.values.set(place, self.level.seeds);
-            self.states.set(place, 0);
+    fn resolve_remaining(&self, offsets: Range<usize>) -> u64 {
+        let unresolved = offsets.filter(|&offset| self.states.get(offset) >= UNRESOLVED);
+        let resolve = |offset| {
+            self.values.set(offset, self.level.seeds);
+            self.states.set(offset, 0);
             1
         };
-        open.map(settle).sum()
+        unresolved.map(resolve).sum()
     }
 }

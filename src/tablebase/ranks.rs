@@ -1,7 +1,8 @@
-//! A dense numbering of rows, which gives the endgames their index and the solver its keys.
+//! Ranking: a dense numbering of rows, for the tablebase's index and the solver's keys.
 //!
-//! A row's running sums never fall, so they form a multiset, and the combinatorial number system
-//! ranks it. Rows with fewer seeds come first, and moving a seed towards the store lowers the rank.
+//! A row's running sums never decrease, so they form a multiset, which the combinatorial number
+//! system ranks. Rows with fewer seeds come first, and moving a seed towards the store lowers the
+//! rank.
 
 use crate::board::{MAX_PITS, Row};
 
@@ -34,17 +35,17 @@ impl Ranks {
         (0..MAX_PITS - 1).map(term).sum::<u64>() + last
     }
 
-    /// The lowest rank of a row of `seeds`.
+    /// The lowest rank of a row with `seeds`, which is also the number of rows with fewer.
     pub fn first(&self, seeds: usize) -> u64 {
         self.terms[self.pits - 1][seeds]
     }
 
-    /// The number of rows of `seeds`.
+    /// The number of rows with exactly `seeds`.
     pub fn count(&self, seeds: usize) -> u64 {
         self.first(seeds + 1) - self.first(seeds)
     }
 
-    /// The rows of `seeds`, by rank.
+    /// The rows with exactly `seeds`, in order of rank.
     pub fn rows(&self, seeds: usize) -> Vec<Row> {
         fn fill(rows: &mut Vec<Row>, row: Row, pit: usize, seeds: u8) {
             match pit {

@@ -1,4 +1,4 @@
-//! Where the endgames are kept: the bytes that the index lays out.
+//! A tablebase's bytes, addressed by the offsets that the index gives.
 
 use std::fs::File;
 use std::io;
@@ -8,7 +8,7 @@ use super::index::Series;
 use crate::error::Result;
 use crate::runtime::{Mapped, prefetch};
 
-/// Memory that threads may fill at once, or a file that is only read.
+/// Either memory that several threads may fill at once, or a read-only mapping of a file.
 pub struct Storage(Mapped<AtomicU8>);
 
 impl Storage {
@@ -32,33 +32,34 @@ pub struct Bytes<'a>(&'a [AtomicU8]);
 
 impl<'a> Bytes<'a> {
     #[inline(always)]
-    pub fn get(self, place: usize) -> u8 {
-        self.0[place].load(Relaxed)
+    pub fn get(self, offset: usize) -> u8 {
+        self.0[offset].load(Relaxed)
     }
 
     #[inline(always)]
-    pub fn set(self, place: usize, byte: u8) {
-        self.0[place].store(byte, Relaxed);
+    pub fn set(self, offset: usize, byte: u8) {
+        self.0[offset].store(byte, Relaxed);
     }
 
     /// Sets the bytes from `start` on.
     pub fn fill(self, start: usize, bytes: impl Iterator<Item = u8>) {
-        self.0[start..].iter().zip(bytes).for_each(|(place, byte)| place.store(byte, Relaxed));
+        self.0[start..].iter().zip(bytes).for_each(|(slot, byte)| slot.store(byte, Relaxed));
     }
 
-    /// Copies the first bytes of a series.
+    /// Fills `bytes` from the first offsets of a series.
     #[inline(always)]
     pub fn gather(self, series: Series, bytes: &mut [u8]) {
-        self.visit(series, bytes.iter_mut(), |place, byte| *byte = place.load(Relaxed));
+        self.visit(series, bytes.iter_mut(), |slot, byte| *byte = slot.load(Relaxed));
     }
 
-    /// Sets the first bytes of a series.
+    /// Writes `bytes` to the first offsets of a series.
     #[inline(always)]
     pub fn scatter(self, series: Series, bytes: impl Iterator<Item = u8>) {
-        self.visit(series, bytes, |place, byte| place.store(byte, Relaxed));
+        self.visit(series, bytes, |slot, byte| slot.store(byte, Relaxed));
     }
 
-    /// The usual stride has a loop of its own, which the compiler unrolls.
+    /// Pairs each item with its slot in a series. The usual stride, 2, has a loop of its own, which
+    /// the compiler unrolls.
     #[inline(always)]
     fn visit<T>(
         self,
@@ -66,30 +67,31 @@ impl<'a> Bytes<'a> {
         mut items: impl Iterator<Item = T>,
         visit: impl Fn(&AtomicU8, T),
     ) {
-        let places = &self.0[series.first..];
+        let slots = &self.0[series.first..];
         if series.stride != 2 {
-            places
+            slots
                 .iter()
                 .step_by(series.stride as usize)
                 .zip(items)
-                .for_each(|(place, item)| visit(place, item));
+                .for_each(|(slot, item)| visit(slot, item));
         } else if let Some(item) = items.next() {
-            // Each later place is the second of a pair, as the table may end with the last.
-            visit(&places[0], item);
-            let pairs = places[1..].as_chunks().0;
-            pairs.iter().zip(items).for_each(|([_, place], item)| visit(place, item));
+            // Each later slot is taken as the second of a pair, because the last slot may be the
+            // last byte of the storage.
+            visit(&slots[0], item);
+            let pairs = slots[1..].as_chunks().0;
+            pairs.iter().zip(items).for_each(|([_, slot], item)| visit(slot, item));
         }
     }
 
-    /// Changes a byte in one atomic step, unless `change` gives `None`. Returns the old byte if it changed.
+    /// Changes a byte atomically, unless `change` gives `None`. Returns the old byte if it changed.
     #[inline(always)]
-    pub fn update(self, place: usize, change: impl FnMut(u8) -> Option<u8>) -> Option<u8> {
-        self.0[place].fetch_update(Relaxed, Relaxed, change).ok()
+    pub fn update(self, offset: usize, change: impl FnMut(u8) -> Option<u8>) -> Option<u8> {
+        self.0[offset].fetch_update(Relaxed, Relaxed, change).ok()
     }
 
     #[inline(always)]
-    pub fn prefetch(self, place: usize) {
-        prefetch(&self.0[place]);
+    pub fn prefetch(self, offset: usize) {
+        prefetch(&self.0[offset]);
     }
 
     /// The `len` bytes from `start` on.

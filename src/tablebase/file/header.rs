@@ -14,12 +14,12 @@ pub const BYTES: usize = 512;
 
 const VERSION: u32 = 1;
 const RULES: std::ops::Range<usize> = 24..252;
-const OWN_CHECKSUM: usize = RULES.end + 4 * LEVELS;
+const HEADER_CHECKSUM: usize = RULES.end + 4 * LEVELS;
 
 /// What a file holds.
 pub struct Header {
     pub rules: Rules,
-    /// The CRC-32 of each level, from that of one seed.
+    /// The CRC-32 of each level, starting with level 1.
     pub checksums: Vec<u32>,
 }
 
@@ -32,15 +32,16 @@ impl Header {
         let mut bytes = MAGIC.to_vec();
         bytes.extend([VERSION, self.seeds() as u32].into_iter().flat_map(u32::to_le_bytes));
         bytes.extend(variant::write(self.rules).bytes());
-        // The level of no seeds is empty, and its CRC is 0.
+        // Level 0 is empty, and its CRC is 0.
         bytes.resize(RULES.end + 4, 0);
         bytes.extend(self.checksums.iter().flat_map(|checksum| checksum.to_le_bytes()));
-        bytes.resize(OWN_CHECKSUM, 0);
+        bytes.resize(HEADER_CHECKSUM, 0);
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
 
-    /// Reads the start of a file, or says what is wrong with the file.
+    /// Parses the start of a file. An error says what is wrong, in words that follow the file's
+    /// name.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
         let number = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
         if bytes.is_empty() {
@@ -55,8 +56,8 @@ impl Header {
             return Err("is truncated within its header".into());
         }
         let read = || {
-            let is_whole = number(OWN_CHECKSUM)? == crc32fast::hash(&bytes[..OWN_CHECKSUM]);
-            let seeds = number(20).filter(|&seeds| is_whole && seeds < LEVELS as u32)?;
+            let is_intact = number(HEADER_CHECKSUM)? == crc32fast::hash(&bytes[..HEADER_CHECKSUM]);
+            let seeds = number(20).filter(|&seeds| is_intact && seeds < LEVELS as u32)?;
             let rules = str::from_utf8(&bytes[RULES]).ok()?.trim_end_matches('\0');
             let checksums = (1..=seeds as usize).map(|level| number(RULES.end + 4 * level));
             let rules = variant::read(rules, None).ok()?.tabulated();

@@ -1,4 +1,4 @@
-//! Tablebase in a file: a header, then each level as the index lays it out.
+//! A tablebase file: a header, then each level as the index lays it out.
 
 mod header;
 
@@ -18,49 +18,50 @@ use super::{PIECE, Tablebase};
 use crate::error::{Error, Result, refuse};
 use crate::runtime::{Limits, open_regular};
 
-/// Maps a file, whose levels are checked if `verify`.
+/// Maps a tablebase file into memory. With `verify`, it first checks each level's checksum.
 pub fn open(path: &Path, verify: bool, limits: Limits) -> Result<Tablebase> {
     let failed = |why| Error::file("read", path, why);
     let mut file = open_regular(path).map_err(failed)?;
     let start = read_start(&file).map_err(failed)?;
-    let header =
-        Header::from_bytes(&start).map_err(|flaw| Error::Value(format!("{path:?} {flaw}")))?;
+    let header = Header::from_bytes(&start)
+        .map_err(|problem| Error::Value(format!("{path:?} {problem}")))?;
     let (index, found) = (Index::new(header.rules), file.metadata().map_err(failed)?.len());
     let expected = header::BYTES as u64 + index.bytes_up_to(header.seeds());
     if found != expected {
-        let flaw = if found < expected { "truncated" } else { "damaged" };
-        refuse!("{path:?} is {flaw}: it has {found} bytes, and should have {expected}");
+        let problem = if found < expected { "truncated" } else { "damaged" };
+        refuse!("{path:?} is {problem}: it has {found} bytes, and should have {expected}");
     }
     for (level, &checksum) in (1..).zip(&header.checksums).filter(|_| verify) {
         let read = |_, piece: &mut [u8]| file.read_exact(piece).map_err(failed);
-        if in_pieces(index.extent(level), limits, read)? != checksum {
+        if checksum_in_pieces(index.extent(level), limits, read)? != checksum {
             refuse!("{path:?} is damaged: level {level} fails its checksum");
         }
     }
     let storage = Storage::in_file(&file, header::BYTES as u64).map_err(failed)?;
-    // They have all their levels, and so never write to their storage.
+    // The tablebase has no room to grow, so it never writes to this read-only storage.
     let tablebase = Tablebase::new(header.rules, index, storage, header.seeds());
     tablebase.publish(header.seeds());
     Ok(tablebase)
 }
 
-/// As much of a header as the file has.
+/// The bytes of the header, or fewer if the file is too short.
 fn read_start(file: &File) -> io::Result<Vec<u8>> {
     let mut start = Vec::new();
     file.take(header::BYTES as u64).read_to_end(&mut start)?;
     Ok(start)
 }
 
-/// Has `fill` give each piece of some places, from its first place, and returns their checksum.
-fn in_pieces(
-    places: Range<u64>,
+/// The checksum of a range of bytes, taken in pieces so that the limits can stop it. `fill` gets
+/// the offset of each piece, and a buffer to fill with its bytes.
+fn checksum_in_pieces(
+    offsets: Range<u64>,
     limits: Limits,
     mut fill: impl FnMut(usize, &mut [u8]) -> Result<()>,
 ) -> Result<u32> {
     let (mut checksum, mut piece) = (crc32fast::Hasher::new(), Vec::new());
-    for start in places.clone().step_by(PIECE as usize) {
+    for start in offsets.clone().step_by(PIECE as usize) {
         limits.check()?;
-        piece.resize(PIECE.min(places.end - start) as usize, 0);
+        piece.resize(PIECE.min(offsets.end - start) as usize, 0);
         fill(start as usize, &mut piece)?;
         checksum.update(&piece);
     }

@@ -1,12 +1,12 @@
-//! A tablebase file while it is built. It has another name until it is whole, and its header lists
-//! the levels that are finished, so that a later build can go on from them.
+//! A tablebase file while it is built. Its name ends in `.partial` until it is complete. Its header
+//! lists the finished levels, so that a later build can resume from them.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::header::{self, Header};
-use super::{in_pieces, read_start};
+use super::{checksum_in_pieces, read_start};
 use crate::error::{Error, Result, refuse, size};
 use crate::runtime::{Limits, is_taken, open_or_create, open_writable};
 use crate::tablebase::Tablebase;
@@ -21,9 +21,10 @@ pub struct PartialFile<'a> {
 }
 
 impl<'a> PartialFile<'a> {
-    /// Begins the file for empty `endgames`, which get the levels that an earlier build has left.
+    /// Opens the partial file for an empty `tablebase`, and loads into it any levels that an
+    /// earlier build finished.
     pub fn begin(final_path: &Path, tablebase: &'a Tablebase, limits: Limits) -> Result<Self> {
-        // A link stays, and its target is replaced.
+        // If the path is a symbolic link, its target is replaced and the link is kept.
         let target = final_path.read_link().map(|link| final_path.with_file_name("").join(link));
         let final_path = final_path.canonicalize().or(target).unwrap_or_else(|_| final_path.into());
         let mut path = final_path.clone();
@@ -37,18 +38,18 @@ impl<'a> PartialFile<'a> {
         let file = lock(&path).map_err(|why| Error::file("write", &path, why))?;
         check_tablebase(&path, &file)?;
         if let Ok(old) = final_path.metadata() {
-            give_access_of(&old, &file);
+            copy_permissions(&old, &file);
         }
         let header = Header { rules: tablebase.rules(), checksums: Vec::new() };
         let mut partial = Self { tablebase, file, header, path, final_path };
         partial.resume(limits)?;
-        partial.record()?;
+        partial.write_header()?;
         Ok(partial)
     }
 
-    /// Takes over the sound levels of an earlier build for the same rules.
+    /// Loads the levels of an earlier build for the same rules, up to the first damaged one.
     fn resume(&mut self, limits: Limits) -> Result<()> {
-        let (Self { tablebase, file, header, path, .. }, mut is_cut) = (self, false);
+        let (Self { tablebase, file, header, path, .. }, mut is_truncated) = (self, false);
         let start = file.rewind().and_then(|()| read_start(file));
         let start = start.map_err(|why| Error::file("read", path, why))?;
         let earlier = Header::from_bytes(&start).ok();
@@ -57,12 +58,13 @@ impl<'a> PartialFile<'a> {
             return Ok(());
         };
         for (level, checksum) in (1..=tablebase.max_seeds()).zip(earlier.checksums) {
-            let found = in_pieces(tablebase.index.extent(level), limits, |start, piece| {
-                is_cut |= file.read_exact(piece).is_err();
-                tablebase.storage.bytes().fill(start, piece.iter().copied());
-                Ok(())
-            })?;
-            if is_cut || found != checksum {
+            let found =
+                checksum_in_pieces(tablebase.index.extent(level), limits, |start, piece| {
+                    is_truncated |= file.read_exact(piece).is_err();
+                    tablebase.storage.bytes().fill(start, piece.iter().copied());
+                    Ok(())
+                })?;
+            if is_truncated || found != checksum {
                 break;
             }
             header.checksums.push(checksum);
@@ -71,21 +73,24 @@ impl<'a> PartialFile<'a> {
         Ok(())
     }
 
-    /// Writes the next level, which the endgames have.
+    /// Appends the next level, which the tablebase must have finished.
     pub fn add_level(&mut self, limits: Limits) -> Result<()> {
         let Self { tablebase, file, header, path, .. } = self;
-        let checksum =
-            in_pieces(tablebase.index.extent(header.seeds() + 1), limits, |start, piece| {
+        let checksum = checksum_in_pieces(
+            tablebase.index.extent(header.seeds() + 1),
+            limits,
+            |start, piece| {
                 let bytes = tablebase.storage.bytes().part(start, piece.len());
                 piece.iter_mut().zip(bytes.iter()).for_each(|(copy, byte)| *copy = byte);
                 file.write_all(piece).map_err(|why| Error::file("write", path, why))
-            })?;
+            },
+        )?;
         header.checksums.push(checksum);
-        self.record()
+        self.write_header()
     }
 
-    /// Writes the header, and ends the file after the levels that it lists.
-    fn record(&mut self) -> Result<()> {
+    /// Writes the header, and truncates the file after the levels that it lists.
+    fn write_header(&mut self) -> Result<()> {
         let end = header::BYTES as u64 + self.tablebase.index.bytes_up_to(self.header.seeds());
         let mut write = || {
             self.file.rewind()?;
@@ -96,17 +101,18 @@ impl<'a> PartialFile<'a> {
         write().map_err(|why| Error::file("write", &self.path, why))
     }
 
-    /// Gives the file its name.
+    /// Syncs the file, and renames it to its final name.
     pub fn finish(self) -> Result<()> {
         let cannot_write = |why| Error::file("write", &self.final_path, why);
         self.file.sync_all().map_err(cannot_write)?;
-        // This comes after the sync, which can take seconds, so that it is still true at the rename.
+        // The sync can take seconds, so the target is checked after it, just before the rename.
         check_replaceable(&self.final_path)?;
         fs::rename(&self.path, &self.final_path).map_err(cannot_write)
     }
 }
 
-/// Renaming a partial would pass over the permissions of the file at `path`, so this checks them.
+/// Checks that any file at `path` is a writable tablebase. A rename would replace it whatever its
+/// permissions.
 fn check_replaceable(path: &Path) -> Result<()> {
     match open_writable(path) {
         Ok(file) => check_tablebase(path, &file),
@@ -115,7 +121,7 @@ fn check_replaceable(path: &Path) -> Result<()> {
     }
 }
 
-/// Only a tablebase, whole or not, may be written over.
+/// Only a tablebase, complete or not, may be overwritten.
 fn check_tablebase(path: &Path, file: &File) -> Result<()> {
     let start = read_start(file).map_err(|why| Error::file("read", path, why))?;
     if !start.is_empty() && !start.starts_with(header::MAGIC) {
@@ -124,9 +130,10 @@ fn check_tablebase(path: &Path, file: &File) -> Result<()> {
     Ok(())
 }
 
-/// Gives the `new` file the group, owner and mode of the `old` one, as far as this user may. Writing
-/// the old file in place would keep them all, but would crash the processes that have it mapped.
-fn give_access_of(old: &fs::Metadata, new: &File) {
+/// Gives the `new` file the group, owner and mode of the `old` one, as far as this user may.
+/// Writing the old file in place would keep them all, but would crash the processes that have it
+/// mapped.
+fn copy_permissions(old: &fs::Metadata, new: &File) {
     #[cfg(unix)]
     {
         use std::os::unix::fs::{MetadataExt, fchown};
@@ -152,7 +159,7 @@ fn check_disk(final_path: &Path, path: &Path, tablebase: &Tablebase) -> Result<(
 
 fn lock(path: &Path) -> io::Result<File> {
     let file = open_or_create(path)?;
-    // A build that has only just finished has renamed the file that was opened here.
+    // The path is gone if another build has just finished, and renamed the file opened here.
     if is_taken(file.try_lock()) || !path.exists() {
         return Err(io::Error::new(ErrorKind::ResourceBusy, "another build is writing it"));
     }

@@ -1,8 +1,8 @@
-//! A pit's moves on many boards, in groups that each take one sowing.
+//! Groups of similar moves, so that one sowing serves for many positions.
 //!
-//! Playing each move would take ten times as long as looking up its result. But without relays a
-//! move does the same to the opposite row as many others do. So the moves fall into a few groups,
-//! whose results differ only in the rank of the mover's row: one is played, and the rest follow.
+//! Playing a move takes ten times as long as looking up its result. But without relays, many moves
+//! have the same effect on the opponent's row. Their results differ only in the rank of the mover's
+//! row, so the builder plays one move of each group, and finds the others by their ranks.
 
 use std::collections::BTreeMap;
 
@@ -13,13 +13,14 @@ use crate::rules::Ply;
 /// One move of a group.
 #[derive(Clone, Copy)]
 pub struct Member {
-    /// The number of the row that plays it.
+    /// The index, among the movers, of the row that plays it.
     pub mover: u32,
-    /// That row's rank after the move, less the rank after the group's first move.
+    /// That row's rank after the move, minus the same rank for the group's first move.
     pub rank: i32,
 }
 
-/// Moves that keep the same number of seeds, and do the same to any opposite row.
+/// Moves that leave the same number of seeds in the mover's row, and have the same effect on any
+/// opposing row.
 pub struct Group {
     /// The row and the pit of the first move.
     pub first: (Row, usize),
@@ -27,8 +28,9 @@ pub struct Group {
 }
 
 impl Builder<'_> {
-    /// Plays against a seed in every pit. What a move does to that row tells what it does to any.
-    pub(super) fn probe(self, own: Row, pit: usize) -> Ply {
+    /// Plays a move against a sample row with one seed in every pit. The effect on that row
+    /// determines the effect on any other.
+    pub(super) fn play_sample(self, own: Row, pit: usize) -> Ply {
         self.play((own, pit), Row::even(self.kalah.pits(), 1))
     }
 
@@ -37,18 +39,19 @@ impl Builder<'_> {
         self.kalah.play(Board { own, other }, pit)
     }
 
-    /// Groups the moves of `movers` for which `left` gives the mover's row afterwards.
+    /// Groups the moves of the rows in `movers`. `after` gives the mover's row after a move, or
+    /// `None` to leave the move out.
     pub(super) fn groups(
         self,
         movers: &[Row],
-        left: impl Fn(Row, usize) -> Option<Row>,
+        after: impl Fn(Row, usize) -> Option<Row>,
     ) -> Vec<Group> {
         let mut groups = BTreeMap::new();
         for (mover, &row) in (0..).zip(movers) {
-            for (pit, left) in row.occupied().filter_map(|pit| Some((pit, left(row, pit)?))) {
-                let (ply, rank) = (self.probe(row, pit), self.index.ranks.of(left) as i32);
+            for (pit, after) in row.occupied().filter_map(|pit| Some((pit, after(row, pit)?))) {
+                let (ply, rank) = (self.play_sample(row, pit), self.index.ranks.of(after) as i32);
                 let (first_rank, group) = groups
-                    .entry((ply.board.other, left.in_play(), ply.replay))
+                    .entry((ply.board.other, after.in_play(), ply.replay))
                     .or_insert_with(|| (rank, Group { first: (row, pit), members: Vec::new() }));
                 group.members.push(Member { mover, rank: rank - *first_rank });
             }
@@ -57,7 +60,7 @@ impl Builder<'_> {
     }
 }
 
-/// Whether a move stores no seed, and so stays in its block.
+/// Whether a move stores no seed, so that the position stays in its block.
 #[inline(always)]
 pub fn is_quiet(ply: Ply) -> bool {
     ply.board.own.store() == 0

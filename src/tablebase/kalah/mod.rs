@@ -1,10 +1,14 @@
-//! Builds Kalah's endgames. A position's byte is its *share*: how many of the seeds in play the
-//! mover gets.
+//! Builds a level of Kalah's tablebase. A position's byte is its *share*: how many of the seeds in
+//! play the mover gets. No position can repeat, so one pass in the right order is enough.
 //!
-//! A move that stores a seed leads to a level that is already built, so those are done first, in
-//! [`tiles`]. Any other is [`quiet`]: it keeps both totals and lowers the rank of the mover's row. So
-//! the outer rows are finished in order of rank, each first as the mover against every inner row, and
-//! then as their opponent. Both happen a band of outer rows at a time, while it is in the cache.
+//! - A move that stores a seed leads to a lower level, which is finished. These moves are evaluated
+//!   first, in [`tiles`].
+//! - Any other move is [`quiet`]: it keeps each row's total, and lowers the rank of the mover's
+//!   row. So a block's outer rows are finished in order of rank, each first as the mover against
+//!   every inner row, and then as their opponent.
+//!
+//! Both steps are done for one band of consecutive outer rows at a time, while that band is in the
+//! processor's cache. [`super::index`] explains blocks, and outer and inner rows.
 
 mod groups;
 
@@ -14,7 +18,7 @@ mod tiles;
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use quiet::Quiet;
+use quiet::QuietMoves;
 use tiles::{LANES, MOVERS, Movers};
 
 use super::index::{Index, LEVELS};
@@ -25,11 +29,11 @@ use crate::rules::kalah::Kalah;
 use crate::rules::swept;
 use crate::runtime::{Counter, Limits, run_on_threads};
 
-/// The building of the positions with one number of seeds in play.
+/// The builder of one level. It keeps its progress, so that a stopped build can resume.
 pub struct Level {
     kalah: Kalah,
     seeds: usize,
-    /// The steps finished in each block, by the seeds of its inner rows.
+    /// How many [`Step`]s of each block are finished, indexed by the seeds in its inner rows.
     finished: [AtomicUsize; LEVELS],
 }
 
@@ -38,7 +42,8 @@ impl Level {
         Self { kalah, seeds, finished: [const { AtomicUsize::new(0) }; LEVELS] }
     }
 
-    /// Fills what is left of this level, once all below it are filled. A block takes one thread.
+    /// Builds the rest of this level, with one thread for each block. All lower levels must be
+    /// finished.
     pub fn build(
         &self,
         index: &Index,
@@ -47,29 +52,33 @@ impl Level {
         done: &Counter,
     ) -> Result<()> {
         let (builder, next) = (Builder { kalah: self.kalah, index, shares }, AtomicUsize::new(0));
-        // The evenest split is the largest block. It goes first, so that the threads end together.
+        // The most even split is the largest block. It goes first, so that the threads finish at
+        // about the same time.
         let blocks: Vec<_> = index.blocks(self.seeds).rev().collect();
         run_on_threads(limits.for_tasks(blocks.len()), || {
-            while let Some(&few) = blocks.get(next.fetch_add(1, Relaxed))
+            while let Some(&inner_seeds) = blocks.get(next.fetch_add(1, Relaxed))
                 && limits.check().is_ok()
             {
-                self.fill(builder, few, limits, done);
+                self.fill(builder, inner_seeds, limits, done);
             }
         });
         Ok(limits.check()?)
     }
 
-    /// Takes the steps that a block still lacks, for as long as the limits allow.
-    fn fill(&self, builder: Builder, few: usize, limits: Limits, done: &Counter) {
-        let (many, finished) = (self.seeds - few, &self.finished[few]);
-        let (outer, inner) =
-            (&builder.index.ranks.rows(many)[..], &builder.index.ranks.rows(few)[..]);
+    /// Runs a block's remaining steps, for as long as the limits allow.
+    fn fill(&self, builder: Builder, inner_seeds: usize, limits: Limits, done: &Counter) {
+        let (outer_seeds, finished) = (self.seeds - inner_seeds, &self.finished[inner_seeds]);
+        let (outer, inner) = (
+            &builder.index.ranks.rows(outer_seeds)[..],
+            &builder.index.ranks.rows(inner_seeds)[..],
+        );
         let relay = self.kalah.options().relay;
-        // In an even block the inner rows are the outer ones, so all its tiles come first.
-        let bands = outer.chunks(if few < many { MOVERS } else { outer.len() });
+        // With an even split the inner rows are also the outer ones, so the block is a single band.
+        let bands = outer.chunks(if inner_seeds < outer_seeds { MOVERS } else { outer.len() });
         let steps = bands.flat_map(|band| {
-            let sides =
-                [(band, inner), (inner, band)].into_iter().take(1 + usize::from(few < many));
+            let sides = [(band, inner), (inner, band)]
+                .into_iter()
+                .take(1 + usize::from(inner_seeds < outer_seeds));
             let tiles = sides.filter(|_| !relay).flat_map(move |(movers, opponents)| {
                 movers.chunks(MOVERS).flat_map(move |movers| {
                     opponents.chunks(LANES).map(move |opponents| Step::Tile { movers, opponents })
@@ -89,11 +98,11 @@ impl Level {
                     // An outer row's groups are not needed again.
                     grouped.remove(&outer);
                     if relay {
-                        builder.fill_move_by_move(outer, inner);
+                        builder.fill_unbatched(outer, inner);
                     } else {
-                        quiet.get_or_insert_with(|| Quiet::new(builder, inner)).fill(outer);
+                        quiet.get_or_insert_with(|| QuietMoves::new(builder, inner)).fill(outer);
                     }
-                    done.add(builder.index.stride(few, many));
+                    done.add(builder.index.stride(inner_seeds, outer_seeds));
                 }
             }
             finished.fetch_add(1, Relaxed);
@@ -103,15 +112,13 @@ impl Level {
 
 /// A piece of a block's work, which takes a millisecond or two at most.
 enum Step<'a> {
-    Tile {
-        movers: &'a [Row],
-        opponents: &'a [Row],
-    },
-    /// The positions of an outer row.
+    /// Evaluates the moves that store seeds.
+    Tile { movers: &'a [Row], opponents: &'a [Row] },
+    /// Finishes the positions of an outer row.
     Finish(Row),
 }
 
-/// The endgames as far as they are built.
+/// What every step needs: the rules, and the tablebase as far as it is built.
 #[derive(Clone, Copy)]
 struct Builder<'a> {
     kalah: Kalah,
@@ -120,8 +127,9 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    /// Fills the positions of `outer` under any rules, once those of every lower rank are filled.
-    fn fill_move_by_move(self, outer: Row, inner: &[Row]) {
+    /// Fills the positions of `outer` by playing every move, which also works with relays. The
+    /// outer rows of lower rank must be finished.
+    fn fill_unbatched(self, outer: Row, inner: &[Row]) {
         let as_mover = inner.iter().map(|&other| Board { own: outer, other });
         for board in as_mover.clone().chain(as_mover.map(Board::flipped)) {
             let best = self.kalah.legal(board).map(|pit| self.share_after(board, pit)).max();

@@ -1,7 +1,9 @@
-//! The moves that store seeds. They lead to finished levels, so any positions can be done together.
+//! The moves that store seeds. They lead to finished levels, so positions can be taken in any
+//! order.
 //!
-//! A *tile* is many movers against many opponents, each in a lane of a vector. Its results lie close
-//! together whichever row is the outer one afterwards, which keeps the loads in the cache.
+//! A *tile* is a range of mover rows against a range of opponent rows, with one SIMD lane for each
+//! opponent. Its children lie close together whichever row is the outer one after the move, which
+//! keeps the loads in the processor's cache.
 
 use super::Builder;
 use super::groups::{Group, is_quiet};
@@ -14,11 +16,12 @@ use crate::tablebase::index::Series;
 pub const MOVERS: usize = 1024;
 /// The most opponents in a tile.
 pub const LANES: usize = 128;
-/// How many moves ahead results are fetched, and of one in how many lanes.
-const AHEAD: usize = 32;
-const FETCHED: usize = 8;
+/// Children are prefetched this many moves ahead.
+const PREFETCH_DISTANCE: usize = 32;
+/// Each move prefetches for one lane in this many.
+const PREFETCH_STRIDE: usize = 8;
 
-type Lanes = [u8; LANES];
+type Vector = [u8; LANES];
 
 /// Some rows of consecutive ranks, and their moves that store seeds.
 pub struct Movers<'a> {
@@ -28,19 +31,20 @@ pub struct Movers<'a> {
 
 impl<'a> Movers<'a> {
     pub(super) fn new(builder: Builder, rows: &'a [Row]) -> Self {
-        let left = |row, pit| Some(builder.probe(row, pit)).filter(|&ply| !is_quiet(ply));
-        let mut groups = builder.groups(rows, |row, pit| Some(left(row, pit)?.board.own));
+        let storing = |row, pit| Some(builder.play_sample(row, pit)).filter(|&ply| !is_quiet(ply));
+        let mut groups = builder.groups(rows, |row, pit| Some(storing(row, pit)?.board.own));
         groups.iter_mut().for_each(|group| group.members.sort_by_key(|member| member.rank));
         Self { rows, groups }
     }
 }
 
-/// What a group's moves give against each opponent: `base`, with or less a child's share.
+/// The share that a group's moves give against each opponent: `base` plus the child's share after a
+/// replay, and otherwise `base` minus the child's share.
 struct Results {
     children: Vec<Series>,
-    base: Lanes,
-    /// All ones, or zero where no child counts.
-    mask: Lanes,
+    base: Vector,
+    /// All ones, or zero where the child is ignored because the move ends the game or is quiet.
+    mask: Vector,
     is_replay: bool,
 }
 
@@ -54,13 +58,13 @@ impl Builder<'_> {
                 &mut best,
                 &mut self.results(group, opponents),
                 #[inline(always)]
-                |best, results| self.raise(best, group, results),
+                |best, results| self.update_best(best, group, results),
             );
         }
         let first = Board { own: movers.rows[0], other: opponents[0] };
         let (by_mover, by_opponent) =
             (self.index.series(first, Whose::Own), self.index.series(first, Whose::Other));
-        // The shares are written in the order in which they lie.
+        // The inner loop takes the smaller stride, so that the writes follow the order in memory.
         if by_opponent.stride < by_mover.stride {
             for (mover, best) in (0..).zip(&best) {
                 let shares = best[..opponents.len()].iter().copied();
@@ -92,14 +96,14 @@ impl Builder<'_> {
         Results { children, base, mask, is_replay }
     }
 
-    /// Raises each mover's `best` shares by a group of moves.
+    /// Updates each mover's `best` shares with the moves of one group.
     #[inline(always)]
-    fn raise(self, best: &mut [Lanes], group: &Group, results: &Results) {
+    fn update_best(self, best: &mut [Vector], group: &Group, results: &Results) {
         let (Results { children, base, mask, is_replay }, mut shares) = (results, [0; LANES]);
         for (number, member) in group.members.iter().enumerate() {
-            if let Some(later) = group.members.get(number + AHEAD) {
-                for lanes in children.as_chunks::<FETCHED>().0 {
-                    self.shares.prefetch(lanes[number % FETCHED].at(later.rank as isize));
+            if let Some(later) = group.members.get(number + PREFETCH_DISTANCE) {
+                for lanes in children.as_chunks::<PREFETCH_STRIDE>().0 {
+                    self.shares.prefetch(lanes[number % PREFETCH_STRIDE].at(later.rank as isize));
                 }
             }
             for (share, child) in shares.iter_mut().zip(children) {
