@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::{cast, cast_slice, pod_read_unaligned};
 
-use super::{HIDDEN, Inputs, MAX_HIDDEN, MAX_WEIGHT, Network, ONE, weights_of};
+use super::{HIDDEN, Inputs, MAX_HIDDEN, MAX_WEIGHT, Network, ONE, output_weights_start};
 
 /// The vectors in the widest row.
 const MAX_VECTORS: usize = 8;
@@ -25,42 +25,42 @@ fn vectorised<const WIDTH: usize, const ROWS: usize, const N: usize, const OUTPU
     network: &Network<WIDTH, ROWS>,
     inputs: impl Fn() -> Inputs<N>,
 ) -> [i32; OUTPUTS] {
-    let Inputs { rows, head } = inputs();
+    let Inputs { rows, bucket } = inputs();
     let vector = |row: usize, at: usize| cast(network.0[row].as_chunks::<16>().0[at]);
     let zero = _mm256_setzero_si256();
-    let first = &mut [zero; MAX_VECTORS][..WIDTH / 16];
+    let accumulator = &mut [zero; MAX_VECTORS][..WIDTH / 16];
     for row in rows {
-        for (at, units) in first.iter_mut().enumerate() {
+        for (at, units) in accumulator.iter_mut().enumerate() {
             *units = _mm256_add_epi16(*units, vector(row, at));
         }
     }
-    for units in &mut *first {
+    for units in &mut *accumulator {
         *units =
             _mm256_min_epi16(_mm256_max_epi16(*units, zero), _mm256_set1_epi16(MAX_WEIGHT as i16));
     }
 
-    let last = &network.0[head + HIDDEN];
+    let output_row = &network.0[bucket + HIDDEN];
     let widened =
-        |at: usize| _mm256_cvtepi16_epi32(pod_read_unaligned(cast_slice(&last[at..at + 8])));
+        |at: usize| _mm256_cvtepi16_epi32(pod_read_unaligned(cast_slice(&output_row[at..at + 8])));
     let mut terms = [zero; OUTPUTS];
     for unit in (0..HIDDEN).step_by(8) {
         let mut products = [zero; 8];
-        for (row, sum) in (head + unit..).zip(&mut products) {
-            for (at, &units) in first.iter().enumerate() {
+        for (row, sum) in (bucket + unit..).zip(&mut products) {
+            for (at, &units) in accumulator.iter().enumerate() {
                 *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(units, vector(row, at)));
             }
         }
-        let sums = _mm256_srai_epi32::<{ ONE.ilog2() as i32 }>(totals(products));
+        let sums = _mm256_srai_epi32::<{ ONE.ilog2() as i32 }>(horizontal_sums(products));
         let hidden = _mm256_max_epi32(_mm256_add_epi32(sums, widened(unit)), zero);
         let hidden = _mm256_min_epi32(hidden, _mm256_set1_epi32(MAX_HIDDEN));
         for (output, terms) in terms.iter_mut().enumerate() {
-            let weights = widened(weights_of(output) + unit);
+            let weights = widened(output_weights_start(output) + unit);
             *terms = _mm256_add_epi32(*terms, _mm256_mullo_epi32(hidden, weights));
         }
     }
     let mut outputs = [0; OUTPUTS];
     for (output, terms) in terms.into_iter().enumerate() {
-        let bias = i32::from(last[weights_of(output) + HIDDEN]);
+        let bias = i32::from(output_row[output_weights_start(output) + HIDDEN]);
         outputs[output] = ONE * bias + cast::<_, [i32; 8]>(terms).iter().sum::<i32>();
     }
     outputs
@@ -69,7 +69,7 @@ fn vectorised<const WIDTH: usize, const ROWS: usize, const N: usize, const OUTPU
 /// Lane `i` is the sum of the lanes of vector `i`.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn totals([a, b, c, d, e, f, g, h]: [__m256i; 8]) -> __m256i {
+fn horizontal_sums([a, b, c, d, e, f, g, h]: [__m256i; 8]) -> __m256i {
     let low = _mm256_hadd_epi32(_mm256_hadd_epi32(a, b), _mm256_hadd_epi32(c, d));
     let high = _mm256_hadd_epi32(_mm256_hadd_epi32(e, f), _mm256_hadd_epi32(g, h));
     let crossed = _mm256_permute2x128_si256::<0x21>(low, high);

@@ -1,20 +1,22 @@
-//! Whether the mover of a game of Kalah gets so many seeds, and what it costs to find out.
+//! The cost network, for the Kalah solver's move ordering. It predicts whether a null-window test
+//! will succeed, and how many nodes it will take to find out.
 //!
-//! Beside the pits, the inputs are the seeds that it needs, those that it can spare, and those that
-//! must leave play before the endgames are reached. The last also choose the head.
+//! Besides the pits there are three inputs: the threshold, the seeds in play beyond the threshold,
+//! and the seeds that must leave play to reach the tablebase. The last also selects the output
+//! bucket.
 
-use super::{HEAD_ROWS, Inputs, Network, PIT_ROWS, PITS};
+use super::{BUCKET_ROWS, Inputs, Network, PIT_ROWS, PITS};
 use crate::board::Board;
 use crate::rules::kalah::{Capture, Kalah};
 
-/// The rows that are summed.
+/// The number of active inputs.
 pub const INPUTS: usize = 2 * PITS + 3;
 
-const AMOUNTS: usize = 56;
-const SEEDS_PER_HEAD: usize = 4;
+const ROWS_PER_EXTRA_INPUT: usize = 56;
+const SEEDS_PER_BUCKET: usize = 4;
 
-/// A network that forecasts proofs.
-pub type CostNetwork = Network<64, { PIT_ROWS + 3 * AMOUNTS + HEAD_ROWS }>;
+/// A network that predicts null-window tests.
+pub type CostNetwork = Network<64, { PIT_ROWS + 3 * ROWS_PER_EXTRA_INPUT + BUCKET_ROWS }>;
 
 /// The network for standard capture.
 pub static STANDARD: CostNetwork = Network::from_bytes(include_bytes!("proofs-standard.bin"));
@@ -22,40 +24,41 @@ pub static STANDARD: CostNetwork = Network::from_bytes(include_bytes!("proofs-st
 /// The network for empty capture.
 pub static EMPTY: CostNetwork = Network::from_bytes(include_bytes!("proofs-empty.bin"));
 
-/// That the mover gets at least `need` of the seeds in play.
+/// A null-window test as the network sees it: does the mover get at least `threshold` of the seeds
+/// in play?
 #[derive(Clone, Copy)]
 pub struct Features {
-    /// An unfinished position, beyond the endgames.
+    /// An unfinished position with more seeds in play than the tablebase holds.
     pub board: Board,
     /// From 1 to the seeds in play.
     pub threshold: i32,
-    /// The most seeds in the endgames.
+    /// The tablebase's seed count.
     pub tablebase_seeds: i32,
 }
 
 impl Features {
-    /// The rows that it chooses.
+    /// The network's inputs for this test.
     #[inline(always)]
     pub fn inputs(self) -> Inputs<INPUTS> {
         let seeds = i32::from(self.board.in_play());
-        let (spare, beyond) =
+        let (spare, above_tablebase) =
             ((seeds - self.threshold) as usize, (seeds - self.tablebase_seeds - 1) as usize);
-        let more = [self.threshold as usize, spare, beyond];
-        Inputs::new(self.board, &more, AMOUNTS, beyond / SEEDS_PER_HEAD)
+        let extra = [self.threshold as usize, spare, above_tablebase];
+        Inputs::new(self.board, &extra, ROWS_PER_EXTRA_INPUT, above_tablebase / SEEDS_PER_BUCKET)
     }
 }
 
-/// What to expect of a [`Features`]. Both are logarithms to base 2, in [`super::UNIT`]s.
+/// The prediction for a test. Both fields are base-2 logarithms, in [`super::UNIT`]s.
 #[derive(Clone, Copy)]
 pub struct Prediction {
-    /// The nodes that it takes to prove or refute, if no position recurs.
+    /// The nodes that the test takes, whether it succeeds or fails, if nothing transposes.
     pub cost: i32,
-    /// The odds that it holds.
+    /// The odds that the mover reaches the threshold.
     pub odds: i32,
 }
 
 impl CostNetwork {
-    /// The network that was trained for these very rules, if one was.
+    /// The network that was trained for exactly these rules, if there is one.
     pub fn of(kalah: Kalah) -> Option<&'static Self> {
         match kalah.options().capture {
             _ if kalah.pits() != PITS || !kalah.is_plain() => None,
@@ -65,10 +68,10 @@ impl CostNetwork {
         }
     }
 
-    /// Its forecast for a claim.
+    /// The prediction for a test.
     #[inline]
-    pub fn predict(&self, claim: Features) -> Prediction {
-        let [cost, odds] = self.guesses(move || claim.inputs());
+    pub fn predict(&self, features: Features) -> Prediction {
+        let [cost, odds] = self.forward(move || features.inputs());
         Prediction { cost, odds }
     }
 }

@@ -1,12 +1,27 @@
-//! Small learned guesses about boards of 6 pits: of a [`value`], and of the [`cost`] of a proof.
+//! Small NNUE-style neural networks for boards of 6 pits a side. There are two kinds:
 //!
-//! Each input, such as a pit's count, chooses a row of weights. The rows are summed and clipped.
-//! The inputs also choose a *head*: a clipped layer of [`HIDDEN`] units, and linear outputs.
-//! All is in integers that cannot overflow, so every processor gives the same guess.
+//! - The [`value`] network is the heuristic search's static evaluation, for Oware and for Kalah.
+//! - The [`cost`] network predicts the result of a null-window test, and the nodes that it will
+//!   take. The Kalah solver and its cluster use it to order moves.
+//!
+//! Both have the same three layers:
+//!
+//! - The input layer is sparse and one-hot: each input, such as the count in one pit, selects one
+//!   row of weights. The rows are summed into an *accumulator*, which goes through a clipped ReLU.
+//!   Unlike in a chess engine's NNUE, the accumulator is not updated incrementally.
+//! - The hidden layer has [`HIDDEN`] units, also with a clipped ReLU.
+//! - The output layer is linear.
+//!
+//! There are 8 *output buckets*, each with its own copy of the last two layers. The seeds in play
+//! select the bucket. The weights are quantised to integers and no sum can overflow, so every
+//! processor gives the same outputs.
+//!
+//! All the weights lie in one array of rows:
 //!
 //! ```text
-//! rows    32 for each of 12 pits | those of the other inputs | 17 for each of 8 heads
-//! a head  a row for each hidden unit, then one of: their biases | for each output, its weights and bias
+//! rows      32 for each of 12 pits | those of the extra inputs | 17 for each of 8 buckets
+//! a bucket  a row for each of 16 hidden units | its output row
+//! that row  the hidden units' biases | for each output, its 16 weights and its bias
 //! ```
 //!
 //! A file of weights is these rows as little-endian `i16`. `src/bin/train` makes them.
@@ -19,58 +34,61 @@ pub mod value;
 
 use crate::board::Board;
 
-/// The pits a side that a network knows.
+/// The pits a side that a network takes as inputs.
 pub const PITS: usize = 6;
-/// The units of a head.
+/// The units of the hidden layer.
 pub const HIDDEN: usize = 16;
-/// The integer that stands for a weight or an activation of 1.
+/// The quantisation scale: the integer that stands for a weight or an activation of 1.
 pub const ONE: i32 = 512;
-/// The largest weight, and the largest activation of the first layer.
+/// The largest weight, and the value at which the accumulator is clipped.
 pub const MAX_WEIGHT: i32 = 4 * ONE;
-/// The largest activation of a head.
+/// The value at which a hidden unit is clipped.
 pub const MAX_HIDDEN: i32 = 16 * ONE;
-/// A guess is this many times its output.
-pub const SCALE: i32 = 4;
-/// Guesses count in this many parts of a seed, or of a doubling.
+/// The output layer is multiplied by this to give seeds, or a base-2 logarithm.
+pub const OUTPUT_SCALE: i32 = 4;
+/// Results are in fixed point: this stands for one seed, or for 1 in a base-2 logarithm.
 pub const UNIT: i32 = 256;
 
-const OUTPUT_PER_UNIT: i32 = ONE * ONE / (SCALE * UNIT);
-/// Larger counts share the last row.
-const COUNTS: usize = 32;
-const PIT_ROWS: usize = 2 * PITS * COUNTS;
-const HEADS: usize = 8;
-const HEAD_ROWS: usize = HEADS * (HIDDEN + 1);
+const OUTPUT_PER_UNIT: i32 = ONE * ONE / (OUTPUT_SCALE * UNIT);
+/// A pit has a row for each count of seeds. Larger counts share the last row.
+const ROWS_PER_PIT: usize = 32;
+const PIT_ROWS: usize = 2 * PITS * ROWS_PER_PIT;
+const BUCKETS: usize = 8;
+const BUCKET_ROWS: usize = BUCKETS * (HIDDEN + 1);
 
-/// Where an output's weights begin in the last row of a head. Its bias follows them.
-pub const fn weights_of(output: usize) -> usize {
+/// Where an output's weights begin in a bucket's output row. Its bias follows them.
+pub const fn output_weights_start(output: usize) -> usize {
     HIDDEN + output * (HIDDEN + 1)
 }
 
-/// The rows that a question chooses.
+/// The active inputs of a network, as indices of rows of weights.
 #[derive(Clone, Copy)]
 pub struct Inputs<const N: usize> {
-    /// Those that are summed.
+    /// The rows that are summed into the accumulator.
     pub rows: [usize; N],
-    /// The first of its head.
-    pub head: usize,
+    /// The first row of the output bucket.
+    pub bucket: usize,
 }
 
 impl<const N: usize> Inputs<N> {
-    /// The rows for a board, from its mover's side, and for `more` inputs with `size` rows each.
+    /// The inputs for a board from its mover's side, and for `extra` inputs of `size` rows each.
     #[inline(always)]
-    fn new(board: Board, more: &[usize], size: usize, head: usize) -> Self {
+    fn new(board: Board, extra: &[usize], size: usize, bucket: usize) -> Self {
         const { assert!(N as i32 * MAX_WEIGHT <= i16::MAX as i32) };
         let mut rows = [0; N];
         for (side, row) in [board.own, board.other].into_iter().enumerate() {
             for (pit, count) in row.first_pits::<PITS>().into_iter().enumerate() {
                 let at = side * PITS + pit;
-                rows[at] = at * COUNTS + usize::from(count).min(COUNTS - 1);
+                rows[at] = at * ROWS_PER_PIT + usize::from(count).min(ROWS_PER_PIT - 1);
             }
         }
-        for (at, &input) in more.iter().enumerate() {
+        for (at, &input) in extra.iter().enumerate() {
             rows[2 * PITS + at] = PIT_ROWS + at * size + input.min(size - 1);
         }
-        Self { rows, head: PIT_ROWS + more.len() * size + head.min(HEADS - 1) * (HIDDEN + 1) }
+        Self {
+            rows,
+            bucket: PIT_ROWS + extra.len() * size + bucket.min(BUCKETS - 1) * (HIDDEN + 1),
+        }
     }
 }
 
@@ -90,9 +108,10 @@ impl<const WIDTH: usize, const ROWS: usize> Network<WIDTH, ROWS> {
         Self(rows)
     }
 
-    /// The guesses, in [`UNIT`]s. The inputs are made where the compiler can see that they are in range.
+    /// The forward pass, with results in [`UNIT`]s. `inputs` is a closure so that the indices are
+    /// computed where the compiler can see that they are in range.
     #[inline(always)]
-    fn guesses<const N: usize, const OUTPUTS: usize>(
+    fn forward<const N: usize, const OUTPUTS: usize>(
         &self,
         inputs: impl Fn() -> Inputs<N> + Copy,
     ) -> [i32; OUTPUTS] {
@@ -109,24 +128,25 @@ impl<const WIDTH: usize, const ROWS: usize> Network<WIDTH, ROWS> {
         &self,
         inputs: impl Fn() -> Inputs<N>,
     ) -> [i32; OUTPUTS] {
-        let (Inputs { rows, head }, mut first) = (inputs(), [0; WIDTH]);
+        let (Inputs { rows, bucket }, mut accumulator) = (inputs(), [0; WIDTH]);
         for row in rows {
-            first.iter_mut().zip(&self.0[row]).for_each(|(unit, weight)| *unit += weight);
+            accumulator.iter_mut().zip(&self.0[row]).for_each(|(unit, weight)| *unit += weight);
         }
-        first.iter_mut().for_each(|unit| *unit = (*unit).clamp(0, MAX_WEIGHT as i16));
-        let last = &self.0[head + HIDDEN];
+        accumulator.iter_mut().for_each(|unit| *unit = (*unit).clamp(0, MAX_WEIGHT as i16));
+        let output_row = &self.0[bucket + HIDDEN];
         let hidden: [i32; HIDDEN] = std::array::from_fn(|unit| {
-            let sum = dot(&self.0[head + unit], &first) >> ONE.ilog2();
-            (sum + i32::from(last[unit])).clamp(0, MAX_HIDDEN)
+            let sum = dot(&self.0[bucket + unit], &accumulator) >> ONE.ilog2();
+            (sum + i32::from(output_row[unit])).clamp(0, MAX_HIDDEN)
         });
         std::array::from_fn(|output| {
-            let terms = hidden.iter().chain(&[ONE]).zip(&last[weights_of(output)..]);
+            let terms =
+                hidden.iter().chain(&[ONE]).zip(&output_row[output_weights_start(output)..]);
             terms.map(|(unit, &weight)| unit * i32::from(weight)).sum()
         })
     }
 }
 
-/// Inlined, it would be compiled to a slower product of wider integers.
+/// If this were inlined, the compiler would use a slower multiplication of wider integers.
 #[inline(never)]
 fn dot<const WIDTH: usize>(a: &[i16; WIDTH], b: &[i16; WIDTH]) -> i32 {
     a.iter().zip(b).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum()
@@ -151,7 +171,7 @@ mod tests {
         })
     }
 
-    /// A test build stops at any overflow of the portable path.
+    /// Compares the AVX2 path with the portable one, which panics on overflow in a test build.
     fn compare<const WIDTH: usize, const ROWS: usize, const N: usize, const OUTPUTS: usize>(
         trained: [&Network<WIDTH, ROWS>; 2],
         inputs: fn(Board) -> Inputs<N>,
@@ -169,7 +189,7 @@ mod tests {
             for board in boards() {
                 let portable = network.outputs::<N, OUTPUTS>(|| inputs(board));
                 assert_eq!(
-                    network.guesses(|| inputs(board)),
+                    network.forward(|| inputs(board)),
                     portable.map(|x| x / OUTPUT_PER_UNIT)
                 );
             }
@@ -177,7 +197,7 @@ mod tests {
     }
 
     #[test]
-    fn the_portable_path_gives_the_same_guesses_even_with_the_largest_weights() {
+    fn the_portable_path_gives_the_same_outputs_even_with_the_largest_weights() {
         compare::<_, _, _, 1>([&value::OWARE, &value::KALAH], value::inputs);
         compare::<_, _, _, 2>([&cost::STANDARD, &cost::EMPTY], |board| {
             let seeds = i32::from(board.in_play());

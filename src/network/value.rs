@@ -1,17 +1,19 @@
-//! What the mover will gain from the seeds in play. Beside the pits, their number is an input, and
-//! chooses the head.
+//! The value network, for the search's static evaluation. It estimates what the mover will gain
+//! from the seeds in play.
+//!
+//! Besides the pits, the number of seeds in play is an input. It also selects the output bucket.
 
-use super::{HEAD_ROWS, Inputs, Network, PIT_ROWS, PITS};
+use super::{BUCKET_ROWS, Inputs, Network, PIT_ROWS, PITS};
 use crate::board::Board;
 
-/// The rows that are summed.
+/// The number of active inputs.
 pub const INPUTS: usize = 2 * PITS + 1;
 
-const TOTALS: usize = 80;
-const SEEDS_PER_HEAD: usize = 7;
+const ROWS_PER_EXTRA_INPUT: usize = 80;
+const SEEDS_PER_BUCKET: usize = 7;
 
-/// A network that guesses values.
-pub type ValueNetwork = Network<128, { PIT_ROWS + TOTALS + HEAD_ROWS }>;
+/// A network that evaluates boards.
+pub type ValueNetwork = Network<128, { PIT_ROWS + ROWS_PER_EXTRA_INPUT + BUCKET_ROWS }>;
 
 /// The network for Oware.
 pub static OWARE: ValueNetwork = Network::from_bytes(include_bytes!("oware.bin"));
@@ -19,18 +21,18 @@ pub static OWARE: ValueNetwork = Network::from_bytes(include_bytes!("oware.bin")
 /// The network for Kalah.
 pub static KALAH: ValueNetwork = Network::from_bytes(include_bytes!("kalah.bin"));
 
-/// The rows that a board chooses.
+/// The network's inputs for a board.
 #[inline(always)]
 pub fn inputs(board: Board) -> Inputs<INPUTS> {
     let seeds = usize::from(board.in_play());
-    Inputs::new(board, &[seeds], TOTALS, seeds / SEEDS_PER_HEAD)
+    Inputs::new(board, &[seeds], ROWS_PER_EXTRA_INPUT, seeds / SEEDS_PER_BUCKET)
 }
 
 impl ValueNetwork {
     /// The mover's likely gain on its opponent from here on, in [`super::UNIT`]s.
     #[inline]
     pub fn evaluate(&self, board: Board) -> i32 {
-        let [gain] = self.guesses(move || inputs(board));
+        let [gain] = self.forward(move || inputs(board));
         gain
     }
 }

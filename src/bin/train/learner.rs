@@ -1,29 +1,31 @@
-//! A network in floating point, and its learning by Adam.
+//! A network in floating point, trained by backpropagation with the Adam optimiser.
 
 use std::array::from_fn;
 
-use awale::network::{HIDDEN, Inputs, MAX_HIDDEN, MAX_WEIGHT, Network, ONE, SCALE, weights_of};
+use awale::network::{
+    HIDDEN, Inputs, MAX_HIDDEN, MAX_WEIGHT, Network, ONE, OUTPUT_SCALE, output_weights_start,
+};
 use awale::runtime::accelerated;
 
 use crate::random::Random;
 
-/// How much of the mean gradient, and of the mean square, a step keeps.
-const KEPT: (f32, f32) = (0.9, 0.999);
+/// Adam's decay rates for the mean gradient and for the mean squared gradient.
+const BETAS: (f32, f32) = (0.9, 0.999);
 const LIMIT: f32 = (MAX_WEIGHT / ONE) as f32;
 const HIDDEN_LIMIT: f32 = (MAX_HIDDEN / ONE) as f32;
 
-/// A question with `N` inputs, and what the `OUTPUTS` guesses should be.
+/// A training sample: `N` active inputs, and a target for each of the `OUTPUTS`.
 pub trait Sample<const N: usize, const OUTPUTS: usize>: Copy + Send + Sync {
     fn inputs(&self) -> Inputs<N>;
 
-    /// How far each guess is too high.
-    fn errors(&self, guesses: [f32; OUTPUTS]) -> [f32; OUTPUTS];
+    /// Each output minus its target.
+    fn errors(&self, outputs: [f32; OUTPUTS]) -> [f32; OUTPUTS];
 
-    /// The slope of the loss at each of those errors.
-    fn pulls(errors: [f32; OUTPUTS]) -> [f32; OUTPUTS];
+    /// The gradient of the loss with respect to each output, given its error.
+    fn loss_gradients(errors: [f32; OUTPUTS]) -> [f32; OUTPUTS];
 }
 
-/// Each field has the rows of a [`Network`].
+/// The weights and Adam's state. Each field is laid out like a [`Network`].
 #[repr(align(64))]
 pub struct Learner<const WIDTH: usize, const ROWS: usize> {
     weights: [[f32; WIDTH]; ROWS],
@@ -39,17 +41,17 @@ impl<const WIDTH: usize, const ROWS: usize> Learner<WIDTH, ROWS> {
         Self { weights, gradients: zeros, means: zeros, squares: zeros }
     }
 
-    /// The weights so far, in integers.
+    /// The current weights, quantised.
     pub fn network(&self) -> Network<WIDTH, ROWS> {
         let integer = |weight: f32| (weight * ONE as f32).round() as i16;
         Network(from_fn(|row| self.weights[row].map(integer)))
     }
 
-    /// Takes one step, and returns the mean size of each error before it.
+    /// Trains on one minibatch, and returns each output's mean absolute error before the update.
     pub fn learn<const N: usize, const OUTPUTS: usize>(
         &mut self,
         mut batch: &[impl Sample<N, OUTPUTS>],
-        rate: f32,
+        learning_rate: f32,
     ) -> [f32; OUTPUTS] {
         accelerated(
             self,
@@ -58,65 +60,73 @@ impl<const WIDTH: usize, const ROWS: usize> Learner<WIDTH, ROWS> {
             |learner, batch| {
                 let mut sums = [0.0; OUTPUTS];
                 for sample in *batch {
-                    add(&mut sums, &learner.add_gradient(sample).map(f32::abs), 1.0);
+                    add_scaled(&mut sums, &learner.add_gradient(sample).map(f32::abs), 1.0);
                 }
-                learner.step(rate);
+                learner.adam_step(learning_rate);
                 sums.map(|sum| sum / batch.len() as f32)
             },
         )
     }
 
-    /// Returns the sample's errors.
+    /// Runs the forward and backward passes for one sample, adds to the gradients, and returns the
+    /// sample's errors.
     #[inline(always)]
     fn add_gradient<const N: usize, const OUTPUTS: usize, S: Sample<N, OUTPUTS>>(
         &mut self,
         sample: &S,
     ) -> [f32; OUTPUTS] {
-        let (Inputs { rows, head }, mut first) = (sample.inputs(), [0.0; WIDTH]);
+        let (Inputs { rows, bucket }, mut accumulator) = (sample.inputs(), [0.0; WIDTH]);
         for row in rows {
-            add(&mut first, &self.weights[row], 1.0);
+            add_scaled(&mut accumulator, &self.weights[row], 1.0);
         }
-        for unit in &mut first {
+        for unit in &mut accumulator {
             *unit = unit.clamp(0.0, LIMIT);
         }
-        let (last, mut hidden) = (&self.weights[head + HIDDEN], [0.0; HIDDEN]);
-        let weights = |unit: usize| from_fn(|output| last[weights_of(output) + unit]);
+        let (output_row, mut hidden) = (&self.weights[bucket + HIDDEN], [0.0; HIDDEN]);
+        let weights =
+            |unit: usize| from_fn(|output| output_row[output_weights_start(output) + unit]);
         let mut outputs = weights(HIDDEN);
         for (unit, hidden) in hidden.iter_mut().enumerate() {
-            *hidden =
-                (dot(&self.weights[head + unit], &first) + last[unit]).clamp(0.0, HIDDEN_LIMIT);
-            add(&mut outputs, &weights(unit), *hidden);
+            *hidden = (dot(&self.weights[bucket + unit], &accumulator) + output_row[unit])
+                .clamp(0.0, HIDDEN_LIMIT);
+            add_scaled(&mut outputs, &weights(unit), *hidden);
         }
-        let errors = sample.errors(outputs.map(|output| output * SCALE as f32));
+        let errors = sample.errors(outputs.map(|output| output * OUTPUT_SCALE as f32));
 
-        let (pulls, mut first_pulls) = (S::pulls(errors), [0.0; WIDTH]);
-        for (output, pull) in pulls.iter().enumerate() {
-            let gradients = &mut self.gradients[head + HIDDEN][weights_of(output)..];
+        let (output_gradients, mut accumulator_gradients) =
+            (S::loss_gradients(errors), [0.0; WIDTH]);
+        for (output, output_gradient) in output_gradients.iter().enumerate() {
+            let gradients = &mut self.gradients[bucket + HIDDEN][output_weights_start(output)..];
             for (gradient, unit) in gradients.iter_mut().zip(hidden) {
-                *gradient += pull * unit;
+                *gradient += output_gradient * unit;
             }
-            gradients[HIDDEN] += pull;
+            gradients[HIDDEN] += output_gradient;
         }
         for (unit, &hidden) in hidden.iter().enumerate() {
             if 0.0 < hidden && hidden < HIDDEN_LIMIT {
-                let pull = pulls.iter().zip(weights(unit)).map(|(a, b)| a * b).sum();
-                self.gradients[head + HIDDEN][unit] += pull;
-                add(&mut self.gradients[head + unit], &first, pull);
-                add(&mut first_pulls, &self.weights[head + unit], pull);
+                let hidden_gradient =
+                    output_gradients.iter().zip(weights(unit)).map(|(a, b)| a * b).sum();
+                self.gradients[bucket + HIDDEN][unit] += hidden_gradient;
+                add_scaled(&mut self.gradients[bucket + unit], &accumulator, hidden_gradient);
+                add_scaled(
+                    &mut accumulator_gradients,
+                    &self.weights[bucket + unit],
+                    hidden_gradient,
+                );
             }
         }
-        for (pull, &unit) in first_pulls.iter_mut().zip(&first) {
-            *pull = if (0.0 < unit) & (unit < LIMIT) { *pull } else { 0.0 };
+        for (gradient, &unit) in accumulator_gradients.iter_mut().zip(&accumulator) {
+            *gradient = if (0.0 < unit) & (unit < LIMIT) { *gradient } else { 0.0 };
         }
         for row in rows {
-            add(&mut self.gradients[row], &first_pulls, 1.0);
+            add_scaled(&mut self.gradients[row], &accumulator_gradients, 1.0);
         }
         errors
     }
 
-    /// Moves the weights against the gradients, and clears those.
+    /// Updates the weights by Adam, without bias correction, and clears the gradients.
     #[inline(always)]
-    fn step(&mut self, rate: f32) {
+    fn adam_step(&mut self, learning_rate: f32) {
         // Keeps the means of unused rows from becoming subnormal, which is slow.
         const TINY: f32 = 1e-15;
         let weights =
@@ -124,21 +134,22 @@ impl<const WIDTH: usize, const ROWS: usize> Learner<WIDTH, ROWS> {
         let means = self.means.as_flattened_mut().iter_mut().zip(self.squares.as_flattened_mut());
         for ((weight, gradient), (mean, square)) in weights.zip(means) {
             let gradient = std::mem::take(gradient) + TINY;
-            *mean += (1.0 - KEPT.0) * (gradient - *mean);
-            *square += (1.0 - KEPT.1) * (gradient * gradient - *square);
-            *weight = (*weight - rate * *mean / (square.sqrt() + 0.01)).clamp(-LIMIT, LIMIT);
+            *mean += (1.0 - BETAS.0) * (gradient - *mean);
+            *square += (1.0 - BETAS.1) * (gradient * gradient - *square);
+            *weight =
+                (*weight - learning_rate * *mean / (square.sqrt() + 0.01)).clamp(-LIMIT, LIMIT);
         }
     }
 }
 
 #[inline(always)]
-fn add<const LEN: usize>(sums: &mut [f32; LEN], row: &[f32; LEN], times: f32) {
+fn add_scaled<const LEN: usize>(sums: &mut [f32; LEN], row: &[f32; LEN], factor: f32) {
     for (sum, term) in sums.iter_mut().zip(row) {
-        *sum += times * term;
+        *sum += factor * term;
     }
 }
 
-/// Sums in lanes, an order that vectorises and is the same on every processor.
+/// A dot product in 8 partial sums. That order vectorises, and is the same on every processor.
 #[inline(always)]
 fn dot<const LEN: usize>(a: &[f32; LEN], b: &[f32; LEN]) -> f32 {
     let mut lanes = [0.0; 8];

@@ -1,24 +1,27 @@
-//! Makes a network's weights by self-play: `train NETWORK ROUNDS FILE`. See `docs/development.md`.
+//! Trains a network by self-play: `train NETWORK ROUNDS FILE`. See `docs/development.md`.
 //!
-//! Every random choice is seeded and every sum has a fixed order, so the file depends on neither the
-//! threads nor the processor.
+//! [`selfplay`] makes the samples for a value network, and [`proof_walks`] those for a cost
+//! network. The [`training_loop`] feeds either to the [`learner`].
+//!
+//! Every random choice is seeded and every sum has a fixed order, so the file depends on neither
+//! the threads nor the processor.
 
 mod random;
 
 mod learner;
 
-mod course;
+mod training_loop;
 
+mod proof_walks;
 mod selfplay;
-mod walks;
 
 use std::error::Error;
 
 use awale::notation::variant;
 use awale::runtime::{Counter, Limits, cores};
 use awale::tablebase::Tablebase;
+use proof_walks::Walker;
 use selfplay::Player;
-use walks::Walker;
 
 const USAGE: &str = "usage: train oware|kalah|proofs-standard|proofs-empty ROUNDS FILE";
 
@@ -26,20 +29,20 @@ fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let [network, rounds, path] = &arguments[..] else { return Err(USAGE.into()) };
     let rounds = rounds.parse()?;
-    let values = |tablebase: &Tablebase, depth| {
-        selfplay::COURSE
+    let train_value = |tablebase: &Tablebase, depth| {
+        selfplay::TRAINING_LOOP
             .run(rounds, path, |network, random| Player { network, tablebase, depth }.play(random))
     };
-    let proofs = |tablebase: &Tablebase| {
-        walks::COURSE
+    let train_cost = |tablebase: &Tablebase| {
+        proof_walks::TRAINING_LOOP
             .run(rounds, path, |network, random| Walker { network, tablebase }.walk(random))
     };
     Ok(match network.as_str() {
-        "oware" => values(&tablebase("oware", 22)?, 4),
+        "oware" => train_value(&tablebase("oware", 22)?, 4),
         // A turn of Kalah is often several moves.
-        "kalah" => values(&tablebase("kalah", 24)?, 2),
-        "proofs-standard" => proofs(&tablebase("kalah", 26)?),
-        "proofs-empty" => proofs(&tablebase("kalah capture=empty", 26)?),
+        "kalah" => train_value(&tablebase("kalah", 24)?, 2),
+        "proofs-standard" => train_cost(&tablebase("kalah", 26)?),
+        "proofs-empty" => train_cost(&tablebase("kalah capture=empty", 26)?),
         _ => return Err(USAGE.into()),
     }?)
 }

@@ -14,7 +14,7 @@ impl Random {
         (self.0.next_u64() % bound as u64) as usize
     }
 
-    /// True so many times in a hundred.
+    /// True with a probability of `percent` in 100.
     pub fn chance(&mut self, percent: usize) -> bool {
         self.below(100) < percent
     }

@@ -1,7 +1,8 @@
-//! Games of a network against itself, and what they teach.
+//! Samples for a value network, from self-play. A position's target is the value of a shallow
+//! search, blended with the next position's target as in TD(lambda).
 //!
-//! The search here is plain alpha-beta and no part of the engine, so that tuning the engine does not
-//! change the weights that the trainer makes.
+//! The search here is plain alpha-beta, separate from the engine's, so that tuning the engine does
+//! not change the weights that the trainer makes.
 
 use awale::board::{Board, MAX_PITS};
 use awale::game::{Position, Side};
@@ -10,33 +11,34 @@ use awale::network::{Inputs, PITS, UNIT};
 use awale::rules::Rules;
 use awale::tablebase::Tablebase;
 
-use crate::course::Course;
 use crate::learner::Sample;
 use crate::random::Random;
+use crate::training_loop::TrainingLoop;
 
-pub const COURSE: Course = Course { games_per_round: 256, remembered: 2_000_000, reuse: 4 };
+pub const TRAINING_LOOP: TrainingLoop =
+    TrainingLoop { games_per_round: 256, replay_capacity: 2_000_000, reuse: 4 };
 
 const RANDOM_OPENING_MOVES: usize = 4;
 const RANDOM_MOVE_PERCENT: usize = 12;
-/// A game that has reached the endgames stops at each move with this chance.
+/// A game that has reached the tablebase stops at each move with this probability.
 const STOP_PERCENT: usize = 4;
-/// Games keep no history, so this ends a cycle.
+/// These games keep no repetition history, so this limit ends a cycle.
 const MAX_MOVES: usize = 400;
-/// How much of a target comes from the next position's, and not from the search. It carries the
-/// end of a game back sooner.
-const LOOK_AHEAD: f32 = 0.6;
+/// The weight of the next position's target, against the search's value. It propagates a game's
+/// result back in fewer rounds.
+const TD_LAMBDA: f32 = 0.6;
 const INFINITE: i32 = 256 * UNIT;
-/// An error of more seeds than this pulls no harder.
-const CLIP: f32 = 1.5;
+/// The loss is Huber's: its gradient stops growing at an error of this many seeds.
+const HUBER_DELTA: f32 = 1.5;
 
-/// A board, and what its mover gains from there on, in seeds.
+/// A board and its target: what the mover gains from there on, in seeds.
 #[derive(Clone, Copy)]
-pub struct Valued {
+pub struct ValueSample {
     board: Board,
     gain: f32,
 }
 
-impl Sample<INPUTS, 1> for Valued {
+impl Sample<INPUTS, 1> for ValueSample {
     #[inline(always)]
     fn inputs(&self) -> Inputs<INPUTS> {
         value::inputs(self.board)
@@ -46,15 +48,15 @@ impl Sample<INPUTS, 1> for Valued {
         [gain - self.gain]
     }
 
-    fn pulls([error]: [f32; 1]) -> [f32; 1] {
-        [error.clamp(-CLIP, CLIP)]
+    fn loss_gradients([error]: [f32; 1]) -> [f32; 1] {
+        [error.clamp(-HUBER_DELTA, HUBER_DELTA)]
     }
 }
 
 pub struct Player<'a> {
     pub network: &'a ValueNetwork,
     pub tablebase: &'a Tablebase,
-    /// The turns that it looks ahead.
+    /// The search depth, in turns.
     pub depth: u32,
 }
 
@@ -63,44 +65,53 @@ struct Visit {
     position: Position,
     /// The mover's final margin by the search, in seeds.
     value: f32,
-    /// Whether the game went on with the search's move, and the next position may know better.
-    is_followed: bool,
+    /// Whether the next position's target is blended in: the search's move was played, and `value`
+    /// is only an estimate.
+    uses_next_target: bool,
 }
 
 impl Player<'_> {
-    pub fn play(&self, random: &mut Random) -> Vec<Valued> {
+    pub fn play(&self, random: &mut Random) -> Vec<ValueSample> {
         let (mut position, mut visits) = (start(self.tablebase.rules(), random), Vec::new());
         while !position.is_over() && visits.len() < MAX_MOVES {
-            let is_known = self.exact(position).is_some();
-            let (value, best) =
-                self.best(position, if is_known { 1 } else { self.depth }, -INFINITE, INFINITE);
+            let is_in_tablebase = self.probe(position).is_some();
+            let (value, best) = self.search(
+                position,
+                if is_in_tablebase { 1 } else { self.depth },
+                -INFINITE,
+                INFINITE,
+            );
             let mut pit = best;
             if visits.len() < RANDOM_OPENING_MOVES || random.chance(RANDOM_MOVE_PERCENT) {
                 pit = position.legal().nth(random.below(position.legal().len())).unwrap_or(best);
             }
             let value = value as f32 / UNIT as f32;
-            visits.push(Visit { position, value, is_followed: pit == best && !is_known });
+            visits.push(Visit {
+                position,
+                value,
+                uses_next_target: pit == best && !is_in_tablebase,
+            });
             position = position.advance_unchecked(pit).position;
-            if is_known && random.chance(STOP_PERCENT) {
+            if is_in_tablebase && random.chance(STOP_PERCENT) {
                 break;
             }
         }
         samples(&visits)
     }
 
-    /// The value of an unfinished position within a window, in [`UNIT`]s, and its best move.
-    fn best(&self, position: Position, depth: u32, alpha: i32, beta: i32) -> (i32, usize) {
+    /// Alpha-beta search of an unfinished position: its value in [`UNIT`]s, and its best move.
+    fn search(&self, position: Position, depth: u32, alpha: i32, beta: i32) -> (i32, usize) {
         let (mut moves, mut len) = ([(0, 0); MAX_PITS], 0);
         for pit in position.legal().rev() {
             let next = position.advance_unchecked(pit);
             moves[len] = match (next.replay, depth) {
                 (true, _) => (-INFINITE, pit),
                 (false, 1) => (-i32::from(next.captured), pit),
-                (false, _) => (self.guess(next.position), pit),
+                (false, _) => (self.evaluate(next.position), pit),
             };
             len += 1;
         }
-        moves[..len].sort_by_key(|&(rank, _)| rank);
+        moves[..len].sort_by_key(|&(key, _)| key);
         let mut best = (-INFINITE, 0);
         for &(_, pit) in &moves[..len] {
             let (next, alpha) = (position.advance_unchecked(pit), alpha.max(best.0));
@@ -121,23 +132,24 @@ impl Player<'_> {
 
     fn value(&self, position: Position, depth: u32, alpha: i32, beta: i32) -> i32 {
         if depth == 0 {
-            return self.guess(position);
+            return self.evaluate(position);
         }
-        self.exact(position).unwrap_or_else(|| self.best(position, depth, alpha, beta).0)
+        self.probe(position).unwrap_or_else(|| self.search(position, depth, alpha, beta).0)
     }
 
-    fn guess(&self, position: Position) -> i32 {
+    fn evaluate(&self, position: Position) -> i32 {
         let board = position.board();
-        self.exact(position).unwrap_or_else(|| UNIT * board.lead() + self.network.evaluate(board))
+        self.probe(position).unwrap_or_else(|| UNIT * board.lead() + self.network.evaluate(board))
     }
 
-    fn exact(&self, position: Position) -> Option<i32> {
+    fn probe(&self, position: Position) -> Option<i32> {
         let board = position.board();
         self.tablebase.contains(board).then(|| UNIT * self.tablebase.margin(board))
     }
 }
 
-/// Mostly the start that people play, and otherwise another number of seeds, or any board at all.
+/// A random start: usually a standard one, sometimes with another number of seeds a pit, and
+/// sometimes a random board.
 fn start(rules: Rules, random: &mut Random) -> Position {
     let mut rows = [[0; PITS + 1]; 2];
     if random.chance(15) {
@@ -152,14 +164,16 @@ fn start(rules: Rules, random: &mut Random) -> Position {
     Position::new(rules, &rows[0], &rows[1], Side::South).expect("72 seeds fit a board")
 }
 
-fn samples(visits: &[Visit]) -> Vec<Valued> {
+/// The samples of a game, from its last position back to its first.
+fn samples(visits: &[Visit]) -> Vec<ValueSample> {
     let mut next: Option<(Side, f32)> = None;
-    let sample = |&Visit { position, mut value, is_followed }| {
-        if let Some((turn, later)) = next.filter(|_| is_followed) {
-            value += LOOK_AHEAD * (if turn == position.turn() { later } else { -later } - value);
+    let sample = |&Visit { position, mut value, uses_next_target }| {
+        if let Some((turn, next_target)) = next.filter(|_| uses_next_target) {
+            value += TD_LAMBDA
+                * (if turn == position.turn() { next_target } else { -next_target } - value);
         }
         next = Some((position.turn(), value));
-        Valued { board: position.board(), gain: value - position.board().lead() as f32 }
+        ValueSample { board: position.board(), gain: value - position.board().lead() as f32 }
     };
     visits.iter().rev().map(sample).collect()
 }

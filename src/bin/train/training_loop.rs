@@ -1,5 +1,5 @@
-//! The rounds of a training. Each makes samples with the weights so far, and then learns from those
-//! and from recent ones.
+//! The training loop. Each round generates samples with the current weights, adds them to a replay
+//! buffer, and trains on random minibatches from that buffer.
 
 use std::collections::VecDeque;
 use std::io;
@@ -12,20 +12,20 @@ use awale::runtime::{Limits, cores, run_on_threads};
 use crate::learner::{Learner, Sample};
 use crate::random::Random;
 
-const BATCH: usize = 1024;
-/// The learning rate falls from this to 0.
-const FIRST_RATE: f32 = 0.002;
+const BATCH_SIZE: usize = 1024;
+/// The learning rate decays linearly from this to 0.
+const INITIAL_LEARNING_RATE: f32 = 0.002;
 const ROUNDS_PER_CHECKPOINT: usize = 50;
 
-pub struct Course {
+pub struct TrainingLoop {
     pub games_per_round: usize,
-    /// The samples that are kept to be learned again.
-    pub remembered: usize,
-    /// How often a sample is learned, on average.
+    /// The most samples in the replay buffer. The oldest are dropped first.
+    pub replay_capacity: usize,
+    /// How many times a sample is trained on, on average.
     pub reuse: usize,
 }
 
-impl Course {
+impl TrainingLoop {
     /// Trains a new network on the samples of the games that it plays, and writes it to `path`.
     pub fn run<const WIDTH: usize, const ROWS: usize, const N: usize, const OUTPUTS: usize, S>(
         &self,
@@ -37,19 +37,20 @@ impl Course {
         S: Sample<N, OUTPUTS>,
     {
         let mut random = Random::new(u64::MAX);
-        let (mut learner, mut memory) = (Learner::new(&mut random), VecDeque::new());
+        let (mut learner, mut replay_buffer) = (Learner::new(&mut random), VecDeque::new());
         let (mut played, mut errors) = (0, Vec::new());
         for round in 1..=rounds {
             let network = learner.network();
             let samples = self.samples(round, |random| play(&network, random));
             played += samples.len();
-            memory.extend(&samples);
-            memory.drain(..memory.len().saturating_sub(self.remembered));
-            let rate = FIRST_RATE * (rounds + 1 - round) as f32 / rounds as f32;
-            for _ in 0..self.reuse * samples.len() / BATCH {
-                let batch: Vec<S> =
-                    (0..BATCH).map(|_| memory[random.below(memory.len())]).collect();
-                errors.push(learner.learn(&batch, rate));
+            replay_buffer.extend(&samples);
+            replay_buffer.drain(..replay_buffer.len().saturating_sub(self.replay_capacity));
+            let learning_rate = INITIAL_LEARNING_RATE * (rounds + 1 - round) as f32 / rounds as f32;
+            for _ in 0..self.reuse * samples.len() / BATCH_SIZE {
+                let batch: Vec<S> = (0..BATCH_SIZE)
+                    .map(|_| replay_buffer[random.below(replay_buffer.len())])
+                    .collect();
+                errors.push(learner.learn(&batch, learning_rate));
             }
             if round % ROUNDS_PER_CHECKPOINT == 0 || round == rounds {
                 let weights = learner.network().0.into_iter().flatten();
