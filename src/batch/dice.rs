@@ -5,9 +5,10 @@ use rand_xoshiro::rand_core::Rng;
 
 use crate::board::{MAX_PITS, Pits};
 
-/// The die for a move: every count of legal moves up to six divides it.
+/// The faces of the die that picks a move. Every count of legal moves up to six divides it, so the
+/// pick is unbiased.
 const FACES: u16 = 60;
-/// The dice that come from one random word.
+/// How many dice are rolled from one 64-bit random word.
 const DICE: usize = 4;
 
 /// For each set of pits and each face of the die, a pit of the set. In a set of up to six, all are
@@ -52,13 +53,13 @@ fn faces(mut bits: u64) -> [u8; DICE] {
     [(); DICE].map(|()| roll(FACES, &mut bits))
 }
 
-/// Rolls a multiple of [`DICE`] dice.
+/// Fills `all` with dice rolls. Its length must be a multiple of [`DICE`].
 #[inline(always)]
 pub fn roll_all(all: &mut [u8], random: &mut Generator) {
     all.as_chunks_mut().0.fill_with(|| faces(random.next_u64()));
 }
 
-/// Which of up to six `legal` moves a `face` picks, from 0.
+/// The index, from 0, of the move that a `face` picks among up to six `legal` moves.
 #[inline(always)]
 pub fn choice(face: u8, legal: u8) -> u8 {
     (u16::from(face) * u16::from(legal) / FACES) as u8

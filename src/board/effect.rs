@@ -1,4 +1,4 @@
-//! Every sowing as a table entry, so that playing one is an addition to each row.
+//! A lookup table of every sowing, so that playing one takes one addition to each row.
 
 use super::row::Mask;
 use super::{Board, MAX_PITS, Place, Route, Row, Sowing, Whose};
@@ -6,16 +6,17 @@ use super::{Board, MAX_PITS, Place, Route, Row, Sowing, Whose};
 /// What sowing some seeds from some pit does to any board.
 #[derive(Clone, Copy, Debug)]
 pub struct Effect {
-    /// Added to the board. The pit that was lifted owes its seeds.
+    /// Added to the board. The pit that was emptied has a negative count here.
     change: Board,
     /// The mover's pit where the last seed falls, if it falls in one.
     last_own: Mask,
-    /// One seed in that pit. With no such pit it is still not empty, so that it matches nothing.
+    /// One seed in that pit. If there is no such pit, it has a seed in the store instead, so that
+    /// [`Self::ends_alone`] is false.
     pub last_seed: Row,
     /// The opponent's pit that faces it.
     facing: Mask,
     /// One more than the opponent's pit where the last seed falls, or else 0.
-    reach: u8,
+    other_reach: u8,
     /// The same for the mover's pits.
     own_reach: u8,
     /// Whether the last seed falls in the store.
@@ -31,7 +32,7 @@ impl Effect {
         last_own: Mask::NONE,
         last_seed: Row::EMPTY.plus(Row::STORE, 1),
         facing: Mask::NONE,
-        reach: 0,
+        other_reach: 0,
         own_reach: 0,
         ends_in_store: false,
     };
@@ -42,19 +43,19 @@ impl Effect {
         Board { own: board.own.with(self.change.own), other: board.other.with(self.change.other) }
     }
 
-    /// The board before this sowing, if `sown` holds every seed that it drops. Only for boards of
-    /// fewer than 128 seeds.
+    /// The board before this sowing, or `None` if `sown` lacks a seed that the sowing drops. Only
+    /// for boards of fewer than 128 seeds.
     #[inline(always)]
     pub fn undo(&self, sown: Board) -> Option<Board> {
         let (own, other) =
             (sown.own.without(self.change.own), sown.other.without(self.change.other));
-        (!(own.owes() | other.owes())).then_some(Board { own, other })
+        (!(own.has_negative_pit() | other.has_negative_pit())).then_some(Board { own, other })
     }
 
     /// The pit where the last seed falls, if it falls in one.
     #[inline]
     pub const fn last_pit(&self) -> Option<(Whose, usize)> {
-        match (self.own_reach as usize, self.reach as usize) {
+        match (self.own_reach as usize, self.other_reach as usize) {
             (0, 0) => None,
             (0, reach) => Some((Whose::Other, reach - 1)),
             (reach, _) => Some((Whose::Own, reach - 1)),
@@ -73,11 +74,11 @@ impl Effect {
         sown.own.within(self.last_own) == self.last_seed
     }
 
-    /// The opponent's seeds in the pit of the last seed and those before it, back to the first that
-    /// holds neither `EVEN` seeds nor one more.
+    /// The opponent's seeds in the run of pits that each hold `EVEN` or `EVEN + 1` seeds, going
+    /// back from the pit of the last seed. With `EVEN` = 2, this is Oware's capture.
     #[inline(always)]
     pub const fn run_to_last_seed<const EVEN: u8>(&self, sown: Board) -> Row {
-        sown.other.last_run::<EVEN>(self.reach)
+        sown.other.last_run::<EVEN>(self.other_reach)
     }
 
     /// The opponent's seeds that face a last seed in the mover's row.
@@ -86,7 +87,7 @@ impl Effect {
         sown.other.within(self.facing)
     }
 
-    /// Every [`Sowing`] from one `row`, for each size of board; index by pits less one.
+    /// Every [`Sowing`] from one `row`, for each size of board, indexed by the pits minus one.
     pub const fn tabulate(route: Route, row: Whose) -> [Effects; MAX_PITS] {
         let mut tables = [[[Self::NONE; MAX_PITS]; 256]; MAX_PITS];
         let mut entry = 0;
@@ -119,7 +120,7 @@ impl Effect {
                 (effect.last_own, effect.last_seed) = (Mask::pit(at), Row::EMPTY.plus(at, 1));
                 (effect.facing, effect.own_reach) = (Mask::pit(pits - 1 - at), at as u8 + 1);
             } else if sowing.ends_in(Place::Other(at)) {
-                effect.reach = at as u8 + 1;
+                effect.other_reach = at as u8 + 1;
             }
             at += 1;
         }

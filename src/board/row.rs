@@ -1,4 +1,4 @@
-//! One side's seeds in a word.
+//! One side's seeds, packed into a `u64` so that one operation works on every pit (SWAR).
 //!
 //! ```text
 //! byte   0  1  2  3  4  5  6   7
@@ -94,7 +94,7 @@ impl Row {
         self.without(Self((seeds as u64) << (8 * at)))
     }
 
-    /// The sum of two rows, place by place. A place of either may owe seeds that the other has.
+    /// The sum of two rows, place by place. A count in either may be negative, if the sum is not.
     #[inline]
     pub const fn with(self, more: Self) -> Self {
         Self(self.0.wrapping_add(more.0))
@@ -106,9 +106,9 @@ impl Row {
         Self(self.0.wrapping_sub(fewer.0))
     }
 
-    /// Whether a pit owes seeds. Only for a row whose pits hold or owe fewer than 128.
+    /// Whether a pit's count is negative. Only for counts from -127 to 127.
     #[inline]
-    pub(super) const fn owes(self) -> bool {
+    pub(super) const fn has_negative_pit(self) -> bool {
         self.0 & (0x80 * ONES) & PITS != 0
     }
 
@@ -163,22 +163,23 @@ impl Row {
         Pits::from_bits((tops.wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8)
     }
 
-    /// The seeds of the first `pits` pits, from the last back to one that holds neither `EVEN` seeds
-    /// nor one more.
+    /// Among the first `pits` pits, the seeds of the final run of pits that each hold `EVEN` or
+    /// `EVEN + 1` seeds.
     #[inline(always)]
     pub(super) const fn last_run<const EVEN: u8>(self, pits: u8) -> Self {
-        // Most runs are empty, and with a branch the next move need not wait to learn that.
+        // Most runs are empty. A predicted branch lets the next move start without waiting for the
+        // arithmetic below.
         if ((self.0 << 8) >> (8 * pits)) as u8 & !1 != EVEN {
             return Self::EMPTY;
         }
         let first = (1 << (8 * pits)) - 1;
-        let misfits = ((self.0 & !ONES) ^ (EVEN as u64 * ONES)) & first;
-        // The bits of the bytes up to the last misfit. There are none if all fit.
-        let broken = ((misfits << 8) | 1).ilog2() & !7;
-        Self((self.0 & first) >> broken << broken)
+        let mismatches = ((self.0 & !ONES) ^ (EVEN as u64 * ONES)) & first;
+        // The bits in the bytes up to and including the last mismatch, or 0 if there is none.
+        let bits_before_run = ((mismatches << 8) | 1).ilog2() & !7;
+        Self((self.0 & first) >> bits_before_run << bits_before_run)
     }
 
-    /// This row and `other`, changed over unless `keep`. It costs no branch.
+    /// This row and `other`, swapped unless `keep`. It costs no branch.
     #[inline]
     pub(super) fn swapped_unless(self, other: Self, keep: bool) -> [Self; 2] {
         let change = select_unpredictable(keep, 0, self.0 ^ other.0);
@@ -194,15 +195,15 @@ impl Row {
     /// The same with every bit well mixed. For one `hash`, no two rows share it.
     #[inline]
     pub(super) const fn fingerprint(self, hash: u64) -> u64 {
-        const fn stir(word: u64) -> u64 {
+        const fn mix(word: u64) -> u64 {
             (word ^ word >> 32).wrapping_mul(HASH_MULTIPLIER)
         }
-        stir(stir(hash ^ self.0)).rotate_left(29)
+        mix(mix(hash ^ self.0)).rotate_left(29)
     }
 }
 
-/// 2**64 over the golden ratio. It is odd, so a product with it loses nothing, and each bit of the
-/// other factor stirs the high bits.
+/// 2**64 over the golden ratio, as in Fibonacci hashing. It is odd, so multiplying by it is
+/// invertible, and every bit of the other factor affects the high bits.
 pub const HASH_MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// At most one place of a row, for a look-up with no branch.

@@ -17,7 +17,7 @@ impl Place {
         (0..pits).map(Self::Own).chain([Self::Store]).chain((0..pits).map(Self::Other))
     }
 
-    /// How far along a route that visits it this place lies from the mover's pit 0.
+    /// This place's index along a route that visits it, from the mover's pit 0.
     #[inline(always)]
     const fn along(self, route: Route, pits: u8) -> u8 {
         match self {
@@ -72,7 +72,8 @@ impl Sowing {
         }
     }
 
-    /// Which seed of a lap falls on `place`, from 1; more than a lap if the route skips it.
+    /// Which seed of a lap falls on `place`, counting from 1. It exceeds [`Self::lap`] if the route
+    /// skips the place.
     #[inline(always)]
     const fn step(&self, place: Place) -> u8 {
         let store = matches!(self.route, Route::ThroughStore) as u8;

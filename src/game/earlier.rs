@@ -1,6 +1,7 @@
 //! The repetition history before a variation, or before a search late in a very long game.
 //!
-//! All the variations of one line share its index, so that each takes constant time and memory.
+//! All the variations of a line share one table of its positions, so starting a variation takes
+//! constant time and memory.
 
 use std::collections::HashMap;
 use std::iter::successors;
@@ -8,7 +9,7 @@ use std::sync::Arc;
 
 use super::Position;
 
-/// The first positions of a line of play, with any that came before that line.
+/// The first `len` positions of a line of play, and any that came before that line.
 #[derive(Clone, Debug)]
 pub struct EarlierPositions {
     line: Arc<Line>,
@@ -19,23 +20,23 @@ pub struct EarlierPositions {
 struct Line {
     before: Option<EarlierPositions>,
     positions: Vec<Position>,
-    /// Where each position stands in `positions`, in order.
-    places: HashMap<Position, Vec<usize>>,
+    /// The indices at which each position occurs in `positions`, in increasing order.
+    indices: HashMap<Position, Vec<usize>>,
     hash: u64,
 }
 
 impl EarlierPositions {
     /// These `positions`, which follow any `before` them.
     pub fn new(before: Option<Self>, positions: Vec<Position>) -> Self {
-        let (mut places, mut hash) =
+        let (mut indices, mut hash) =
             (HashMap::<_, Vec<_>>::new(), before.as_ref().map_or(0, Self::hash));
-        for (place, &position) in positions.iter().enumerate() {
-            places.entry(position).or_default().push(place);
+        for (index, &position) in positions.iter().enumerate() {
+            indices.entry(position).or_default().push(index);
             hash = hash
                 .rotate_left(1)
                 .wrapping_add(position.board().fingerprint(position.turn() as u64));
         }
-        Self { len: positions.len(), line: Arc::new(Line { before, positions, places, hash }) }
+        Self { len: positions.len(), line: Arc::new(Line { before, positions, indices, hash }) }
     }
 
     /// The same, with only the first `len` positions of the latest line.
@@ -47,7 +48,7 @@ impl EarlierPositions {
     #[cold]
     pub fn count(&self, position: Position) -> u8 {
         let in_line = |part: &Self| {
-            Some(part.line.places.get(&position)?.partition_point(|&place| place < part.len))
+            Some(part.line.indices.get(&position)?.partition_point(|&index| index < part.len))
         };
         self.parts().filter_map(in_line).sum::<usize>().try_into().unwrap_or(u8::MAX)
     }
@@ -57,7 +58,7 @@ impl EarlierPositions {
         self.parts().flat_map(|part| part.line.positions[..part.len].iter().rev().copied())
     }
 
-    /// A number that tells these positions from others.
+    /// A hash of this history.
     pub fn hash(&self) -> u64 {
         self.line.hash.wrapping_add(self.len as u64)
     }

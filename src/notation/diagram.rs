@@ -10,7 +10,8 @@ pub fn write(position: Position, ending: Option<Reason>, standing: Standing) -> 
     board(position, ending, false) + "\n" + &status(position, standing)
 }
 
-/// Both rows, and the reason for any `ending`. Each pit has its number, and may be `lettered` too.
+/// Both rows, and the reason for any `ending`. Each pit is labelled with its number, and with its
+/// letter too if `lettered`.
 pub fn board(position: Position, ending: Option<Reason>, lettered: bool) -> String {
     let pits = position.rules().pits();
     let line = |label: &str, left: &str, cells: Vec<String>, right: &str| {

@@ -35,8 +35,8 @@ pub fn read(text: &str, rules: Rules) -> Result<Position> {
     Position::new(rules, &row(0), &row(1), turn)
 }
 
-/// PlayStrategy's form: both rows as South sees them, North's first; South's score; North's; the
-/// side to move; and a move number.
+/// PlayStrategy's form. Its fields are both rows as South sees them (North's first), South's score,
+/// North's score, the side to move and an optional move number.
 fn read_ranks(text: &str, rules: Rules) -> Result<Position> {
     let fields: Vec<_> = text.split([' ', '_']).filter(|field| !field.is_empty()).collect();
     let ([ranks, south_score, north_score, turn] | [ranks, south_score, north_score, turn, _]) =

@@ -1,4 +1,5 @@
-//! Texts in and out. No rule of any game is stated here.
+//! Reading and writing positions, rules, results and game records as text. No rule of any game is
+//! stated here.
 
 pub mod text;
 

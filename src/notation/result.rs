@@ -5,24 +5,25 @@ use std::cmp::Ordering;
 use crate::game::{Game, Position, ReadResult, Side};
 use crate::rules::has_majority;
 
-/// The result of a game that goes on.
+/// The result of a game in progress.
 pub const UNFINISHED: &str = "*";
-/// The ways to write a draw that are no score.
+/// The ways to write a draw, other than as an equal score.
 pub const DRAWS: [&str; 4] = ["1/2-1/2", "1/2–1/2", "½-½", "½–½"];
 
-/// How a game stands.
+/// A game's result so far.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Standing {
-    /// It goes on.
+    /// The game is undecided.
     Open,
     /// This side has won.
     Won(Side),
-    /// Neither has.
+    /// The game is a draw.
     Drawn,
 }
 
 impl Standing {
-    /// By the [`recorded`] result, or else by the end of the game, or else by a majority.
+    /// The [`recorded`] result if there is one. Otherwise the stores decide, once the game has
+    /// ended or one of them holds a majority.
     pub fn of(game: &Game, tag: Option<&str>, as_read: Option<&ReadResult>) -> Self {
         let (tag, marker) = recorded(game, tag, as_read);
         match (tag.into_iter().chain(marker).find_map(Self::read), score(game)) {
@@ -37,13 +38,13 @@ impl Standing {
         position.leader().map_or(Self::Drawn, Self::Won)
     }
 
-    /// The result that opens `text`. Words may follow it, as in "0-1 (forfeit)".
+    /// The result at the start of `text`. Words may follow it, as in "0-1 (forfeit)".
     pub fn read(text: &str) -> Option<Self> {
         Self::read_whole(text)
             .or_else(|| Self::read_whole(text.trim().split([' ', '(', ',', ';']).next()?))
     }
 
-    /// A draw, or South's points and North's. At 0-0 nobody has played.
+    /// Parses a draw, or South's points and North's. "0-0" is an unplayed game, not a draw.
     fn read_whole(text: &str) -> Option<Self> {
         let text = text.replace(' ', "");
         if DRAWS.contains(&text.as_str()) {
@@ -59,7 +60,7 @@ impl Standing {
         }
     }
 
-    /// As in chess.
+    /// The result as PGN writes it.
     pub fn text(self) -> &'static str {
         match self {
             Self::Open => UNFINISHED,
@@ -70,8 +71,9 @@ impl Standing {
     }
 }
 
-/// The `Result` tag and the result after the moves, if they count. Once the rules have ended the game,
-/// a tag counts only if the result was read from a record.
+/// The `Result` tag and the termination marker (the result after the moves), where they still
+/// apply. Once the rules have ended the game, a tag applies only if the result was read from a
+/// record.
 pub fn recorded<'a>(
     game: &Game,
     tag: Option<&'a str>,
@@ -79,8 +81,8 @@ pub fn recorded<'a>(
 ) -> (Option<&'a str>, Option<&'a str>) {
     let marker =
         as_read.filter(|read| read.tag.as_deref() == tag).and_then(|read| read.marker.as_deref());
-    let counts = game.ending().is_none() || as_read.is_some();
-    (tag.filter(|&tag| counts && tag != UNFINISHED), marker)
+    let applies = game.ending().is_none() || as_read.is_some();
+    (tag.filter(|&tag| applies && tag != UNFINISHED), marker)
 }
 
 /// The stores, as in "26-22", if they decide the game.

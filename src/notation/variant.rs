@@ -1,4 +1,5 @@
-//! Rules in a line, as in a record's `Variant` tag: the game's name, then each setting that is not the usual one.
+//! Rules as one line of text, as in a record's `Variant` tag: the game's name, then each setting
+//! that differs from its default.
 
 use std::collections::HashMap;
 
@@ -28,14 +29,14 @@ pub fn write(rules: Rules) -> String {
 
 /// The rules of a tag's value, which must agree with any that the caller has `given`.
 pub fn read(value: &str, given: Option<Rules>) -> Result<Rules> {
-    // Python's spelling, as in Kalah(capture='none', relay=True), differs only in these marks.
+    // Python's spelling, as in Kalah(capture='none', relay=True), differs only in punctuation.
     let lower = value.to_lowercase().replace(['(', ')', ','], " ").replace(['\'', '"'], "");
     let (settings, name): (Vec<_>, Vec<_>) =
         lower.split_whitespace().partition(|w| w.contains('='));
     let mut variant = match name[..] {
         ["kalah"] => Variant::Kalah(kalah::Options::default()),
         ["oware", "abapa"] | ["oware" | "abapa" | "awale" | "awalé"] => {
-            // Records seldom say how long play goes on, so the caller may choose.
+            // Records seldom say when a game ends, so the caller's options for that are used.
             let mut options = oware::Options::default();
             if let Some(Variant::Oware(chosen)) = given.map(Rules::variant) {
                 (options.end_at_majority, options.repeats) =

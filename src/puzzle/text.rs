@@ -1,4 +1,5 @@
-//! The puzzle's text: the opponent's row, my row and `num` in; the rows and `REPLAY` out.
+//! The puzzle's text format. The input is the opponent's row, my row and `num`. The output is both
+//! rows, and `REPLAY` if it was earned.
 
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::notation::text::{CTRL_Z, decode, with_line_feeds};
@@ -26,12 +27,12 @@ pub fn read(bytes: &[u8]) -> Result<Turn> {
     })
 }
 
-/// Whether `bytes` is a sound start of an input that still lacks a line.
+/// Whether `bytes` is a valid start of an input that still lacks a line.
 pub fn wants_more(bytes: &[u8]) -> bool {
     Reader::scan(bytes).is_ok_and(|reader| reader.turn.is_none())
 }
 
-/// The puzzle's answer for a turn that has been played, each line ended.
+/// The puzzle's answer for a turn that has been played. Every line ends in a newline.
 pub fn write(played: &Turn, replay: bool) -> String {
     let line = |row: &Bowls| {
         let bowls = row[..RESERVE].iter().map(u64::to_string).collect::<Vec<_>>();
@@ -55,7 +56,8 @@ impl Reader {
         match decode(bytes, MAX_BYTES) {
             Ok(text) => Self::of(&text),
             Err(error) if bytes.len() > MAX_BYTES || bytes.contains(&0) => Err(error),
-            // A title is never used, so its invalid bytes do no harm. In a number they are an error.
+            // A title is never used, so invalid bytes in it do no harm. In a number they are an
+            // error.
             Err(error) => Self::of(&String::from_utf8_lossy(bytes))
                 .ok()
                 .filter(|reader| reader.turn.is_some())
@@ -91,7 +93,7 @@ impl Reader {
     }
 
     /// The cells of the next line. Among semicolons or tabs, a comma is a decimal mark if that
-    /// gives just the numbers that are due.
+    /// gives the expected count of numbers.
     fn cells<'a>(&mut self, line: &'a str) -> Vec<Cell<'a>> {
         if line.contains(',') && (self.has_decimal_commas || line.contains([';', '\t'])) {
             let whole = cells(line, &[';']);
@@ -119,7 +121,7 @@ impl Reader {
             let (found, plural) = (cells.len(), if count == 1 { "" } else { "s" });
             refuse!("{part} needs {count} number{plural}, not {found}{}", self.title_hint());
         }
-        check_marks(cells)?;
+        check_punctuation(cells)?;
         for numbers in numbers.chunks(ROW) {
             match Bowls::try_from(numbers) {
                 Ok(row) => self.rows.push(row),
@@ -168,17 +170,17 @@ impl Cell<'_> {
             && decimals.is_none_or(|decimals| is_all(decimals, |byte| byte == b'0'))
     }
 
-    /// Whether its mark could separate thousands, as in 5.000.
+    /// Whether its point or comma could separate thousands, as in 5.000.
     fn is_ambiguous(&self) -> bool {
         let (whole, decimals) = self.split();
         decimals == Some("000") && whole.len() <= 3 && !whole.starts_with('0')
     }
 }
 
-/// Splits a line at white space and `marks`, dropping a spreadsheet's trailing empty cells. Quotes
-/// hold a cell together.
-fn cells<'a>(mut line: &'a str, marks: &[char]) -> Vec<Cell<'a>> {
-    let separates = |c: char| c.is_whitespace() || c == '"' || marks.contains(&c);
+/// Splits a line at white space and `separators`, dropping a spreadsheet's trailing empty cells.
+/// Quotes hold a cell together.
+fn cells<'a>(mut line: &'a str, separators: &[char]) -> Vec<Cell<'a>> {
+    let separates = |c: char| c.is_whitespace() || c == '"' || separators.contains(&c);
     let (mut cells, mut quotes) = (Vec::new(), 0);
     while let Some(start) = line.find(|c| !separates(c)) {
         let (gap, rest) = line.split_at(start);
@@ -197,7 +199,8 @@ fn is_fence(line: &str) -> bool {
     line.len() >= 3 && ['`', '~'].iter().any(|&mark| line.chars().all(|c| c == mark))
 }
 
-/// Words, a ruled line or a lone label such as a date, as opposed to a row with a slip in it.
+/// Whether a line is a title (words, a ruled line, or a lone label such as a date) rather than a
+/// row with a typo in it.
 fn is_title(cells: &[Cell]) -> bool {
     let any = |test: fn(char) -> bool| cells.iter().any(|cell| cell.text.contains(test));
     // A version such as 2.0 is a word here.
@@ -212,9 +215,9 @@ fn is_title(cells: &[Cell]) -> bool {
 fn numbers(cells: &[Cell]) -> Result<Vec<u64>> {
     let number = |(index, cell): (usize, &Cell)| {
         let empty = match (index, cell.gap.matches([',', ';']).count()) {
-            (0, marks) => marks > 0,
+            (0, separators) => separators > 0,
             (_, 0) => cell.gap.matches('\t').count() > 1,
-            (_, marks) => marks > 1,
+            (_, separators) => separators > 1,
         };
         let text = excerpt(cell.text);
         if empty {
@@ -235,22 +238,22 @@ fn numbers(cells: &[Cell]) -> Result<Vec<u64>> {
     cells.iter().enumerate().map(number).collect()
 }
 
-/// Refuses marks that suggest another reading of a line: brackets that are not on a reserve, and a
+/// Refuses punctuation that makes a line ambiguous: brackets that are not on a reserve, and a
 /// thousands separator or a decimal comma among other separators.
-fn check_marks(cells: &[Cell]) -> Result<()> {
+fn check_punctuation(cells: &[Cell]) -> Result<()> {
     let within_rows =
         || cells.chunks(ROW).flat_map(|row| &row[1..]).filter(|cell| !cell.is_bracketed());
-    let uses = |marks: &[char]| within_rows().any(|cell| cell.gap.contains(marks));
+    let uses = |separators: &[char]| within_rows().any(|cell| cell.gap.contains(separators));
     for (index, cell) in cells.iter().enumerate() {
         if cell.is_bracketed() && index % ROW != RESERVE {
             refuse!("{} is in brackets, but is not a reserve", excerpt(cell.text));
         }
-        let is_group = cell.text.len() == 3;
-        let is_odd = within_rows().any(|other| other.gap != cell.gap);
+        let has_three_digits = cell.text.len() == 3;
+        let has_unusual_gap = within_rows().any(|other| other.gap != cell.gap);
         let could_join = match cell.gap {
-            "," => (is_group && is_odd) || uses(&[';', '\t']),
-            "\u{a0}" | "\u{202f}" => is_group && is_odd,
-            " " => is_group && uses(&[',', ';', '\t']),
+            "," => (has_three_digits && has_unusual_gap) || uses(&[';', '\t']),
+            "\u{a0}" | "\u{202f}" => has_three_digits && has_unusual_gap,
+            " " => has_three_digits && uses(&[',', ';', '\t']),
             _ => false,
         };
         if index > 0 && could_join && !cell.is_bracketed() {

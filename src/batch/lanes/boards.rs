@@ -1,9 +1,10 @@
-//! Boards into lanes and back. Each loop narrows or widens by one step, which vectorises well.
+//! Transposes boards into lanes and back. Each loop narrows or widens the integers by one step,
+//! which vectorises well.
 
 use super::{LANES, Rows};
 use crate::board::{Board, Row};
 
-/// By row and then by half of the row, four places of each game.
+/// Four places of each game in a `u32`, indexed by row, half of the row, and lane.
 type Halves = [[[u32; LANES]; 2]; 2];
 
 impl<const PITS: usize> Rows<PITS> {

@@ -1,11 +1,11 @@
-//! Plain Kalah in lanes.
+//! Kalah in SIMD lanes, for [plain](crate::rules::kalah::Kalah::is_plain) rules.
 
-use super::{Counts, LANES, Lane, Results, Rows, choose};
+use super::{Counts, LANES, Results, Rows, Vector, select};
 use crate::board::{Board, Place, Sowing};
 use crate::rules::is_majority;
 use crate::rules::kalah::{Capture, Ends, ROUTE};
 
-/// Games from one start, each of which begins again as soon as it is decided.
+/// Random playouts from one start. A lane restarts as soon as its game is decided.
 pub struct Lanes<const PITS: usize> {
     rows: Rows<PITS>,
     pub results: Results,
@@ -15,15 +15,15 @@ pub struct Lanes<const PITS: usize> {
 }
 
 impl<const PITS: usize> Lanes<PITS> {
-    /// Lanes at an unfinished `start`, which are to count so many `games`.
+    /// Lanes that will play this many `games` from an unfinished `start`.
     pub fn new(start: Board, capture: Capture, games: u64) -> Self {
         let (total, start) = (start.total(), Counts::of(start));
         Self { rows: Rows::new(start), results: Results::new(games), start, total, capture }
     }
 
-    /// Plays one move in each game: the legal move that its face of the die falls on.
+    /// Plays one move in each game: the legal move that its die picks.
     #[inline(always)]
-    pub fn step(&mut self, faces: &Lane) {
+    pub fn step(&mut self, faces: &Vector) {
         let (start, total, capture) = (self.start, self.total, self.capture);
         for (lane, &face) in faces.iter().enumerate() {
             let (mut own, mut other) = (Counts::EMPTY, Counts::EMPTY);
@@ -35,27 +35,27 @@ impl<const PITS: usize> Lanes<PITS> {
             self.results.count_if(decided, lane, own.final_score(), total);
             self.results.pass_turn(lane, decided, replay);
             self.rows.write(lane, |row, at| {
-                choose(decided, start[row].get(at), turned(&own, &other, replay, row, at))
+                select(decided, start[row].get(at), next_seeds(&own, &other, replay, row, at))
             });
         }
     }
 }
 
-/// What one move in each game has led to.
+/// The result of one move in each game.
 pub struct Played {
     /// 1 where the same side moves again.
-    pub replay: Lane,
+    pub replay: Vector,
     /// 1 where the game has ended.
-    pub is_over: Lane,
+    pub is_over: Vector,
     /// The bits of the pits that can be played next.
-    pub legal: Lane,
+    pub legal: Vector,
 }
 
-/// Plays a legal pit on each board, and turns the board to the side that moves next.
+/// Plays a legal pit on each board, and leaves the board as the next mover sees it.
 #[inline(always)]
 pub fn play<const PITS: usize>(
     boards: &mut [Board; LANES],
-    pits: &Lane,
+    pits: &Vector,
     capture: Capture,
 ) -> Played {
     let mut rows = Rows::<PITS>::of(boards);
@@ -65,11 +65,11 @@ pub fn play<const PITS: usize>(
         rows.read(lane, &mut own, &mut other);
         let hand = own.empty(from);
         let replay = sow(&mut own, &mut other, from, hand, capture);
-        let next = |row, at| turned(&own, &other, replay, row, at);
+        let next = |row, at| next_seeds(&own, &other, replay, row, at);
         rows.write(lane, next);
         (played.replay[lane], played.is_over[lane]) = (replay.into(), is_over(&own, &other).into());
         played.legal[lane] =
-            (0..PITS).fold(0, |bits, pit| bits | choose(next(0, pit) != 0, 1 << pit, 0));
+            (0..PITS).fold(0, |bits, pit| bits | select(next(0, pit) != 0, 1 << pit, 0));
     }
     rows.copy_to(boards);
     played
@@ -80,16 +80,16 @@ fn is_over<const PITS: usize>(own: &Counts<PITS>, other: &Counts<PITS>) -> bool 
     Ends::EitherRow.is_over(own.in_play() == 0, other.in_play() == 0)
 }
 
-/// The seeds `at` a place of a `row`, from the side that moves next.
+/// The seeds `at` a place of a `row`, as the next mover sees the board.
 #[inline(always)]
-fn turned<const PITS: usize>(
+fn next_seeds<const PITS: usize>(
     own: &Counts<PITS>,
     other: &Counts<PITS>,
     replay: bool,
     row: usize,
     at: usize,
 ) -> u8 {
-    choose(replay == (row == 0), own.get(at), other.get(at))
+    select(replay == (row == 0), own.get(at), other.get(at))
 }
 
 /// Sows a `hand` that was lifted `from` a pit, and tells whether it earns a replay.
@@ -105,41 +105,41 @@ fn sow<const PITS: usize>(
     let sown = |seeds: u8, place| seeds.wrapping_add(sowing.share(place) as u8);
     own.store = sown(own.store, Place::Store);
     for (pit, facing) in (0..PITS).zip((0..PITS).rev()) {
-        let (seeds, prey) =
+        let (seeds, opposite) =
             (sown(own.pits[pit], Place::Own(pit)), sown(other.pits[facing], Place::Other(facing)));
-        let takes = sowing.ends_in(Place::Own(pit)) & (seeds == 1) & capture.takes(prey != 0);
-        own.store = own.store.wrapping_add(choose(takes, seeds.wrapping_add(prey), 0));
-        (own.pits[pit], other.pits[facing]) = (choose(takes, 0, seeds), choose(takes, 0, prey));
+        let takes = sowing.ends_in(Place::Own(pit)) & (seeds == 1) & capture.takes(opposite != 0);
+        own.store = own.store.wrapping_add(select(takes, seeds.wrapping_add(opposite), 0));
+        (own.pits[pit], other.pits[facing]) = (select(takes, 0, seeds), select(takes, 0, opposite));
     }
     sowing.ends_in(Place::Store)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::tests::Beside;
+    use super::super::tests::Reference;
     use super::*;
     use crate::game::{Position, Side};
     use crate::rules::{Rules, Variant, kalah};
 
-    fn follows_position<const PITS: usize>() {
+    fn compare_with_reference<const PITS: usize>() {
         for capture in [Capture::Standard, Capture::Empty, Capture::None] {
             let variant = Variant::Kalah(kalah::Options { capture, ..Default::default() });
             for seeds in [1, 4, 127 / PITS as u64] {
                 let rules = Rules::new(variant, PITS as u64, seeds).unwrap();
                 let start = Position::start(rules, Side::South);
                 let mut lanes = Lanes::<PITS>::new(start.board(), capture, 255 * LANES as u64);
-                let mut beside = Beside::new(start);
+                let mut reference = Reference::new(start);
                 for _ in 0..250 {
-                    let faces = beside.step(
+                    let faces = reference.step(
                         &mut lanes,
                         #[inline(always)]
                         |lanes, faces| lanes.step(faces),
                     );
                     for (lane, face) in faces.into_iter().enumerate() {
-                        beside.play(lane, face);
-                        beside.count_if_decided(lane);
+                        reference.play(lane, face);
+                        reference.count_if_decided(lane);
                     }
-                    beside.assert_equals(&lanes.rows, &lanes.results);
+                    reference.assert_equals(&lanes.rows, &lanes.results);
                 }
             }
         }
@@ -147,11 +147,11 @@ mod tests {
 
     #[test]
     fn every_size_and_rule_plays_as_a_position_does() {
-        follows_position::<1>();
-        follows_position::<2>();
-        follows_position::<3>();
-        follows_position::<4>();
-        follows_position::<5>();
-        follows_position::<6>();
+        compare_with_reference::<1>();
+        compare_with_reference::<2>();
+        compare_with_reference::<3>();
+        compare_with_reference::<4>();
+        compare_with_reference::<5>();
+        compare_with_reference::<6>();
     }
 }

@@ -1,9 +1,9 @@
-//! Many games side by side, a byte each, for the compiler to vectorise.
+//! Many games at once, one in each SIMD lane, in a form that the compiler vectorises.
 //!
-//! One game is a chain of dependent steps, too slow for a batch however it is tuned. Here each pit
-//! is an array over the games, and a move is plain arithmetic with no table and no branch, so any
-//! processor's vector unit plays 16 games or more at once. Each game's lanes are tested against
-//! its positions.
+//! A single game is a chain of dependent steps, too slow for a batch however it is tuned. Here each
+//! pit is an array with a byte for each game (a structure of arrays). A move is plain arithmetic
+//! with no table and no branch, so any processor's vector unit plays 16 games or more at once. The
+//! tests compare every lane with a [`Position`](crate::game::Position).
 
 mod boards;
 
@@ -14,16 +14,16 @@ use super::dice::choice;
 use crate::board::Board;
 use crate::rules::{final_score, is_majority};
 
-/// The games played side by side.
+/// The number of games played at once.
 pub const LANES: usize = 64;
 
 /// A byte for each game.
-pub type Lane = [u8; LANES];
+pub type Vector = [u8; LANES];
 
 /// The lanes whose flag is 1.
 #[inline(always)]
-pub fn marked(flags: &Lane) -> impl Iterator<Item = usize> + use<> {
-    // A product gathers eight flags into a byte.
+pub fn marked(flags: &Vector) -> impl Iterator<Item = usize> + use<> {
+    // One multiplication packs eight flags into a byte.
     let gather =
         |&eight| (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
     let mut bits = u64::from_le_bytes(std::array::from_fn(|at| gather(&flags.as_chunks().0[at])));
@@ -34,14 +34,14 @@ pub fn marked(flags: &Lane) -> impl Iterator<Item = usize> + use<> {
     })
 }
 
-/// A select that the compiler cannot turn back into a branch.
+/// `a` if `condition` holds, or else `b`, in a form that the compiler cannot turn into a branch.
 #[inline(always)]
-fn choose(first: bool, a: u8, b: u8) -> u8 {
-    b ^ (a ^ b) & u8::from(first).wrapping_neg()
+fn select(condition: bool, a: u8, b: u8) -> u8 {
+    b ^ (a ^ b) & u8::from(condition).wrapping_neg()
 }
 
-/// One side's pits and store in one game. Passing one by value would pack it into a word, which
-/// spoils the vectorising.
+/// One side's pits and store in one game. Pass it by reference: by value it would be packed into a
+/// word, which prevents vectorisation.
 #[derive(Clone, Copy)]
 struct Counts<const PITS: usize> {
     pits: [u8; PITS],
@@ -55,7 +55,7 @@ impl<const PITS: usize> Counts<PITS> {
         [board.own, board.other].map(|row| Self { pits: row.first_pits(), store: row.store() })
     }
 
-    /// A pit, or after the last one the store.
+    /// The seeds in pit `at`, or in the store if `at` is `PITS`.
     #[inline(always)]
     fn get(&self, at: usize) -> u8 {
         if at < PITS { self.pits[at] } else { self.store }
@@ -76,14 +76,14 @@ impl<const PITS: usize> Counts<PITS> {
     fn empty(&mut self, from: u8) -> u8 {
         let mut hand = 0;
         for (pit, seeds) in (0..).zip(&mut self.pits) {
-            hand |= choose(pit == from, *seeds, 0);
-            *seeds = choose(pit == from, 0, *seeds);
+            hand |= select(pit == from, *seeds, 0);
+            *seeds = select(pit == from, 0, *seeds);
         }
         hand
     }
 
-    /// Empties the legal pit that a `face` falls on, and returns it with its seeds: none if no pit
-    /// is legal.
+    /// Empties the legal pit that the die's `face` picks, and returns the pit and its seeds. The
+    /// seeds are 0 if no pit is legal.
     #[inline(always)]
     fn lift(&mut self, face: u8, is_legal: impl Fn(usize, u8) -> bool) -> (u8, u8) {
         let legal = (0..PITS).map(|pit| u8::from(is_legal(pit, self.pits[pit])));
@@ -94,8 +94,8 @@ impl<const PITS: usize> Counts<PITS> {
             let is_chosen = is_legal & (seen == choice);
             seen = seen.wrapping_add(is_legal.into());
             from = from.wrapping_add((seen <= choice).into());
-            hand |= choose(is_chosen, *seeds, 0);
-            *seeds = choose(is_chosen, 0, *seeds);
+            hand |= select(is_chosen, *seeds, 0);
+            *seeds = select(is_chosen, 0, *seeds);
         }
         (from, hand)
     }
@@ -103,9 +103,9 @@ impl<const PITS: usize> Counts<PITS> {
 
 /// Each game's board.
 struct Rows<const PITS: usize> {
-    /// By row (the mover's first), pit and game.
-    pits: [[Lane; PITS]; 2],
-    stores: [Lane; 2],
+    /// Indexed by row (the mover's first), pit and lane.
+    pits: [[Vector; PITS]; 2],
+    stores: [Vector; 2],
 }
 
 impl<const PITS: usize> Rows<PITS> {
@@ -124,7 +124,7 @@ impl<const PITS: usize> Rows<PITS> {
         (own.store, other.store) = (self.stores[0][lane], self.stores[1][lane]);
     }
 
-    /// Sets one game's board from the `seeds` of each row and place, as [`Counts::get`] numbers them.
+    /// Sets one game's board. `seeds` takes a row, and a place as [`Counts::get`] numbers them.
     #[inline(always)]
     fn write(&mut self, lane: usize, seeds: impl Fn(usize, usize) -> u8) {
         for pit in 0..PITS {
@@ -134,48 +134,49 @@ impl<const PITS: usize> Rows<PITS> {
     }
 }
 
-/// The games that have been counted, for the side that started them. Each lane counts a fixed
-/// number: stopping all at one time would favour short games.
+/// The results so far, for the side that moves first. Each lane has a fixed quota of games, because
+/// stopping all lanes at once would favour short games.
 #[cfg_attr(test, derive(Debug, PartialEq))]
 pub struct Results {
     /// 1 where the side that started is to move.
-    starter_moves: Lane,
+    starter_to_move: Vector,
     /// The games that each lane has still to count.
-    left: Lane,
-    wins: Lane,
-    draws: Lane,
+    games_left: Vector,
+    wins: Vector,
+    draws: Vector,
 }
 
 impl Results {
-    /// A lane counts at most 255 of the `games`.
+    /// Divides the `games` among the lanes. No lane's quota may exceed 255.
     fn new(games: u64) -> Self {
-        let left = std::array::from_fn(|lane| ((games + lane as u64) / LANES as u64) as u8);
-        Self { starter_moves: [1; LANES], left, wins: [0; LANES], draws: [0; LANES] }
+        let games_left = std::array::from_fn(|lane| ((games + lane as u64) / LANES as u64) as u8);
+        Self { starter_to_move: [1; LANES], games_left, wins: [0; LANES], draws: [0; LANES] }
     }
 
     pub fn is_complete(&self) -> bool {
-        self.left == [0; LANES]
+        self.games_left == [0; LANES]
     }
 
     /// The starter's wins, and the draws.
     pub fn sums(&self) -> [u64; 2] {
-        [self.wins, self.draws].map(|lane| lane.into_iter().map(u64::from).sum())
+        [self.wins, self.draws].map(|vector| vector.into_iter().map(u64::from).sum())
     }
 
-    /// Counts a game of `total` seeds, if it is `decided`. The `score` is of the side whose turn it is.
+    /// Counts a game of `total` seeds, if it is `decided`. `score` is that of the side to move.
     #[inline(always)]
     fn count_if(&mut self, decided: bool, lane: usize, score: u8, total: u8) {
-        let counts = decided & (self.left[lane] != 0);
+        let counts = decided & (self.games_left[lane] != 0);
         let (draw, mover_wins) = (score == total.wrapping_sub(score), is_majority(score, total));
-        let starter_wins = !draw & (mover_wins == (self.starter_moves[lane] != 0));
-        self.left[lane] = self.left[lane].wrapping_sub(counts.into());
+        let starter_wins = !draw & (mover_wins == (self.starter_to_move[lane] != 0));
+        self.games_left[lane] = self.games_left[lane].wrapping_sub(counts.into());
         self.draws[lane] = self.draws[lane].wrapping_add((counts & draw).into());
         self.wins[lane] = self.wins[lane].wrapping_add((counts & starter_wins).into());
     }
 
     #[inline(always)]
     fn pass_turn(&mut self, lane: usize, restarts: bool, replay: bool) {
-        self.starter_moves[lane] = (restarts | ((self.starter_moves[lane] != 0) == replay)).into();
+        self.starter_to_move[lane] =
+            (restarts | ((self.starter_to_move[lane] != 0) == replay)).into();
     }
 }
 
@@ -189,8 +190,8 @@ mod tests {
     use crate::rules::has_majority;
     use crate::runtime::accelerated;
 
-    /// The same games as positions, from a start with South to move.
-    pub struct Beside {
+    /// The lanes' games, played one by one with [`Position`], from a start with South to move.
+    pub struct Reference {
         start: Position,
         pub positions: [Position; LANES],
         results: Results,
@@ -198,14 +199,15 @@ mod tests {
         steps: usize,
     }
 
-    impl Beside {
+    impl Reference {
         pub fn new(start: Position) -> Self {
             let (results, random) = (Results::new(255 * LANES as u64), Generator::seed_from_u64(1));
             Self { start, positions: [start; LANES], results, random, steps: 0 }
         }
 
-        /// Steps the lanes with new dice. The portable code and the processor's own take turns.
-        pub fn step<L>(&mut self, lanes: &mut L, step: impl FnOnce(&mut L, &mut Lane)) -> Lane {
+        /// Steps the lanes with new dice, alternating between the portable and the accelerated
+        /// code.
+        pub fn step<L>(&mut self, lanes: &mut L, step: impl FnOnce(&mut L, &mut Vector)) -> Vector {
             let mut faces = [0; LANES];
             roll_all(&mut faces, &mut self.random);
             self.steps += 1;
@@ -237,15 +239,16 @@ mod tests {
         }
 
         pub fn restart(&mut self, lane: usize) {
-            self.results.left[lane] -= 1;
+            self.results.games_left[lane] -= 1;
             self.positions[lane] = self.start;
         }
 
         pub fn assert_equals<const PITS: usize>(&mut self, rows: &Rows<PITS>, results: &Results) {
             let rules = self.start.rules();
-            self.results.starter_moves = self.positions.map(|at| (at.turn() == Side::South).into());
+            self.results.starter_to_move =
+                self.positions.map(|at| (at.turn() == Side::South).into());
             assert_eq!(results, &self.results, "{rules}");
-            // The lanes sweep no board.
+            // The lanes skip the final sweep, so finished games are not compared.
             for (lane, at) in self.positions.iter().enumerate().filter(|(_, at)| !at.is_over()) {
                 for (side, row) in [at.board().own, at.board().other].into_iter().enumerate() {
                     let counts = rows.pits[side].iter().chain([&rows.stores[side]]);

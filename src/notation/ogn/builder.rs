@@ -1,12 +1,13 @@
-//! The tokens of one game to its record. A faulty game is still read to its end.
+//! Builds a record from the tokens of one game. After an error it still takes the game's remaining
+//! tokens, so that the next game can be found.
 
 use super::header::{Header, is_unset};
-use super::moves::Written;
-use super::notes::understand;
-use super::numbers::{Numbers, could_be_pits};
-use super::size::Size;
+use super::moves::WrittenMove;
+use super::notes::parse_notes;
+use super::numbers::{NumberChecker, could_be_pits};
+use super::size::SizeCounter;
 use super::tags::is_standard;
-use super::tokens::{MOVES_ARE_LETTERS, Note, Token, not_a_move};
+use super::tokens::{MOVES_ARE_LETTERS, RawNote, Token, not_a_move};
 use crate::error::{Error, Result, refuse};
 use crate::game::{Game, Position, ReadResult, Record, Side};
 use crate::notation::result::{Standing, UNFINISHED, score};
@@ -15,7 +16,7 @@ use crate::rules::Rules;
 
 /// A record that is being read.
 pub struct RecordBuilder<'a> {
-    given: Option<Rules>,
+    given_rules: Option<Rules>,
     pub rules: Rules,
     first_line: Option<usize>,
     pub header: Header<'a>,
@@ -24,21 +25,22 @@ pub struct RecordBuilder<'a> {
     /// From the first move on: the game so far, or why it cannot be played.
     game: Option<Result<Game>>,
     moves: usize,
-    /// Each note, with the moves before it.
-    pub notes: Vec<(usize, Note<'a>)>,
-    numbers: Numbers<'a>,
+    /// Each note, with the number of moves before it.
+    pub notes: Vec<(usize, RawNote<'a>)>,
+    numbers: NumberChecker<'a>,
     pub result: Option<&'a str>,
-    size: Size,
-    /// The first fault of the text itself, which may well be the cause of an illegal move.
-    fault: Option<Error>,
+    size: SizeCounter,
+    /// The first error in the text itself. It is reported ahead of an illegal move, which it may
+    /// well have caused.
+    text_error: Option<Error>,
 }
 
 impl<'a> RecordBuilder<'a> {
-    /// The rules `given` stand in for a missing `Variant` tag.
-    pub fn new(given: Option<Rules>) -> Self {
+    /// `given_rules` apply if there is no `Variant` tag.
+    pub fn new(given_rules: Option<Rules>) -> Self {
         Self {
-            given,
-            rules: given.unwrap_or(Rules::default_oware()),
+            given_rules,
+            rules: given_rules.unwrap_or(Rules::default_oware()),
             first_line: None,
             header: Header::default(),
             has_bad_tag: false,
@@ -46,10 +48,10 @@ impl<'a> RecordBuilder<'a> {
             game: None,
             moves: 0,
             notes: Vec::new(),
-            numbers: Numbers::default(),
+            numbers: NumberChecker::default(),
             result: None,
-            size: Size::default(),
-            fault: None,
+            size: SizeCounter::default(),
+            text_error: None,
         }
     }
 
@@ -62,19 +64,19 @@ impl<'a> RecordBuilder<'a> {
     }
 
     /// Whether it has neither tags nor move numbers.
-    pub fn is_bare(&self) -> bool {
+    pub fn lacks_tags_and_numbers(&self) -> bool {
         !self.has_tags() && !self.numbers.any()
     }
 
-    /// Whether it has a move, a tag or a `{comment}`. Other programs' texts seldom do.
+    /// Whether it has a move, a tag or a `{comment}`. A text in another format seldom does.
     pub fn is_record(&self) -> bool {
-        let is_comment = |(_, note): &(usize, Note)| matches!(note, Note::Comment(_));
+        let is_comment = |(_, note): &(usize, RawNote)| matches!(note, RawNote::Comment(_));
         self.has_moves() || self.has_tags() || self.notes.iter().any(is_comment)
     }
 
-    /// Whether its tags give it another start than an untagged game has.
-    pub fn has_own_start(&self) -> bool {
-        self.fen.is_some() || self.rules != self.given.unwrap_or(Rules::default_oware())
+    /// Whether its tags set a start position or rules that an untagged game would not have.
+    pub fn has_custom_start(&self) -> bool {
+        self.fen.is_some() || self.rules != self.given_rules.unwrap_or(Rules::default_oware())
     }
 
     pub fn has_ended(&self) -> bool {
@@ -82,21 +84,21 @@ impl<'a> RecordBuilder<'a> {
     }
 
     pub fn has_failed(&self) -> bool {
-        self.fault.is_some() || self.numbers.has_failed() || matches!(self.game, Some(Err(_)))
+        self.text_error.is_some() || self.numbers.has_failed() || matches!(self.game, Some(Err(_)))
     }
 
     /// Takes the next token. Tags come before the moves.
     pub fn add(&mut self, line: usize, token: Token<'a>) {
         self.first_line.get_or_insert(line);
-        self.numbers.see(line, &token, self.rules);
+        self.numbers.add_token(line, &token, self.rules);
         if let Err(error) = self.store(line, token) {
             self.fail(line, error);
         }
     }
 
-    /// Makes `error` the game's fault, unless it has an earlier one.
+    /// Records `error`, unless the text has an earlier one.
     pub fn fail(&mut self, line: usize, error: Error) {
-        self.fault.get_or_insert(error.on_line(line));
+        self.text_error.get_or_insert(error.on_line(line));
     }
 
     fn store(&mut self, line: usize, token: Token<'a>) -> Result<()> {
@@ -107,7 +109,7 @@ impl<'a> RecordBuilder<'a> {
                 }
                 self.header.add(name, value.clone())?;
                 match name {
-                    "Variant" => self.rules = variant::read(&value, self.given)?,
+                    "Variant" => self.rules = variant::read(&value, self.given_rules)?,
                     "FEN" => self.fen = Some((line, value)),
                     _ => {}
                 }
@@ -141,10 +143,10 @@ impl<'a> RecordBuilder<'a> {
     }
 
     /// Takes the game so far, and returns it with one more move.
-    fn play(&mut self, line: usize, written: Written) -> Result<Game> {
+    fn play(&mut self, line: usize, written: WrittenMove) -> Result<Game> {
         let mut game = self.game.take().unwrap_or_else(|| self.begin(written.side))?;
         while let Some(rules) = game.ending().and_then(|end| self.rules.past(end)) {
-            // Play went on, so the players' rules were looser.
+            // The record plays on past the end, so its players used looser rules.
             self.rules = rules;
             game = game.replayed(self.begin(game.start().turn())?)?;
         }
@@ -152,7 +154,7 @@ impl<'a> RecordBuilder<'a> {
         Ok(game)
     }
 
-    /// The game before any move. With no FEN, `first` begins.
+    /// The game before any move. Without a FEN, the side `first` moves first.
     fn begin(&self, first: Side) -> Result<Game> {
         Ok(Game::new(match &self.fen {
             Some((line, text)) => fen::read(text, self.rules).map_err(|e| e.on_line(*line))?,
@@ -160,29 +162,30 @@ impl<'a> RecordBuilder<'a> {
         }))
     }
 
-    /// The record, or its first fault. Only a text that `is_blank` needs no move, tag or comment.
+    /// The record, or its first error. Unless the text `is_blank`, it must have a move, a tag or a
+    /// comment.
     pub fn finish(mut self, is_blank: bool) -> Result<Record> {
         let game = self.game.take().unwrap_or_else(|| self.begin(Side::South));
         let (is_record, line) = (self.is_record(), self.first_line.unwrap_or(1));
-        self.fault.map_or(Ok(()), Err)?;
+        self.text_error.map_or(Ok(()), Err)?;
         self.numbers.finish(self.rules)?;
         if !is_record && !is_blank {
             refuse!(on line, "this is no game: it has no move and no tag; {MOVES_ARE_LETTERS}");
         }
         let mut game = game?;
-        let notes = understand(&self.notes, &mut game, 0, &mut self.size);
+        let notes = parse_notes(&self.notes, &mut game, 0, &mut self.size);
         let (tags, notes) = (self.header.finish(), notes.map_err(|error| error.on_line(line))?);
         let mut record = Record { game, tags, notes, read_result: None };
-        keep_result(&mut record, self.result.filter(|&marker| marker != UNFINISHED));
+        store_result(&mut record, self.result.filter(|&marker| marker != UNFINISHED));
         Ok(record)
     }
 }
 
-/// Keeps what the `Result` tag and the `marker` after the moves add to the game itself.
-fn keep_result(Record { game, tags, notes, read_result }: &mut Record, marker: Option<&str>) {
+/// Stores the `Result` tag and the termination `marker`, where they say more than the moves do.
+fn store_result(Record { game, tags, notes, read_result }: &mut Record, marker: Option<&str>) {
     let (mut marker, score) = (marker.map(|marker| marker.replace('–', "-")), score(game));
-    let place = tags.iter().position(|(name, _)| name == "Result");
-    let tag = match place.map(|place| tags.remove(place).1) {
+    let index = tags.iter().position(|(name, _)| name == "Result");
+    let tag = match index.map(|index| tags.remove(index).1) {
         Some(tag) if !is_unset(&tag) || marker.is_none() => Some(tag),
         _ => marker.clone(),
     };
@@ -197,7 +200,7 @@ fn keep_result(Record { game, tags, notes, read_result }: &mut Record, marker: O
     marker.take_if(|marker| score.is_none() && Some(&*marker) == tag.as_ref());
     let tag = tag.filter(|tag| tag != UNFINISHED && Some(tag) != score.as_ref());
     if let Some(tag) = &tag {
-        tags.insert(place.unwrap_or(tags.len()), ("Result".to_owned(), tag.clone()));
+        tags.insert(index.unwrap_or(tags.len()), ("Result".to_owned(), tag.clone()));
     }
     *read_result = was_given.then_some(ReadResult { tag, marker });
 }

@@ -1,4 +1,5 @@
-//! Any text as a comment. What would end it, or be lost, is written as in HTML: `&#125;` for `}`.
+//! Escaping for comments. A character that would end the comment, or be lost in reading, is written
+//! as in HTML: `&#125;` for `}`.
 
 use super::after_digits;
 
@@ -19,7 +20,7 @@ pub fn write(text: &str) -> String {
     comment + "}"
 }
 
-/// The text of what lies between a comment's braces.
+/// Unescapes the text between a comment's braces.
 pub fn read(inner: &str) -> String {
     let mut parts = inner.trim().split("&#");
     let mut text = parts.next().unwrap_or_default().to_owned();
@@ -32,7 +33,7 @@ pub fn read(inner: &str) -> String {
     text
 }
 
-/// The character whose number and `;` open `text`, and what follows.
+/// Parses the `125;` of an escape at the start of `text`: the character, and the rest of the text.
 fn character(text: &str) -> Option<(char, &str)> {
     let rest = after_digits(text)?;
     let number = text[..text.len() - rest.len()].parse().ok()?;

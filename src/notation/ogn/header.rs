@@ -10,8 +10,8 @@ use crate::notation::result::UNFINISHED;
 #[derive(Default)]
 pub struct Header<'a> {
     tags: Vec<(&'a str, String)>,
-    /// The place of each name in `tags`.
-    places: HashMap<&'a str, usize>,
+    /// The index of each name in `tags`.
+    indices: HashMap<&'a str, usize>,
 }
 
 impl<'a> Header<'a> {
@@ -21,43 +21,46 @@ impl<'a> Header<'a> {
     }
 
     pub fn get(&self, name: &str) -> Option<&str> {
-        self.places.get(name).map(|&place| self.tags[place].1.as_str())
+        self.indices.get(name).map(|&index| self.tags[index].1.as_str())
     }
 
-    /// Adds a tag. A second value is joined to the first, unless a game can have only one.
+    /// Adds a tag. A repeated tag's value is appended to the first, or refused if a game can have
+    /// only one.
     pub fn add(&mut self, name: &'a str, value: String) -> Result<()> {
-        let Some(&place) = self.places.get(name) else {
-            self.places.insert(name, self.tags.len());
+        let Some(&index) = self.indices.get(name) else {
+            self.indices.insert(name, self.tags.len());
             self.tags.push((name, value));
             return Ok(());
         };
-        let known = &mut self.tags[place].1;
-        if is_unset(known) {
-            *known = value;
-        } else if *known != value && !is_unset(&value) {
+        let earlier = &mut self.tags[index].1;
+        if is_unset(earlier) {
+            *earlier = value;
+        } else if *earlier != value && !is_unset(&value) {
             if matches!(standard(name), Some("Variant" | "FEN" | "Result" | "South" | "North")) {
-                let (known, value) = (excerpt(known), excerpt(&value));
+                let (earlier, value) = (excerpt(earlier), excerpt(&value));
                 refuse!(
-                    "the {name} tag is both {known:?} and {value:?}; a blank line parts two games"
+                    "the {name} tag is both {earlier:?} and {value:?}; a blank line parts two games"
                 );
             }
-            known.extend(["; ", &value]);
+            earlier.extend(["; ", &value]);
         }
         Ok(())
     }
 
-    /// The tags that the game itself cannot tell. One such as `south` or `P1` takes its standard
-    /// name, unless that has another value.
+    /// The record's tags, without `Variant`, `FEN` and unknown roster tags. An alias such as
+    /// `south` or `P1` takes its standard name, unless that tag has another value.
     pub fn finish(mut self) -> Tags {
         let mut merged = Vec::new();
-        for place in 0..self.tags.len() {
-            let (name, _) = self.tags[place];
-            let Some(own) = standard(name).filter(|_| !is_standard(name)) else { continue };
-            let own_place = *self.places.entry(own).or_insert(place);
-            let (known, value) = (&self.tags[own_place].1, &self.tags[place].1);
-            if is_unset(known) || known == value {
-                self.tags[own_place] = (own, value.clone());
-                merged.extend((own_place != place).then_some(name));
+        for index in 0..self.tags.len() {
+            let (name, _) = self.tags[index];
+            let Some(standard_name) = standard(name).filter(|_| !is_standard(name)) else {
+                continue;
+            };
+            let standard_index = *self.indices.entry(standard_name).or_insert(index);
+            let (earlier, value) = (&self.tags[standard_index].1, &self.tags[index].1);
+            if is_unset(earlier) || earlier == value {
+                self.tags[standard_index] = (standard_name, value.clone());
+                merged.extend((standard_index != index).then_some(name));
             }
         }
         let is_kept = |(name, value): &(&str, String)| {
@@ -72,7 +75,7 @@ impl<'a> Header<'a> {
     }
 }
 
-/// Whether a tag's value only holds its place.
+/// Whether a tag's value is only a placeholder.
 pub fn is_unset(value: &str) -> bool {
     ["", UNKNOWN, UNFINISHED].contains(&value)
 }

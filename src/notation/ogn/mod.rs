@@ -1,5 +1,10 @@
 //! OGN, Aualé's game record, with the extensions of `docs/notation.md`.
 //!
+//! OGN is modelled on chess's PGN. Reading goes from text to [`tokens`], which the [`builder`]
+//! turns into a record, while [`mod@read`] decides where each game ends. A *remark* is free text
+//! that is neither a `{comment}` nor a valid variation, such as `(time trouble)`. It is kept as a
+//! comment.
+//!
 //! Each group of modules uses only those above it.
 
 mod comments;
@@ -8,7 +13,7 @@ mod size;
 
 mod tags;
 
-mod asides;
+mod brackets;
 
 mod tokens;
 
@@ -31,12 +36,12 @@ pub const MAX_BYTES: usize = 256 << 20;
 
 /// How many games a text may hold.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Holds {
+enum GameCount {
     One,
     Many,
 }
 
-/// What follows the digits that open `text`, if any do.
+/// The rest of `text` after its leading digits, or `None` if it has none.
 fn after_digits(text: &str) -> Option<&str> {
     let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
     (rest.len() < text.len()).then_some(rest)

@@ -10,14 +10,14 @@ pub fn pit_of_letter(letter: char) -> Option<usize> {
     letter.is_ascii_alphabetic().then(|| letter.to_ascii_lowercase() as usize - 'a' as usize)
 }
 
-/// From `A` for South, and from `a` for North.
+/// A pit's letter: from `A` for South, and from `a` for North.
 pub fn letter(side: Side, pit: usize) -> char {
     char::from(if side == Side::South { b'A' } else { b'a' } + pit as u8)
 }
 
-/// A move that is yet to be checked.
+/// A move that has been parsed, but not yet checked for legality.
 #[derive(Clone, Copy)]
-pub struct Written<'a> {
+pub struct WrittenMove<'a> {
     pub text: &'a str,
     pub side: Side,
     pit: usize,
@@ -25,10 +25,10 @@ pub struct Written<'a> {
     last: Option<(Side, usize)>,
 }
 
-impl<'a> Written<'a> {
-    /// The move that opens `text`. On a small board, the usual letters are still moves, if illegal
-    /// ones.
-    pub fn opening(text: &'a str, rules: Rules) -> Option<Self> {
+impl<'a> WrittenMove<'a> {
+    /// The move at the start of `text`. On a small board, the letters of the default board still
+    /// parse as moves, and are refused later as illegal.
+    pub fn parse_prefix(text: &'a str, rules: Rules) -> Option<Self> {
         let pits = rules.pits();
         let square = |at: usize| match *text.as_bytes().get(at..at + 2)? {
             [file @ b'a'..=b'z', b'1'] => Some((Side::South, usize::from(file - b'a'))),
@@ -46,7 +46,7 @@ impl<'a> Written<'a> {
         Some(Self { text: &text[..1], side, pit, last: None })
     }
 
-    /// Plays it, if it is legal and as it is written.
+    /// Plays the move, if it is legal and its side and last pit are as written.
     pub fn play(self, game: &mut Game) -> Result<()> {
         let (text, side, position) = (self.text, self.side, game.position());
         if game.ending().is_none() && side != position.turn() {

@@ -1,37 +1,39 @@
-//! Written notes to a game's notes. Whatever cannot be understood is kept as a comment.
+//! Turns the notes in a text into a record's [`Notes`]. Whatever cannot be parsed is kept as a
+//! comment.
 
-use super::moves::Written;
-use super::numbers::Numbers;
-use super::size::Size;
-use super::tokens::{Note, Spot, Token, Tokens};
-use super::{Holds, comments};
+use super::moves::WrittenMove;
+use super::numbers::NumberChecker;
+use super::size::SizeCounter;
+use super::tokens::{RawNote, TextPos, Token, Tokens};
+use super::{GameCount, comments};
 use crate::error::Result;
 use crate::game::{Game, MAX_NESTING, Mark, Notes, Record};
 use crate::rules::Rules;
 
-/// The notes of `game`, each written after so many moves. It lies within `depth` variations.
-pub fn understand(
-    written: &[(usize, Note)],
+/// The notes of `game`. Each `written` note comes with the number of moves before it. `depth` is
+/// how many variations enclose `game`.
+pub fn parse_notes(
+    written: &[(usize, RawNote)],
     game: &mut Game,
     depth: usize,
-    size: &mut Size,
+    size: &mut SizeCounter,
 ) -> Result<Notes> {
     let mut notes = Notes::default();
     for &(number, note) in written {
         match note {
-            Note::Comment(inner) => notes.add_comment(number, &comments::read(inner)),
-            Note::Mark(text) => {
+            RawNote::Comment(inner) => notes.add_comment(number, &comments::read(inner)),
+            RawNote::Mark(text) => {
                 // A move has one mark, which may be given twice, as in "F! $1".
                 let first = mark(text).filter(|_| number > 0);
                 if first.is_none_or(|mark| *notes.marks.entry(number).or_insert(mark) != mark) {
                     notes.add_comment(number, text);
                 }
             }
-            Note::Variation(text) => match variation(text, game, number, depth + 1, size)? {
+            RawNote::Variation(text) => match variation(text, game, number, depth + 1, size)? {
                 Some(record) => notes.variations.entry(number).or_default().push(record),
                 None => notes.add_comment(number, text),
             },
-            Note::LineComment(text) | Note::Remark(text) => notes.add_comment(number, text),
+            RawNote::LineComment(text) | RawNote::Remark(text) => notes.add_comment(number, text),
         }
     }
     Ok(notes)
@@ -44,13 +46,14 @@ fn mark(text: &str) -> Option<Mark> {
     }
 }
 
-/// The variation on a move of `parent`, if that is what the parentheses of `text` hold.
+/// Parses the parenthesised `text` as a variation on move `number` of `parent`. `None` if it is not
+/// a valid one.
 fn variation(
     text: &str,
     parent: &mut Game,
     number: usize,
     depth: usize,
-    size: &mut Size,
+    size: &mut SizeCounter,
 ) -> Result<Option<Record>> {
     let Some(start) = parent.variation(number).filter(|_| depth <= MAX_NESTING) else {
         return Ok(None);
@@ -61,31 +64,36 @@ fn variation(
     };
     let play =
         |mut game| moves.iter().all(|written| written.play(&mut game).is_ok()).then_some(game);
-    // One that plays on past a repetition of the game before it counts only its own positions.
+    // A variation may play on past a repetition of the parent's positions. It is then played again
+    // without the parent's repetition history.
     let alone = start.start();
     let Some(mut game) = play(start).or_else(|| play(Game::new(alone))) else { return Ok(None) };
     size.add_variation()?;
-    let notes = understand(&notes, &mut game, depth, size)?;
+    let notes = parse_notes(&notes, &mut game, depth, size)?;
     Ok(Some(Record { game, tags: Vec::new(), notes, read_result: None }))
 }
 
 /// A variation as it is written.
 struct Contents<'a> {
-    moves: Vec<Written<'a>>,
-    /// Each note, with the moves before it.
-    notes: Vec<(usize, Note<'a>)>,
+    moves: Vec<WrittenMove<'a>>,
+    /// Each note, with the number of moves before it.
+    notes: Vec<(usize, RawNote<'a>)>,
 }
 
-/// `None` if `text` is a remark.
-fn contents<'a>(text: &'a str, rules: Rules, size: &mut Size) -> Result<Option<Contents<'a>>> {
-    let (mut moves, mut notes, mut numbers) = (Vec::new(), Vec::new(), Numbers::default());
-    for (spot, token) in Tokens::new(text, Spot::START, Holds::One, rules) {
-        numbers.see(spot.line, &token, rules);
+/// Parses the inside of a pair of parentheses. `None` if `text` is a remark.
+fn contents<'a>(
+    text: &'a str,
+    rules: Rules,
+    size: &mut SizeCounter,
+) -> Result<Option<Contents<'a>>> {
+    let (mut moves, mut notes, mut numbers) = (Vec::new(), Vec::new(), NumberChecker::default());
+    for (pos, token) in Tokens::new(text, TextPos::START, GameCount::One, rules) {
+        numbers.add_token(pos.line, &token, rules);
         match token {
             Token::Move(written) => moves.push(written),
             Token::Number(_) | Token::Digits(_) => continue,
             Token::Note(note) => notes.push((moves.len(), note)),
-            Token::Result(text) => notes.push((moves.len(), Note::Remark(text))),
+            Token::Result(text) => notes.push((moves.len(), RawNote::Remark(text))),
             Token::Tag(..) | Token::BadTag(_) | Token::Stray(_) => return Ok(None),
         }
         size.add_items(1)?;

@@ -1,11 +1,12 @@
-//! Tells move numbers, which the reader drops, from numbers that could stand for moves.
+//! Tells move numbers, which the reader drops, from numbers that could be meant as moves. Those are
+//! refused, because dropping one could silently change the game.
 
 use super::tokens::{Token, not_a_move};
 use crate::error::{Error, Result};
 use crate::game::Side;
 use crate::rules::Rules;
 
-/// What stands next to a number.
+/// The kind of token next to a number.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Neighbour {
     #[default]
@@ -19,9 +20,9 @@ enum Neighbour {
 #[derive(Clone, Copy, Default)]
 struct Number<'a> {
     value: u64,
-    /// As it is written, if it has no full stop.
+    /// Its text, if no full stop follows it.
     bare: Option<&'a str>,
-    /// The moves before it.
+    /// The number of moves before it.
     moves: u64,
     line: usize,
     follows: Neighbour,
@@ -29,47 +30,49 @@ struct Number<'a> {
 }
 
 impl Number<'_> {
-    /// Whether `later` could be this count again, after the moves between them and `spare` more.
-    fn leads_to(self, later: Self, spare: u64) -> bool {
+    /// Whether `later` could continue this numbering: it is no lower, and has risen by at most the
+    /// moves between them plus `slack`.
+    fn can_precede(self, later: Self, slack: u64) -> bool {
         later
             .value
             .checked_sub(self.value)
-            .is_some_and(|step| step <= later.moves - self.moves + spare)
+            .is_some_and(|step| step <= later.moves - self.moves + slack)
     }
 
-    /// Whether it is plainly a move number. A wrong one is a slip, and passes if it cannot be a move.
-    fn is_plain(self, before: Self, after: Option<Self>, rules: Rules) -> bool {
+    /// Whether it is clearly a move number. A wrong number is accepted as a typo if it cannot be a
+    /// move.
+    fn is_move_number(self, before: Self, after: Option<Self>, rules: Rules) -> bool {
         let stands_alone = self.follows != Neighbour::Number;
         let precedes_move = matches!(self.precedes, Neighbour::Move(_));
         let Some(digits) = self.bare else {
-            let has_sequel = precedes_move || self.precedes == Neighbour::Result;
-            return (has_sequel && stands_alone) || before.leads_to(self, 1);
+            let precedes_move_or_result = precedes_move || self.precedes == Neighbour::Result;
+            return (precedes_move_or_result && stands_alone) || before.can_precede(self, 1);
         };
-        // Among dotted numbers, a bare one must also stand where a round begins.
+        // Among numbers with full stops, one without must also stand at the start of a round.
         let souths = Neighbour::Move(Side::South);
         let opens_round = self.moves == 0 || (self.precedes == souths && self.follows != souths);
         let fits = |other: Self| opens_round || other.bare.is_some();
-        let counts = (fits(before) && before.leads_to(self, 0))
-            || after.is_some_and(|after| fits(after) && self.leads_to(after, 0));
+        let is_in_sequence = (fits(before) && before.can_precede(self, 0))
+            || after.is_some_and(|after| fits(after) && self.can_precede(after, 0));
         // Where turns alternate, one more move would put the next letter out of turn.
         let cannot_be_move = digits.len() == 1 && !rules.can_replay();
-        precedes_move && stands_alone && (counts || cannot_be_move)
+        precedes_move && stands_alone && (is_in_sequence || cannot_be_move)
     }
 }
 
-/// Watches the tokens of a game. A number is judged once the next one is known.
+/// Checks the numbers among a game's tokens. Each is checked once the next number is known.
 #[derive(Default)]
-pub struct Numbers<'a> {
-    judged: Option<Number<'a>>,
+pub struct NumberChecker<'a> {
+    checked: Option<Number<'a>>,
     latest: Option<Number<'a>>,
     moves: u64,
     last: Neighbour,
     error: Option<Error>,
 }
 
-impl<'a> Numbers<'a> {
+impl<'a> NumberChecker<'a> {
     /// Takes the next token.
-    pub fn see(&mut self, line: usize, token: &Token<'a>, rules: Rules) {
+    pub fn add_token(&mut self, line: usize, token: &Token<'a>, rules: Rules) {
         let (kind, number) = match *token {
             Token::Move(written) => (Neighbour::Move(written.side), None),
             Token::Number(value) => (Neighbour::Number, Some((value, None))),
@@ -85,14 +88,14 @@ impl<'a> Numbers<'a> {
             if let Token::Result(score) = *token
                 && could_be_pits(score, rules)
             {
-                self.judge(None, rules);
+                self.check_latest(None, rules);
                 self.error.get_or_insert_with(|| not_a_move(score).on_line(line));
             }
         }
         self.moves += u64::from(matches!(kind, Neighbour::Move(_)));
         if let Some((value, bare)) = number {
             let (moves, precedes) = (self.moves, Neighbour::Nothing);
-            self.judge(Some(Number { value, bare, moves, line, follows, precedes }), rules);
+            self.check_latest(Some(Number { value, bare, moves, line, follows, precedes }), rules);
         }
     }
 
@@ -105,25 +108,25 @@ impl<'a> Numbers<'a> {
         self.error.is_some()
     }
 
-    /// Refuses the first number that was not plainly a move number.
+    /// Refuses the first number that was not clearly a move number.
     pub fn finish(mut self, rules: Rules) -> Result<()> {
-        self.judge(None, rules);
+        self.check_latest(None, rules);
         self.error.map_or(Ok(()), Err)
     }
 
-    fn judge(&mut self, after: Option<Number<'a>>, rules: Rules) {
+    fn check_latest(&mut self, after: Option<Number<'a>>, rules: Rules) {
         let Some(number) = std::mem::replace(&mut self.latest, after) else { return };
-        // A record counts on from 1.
+        // Numbering starts at 1.
         let before =
-            self.judged.replace(number).unwrap_or(Number { value: 1, ..Number::default() });
-        if self.error.is_none() && !number.is_plain(before, after, rules) {
+            self.checked.replace(number).unwrap_or(Number { value: 1, ..Number::default() });
+        if self.error.is_none() && !number.is_move_number(before, after, rules) {
             let word = number.bare.map_or_else(|| format!("{}.", number.value), str::to_owned);
             self.error = Some(not_a_move(&word).on_line(number.line));
         }
     }
 }
 
-/// Whether a score could be two sowings, as "3-6" could.
+/// Whether a score could also be two pit numbers, as "3-6" could.
 pub fn could_be_pits(score: &str, rules: Rules) -> bool {
     let pits: Vec<_> =
         score.split(['-', '–']).map(|part| part.parse().unwrap_or(usize::MAX)).collect();

@@ -1,24 +1,24 @@
-//! A text to its games: where one ends, and the next begins.
+//! Reads a text as one game or as many, and decides where each game ends and the next begins.
 
 use super::builder::RecordBuilder;
 use super::tags::standard;
-use super::tokens::{Note, Spot, Token, Tokens, is_blank};
-use super::{Holds, MAX_BYTES, asides};
+use super::tokens::{RawNote, TextPos, Token, Tokens, is_blank};
+use super::{GameCount, MAX_BYTES, brackets};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::game::Record;
 use crate::notation::text::{decode, with_line_feeds};
 use crate::rules::Rules;
 
-/// The one game of a record. `rules` stand in for a missing `Variant` tag.
+/// Reads a text that holds one game. `rules` apply if there is no `Variant` tag.
 pub fn read(bytes: &[u8], rules: Option<Rules>) -> Result<Record> {
     let text = decode(bytes, MAX_BYTES)?;
     let text = with_line_feeds(&text);
-    let mut reader = Reader::new(&text, Spot::START, Holds::One, rules);
-    if let Some((spot, sign)) = reader.run()
+    let mut reader = Reader::new(&text, TextPos::START, GameCount::One, rules);
+    if let Some((pos, reason)) = reader.run()
         && !reader.builder.has_failed()
         && reader.builder.is_record()
     {
-        refuse!(on spot.line, "{sign}; read_games reads many");
+        refuse!(on pos.line, "{reason}; read_games reads many");
     }
     reader.builder.finish(text.chars().all(is_blank))
 }
@@ -28,11 +28,11 @@ pub fn read(bytes: &[u8], rules: Option<Rules>) -> Result<Record> {
 pub fn split(bytes: &[u8]) -> Result<Vec<String>> {
     let text = decode(bytes, MAX_BYTES)?;
     let (mut games, mut pieces) = (Games::of(&text, None), Vec::new());
-    // The reader's places count each CRLF as one byte.
+    // The reader's offsets count each CRLF as one byte.
     let mut crlfs = text.match_indices("\r\n").map(|(at, _)| at).peekable();
     let (mut start, mut extra) = (0, 0);
     while games.next().transpose()?.is_some() {
-        let end = games.next.map_or(games.text.len(), |next| next.at);
+        let end = games.next.map_or(games.text.len(), |next| next.offset);
         while crlfs.next_if(|&at| at < end + extra).is_some() {
             extra += 1;
         }
@@ -46,18 +46,18 @@ pub fn split(bytes: &[u8]) -> Result<Vec<String>> {
 pub struct Games {
     text: String,
     rules: Option<Rules>,
-    next: Option<Spot>,
+    next: Option<TextPos>,
     count: usize,
 }
 
 impl Games {
-    /// `rules` stand in for each missing `Variant` tag.
+    /// `rules` apply to each game that has no `Variant` tag.
     pub fn new(bytes: &[u8], rules: Option<Rules>) -> Result<Self> {
         Ok(Self::of(&decode(bytes, MAX_BYTES)?, rules))
     }
 
     fn of(text: &str, rules: Option<Rules>) -> Self {
-        let next = (!text.chars().all(is_blank)).then_some(Spot::START);
+        let next = (!text.chars().all(is_blank)).then_some(TextPos::START);
         Self { text: with_line_feeds(text).into_owned(), rules, next, count: 0 }
     }
 }
@@ -66,8 +66,8 @@ impl Iterator for Games {
     type Item = Result<Record>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let mut reader = Reader::new(&self.text, self.next?, Holds::Many, self.rules);
-        self.next = reader.run().map(|(spot, _)| reader.hand_over(spot));
+        let mut reader = Reader::new(&self.text, self.next?, GameCount::Many, self.rules);
+        self.next = reader.run().map(|(pos, _)| reader.start_of_next_game(pos));
         self.count += 1;
         let record = reader.builder.finish(false);
         Some(record.map_err(|why| Error::Value(format!("game {}, {why}", self.count))))
@@ -76,88 +76,101 @@ impl Iterator for Games {
 
 /// A blank line with only comments after it.
 #[derive(Clone, Copy)]
-struct Gap {
-    after: Spot,
+struct BlankLine {
+    after: TextPos,
     notes_before: usize,
 }
 
 /// Reads one game.
 struct Reader<'a> {
     text: &'a str,
-    holds: Holds,
+    game_count: GameCount,
     tokens: Tokens<'a>,
     builder: RecordBuilder<'a>,
-    /// The line of the last move, or of a stray word in its place.
+    /// The line of the last move, or of a stray word where a move should be.
     last_line: usize,
     /// Whether the last move number was 1.
-    was_one: bool,
-    gap: Option<Gap>,
+    last_number_was_one: bool,
+    blank_line: Option<BlankLine>,
 }
 
 impl<'a> Reader<'a> {
-    fn new(text: &'a str, from: Spot, holds: Holds, rules: Option<Rules>) -> Self {
+    fn new(text: &'a str, from: TextPos, game_count: GameCount, rules: Option<Rules>) -> Self {
         let builder = RecordBuilder::new(rules);
-        let tokens = Tokens::new(text, from, holds, builder.rules);
-        Self { text, holds, tokens, builder, last_line: usize::MAX, was_one: false, gap: None }
+        let tokens = Tokens::new(text, from, game_count, builder.rules);
+        Self {
+            text,
+            game_count,
+            tokens,
+            builder,
+            last_line: usize::MAX,
+            last_number_was_one: false,
+            blank_line: None,
+        }
     }
 
-    /// Reads up to the first token of another game, and returns its place and what shows that.
-    fn run(&mut self) -> Option<(Spot, String)> {
+    /// Reads up to the first token of another game. Returns where that token is, and the reason to
+    /// think that it starts a game. `None` at the end of the text.
+    fn run(&mut self) -> Option<(TextPos, String)> {
         loop {
-            let end = self.tokens.spot();
-            let (spot, mut token) = self.tokens.next()?;
-            // A second result on the line is the same game's, as in "25-23 1-0".
+            let end = self.tokens.pos();
+            let (pos, mut token) = self.tokens.next()?;
+            // A second result on the line belongs to the same game, as in "25-23 1-0".
             if let (Token::Result(text), Some(_)) = (&token, self.builder.result)
-                && spot.line == end.line
+                && pos.line == end.line
             {
-                token = Token::Note(Note::Remark(text));
+                token = Token::Note(RawNote::Remark(text));
             }
-            // After a result, the first blank line parts two games; otherwise the last one does.
+            // After a result, the first blank line separates two games; otherwise the last one
+            // does.
             if self.tokens.follows_blank_line
-                && (self.gap.is_none() || self.builder.result.is_none())
+                && (self.blank_line.is_none() || self.builder.result.is_none())
             {
-                self.gap = Some(Gap { after: spot, notes_before: self.builder.notes.len() });
+                self.blank_line =
+                    Some(BlankLine { after: pos, notes_before: self.builder.notes.len() });
             }
-            if let Some(sign) = self.sign_of_another(spot, &token) {
-                match self.doubt_about_split(spot, &token) {
-                    Some(doubt) => self.builder.fail(spot.line, Error::Value(doubt.to_owned())),
-                    None => return Some((spot, sign)),
+            if let Some(reason) = self.new_game_reason(pos, &token) {
+                match self.ambiguous_split(pos, &token) {
+                    Some(message) => self.builder.fail(pos.line, Error::Value(message.to_owned())),
+                    None => return Some((pos, reason)),
                 }
             }
-            if !matches!(token, Token::Note(Note::Comment(_) | Note::LineComment(_))) {
-                self.gap = None;
+            if !matches!(token, Token::Note(RawNote::Comment(_) | RawNote::LineComment(_))) {
+                self.blank_line = None;
             }
             if matches!(token, Token::Move(_) | Token::Stray(_)) {
-                self.last_line = spot.line;
+                self.last_line = pos.line;
             }
-            self.was_one = self.is_one(&token).unwrap_or(self.was_one);
-            self.builder.add(spot.line, token);
+            self.last_number_was_one = self.is_one(&token).unwrap_or(self.last_number_was_one);
+            self.builder.add(pos.line, token);
             self.tokens.rules = self.builder.rules;
         }
     }
 
-    /// What shows that `token` begins another game, if anything does.
-    fn sign_of_another(&self, spot: Spot, token: &Token) -> Option<String> {
+    /// The reason to think that `token` starts another game, if there is one.
+    fn new_game_reason(&self, pos: TextPos, token: &Token) -> Option<String> {
         let starts_again = || match token {
-            _ if self.holds == Holds::Many && self.seems_another(spot, token) => true,
-            Token::Tag(name, _) => self.tags_start_again(spot, name),
+            _ if self.game_count == GameCount::Many && self.seems_new_game(pos, token) => true,
+            Token::Tag(name, _) => self.tags_start_again(pos, name),
             _ => false,
         };
-        let sign = "the tags start again, as if a second game began";
-        self.plain_sign(spot, token).or_else(|| starts_again().then(|| sign.to_owned()))
+        let reason = "the tags start again, as if a second game began";
+        self.definite_new_game_reason(pos, token)
+            .or_else(|| starts_again().then(|| reason.to_owned()))
     }
 
-    /// Why a second game at `token` may really be the rest of this one, with the wrong rules.
-    fn doubt_about_split(&self, spot: Spot, token: &Token) -> Option<&'static str> {
+    /// An error message, if what looks like a second game at `token` may be the rest of this one.
+    /// Splitting there could read its moves under the wrong rules.
+    fn ambiguous_split(&self, pos: TextPos, token: &Token) -> Option<&'static str> {
         let builder = &self.builder;
         let is_among_moves =
             builder.has_moves() && builder.result.is_none() && matches!(token, Token::Tag(..));
         if builder.has_failed()
-            || !(is_among_moves || (builder.has_own_start() && !builder.has_moves()))
+            || !(is_among_moves || (builder.has_custom_start() && !builder.has_moves()))
         {
             return None;
         }
-        match self.standard_tags_from(spot) {
+        match self.standard_tags_from(pos) {
             (names, _) if names.contains(&"Variant") => None,
             _ if !is_among_moves => Some(
                 "a second game with no Variant seems to follow a game with no moves, so its rules \
@@ -174,13 +187,13 @@ impl<'a> Reader<'a> {
     fn is_one(&self, token: &Token) -> Option<bool> {
         match *token {
             Token::Number(number) => Some(number == 1),
-            Token::Digits(digits) if self.holds == Holds::Many => Some(digits == "1"),
+            Token::Digits(digits) if self.game_count == GameCount::Many => Some(digits == "1"),
             _ => None,
         }
     }
 
-    /// What shows that `token` belongs to another game, in any text.
-    fn plain_sign(&self, spot: Spot, token: &Token) -> Option<String> {
+    /// The reasons for a new game that apply even in a text that should hold only one.
+    fn definite_new_game_reason(&self, pos: TextPos, token: &Token) -> Option<String> {
         match (token, self.builder.result) {
             (Token::Note(_) | Token::Stray(_) | Token::BadTag(_), _) => None,
             (_, Some(result)) => {
@@ -189,10 +202,10 @@ impl<'a> Reader<'a> {
             (Token::Tag(..), _) if self.builder.has_moves() => {
                 Some("a tag after the moves starts a second game".to_owned())
             }
-            // Any other wrong number is a slip.
-            _ if spot.line > self.last_line
+            // Any other wrong move number is taken as a typo.
+            _ if pos.line > self.last_line
                 && self.is_one(token) == Some(true)
-                && !self.was_one =>
+                && !self.last_number_was_one =>
             {
                 Some("move 1 follows other moves, as if a second game began".to_owned())
             }
@@ -200,10 +213,11 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Whether `token` begins another game by the signs that count only among many.
-    fn seems_another(&self, spot: Spot, token: &Token) -> bool {
-        let (builder, has_gap) = (&self.builder, self.gap.is_some());
-        let follows_moves = spot.line > self.last_line;
+    /// Whether `token` starts another game by the weaker heuristics, which apply only in a text of
+    /// many games.
+    fn seems_new_game(&self, pos: TextPos, token: &Token) -> bool {
+        let (builder, has_blank_line) = (&self.builder, self.blank_line.is_some());
+        let follows_moves = pos.line > self.last_line;
         match token {
             Token::Note(_) | Token::Result(_) => false,
             _ if builder.result.is_some() => true,
@@ -211,22 +225,28 @@ impl<'a> Reader<'a> {
             Token::Tag(..) | Token::BadTag(_) if !builder.has_tags() => follows_moves,
             Token::Tag(..) | Token::BadTag(_) => false,
             _ if !follows_moves => false,
-            _ if builder.is_bare() => has_gap || builder.has_ended() || builder.has_failed(),
-            _ => (has_gap || builder.has_failed()) && asides::is_move_one(&self.text[spot.at..]),
+            _ if builder.lacks_tags_and_numbers() => {
+                has_blank_line || builder.has_ended() || builder.has_failed()
+            }
+            _ => {
+                (has_blank_line || builder.has_failed())
+                    && brackets::is_move_one(&self.text[pos.offset..])
+            }
         }
     }
 
-    /// Whether the tag `name` at `spot` opens a second game, after one that has only tags.
+    /// Whether the tag `name` at `pos` opens a second game, after one that has only tags.
     ///
-    /// That takes a blank line, and then a standard tag that the first game has. With no blank line,
-    /// the first game's first tag must come again, and either that game has a `Result` or the second
-    /// has only tags too. Any other repeated tag belongs to the same game.
-    fn tags_start_again(&self, spot: Spot, name: &str) -> bool {
+    /// After a blank line it does, if the first game already has one of the standard tags that
+    /// follow. Without a blank line, `name` must repeat the first game's first tag, and either that
+    /// game has a `Result` or the second has only tags too. Any other repeated tag belongs to the
+    /// same game.
+    fn tags_start_again(&self, pos: TextPos, name: &str) -> bool {
         let header = &self.builder.header;
-        if self.gap.is_some() {
-            return self.standard_tags_from(spot).0.iter().any(|name| header.get(name).is_some());
+        if self.blank_line.is_some() {
+            return self.standard_tags_from(pos).0.iter().any(|name| header.get(name).is_some());
         }
-        let has_only_tags = || match self.standard_tags_from(spot).1 {
+        let has_only_tags = || match self.standard_tags_from(pos).1 {
             Some(Token::Tag(next, _)) => next == name,
             next => next.is_none(),
         };
@@ -235,10 +255,10 @@ impl<'a> Reader<'a> {
             && (header.get("Result").is_some() || has_only_tags())
     }
 
-    /// The standard tags from `spot` up to a blank line or a repeated one, and the token after them.
-    fn standard_tags_from(&self, spot: Spot) -> (Vec<&'a str>, Option<Token<'a>>) {
+    /// The standard tags from `pos` up to a blank line or a repeated one, and the token after them.
+    fn standard_tags_from(&self, pos: TextPos) -> (Vec<&'a str>, Option<Token<'a>>) {
         let (mut tokens, mut names) =
-            (Tokens::new(self.text, spot, self.holds, self.builder.rules), Vec::new());
+            (Tokens::new(self.text, pos, self.game_count, self.builder.rules), Vec::new());
         while let Some((_, token)) = tokens.next() {
             match token {
                 Token::Tag(name, _) if !tokens.follows_blank_line && !names.contains(&name) => {
@@ -250,10 +270,11 @@ impl<'a> Reader<'a> {
         (names, None)
     }
 
-    /// Where the game with its first token at `spot` begins: it takes the comments that lead it.
-    fn hand_over(&mut self, spot: Spot) -> Spot {
-        let Some(gap) = self.gap else { return spot };
-        self.builder.notes.truncate(gap.notes_before);
-        gap.after
+    /// Where the next game starts, given its first token at `pos`. Comments between the blank line
+    /// and that token belong to the next game, so they are removed from this one.
+    fn start_of_next_game(&mut self, pos: TextPos) -> TextPos {
+        let Some(blank_line) = self.blank_line else { return pos };
+        self.builder.notes.truncate(blank_line.notes_before);
+        blank_line.after
     }
 }

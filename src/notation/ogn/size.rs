@@ -7,12 +7,12 @@ const MAX_VARIATIONS: usize = 100_000;
 
 /// How much of a game has been read or written, variations included.
 #[derive(Default)]
-pub struct Size {
+pub struct SizeCounter {
     items: usize,
     variations: usize,
 }
 
-impl Size {
+impl SizeCounter {
     /// Counts moves, notes, or tags that are not standard.
     pub fn add_items(&mut self, count: usize) -> Result<()> {
         self.items += count;

@@ -10,41 +10,42 @@ pub const UNKNOWN: &str = "?";
 /// What word processors make of quotes.
 const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];
 
-/// A tag's name, with the two that decide the game known in any case.
+/// A tag's name, with the letter case of `Variant` and `FEN` corrected. Those two define the game.
 pub fn canonical(name: &str) -> &str {
     standard(name).filter(|known| matches!(*known, "Variant" | "FEN")).unwrap_or(name)
 }
 
-/// The format's own name for a tag, in any letter case. PlayStrategy calls the players P1 and P2.
+/// The standard name for a tag written in any letter case. PlayStrategy calls the players P1 and
+/// P2.
 pub fn standard(name: &str) -> Option<&'static str> {
     let own = ROSTER.into_iter().chain(["Variant", "FEN", "Result"]).map(|own| (own, own));
     let mut names = own.chain([("P1", "South"), ("P2", "North")]);
     names.find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, own)| own)
 }
 
-/// Whether the format itself gives this very name.
+/// Whether `name` is a standard name, in its standard spelling.
 pub fn is_standard(name: &str) -> bool {
     standard(name) == Some(name)
 }
 
-/// The name that opens `text`. As in PGN it may hold `+#=:-`, but not at its end: `[Note: "x"]` is a
-/// remark.
-fn opening_name(text: &str) -> &str {
+/// The tag name at the start of `text`. As in PGN it may hold `+#=:-`, but not at its end:
+/// `[Note: "x"]` is a remark.
+fn leading_name(text: &str) -> &str {
     let is_sign = |c| "+#=:-".contains(c);
     let end = text.find(|c: char| !c.is_alphanumeric() && c != '_' && !is_sign(c));
     let name = text[..end.unwrap_or(text.len())].trim_end_matches(is_sign);
     if name.starts_with(is_sign) { "" } else { name }
 }
 
-/// The name after the `[` that opens `text`, and what follows it.
+/// The name after the `[` at the start of `text`, and what follows it.
 fn name(text: &str) -> Option<(&str, &str)> {
     let start = text.strip_prefix('[')?.trim_start();
-    let (name, rest) = start.split_at(opening_name(start).len());
+    let (name, rest) = start.split_at(leading_name(start).len());
     (!name.is_empty()).then(|| (canonical(name), rest.trim_start()))
 }
 
-/// Whether `text` opens with what is meant as a tag, if a faulty one, and not as a remark.
-pub fn is_meant(text: &str, after_moves: bool) -> bool {
+/// Whether `text` starts with a tag, even a malformed one, rather than a remark in square brackets.
+pub fn looks_like_tag(text: &str, after_moves: bool) -> bool {
     name(text).is_some_and(|(name, rest)| {
         rest.starts_with(['"', '«'])
             || rest.starts_with(CURLY_QUOTES)
@@ -53,7 +54,7 @@ pub fn is_meant(text: &str, after_moves: bool) -> bool {
     })
 }
 
-/// The name and the value of the tag that opens `text`, and what follows it.
+/// The name and the value of the tag at the start of `text`, and what follows it.
 pub fn read(text: &str) -> Option<(&str, String, &str)> {
     let (name, rest) = name(text)?;
     if let Some(rest) = rest.strip_prefix(CURLY_QUOTES) {
@@ -67,7 +68,7 @@ pub fn read(text: &str) -> Option<(&str, String, &str)> {
         match chars.next()? {
             '"' => return Some((name, value, chars.as_str().trim_start().strip_prefix(']')?)),
             '\\' => match chars.next()? {
-                // A folded line.
+                // A line continuation.
                 '\n' => {}
                 c @ ('\\' | '"') => value.push(c),
                 c => value.extend(['\\', c]),
@@ -79,7 +80,7 @@ pub fn read(text: &str) -> Option<(&str, String, &str)> {
 
 /// A tag's line.
 pub fn write(name: &str, value: &str) -> Result<String> {
-    if name.is_empty() || opening_name(name) != name {
+    if name.is_empty() || leading_name(name) != name {
         let name = excerpt(name);
         refuse!(
             "a tag's name must be letters, digits or _, with any of +#=:- inside, not {name:?}"

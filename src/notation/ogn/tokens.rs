@@ -1,7 +1,8 @@
-//! A record's text as tokens. Gains, hyphens, stray full stops and `%` lines are dropped.
+//! The tokeniser for records. It drops gains (the `+2` of `a+2`), hyphens between moves, stray full
+//! stops and `%` lines.
 
-use super::moves::Written;
-use super::{Holds, after_digits, asides, tags};
+use super::moves::WrittenMove;
+use super::{GameCount, after_digits, brackets, tags};
 use crate::error::{Error, excerpt};
 use crate::game::Side;
 use crate::notation::result::{DRAWS, UNFINISHED};
@@ -19,23 +20,23 @@ pub const MOVES_ARE_LETTERS: &str =
 pub enum Token<'a> {
     /// A name and its unescaped value.
     Tag(&'a str, String),
-    Move(Written<'a>),
+    Move(WrittenMove<'a>),
     /// A move number, with its full stop.
     Number(u64),
     /// Digits with no full stop, which may be a move number or may stand for moves.
     Digits(&'a str),
     /// A score, a draw or `*`.
     Result(&'a str),
-    Note(Note<'a>),
-    /// What was meant as a tag, and why it is none.
+    Note(RawNote<'a>),
+    /// A malformed tag, and the error for it.
     BadTag(Error),
-    /// What has no place in a record, and why.
+    /// Any other text that is not valid in a record, and the error for it.
     Stray(Error),
 }
 
-/// Something said of a move, as it is written.
+/// A note on a move as it is written, before it is parsed.
 #[derive(Clone, Copy)]
-pub enum Note<'a> {
+pub enum RawNote<'a> {
     /// What lies between braces.
     Comment(&'a str),
     /// What follows a `;` on its line.
@@ -44,60 +45,60 @@ pub enum Note<'a> {
     Mark(&'a str),
     /// With its parentheses; it may turn out to be a remark.
     Variation(&'a str),
-    /// To be kept as it is.
+    /// Free text, to be kept as a comment.
     Remark(&'a str),
 }
 
-/// A place in a text.
+/// A position in a text: a byte offset, and a line number from 1.
 #[derive(Clone, Copy)]
-pub struct Spot {
-    pub at: usize,
+pub struct TextPos {
+    pub offset: usize,
     pub line: usize,
 }
 
-impl Spot {
-    pub const START: Self = Self { at: 0, line: 1 };
+impl TextPos {
+    pub const START: Self = Self { offset: 0, line: 1 };
 }
 
 /// The tokens of one game and of what follows it, each with its start.
 pub struct Tokens<'a> {
     text: &'a str,
-    holds: Holds,
-    /// They decide which letters are moves.
+    game_count: GameCount,
+    /// The rules decide which letters are moves.
     pub rules: Rules,
-    spot: Spot,
+    pos: TextPos,
     /// Where the current word began. One word can hold many tokens.
-    word: usize,
+    word_start: usize,
     last_mover: Option<Side>,
     /// Whether there was a blank line just before the last token.
     pub follows_blank_line: bool,
 }
 
 /// A token, unless it is dropped, and the text after it.
-type Cut<'a> = (Option<Token<'a>>, &'a str);
+type Scanned<'a> = (Option<Token<'a>>, &'a str);
 
 impl<'a> Iterator for Tokens<'a> {
-    type Item = (Spot, Token<'a>);
+    type Item = (TextPos, Token<'a>);
 
     fn next(&mut self) -> Option<Self::Item> {
         self.follows_blank_line = false;
         loop {
-            let (start, text) = (self.spot, &self.text[self.spot.at..]);
+            let (start, text) = (self.pos, &self.text[self.pos.offset..]);
             let first = text.chars().next()?;
             let (token, rest) = match first {
-                '{' | '(' => self.aside(text),
-                '[' => self.bracket(text),
+                '{' | '(' => self.comment_or_variation(text),
+                '[' => self.tag_or_remark(text),
                 ';' => self.line_comment(text),
                 '%' if self.is_at_line_start() => (None, split_line(text).1),
                 _ if is_blank(first) => (None, text.trim_start_matches(is_blank)),
                 _ => self.part_of_word(text).unwrap_or_else(|| self.stray(text)),
             };
-            self.spot.at += text.len() - rest.len();
+            self.pos.offset += text.len() - rest.len();
             if ends_word(first) {
                 let breaks = upto(text, rest).bytes().filter(|&byte| byte == b'\n').count();
-                self.spot.line += breaks;
+                self.pos.line += breaks;
                 self.follows_blank_line |= is_blank(first) && breaks > 1;
-                self.word = self.spot.at;
+                self.word_start = self.pos.offset;
             }
             if let Some(token) = token {
                 return Some((start, token));
@@ -107,55 +108,57 @@ impl<'a> Iterator for Tokens<'a> {
 }
 
 impl<'a> Tokens<'a> {
-    pub fn new(text: &'a str, spot: Spot, holds: Holds, rules: Rules) -> Self {
+    pub fn new(text: &'a str, pos: TextPos, game_count: GameCount, rules: Rules) -> Self {
         Self {
             text,
-            holds,
+            game_count,
             rules,
-            spot,
-            word: spot.at,
+            pos,
+            word_start: pos.offset,
             last_mover: None,
             follows_blank_line: false,
         }
     }
 
     /// The end of the last token.
-    pub fn spot(&self) -> Spot {
-        self.spot
+    pub fn pos(&self) -> TextPos {
+        self.pos
     }
 
     fn is_at_line_start(&self) -> bool {
-        let before = self.text[..self.spot.at].trim_end_matches(|c| c != '\n' && is_blank(c));
+        let before = self.text[..self.pos.offset].trim_end_matches(|c| c != '\n' && is_blank(c));
         before.is_empty() || before.ends_with('\n')
     }
 
-    /// As in PGN, unless the semicolon may only part the moves, as in `1. F f; 2. B e`.
-    fn line_comment(&self, text: &'a str) -> Cut<'a> {
+    /// A `;` comments out the rest of its line, as in PGN. That is an error if it seems only to
+    /// separate moves, as in `1. F f; 2. B e`.
+    fn line_comment(&self, text: &'a str) -> Scanned<'a> {
         let (comment, rest) = split_line(&text[1..]);
-        let is_move =
-            |word: &str| Written::opening(word, self.rules).is_some_and(|it| it.text == word);
+        let is_move = |word: &str| {
+            WrittenMove::parse_prefix(word, self.rules).is_some_and(|it| it.text == word)
+        };
         let words = comment.split(|c: char| c.is_whitespace() || ";.+0123456789".contains(c));
         let mut words = words.filter(|word| !word.is_empty()).peekable();
-        let touches_a_word = self.word < self.spot.at;
+        let touches_a_word = self.word_start < self.pos.offset;
         if touches_a_word && words.peek().is_some() && words.all(is_move) {
             let message = "a ; starts a comment, but moves follow it; part moves with spaces";
             return (Some(Token::Stray(Error::Value(message.to_owned()))), rest);
         }
-        (Some(Token::Note(Note::LineComment(comment.trim()))), rest)
+        (Some(Token::Note(RawNote::LineComment(comment.trim()))), rest)
     }
 
-    fn aside(&self, text: &'a str) -> Cut<'a> {
-        match asides::len(text, self.holds).map(|len| text.split_at(len)) {
-            Ok((aside, rest)) => {
-                let inner = &aside[1..aside.len() - 1];
-                let note = match aside.as_bytes()[0] {
-                    b'{' => Some(Note::Comment(inner)),
+    fn comment_or_variation(&self, text: &'a str) -> Scanned<'a> {
+        match brackets::len(text, self.game_count).map(|len| text.split_at(len)) {
+            Ok((bracketed, rest)) => {
+                let inner = &bracketed[1..bracketed.len() - 1];
+                let note = match bracketed.as_bytes()[0] {
+                    b'{' => Some(RawNote::Comment(inner)),
                     _ if self.after_gain(inner.trim()) == Some("") => None,
-                    _ => Some(Note::Variation(aside)),
+                    _ => Some(RawNote::Variation(bracketed)),
                 };
                 (note.map(Token::Note), rest)
             }
-            Err(asides::Unclosed { is_comment, len }) => {
+            Err(brackets::Unclosed { is_comment, len }) => {
                 let (what, rest) =
                     (if is_comment { "{comment}" } else { "(variation)" }, &text[len..]);
                 let reach = if rest.is_empty() { ", and runs to the end of the text" } else { "" };
@@ -165,7 +168,7 @@ impl<'a> Tokens<'a> {
     }
 
     /// A tag, or a remark in square brackets.
-    fn bracket(&self, text: &'a str) -> Cut<'a> {
+    fn tag_or_remark(&self, text: &'a str) -> Scanned<'a> {
         let has_moved = self.last_mover.is_some();
         let is_among_moves = has_moved && !self.is_at_line_start();
         if let Some((name, value, rest)) = tags::read(text)
@@ -174,7 +177,7 @@ impl<'a> Tokens<'a> {
             return (Some(Token::Tag(name, value)), rest);
         }
         let (inner, rest) = text[1..].split_at(text[1..].find(['[', ']']).unwrap_or(0));
-        let is_tag = tags::is_meant(text, has_moved) || (!has_moved && inner.contains('"'));
+        let is_tag = tags::looks_like_tag(text, has_moved) || (!has_moved && inner.contains('"'));
         let line = || text.lines().next().unwrap_or_default();
         match rest.strip_prefix(']') {
             _ if is_tag && !is_among_moves => {
@@ -182,7 +185,7 @@ impl<'a> Tokens<'a> {
                 let error = Error::Value(format!("a tag is [Name \"value\"], not {shown}"));
                 (Some(Token::BadTag(error)), &text[line().len()..])
             }
-            Some(rest) => (Some(Token::Note(Note::Remark(upto(text, rest)))), rest),
+            Some(rest) => (Some(Token::Note(RawNote::Remark(upto(text, rest)))), rest),
             None => {
                 let error = Error::Value("a [remark] is never closed".to_owned());
                 (Some(Token::Stray(error)), &text[line().len()..])
@@ -190,8 +193,8 @@ impl<'a> Tokens<'a> {
         }
     }
 
-    fn part_of_word(&mut self, text: &'a str) -> Option<Cut<'a>> {
-        if let Some(written) = Written::opening(text, self.rules) {
+    fn part_of_word(&mut self, text: &'a str) -> Option<Scanned<'a>> {
+        if let Some(written) = WrittenMove::parse_prefix(text, self.rules) {
             self.last_mover = Some(written.side);
             return Some((Some(Token::Move(written)), &text[written.text.len()..]));
         }
@@ -200,40 +203,42 @@ impl<'a> Tokens<'a> {
         }
         if let Some(rest) = after_digits(text) {
             let digits = upto(text, rest);
-            let is_word = self.word == self.spot.at && is_word_end(rest);
+            let is_word = self.word_start == self.pos.offset && is_word_end(rest);
             let dots = if is_word { rest.trim_start_matches(' ') } else { rest };
             return match dots.starts_with(DOTS) {
                 true => Some((Some(Token::Number(digits.parse().unwrap_or(u64::MAX))), rest)),
                 false => is_word.then_some((Some(Token::Digits(digits)), rest)),
             };
         }
-        let after_signs = text.strip_prefix(['!', '?']).map(|r| r.trim_start_matches(['!', '?']));
-        if let Some(rest) = after_signs.or_else(|| after_digits(text.strip_prefix('$')?)) {
-            return Some((Some(Token::Note(Note::Mark(upto(text, rest)))), rest));
+        let after_marks = text.strip_prefix(['!', '?']).map(|r| r.trim_start_matches(['!', '?']));
+        if let Some(rest) = after_marks.or_else(|| after_digits(text.strip_prefix('$')?)) {
+            return Some((Some(Token::Note(RawNote::Mark(upto(text, rest)))), rest));
         }
         let rest = text.strip_prefix(DOTS).or_else(|| self.after_gain(text));
         Some((None, rest.or_else(|| self.after_hyphen(text))?))
     }
 
-    /// Before any move, `+6` is no gain, and could stand for one.
+    /// Skips a gain such as `+6`. Before any move it cannot be a gain, and might be meant as a
+    /// move.
     fn after_gain(&self, text: &'a str) -> Option<&'a str> {
         self.last_mover.and(after_digits(text.strip_prefix('+')?))
     }
 
-    /// A hyphen only joins the moves of one turn.
+    /// Skips a hyphen, but only between two moves of the same turn.
     fn after_hyphen(&self, text: &'a str) -> Option<&'a str> {
         let rest = text.strip_prefix(DASHES)?;
-        let next = Written::opening(rest.trim_start_matches(is_blank), self.rules)?;
+        let next = WrittenMove::parse_prefix(rest.trim_start_matches(is_blank), self.rules)?;
         (self.last_mover == Some(next.side)).then_some(rest)
     }
 
-    fn stray(&self, text: &'a str) -> Cut<'a> {
+    fn stray(&self, text: &'a str) -> Scanned<'a> {
         let rest = text.trim_start_matches(|c| !ends_word(c));
-        (Some(Token::Stray(not_a_move(upto(&self.text[self.word..], rest)))), rest)
+        (Some(Token::Stray(not_a_move(upto(&self.text[self.word_start..], rest)))), rest)
     }
 }
 
-/// A BOM and a Ctrl-Z are blank anywhere, because joined files carry them in the middle.
+/// A BOM and a Ctrl-Z count as white space anywhere, because concatenated files have them in the
+/// middle.
 pub fn is_blank(c: char) -> bool {
     c.is_whitespace() || c == '\u{feff}' || c == CTRL_Z
 }
@@ -256,14 +261,14 @@ fn upto<'a>(text: &'a str, rest: &str) -> &'a str {
     &text[..text.len() - rest.len()]
 }
 
-/// What follows the result that opens `text` and ends its word.
+/// The rest of `text` after a leading result, which must end its word.
 fn after_result(text: &str) -> Option<&str> {
     let score = || after_digits(after_digits(text)?.strip_prefix(DASHES)?);
     let rest = DRAWS.iter().chain([&UNFINISHED]).find_map(|word| text.strip_prefix(word));
     rest.or_else(score).filter(|rest| is_word_end(rest.strip_prefix('.').unwrap_or(rest)))
 }
 
-/// The error for a word that has no place among the moves.
+/// The error for a word that is not valid among the moves.
 pub fn not_a_move(word: &str) -> Error {
     let advice = if word.starts_with(|c: char| c.is_ascii_digit() || c == '+') {
         MOVES_ARE_LETTERS

@@ -1,8 +1,8 @@
-//! A record to its text.
+//! Writes a record as text.
 
 use std::collections::HashSet;
 
-use super::size::Size;
+use super::size::SizeCounter;
 use super::tags::{self, ROSTER, UNKNOWN, canonical, is_standard};
 use super::{MAX_BYTES, comments, moves};
 use crate::error::{Error, Result, excerpt, refuse};
@@ -38,7 +38,7 @@ pub fn write(record: &Record) -> Result<String> {
     let lines = head.into_iter().chain(all.clone()).filter(|&(name, _)| names.insert(name));
     let text = lines.map(|(name, value)| tags::write(name, value)).collect::<Result<String>>()?;
     let marker = marker.map(str::to_owned).or(score.clone());
-    check_size(record, &mut Size::default())?;
+    check_size(record, &mut SizeCounter::default())?;
     let text = text + &wrap(words(record, 1)?.into_iter().chain(marker));
     if text.len() > MAX_BYTES {
         refuse!("the record is over the limit of {} MiB", MAX_BYTES >> 20);
@@ -46,8 +46,8 @@ pub fn write(record: &Record) -> Result<String> {
     Ok(text)
 }
 
-/// Each move as it is written with its gain, and the number that it stands under. A new number opens
-/// each of South's turns, replays included.
+/// Each move's number, and its text with any gain, as in `a+2`. The number goes up at each of
+/// South's turns, and a replay keeps the number of its turn.
 pub fn numbered(game: &Game, first: usize) -> impl Iterator<Item = (usize, String)> {
     let (mut number, mut last, mut before) = (first, Side::South, game.start());
     game.history().iter().map(move |&(played, after)| {
@@ -76,8 +76,8 @@ fn words(record: &Record, first: usize) -> Result<Vec<String>> {
         }
         words.push(word + notes.marks.get(&at).map_or("", |mark| mark.text()));
         words.extend(comment(at));
-        for (place, variation) in notes.variations.get(&at).into_iter().flatten().enumerate() {
-            let within = |why| Error::Value(format!("in variations[{at}][{place}], {why}"));
+        for (index, variation) in notes.variations.get(&at).into_iter().flatten().enumerate() {
+            let within = |why| Error::Value(format!("in variations[{at}][{index}], {why}"));
             words.extend(parenthesised(self::words(variation, number).map_err(within)?));
         }
     }
@@ -85,7 +85,7 @@ fn words(record: &Record, first: usize) -> Result<Vec<String>> {
 }
 
 /// Refuses a game that would be too large to read again.
-fn check_size(Record { game, tags, notes, .. }: &Record, size: &mut Size) -> Result<()> {
+fn check_size(Record { game, tags, notes, .. }: &Record, size: &mut SizeCounter) -> Result<()> {
     let tags = tags.iter().filter(|(name, _)| !is_standard(name)).count();
     size.add_items(tags + game.history().len() + notes.comments.len() + notes.marks.len())?;
     notes.variations.values().flatten().try_for_each(|variation| {
@@ -95,7 +95,8 @@ fn check_size(Record { game, tags, notes, .. }: &Record, size: &mut Size) -> Res
     })
 }
 
-/// Refuses a note that has no place in the game.
+/// Refuses a note on a move that the game lacks, and a variation that starts from the wrong
+/// position.
 fn check(Record { game, notes, .. }: &Record) -> Result<()> {
     let comments = notes.comments.keys().filter(|&&at| at > 0).map(|at| ("comments", at));
     let marks = notes.marks.keys().map(|at| ("marks", at));
@@ -106,9 +107,9 @@ fn check(Record { game, notes, .. }: &Record) -> Result<()> {
         refuse!("{name}[{at}] is on no move: they count from 1, and the game has {moves}");
     }
     for (&at, variations) in &notes.variations {
-        if let Some(place) = variations.iter().position(|v| Some(v.game.start()) != game.before(at))
+        if let Some(index) = variations.iter().position(|v| Some(v.game.start()) != game.before(at))
         {
-            refuse!("variations[{at}][{place}] must start at the position before move {at}");
+            refuse!("variations[{at}][{index}] must start at the position before move {at}");
         }
     }
     Ok(())

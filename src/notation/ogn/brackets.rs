@@ -1,27 +1,27 @@
-//! Where a `{comment}` or a `(variation)` ends. Only variations nest.
+//! Finds the bracket that closes a `{comment}` or a `(variation)`. Only variations nest.
 //!
-//! One that is left open must not swallow the moves or the games after it.
+//! An unclosed bracket must not swallow the moves or the games after it.
 
-use super::{Holds, after_digits, tags};
+use super::{GameCount, after_digits, tags};
 use crate::notation::result::{Standing, UNFINISHED};
 
-/// An aside that is never closed.
+/// A comment or a variation that is never closed.
 pub struct Unclosed {
     pub is_comment: bool,
-    /// The bytes up to where reading may go on.
+    /// How many bytes to skip before reading resumes.
     pub len: usize,
 }
 
-/// Whether `text` opens with the number of South's first move.
+/// Whether `text` starts with the number of South's first move.
 pub fn is_move_one(text: &str) -> bool {
     text.starts_with("1.") && !text.starts_with("1..")
 }
 
 /// Whether a game seems to begin after the line break `at`.
-fn opens_game(text: &str, at: usize) -> bool {
+fn game_starts_after(text: &str, at: usize) -> bool {
     let line = text[at + 1..].trim_start_matches([' ', '\t']);
-    // A variation may itself open with move 1, perhaps after a comment.
-    tags::is_meant(line, true)
+    // A variation may itself start with move 1, perhaps after a comment.
+    tags::looks_like_tag(line, true)
         || (is_move_one(line) && !text[..at].trim_end().ends_with(['(', '}']))
 }
 
@@ -29,16 +29,18 @@ fn has_move_number(text: &str) -> bool {
     text.split_whitespace().filter_map(after_digits).any(|rest| rest.starts_with('.'))
 }
 
-/// Whether the line break `at` only wraps a remark, although the next line opens like a game.
-fn is_wrapped(text: &str, at: usize) -> bool {
+/// Whether the line break `at` only wraps a remark, although the next line looks like the start of
+/// a game.
+fn is_line_wrap(text: &str, at: usize) -> bool {
     let last_word =
         text[..at].rsplit('\n').next().and_then(|line| line.split_whitespace().next_back());
-    let goes_on =
+    let continues =
         last_word.is_some_and(|word| word != UNFINISHED && Standing::read(word).is_none());
-    goes_on && !text[at..].trim_start().starts_with('[')
+    continues && !text[at..].trim_start().starts_with('[')
 }
 
-/// The bytes of the first line of `text`, or else the place of a `)` on it that has no `(`.
+/// The length of the first line of `text`. If that line has an unmatched `)`, the error is its
+/// offset.
 fn line_len(text: &str) -> Result<usize, usize> {
     let mut depth = 0;
     for (at, byte) in text.bytes().enumerate() {
@@ -53,21 +55,22 @@ fn line_len(text: &str) -> Result<usize, usize> {
     Ok(text.len())
 }
 
-/// The bytes of the aside that opens `text`.
-pub fn len(text: &str, holds: Holds) -> Result<usize, Unclosed> {
+/// The length in bytes of the comment or variation at the start of `text`, with its brackets.
+pub fn len(text: &str, game_count: GameCount) -> Result<usize, Unclosed> {
     let (mut depth, mut comment, mut next_game) = (0, None, None);
     let (mut skipped_to, mut checked_to) = (0, 0);
     for (at, byte) in text.bytes().enumerate() {
         match (byte, comment) {
             _ if at < skipped_to => continue,
-            (b'\n', _) if holds == Holds::Many && opens_game(text, at) => {
+            (b'\n', _) if game_count == GameCount::Many && game_starts_after(text, at) => {
                 let is_first = next_game.is_none();
                 next_game.get_or_insert(at);
-                if comment.is_none() && !(is_first && is_wrapped(text, at)) {
+                if comment.is_none() && !(is_first && is_line_wrap(text, at)) {
                     break;
                 }
             }
-            // A comment may quote moves or a game, unless another comment then begins.
+            // A comment may quote moves or a game. But if another `{` follows the quote, the first
+            // comment was probably left unclosed.
             (b'{', Some(start))
                 if next_game.is_some_and(|game| game > start)
                     || has_move_number(&text[start..at]) =>
