@@ -9,7 +9,7 @@ from awale._games.values import Move, Side
 
 def describe(move: Move) -> str:
     """A move in words."""
-    capture = f" and captured {some(move.captured, 'seed')}" if move.captured else ""
+    capture = f" and captured {plural(move.captured, 'seed')}" if move.captured else ""
     return f"{move.side.name.title()} played pit {move.pit}{capture}"
 
 
@@ -31,7 +31,7 @@ def replays(game: Game) -> bool:
 
 
 def notes_on(game: Game) -> Iterator[str]:
-    """What the seeds alone would not tell of a game's last move."""
+    """Explains what the board does not show about the last move: a grand slam, or the sweep."""
     move, trace = game.moves[-1], game._trace()
     if trace.spared:
         yield f"A grand slam captures nothing: {Side(1 - move.side).name.title()} keeps its seeds"
@@ -48,17 +48,17 @@ def standing(game: Game) -> str:
 
 
 def player(side: Side, tags: Mapping[str, str], role: str = "") -> str:
-    """A side, with the start of its player's name if the tags give one, and with any `role`."""
+    """A side's title with its player's name and any `role`, as in "North (Ada, level 2)"."""
     title = side.name.title()
-    known = ", ".join(filter(None, map(_brief, [str(tags.get(title) or ""), role])))
-    return f"{title} ({known})" if known else title
+    details = ", ".join(filter(None, map(_shorten, [str(tags.get(title) or ""), role])))
+    return f"{title} ({details})" if details else title
 
 
-def _brief(name: str) -> str:
+def _shorten(name: str) -> str:
     name = re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", name).strip()
     return name if len(name) <= 24 else name[:23] + "…"
 
 
-def some(count: int, noun: str) -> str:
-    """A count and its noun."""
+def plural(count: int, noun: str) -> str:
+    """A count and its noun, as in "1 seed" or "2 seeds"."""
     return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -9,7 +9,7 @@ from awale._games import Game
 from awale._games.values import Move, Side
 from awale._hints import Location
 from awale._pictures.scenes import position_scene
-from awale._pictures.svg import draw_pit, hand, render, stop
+from awale._pictures.svg import draw_pit, hand, render, track_point
 
 _SEED_MS, _PAUSE_MS, _MAX_MS = 130, 240, 2400
 # A longer turn drops several seeds in a frame.
@@ -32,7 +32,7 @@ class Animation(TypedDict):
 
 
 class _Change(NamedTuple):
-    """The hand drops `seeds` at a `location` of the mover's board; it lifts a negative number."""
+    """The hand drops `seeds` at a `location` of the mover's board, or lifts them if negative."""
 
     location: Location
     seeds: int
@@ -56,7 +56,7 @@ def animate(game: Game, near: Side, names: Sequence[str]) -> Animation:
             rows[location[0]][index] += seeds
             sown[location] = max(sown.get(location, 0) + seeds, 0)
             held -= seeds
-        x, y = stop(locations[-1], scene.pits)
+        x, y = track_point(locations[-1], scene.pits)
         ms = round(pace * sum(change.ms for change in group))
         pits = [draw_pit(scene, location) for location in dict.fromkeys(locations)]
         frames.append(Frame(x=x, y=y, ms=ms, hand=hand(held), pits=pits))

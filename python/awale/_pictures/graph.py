@@ -1,6 +1,6 @@
 """The graph of South's margin through a game.
 
-It has no background and takes the page's own colour for its lines and words, so it suits any theme.
+It has no background and takes the page's own colour for its lines and text, so it suits any theme.
 """
 
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from typing import NamedTuple
 from awale._pictures.shapes import box, line, quote, text
 
 _WIDTH, _HEIGHT = 640, 220
-_LEFT, _RIGHT, _MIDDLE, _REACH = 38, 626, 106, 82
+_LEFT, _RIGHT, _MIDDLE, _HALF_HEIGHT = 38, 626, 106, 82
 _INK, _AREA = "currentColor", "#b98a5c"
 _MARKS = {"?": "#d98a00", "??": "#e5484d"}
 
@@ -31,8 +31,8 @@ def graph(points: Sequence[Point], names: Sequence[str]) -> str:
     top = -(-max(4, *(abs(point.value) for point in points)) // 4) * 4
     step = (_RIGHT - _LEFT) / (len(points) - 1)
     coordinates = [
-        (round(_LEFT + step * place, 1), round(_MIDDLE - _REACH * point.value / top, 1))
-        for place, point in enumerate(points)
+        (round(_LEFT + step * index, 1), round(_MIDDLE - _HALF_HEIGHT * point.value / top, 1))
+        for index, point in enumerate(points)
     ]
     outline = "".join(f"L{x:g} {y:g}" for x, y in coordinates)
     parts = [
@@ -44,11 +44,11 @@ def graph(points: Sequence[Point], names: Sequence[str]) -> str:
         f'<path d="M{_LEFT} {_MIDDLE}{outline}V{_MIDDLE}Z" fill="{_AREA}" fill-opacity="0.35"/>',
         *_curve(points, coordinates),
     ]
-    for place, (point, (x, y)) in enumerate(zip(points, coordinates, strict=True)):
-        parts.append(f'<g data-move="{place}"><title>{quote(point.label)}: {point.value:+}</title>')
-        parts.append(box(x, _MIDDLE, step, 2 * _REACH, 0, "transparent"))
+    for index, (point, (x, y)) in enumerate(zip(points, coordinates, strict=True)):
+        parts.append(f'<g data-move="{index}"><title>{quote(point.label)}: {point.value:+}</title>')
+        parts.append(box(x, _MIDDLE, step, 2 * _HALF_HEIGHT, 0, "transparent"))
         if colour := _MARKS.get(point.mark):
-            fell = point.value < points[place - 1].value
+            fell = point.value < points[index - 1].value
             parts.append(f'<circle cx="{x:g}" cy="{y:g}" r="4" fill="{colour}"/>')
             parts.append(text(x, y + (13 if fell else -13), point.mark, 13, colour, bold=True))
         parts.append("</g>")
@@ -57,7 +57,7 @@ def graph(points: Sequence[Point], names: Sequence[str]) -> str:
 
 def _axes(top: int, names: Sequence[str]) -> Iterator[str]:
     for value in (top, top // 2, 0, -top // 2, -top):
-        y = _MIDDLE - _REACH * value / top
+        y = _MIDDLE - _HALF_HEIGHT * value / top
         rule = line(f"M{_LEFT} {y:g}H{_RIGHT}", _INK, 1)
         yield f'<g opacity="{0.15 if value else 0.5}">{rule}</g>'
         yield text(_LEFT - 20, y, f"{value:+}" if value else "0", 11, _INK)

@@ -6,7 +6,7 @@ from typing import SupportsIndex
 from awale import _core
 from awale._games import Game, Position
 from awale._games.values import Side, letter
-from awale._games.words import describe, notes_on, player, replays, some
+from awale._games.words import describe, notes_on, player, plural, replays
 from awale._hints import Counts, Location
 from awale._pictures.svg import Scene, Svg, render
 
@@ -32,7 +32,7 @@ def draw(op_bowls: Counts, my_bowls: Counts, num: SupportsIndex | None = None) -
     op, my, replay = _core.play(op_bowls, my_bowls, num)
     trace = _core._Trace.of_turn(op_bowls, my_bowls, num)
     (_, bowl), count, _ = trace.lifts[0]
-    grains = some(count, "grain")
+    grains = plural(count, "grain")
     scene = _puzzle_scene(op, my, f"After sowing {grains} from bowl {bowl}", replay=replay)
     scene.played, scene.sown, scene.last = (0, bowl), dict(trace.sown), trace.last
     scene.lapped = trace.lapped
@@ -70,20 +70,20 @@ def game_scene(game: Game, near: Side, names: Sequence[str]) -> Scene:
         return scene
     move, trace = game.moves[-1], game._trace()
 
-    def seen(location: Location) -> Location:
+    def on_screen(location: Location) -> Location:
         return location[0] ^ move.side ^ near, location[1]
 
-    scene.played, scene.last = seen((0, move.pit)), trace.last and seen(trace.last)
-    scene.sown = {seen(location): seeds for location, seeds in trace.sown}
-    scene.captured = {seen(location): seeds for location, seeds in trace.captured}
+    scene.played, scene.last = on_screen((0, move.pit)), trace.last and on_screen(trace.last)
+    scene.sown = {on_screen(location): seeds for location, seeds in trace.sown}
+    scene.captured = {on_screen(location): seeds for location, seeds in trace.captured}
     scene.lapped = trace.lapped
     relays = len(trace.lifts) - 1
-    scene.caption = describe(move) + (f", with {some(relays, 'relay')}" if relays else "")
+    scene.caption = describe(move) + (f", with {plural(relays, 'relay')}" if relays else "")
     scene.caption += ending and f"; {ending}"
     scene.badge = "REPLAY" if replays(game) and scene.mover is not None else ""
     scene.note = ". ".join(notes_on(game))
     scene.swept = {
-        seen((row, index)): seeds
+        on_screen((row, index)): seeds
         for row, counts in enumerate(trace.swept)
         for index, seeds in enumerate(counts)
     }

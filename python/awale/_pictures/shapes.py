@@ -1,4 +1,4 @@
-"""Pieces of SVG. Boxes and words are placed by their centres."""
+"""Pieces of SVG. Boxes and text are placed by their centres."""
 
 import re
 from html import escape

@@ -13,11 +13,11 @@ from awale._hints import Location
 from awale._pictures.shapes import box, line, pill, quote, stroke, text
 
 _PITCH, _RADIUS, _HEIGHT = 76, 32, 344
-# A titled picture has a line more above and below. Past this width its words grow with it, so that
-# they can still be read in a narrow window.
+# A picture with a title has an extra line above and below. Past `_PLAIN_WIDTH` its text grows with
+# it, so that it stays legible when a narrow window scales the picture down.
 _EXTRA_LINE, _PLAIN_WIDTH = 24, 540
-_MIDDLE, _ROW_OFFSET, _LANE_OFFSET = 160, 66, 14
-_WOOD, _RIM, _BOWL, _GROOVE = "#7a4a26", "#4a2a12", "#3f2410", "#b98a5c"
+_MIDDLE, _ROW_OFFSET, _TRACK_OFFSET = 160, 66, 14
+_WOOD, _RIM, _PIT, _TRACK = "#7a4a26", "#4a2a12", "#3f2410", "#b98a5c"
 _TEXT, _MUTED, _INK = "#fff8ec", "#ecd2b0", "#2a1708"
 _SEED, _SOWN, _TAKEN, _SWEPT = "#e9dcc0", "#ffc933", "#ff9d8a", "#9fe3a6"
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
@@ -39,11 +39,11 @@ class Scene:
 
     rows: tuple[Sequence[int], Sequence[int]]
     names: tuple[str, str]
-    words: tuple[str, str] = ("pit", "store")
+    nouns: tuple[str, str] = ("pit", "store")
     caption: str = ""
     badge: str = ""
     result: str = ""
-    result_row: int = 1  # that of the winner
+    result_row: int = 1  # the winner's row
     mover: int | None = None
     played: Location | None = None
     sown: Mapping[Location, int] = field(default_factory=dict)  # negative where relays took more
@@ -64,7 +64,7 @@ class Scene:
         return max(_PITCH * self.pits + 188, 500)
 
     def sized(self, size: int) -> int:
-        """The `size` of some words, or a length that goes with them."""
+        """Scales a font `size`, or a length that goes with one, to the picture's width."""
         return round(size * max(self.width / _PLAIN_WIDTH, 1)) if self.title else size
 
 
@@ -85,10 +85,10 @@ def render(scene: Scene) -> Svg:
         f'font-family="system-ui,sans-serif" text-anchor="middle" role="group" '
         f'aria-label="{quote(summary)}">',
         box(0, _HEIGHT / 2, width - 3, height - 3, 26, _WOOD, stroke(_RIM, 3)),
-        *_direction(pits),
+        *_direction_arrows(pits),
         *(draw_pit(scene, (row, index)) for row in (0, 1) for index in range(pits + 1)),
-        *_path(scene, pits),
-        *_words(scene),
+        *_sowing_path(scene, pits),
+        *_labels(scene),
         "</svg>",
     ]
     return Svg("".join(parts))
@@ -102,11 +102,11 @@ def _centre(location: Location, pits: int) -> tuple[float, float]:
     return (x + sign * 8, _MIDDLE) if index == pits else (x, _MIDDLE + sign * _ROW_OFFSET)
 
 
-def stop(location: Location, pits: int) -> tuple[float, float]:
+def track_point(location: Location, pits: int) -> tuple[float, float]:
     """Where the track between the rows passes `location`."""
     sign = -1 if location[0] else 1
     x, _ = _centre(location, pits)
-    return (x - sign * 50, _MIDDLE) if location[1] == pits else (x, _MIDDLE + sign * _LANE_OFFSET)
+    return (x - sign * 50, _MIDDLE) if location[1] == pits else (x, _MIDDLE + sign * _TRACK_OFFSET)
 
 
 def _track(start: Location, end: Location, pits: int) -> str:
@@ -114,15 +114,15 @@ def _track(start: Location, end: Location, pits: int) -> str:
     loop = [(row, index) for row in (0, 1) for index in range(pits + 1)]
     first = loop.index(start)
     steps = (loop.index(end) - first - 1) % len(loop) + 1
-    stops = (stop(loop[(first + step) % len(loop)], pits) for step in range(steps + 1))
-    return "M" + "L".join(f"{x:g} {y:g}" for x, y in stops)
+    points = (track_point(loop[(first + step) % len(loop)], pits) for step in range(steps + 1))
+    return "M" + "L".join(f"{x:g} {y:g}" for x, y in points)
 
 
-def _direction(pits: int) -> Iterator[str]:
-    yield line(_track((0, 0), (0, 0), pits), _GROOVE, 1.5)
+def _direction_arrows(pits: int) -> Iterator[str]:
+    yield line(_track((0, 0), (0, 0), pits), _TRACK, 1.5)
     for row, sign in ((0, 1), (1, -1)):
         for index in range(max(pits - 1, 1)):
-            x, y = stop((row, index), pits)
+            x, y = track_point((row, index), pits)
             x += sign * (_PITCH / 2 if pits > 1 else 0)
             yield line(f"M{x - 3 * sign:g} {y - 5:g}l{6 * sign} 5l{-6 * sign} 5", _MUTED, 2)
 
@@ -134,8 +134,8 @@ def draw_pit(scene: Scene, location: Location) -> str:
     x, y = _centre(location, pits)
     out, is_store = -1 if row else 1, index == pits
     half = _ROW_OFFSET + _RADIUS if is_store else _RADIUS
-    label = scene.words[1] if is_store else str(index)
-    name = f"{scene.names[row]}, {label if is_store else f'{scene.words[0]} {index}'}: {count}"
+    label = scene.nouns[1] if is_store else str(index)
+    name = f"{scene.names[row]}, {label if is_store else f'{scene.nouns[0]} {index}'}: {count}"
     if location in scene.captured:
         ring = stroke(_TAKEN, 3)
     else:
@@ -153,7 +153,7 @@ def draw_pit(scene: Scene, location: Location) -> str:
     parts = [
         f'<g data-row="{row}" data-index="{index}" role="img" aria-label="{quote(name)}">',
         f"<title>{quote(name)}</title>",
-        box(x, y, 2 * _RADIUS, 2 * half, _RADIUS, _BOWL, ring),
+        box(x, y, 2 * _RADIUS, 2 * half, _RADIUS, _PIT, ring),
         *_seeds(*heap, count, new, is_store),
         *_seeds(*heap, 0 if is_store else swept, new, is_store, gone=True),
         text(x, y, f"\N{MINUS SIGN}{taken}", 17, _TAKEN, bold=True) if taken else "",
@@ -175,7 +175,7 @@ def as_image(svg: str) -> str:
 
 
 def hand(count: int) -> str:
-    """Seeds on their way, around the origin."""
+    """The hand that carries `count` seeds in an animation, centred on the origin."""
     palm = f'<circle r="{min(12 + 5 * math.sqrt(count), 28):.1f}" fill="{_INK}" opacity="0.7"/>'
     return palm + "".join(_seeds(0, 0, count, count, False)) if count else ""
 
@@ -191,7 +191,7 @@ def _seeds(
         distance, angle = spread * math.sqrt(seed + 0.5) * (shown > 1), seed * _GOLDEN_ANGLE
         is_new = (shown - seed) * count <= new * shown
         if gone:
-            fill, edge = _BOWL, _SOWN if is_new else _SWEPT
+            fill, edge = _PIT, _SOWN if is_new else _SWEPT
         else:
             fill, edge = _SOWN if is_new else _SEED, _INK
         yield (
@@ -201,15 +201,15 @@ def _seeds(
         )
 
 
-def _path(scene: Scene, pits: int) -> Iterator[str]:
-    """The way from the pit played to the last seed, with what each place gained or lost."""
+def _sowing_path(scene: Scene, pits: int) -> Iterator[str]:
+    """The path from the pit played to the last seed, with what each place gained or lost."""
     if scene.played is None or scene.last is None:
         return
-    x, y = stop(scene.played, pits)
+    x, y = track_point(scene.played, pits)
     end = scene.played if scene.lapped else scene.last
     yield line(_track(scene.played, end, pits), _SOWN, 3)
     yield line(f"M{x:g} {y:g}v{-19 if scene.played[0] else 19}", _SOWN, 3)
-    (x, y), (to_x, to_y) = stop(scene.last, pits), _centre(scene.last, pits)
+    (x, y), (to_x, to_y) = track_point(scene.last, pits), _centre(scene.last, pits)
     angle = math.degrees(math.atan2(to_y - y, to_x - x))
     yield (
         f'<path d="M0 -1.5H16V-7L28 0L16 7V1.5H0Z" fill="{_SOWN}" '
@@ -217,10 +217,12 @@ def _path(scene: Scene, pits: int) -> Iterator[str]:
     )
     for location, seeds in scene.sown.items():
         sign, fill, ink = ("+", _SOWN, _INK) if seeds > 0 else ("\N{MINUS SIGN}", _INK, _TEXT)
-        yield pill(*stop(location, pits), sign + _short(abs(seeds)), scene.sized(11), fill, ink)
+        yield pill(
+            *track_point(location, pits), sign + _short(abs(seeds)), scene.sized(11), fill, ink
+        )
 
 
-def _words(scene: Scene) -> Iterator[str]:
+def _labels(scene: Scene) -> Iterator[str]:
     edge, size = scene.width / 2, scene.sized(13)
     for row, y in ((0, 299), (1, 21)):
         name, y = scene.names[row], y + (size - 13) * (-1 if row else 1)

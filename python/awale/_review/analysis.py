@@ -10,12 +10,13 @@ from awale._review.review import Review
 from awale._review.verdict import Verdict, seen_by, verdict
 from awale._support.progress import Meter
 
-# The part of its time that a move is sure to keep, while later ones use the rest for proofs.
-_RESERVE = 0.3
+# The fraction of its time that each move is guaranteed. Later moves, which are analysed first, may
+# use the rest for exact solving.
+_RESERVED_FRACTION = 0.3
 
 
 def review_game(engine: _Engine, game: Game, seconds: float, *, progress: bool) -> Review:
-    """The review of `game`, which it keeps."""
+    """Reviews `game`. The result holds on to `game` without copying it."""
     found: list[tuple[Verdict, list[int]]] = []
     total = len(game.moves)
     meter = Meter(lambda: f"{len(found)} of {total} moves" if progress else None)
@@ -30,20 +31,23 @@ def review_game(engine: _Engine, game: Game, seconds: float, *, progress: bool) 
 
 
 def _backwards(engine: _Engine, game: Game, seconds: float) -> Iterator[tuple[Verdict, list[int]]]:
-    """Each move's verdict and the best line in its place. The moves share their time."""
+    """Each move's verdict and the best line instead of it, from the last move to the first.
+
+    The moves share one time budget.
+    """
     # The time for all the moves must stay finite.
     left, seconds = len(game.moves), min(seconds, 1e9)
     deadline = time.monotonic() + seconds * left
 
     def solve(position: Position) -> Analysis | None:
-        spare = deadline - time.monotonic() - _RESERVE * seconds * left
+        spare = deadline - time.monotonic() - _RESERVED_FRACTION * seconds * left
         try:
             return engine.solve(position, max(spare, 0), None)
         except TimeoutError:
             return None
 
-    # The solution after the move, for as long as each has been found. Only in Kalah does a
-    # position's value owe nothing to the moves before it.
+    # The exact solution of the position after the move, until one times out. This is for Kalah
+    # only: in Oware a position's value depends on the repetition history.
     after = solve(game.position) if left and isinstance(game.start.rules, Kalah) else None
     while left:
         next_turn = game.position.turn
@@ -53,8 +57,8 @@ def _backwards(engine: _Engine, game: Game, seconds: float) -> Iterator[tuple[Ve
             value, exact = seen_by(move.side, seen_by(next_turn, after.value)), True
             after = best
         else:
-            share = max(deadline - time.monotonic(), 0) / left
-            options = engine.search_moves(game, share, None)
+            move_seconds = max(deadline - time.monotonic(), 0) / left
+            options = engine.search_moves(game, move_seconds, None)
             value = next(each.value for each in options if each.move == move.pit)
             best, exact, after = options[0], all(each.exact for each in options), None
         yield verdict(move, value, best.line[0], best.value, exact=exact), best.line

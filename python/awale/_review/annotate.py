@@ -1,8 +1,8 @@
-"""Writes verdicts into a game, beside its users' notes.
+"""Writes verdicts into a game, beside the user's own notes.
 
-A review's own words stand in `[review: ...]`, so that the next review can tell them and replace
-them; once edited they are the user's. Where it set the move's mark, that is repeated in the
-brackets: `[review ??: ...]`.
+A review's comments have the form `[review: ...]`, so that the next review can recognise and replace
+them. One that has been edited out of that form is the user's. If the review also set the move's
+mark, the comment repeats it: `[review ??: ...]`.
 """
 
 import re
@@ -12,11 +12,11 @@ from awale._games.values import letter
 from awale._review.verdict import Verdict, value_before
 
 _MARGIN = r"~?[+-]?\d+"
-_OWN_WORDS = re.compile(
+_REVIEW_COMMENT = re.compile(
     rf"( )?\[review(?: (?P<mark>\?\??))?: {_MARGIN}, loses \d+; [A-Ga-g] was better\](?(1)| ?)"
 )
-_OWN_LINE = re.compile(rf"\[review: {_MARGIN}\]")
-_TURNS_OF_A_LINE = 4
+_REVIEW_VARIATION_COMMENT = re.compile(rf"\[review: {_MARGIN}\]")
+_VARIATION_TURNS = 4
 
 
 def better_letter(verdict: Verdict) -> str:
@@ -32,7 +32,7 @@ def margin(value: int, *, exact: bool) -> str:
 def annotate(game: Game, verdicts: list[Verdict], lines: list[list[int]]) -> None:
     """Replaces any earlier review's notes in `game`."""
     for number, (verdict, line) in enumerate(zip(verdicts, lines, strict=True), 1):
-        _remove_own(game, number)
+        _remove_review_notes(game, number)
         if verdict.mark:
             _add(game, number, verdict)
             others = game.variations.get(number, [])
@@ -42,37 +42,37 @@ def annotate(game: Game, verdicts: list[Verdict], lines: list[list[int]]) -> Non
 
 
 def _add(game: Game, number: int, verdict: Verdict) -> None:
-    claim = "" if number in game.marks else f" {verdict.mark}"
+    new_mark = "" if number in game.marks else f" {verdict.mark}"
     game.marks.setdefault(number, verdict.mark)
     value = margin(verdict.value, exact=verdict.exact)
-    words = f"[review{claim}: {value}, loses {verdict.loss}; {better_letter(verdict)} was better]"
-    game.comments[number] = f"{game.comments[number]} {words}" if number in game.comments else words
+    text = f"[review{new_mark}: {value}, loses {verdict.loss}; {better_letter(verdict)} was better]"
+    game.comments[number] = f"{game.comments[number]} {text}" if number in game.comments else text
 
 
 def _play_line(variation: Game, line: list[int], verdict: Verdict) -> Game:
     turns = 0
     for pit in line:
         turns += not variation.push(pit).replay
-        if turns == _TURNS_OF_A_LINE or variation.outcome:
+        if turns == _VARIATION_TURNS or variation.outcome:
             break
     value = margin(value_before(verdict), exact=verdict.exact)
     variation.comments[len(variation.moves)] = f"[review: {value}]"
     return variation
 
 
-def _remove_own(game: Game, number: int) -> None:
-    if own := _OWN_WORDS.search(str(game.comments.get(number, ""))):
-        if own["mark"] and game.marks.get(number) == own["mark"]:
+def _remove_review_notes(game: Game, number: int) -> None:
+    if match := _REVIEW_COMMENT.search(str(game.comments.get(number, ""))):
+        if match["mark"] and game.marks.get(number) == match["mark"]:
             del game.marks[number]
-        game.comments[number] = _OWN_WORDS.sub("", own.string, count=1)
+        game.comments[number] = _REVIEW_COMMENT.sub("", match.string, count=1)
         if not game.comments[number]:
             del game.comments[number]
-    if kept := [each for each in game.variations.pop(number, []) if not _is_own(each)]:
+    if kept := [each for each in game.variations.pop(number, []) if not _is_review_variation(each)]:
         game.variations[number] = kept
 
 
-def _is_own(variation: Game) -> bool:
+def _is_review_variation(variation: Game) -> bool:
     """Whether a review made it, and nobody has added to it since."""
-    words = variation.comments.get(len(variation.moves), "")
+    comment = variation.comments.get(len(variation.moves), "")
     notes = len(variation.comments) + len(variation.marks) + len(variation.variations)
-    return notes == 1 and bool(_OWN_LINE.fullmatch(str(words)))
+    return notes == 1 and bool(_REVIEW_VARIATION_COMMENT.fullmatch(str(comment)))

@@ -1,4 +1,4 @@
-"""`Review`, and how it shows itself."""
+"""`Review`, and its display as text and as HTML."""
 
 from collections.abc import Sequence
 from html import escape
@@ -6,7 +6,7 @@ from typing import final, overload
 
 from awale._games import Game
 from awale._games.values import Side
-from awale._games.words import player, some
+from awale._games.words import player, plural
 from awale._pictures.graph import Point, graph
 from awale._review.annotate import annotate, better_letter, margin
 from awale._review.verdict import Verdict, value_before
@@ -58,8 +58,8 @@ class Review(Sequence[Verdict]):
     def _repr_html_(self) -> str:
         rows = "".join(
             "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row) + "</tr>"
-            for place, row in enumerate(self._rows())
-            for tag in ["td" if place else "th"]
+            for index, row in enumerate(self._rows())
+            for tag in ["td" if index else "th"]
         )
         page = f"{self._graph()}<p>{self._summary()}</p><table>{rows}</table>"
         # A notebook would typeset a name that holds dollar signs.
@@ -77,7 +77,7 @@ class Review(Sequence[Verdict]):
     def _summary(self) -> str:
         marked, exact = sum(bool(each.mark) for each in self), sum(each.exact for each in self)
         proven = "all exact" if exact == len(self) else f"{exact} exact; ~ is an estimate"
-        return f"{some(marked, 'mistake')} in {some(len(self), 'move')} ({proven})"
+        return f"{plural(marked, 'mistake')} in {plural(len(self), 'move')} ({proven})"
 
     def _labels(self) -> list[str]:
         """Each move with its number in the record, the turn's earlier sowings, and its mark."""

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from awale._games.values import Move, Side
 
 # The least loss that earns "?".
-_MISTAKE = 4
-# An estimated loss may be too large by this many seeds, and by a part of the best move's value: the
-# highest of several estimates is the likeliest to be too high.
-_NOISE, _NOISY_PART = 3, 3
+_MIN_MISTAKE_LOSS = 4
+# An estimated loss is discounted by `_NOISE` seeds, and by the best move's value divided by
+# `_NOISE_DIVISOR`, because the highest of several estimates tends to be too high.
+_NOISE, _NOISE_DIVISOR = 3, 3
 
 
 @dataclass(frozen=True)
@@ -33,11 +33,11 @@ class Verdict:
 def verdict(move: Move, value: int, best: int, best_value: int, *, exact: bool) -> Verdict:
     """The verdict on a move of `value`, where `best` has `best_value`. Both are the mover's."""
     loss = max(best_value - value, 0)
-    sure_loss = loss if exact else loss - _NOISE - abs(best_value) // _NOISY_PART
-    if sure_loss > 0 and best_value >= 0 >= value:
+    min_loss = loss if exact else loss - _NOISE - abs(best_value) // _NOISE_DIVISOR
+    if min_loss > 0 and best_value >= 0 >= value:
         mark = "??"
     else:
-        mark = "?" if sure_loss >= _MISTAKE else ""
+        mark = "?" if min_loss >= _MIN_MISTAKE_LOSS else ""
     return Verdict(move, best if loss else move.pit, seen_by(move.side, value), loss, exact, mark)
 
 
@@ -47,5 +47,5 @@ def value_before(verdict: Verdict) -> int:
 
 
 def seen_by(side: Side, margin: int) -> int:
-    """South's margin as that of `side`, or the reverse."""
+    """Converts South's margin to that of `side`, or the reverse."""
     return margin if side == Side.SOUTH else -margin

@@ -40,7 +40,8 @@ class Board(anywidget.AnyWidget):
     _esm = _source("parts.js", "animation.js", "board.js")
     _css = _source("board.css")
     _view = traitlets.Dict().tag(sync=True)
-    # One for all boards: Jupyter keeps every board alive, also after its cell has run again.
+    # One engine for all boards, because Jupyter keeps every board alive, even after its cell has
+    # run again.
     _engine = Engine(memory_mb=128)
 
     def __init__(
@@ -74,8 +75,8 @@ class Board(anywidget.AnyWidget):
         return str(self.game)
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        """The picture is for a notebook that is read without its kernel."""
-        self._catch_up()
+        """Adds a static picture, for a notebook that is read without its kernel."""
+        self._sync_with_game()
         if (bundle := super()._repr_mimebundle_(**options)) is not None:
             svg = self._view["svg"]
             bundle[0].update(
@@ -86,31 +87,31 @@ class Board(anywidget.AnyWidget):
     def _search(self, game: Game) -> int:
         return self._engine.search(game, seconds=self._session.seconds).line[0]
 
-    def _contents(self) -> object:
-        """All that a cell may change."""
+    def _snapshot(self) -> object:
+        """Everything in the game that a notebook cell may change, to detect such a change."""
         try:
             return self.game.ogn()
         except (TypeError, ValueError) as error:
             return self.game.moves, dict(self.game.tags), str(error)
 
-    def _catch_up(self) -> None:
-        """Shows what a cell has changed. The opponent waits, or it would undo a `pop`."""
-        if self._contents() != self._known:
+    def _sync_with_game(self) -> None:
+        """Shows a cell's changes to the game. The opponent waits, or it would undo a `pop`."""
+        if self._snapshot() != self._shown_snapshot:
             self._session.cursor = end_of(self.game)
             self._show(Status())
 
     def _receive(self, _widget: object, message: object, _buffers: object) -> None:
         if not isinstance(message, dict) or type(message.get("revision")) is not int:
             return
-        self._catch_up()
+        self._sync_with_game()
         action = message.get("action")
         if message["revision"] == self._view["revision"] and isinstance(action, str):
             number = message.get("pit" if action == "play" else "index")
-            self._session.warned &= action == "undo"
+            self._session.undo_warned &= action == "undo"
             self._run(self._act(action, number if type(number) is int else -1))
 
     def _act(self, action: str, number: int) -> Iterator[Status]:
-        """The work of an action, or none if the view does not offer it."""
+        """The steps of an action, or none if the current view does not offer it."""
         session = self._session
         if action == "play" and number in self._view["pits"]:
             return session.play(number)
@@ -127,7 +128,7 @@ class Board(anywidget.AnyWidget):
             "last": lambda: session.jump(end_of(self.game)),
             "undo": session.undo,
             "hint": session.hint,
-            "go": session.answer,
+            "go": session.play_opponent,
             "review": session.run_review,
             "flip": session.flip,
             "resign": session.resign,
@@ -141,12 +142,12 @@ class Board(anywidget.AnyWidget):
             for status in work:
                 self._show(status)
         except BaseException:
-            self._catch_up()
+            self._sync_with_game()
             self._show(Status())
             raise
 
     def _show(self, status: Status) -> None:
         self._session.forget_stale_review()
         shown, self._cursors = view(self._session, status)
-        self._known = self._contents()
+        self._shown_snapshot = self._snapshot()
         self._view = shown | {"revision": self._view.get("revision", 0) + 1}

@@ -1,4 +1,4 @@
-"""The move list: a record's words, each with the cursor that it leads to."""
+"""The move list: a record's numbers, moves and notes, and the cursor that each move leads to."""
 
 from collections.abc import Iterator, Mapping
 from typing import Literal, TypedDict
@@ -20,7 +20,8 @@ class Word(TypedDict, total=False):
 class MoveList:
     """The `words` of a game, and the `cursors` that their indices stand for.
 
-    The index of each of the game's own moves is its number. `marks` fill in for those.
+    A main-line move's index is its ply. `marks` apply to main-line moves that have no mark of their
+    own.
     """
 
     def __init__(self, game: Game, marks: Mapping[int, str]) -> None:
@@ -44,7 +45,7 @@ class MoveList:
             if line.comments.get(ply):
                 yield Word(kind="comment", text=line.comments[ply])
             for at, other in enumerate(line.variations.get(ply, [])):
-                inside = Cursor(start.path, ply - 1).instead(at)
+                inside = Cursor(start.path, ply - 1).into_variation(at)
                 words = list(self._line(other, inside, number, other.marks))
                 yield Word(kind="variation", words=words)
                 last = None

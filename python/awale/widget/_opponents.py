@@ -1,4 +1,4 @@
-"""Whom a board can set against its player."""
+"""The menu of opponents."""
 
 import reprlib
 from collections.abc import Callable
@@ -12,7 +12,7 @@ Chooser = Callable[[Game], SupportsIndex | str]
 
 
 class Opponent(NamedTuple):
-    """An entry of the menu. Nobody chooses in a game of two players."""
+    """An entry of the menu. `choose` picks a move, and is None for two human players."""
 
     name: str
     choose: Chooser | None
@@ -21,7 +21,7 @@ class Opponent(NamedTuple):
 def menu(
     given: SupportsIndex | Chooser | None, engine: Chooser | None
 ) -> tuple[list[Opponent], int]:
-    """The entries, with each level at its own number, and the index of the first opponent."""
+    """The entries, with each level at its own number, and the index of the initial choice."""
     entries = [Opponent("two players", None)]
     entries += [Opponent(bot._name(), bot) for bot in map(Bot, LEVELS)]
     if isinstance(given, Bot):

@@ -1,4 +1,4 @@
-"""What is on a board, and what each of its controls does. It knows no browser."""
+"""A board's state, and what each of its controls does, independent of the browser."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from awale._engine import Engine
 from awale._engine.advice import hint
 from awale._games import Game
 from awale._games.values import Side
-from awale._games.words import player, some
+from awale._games.words import player, plural
 from awale._review import Review
 from awale.widget import _study
 from awale.widget._opponents import Opponent
@@ -19,43 +19,43 @@ _REVIEW_SECONDS = 0.1
 
 @dataclass(frozen=True)
 class Status:
-    """What goes with one view of a session."""
+    """The messages and highlights that go with one view of a session."""
 
     busy: str = ""
-    words: str = ""
-    is_fault: bool = False
+    message: str = ""
+    is_error: bool = False
     hint: int | None = None
     moved: bool = False  # The position has just been reached by its last move.
 
 
 @dataclass
 class Session:
-    """Each action yields the status for each view that it wants shown, as it goes."""
+    """A board's state. Each action is a generator that yields a `Status` for each view to show."""
 
     game: Game
     cursor: Cursor
-    near: Side
+    near: Side  # The side at the bottom of the picture.
     engine: Engine
     seconds: float
     opponents: list[Opponent]
     chosen: int
     opponent_side: Side | None
     review: Review | None = None
-    warned: bool = False  # An Undo that comes next need not ask.
+    undo_warned: bool = False  # If the next action is Undo, it need not ask for confirmation.
     # The name of the opponent that last moved for a side, for the record.
     players: dict[Side, str] = field(default_factory=dict)
-    # Each Result tag that play has gone on from, by the moves so far. Undo puts it back.
+    # The Result tags that were dropped when play continued, by ply. Undo restores them.
     results: dict[int, str] = field(default_factory=dict)
 
     @property
-    def is_live(self) -> bool:
+    def is_at_end(self) -> bool:
         return self.cursor == end_of(self.game)
 
     @property
-    def waits(self) -> bool:
+    def is_opponents_turn(self) -> bool:
         """Whether the opponent is to move in the position shown."""
         game = self.game
-        return self.is_live and not game.outcome and game.position.turn == self.opponent_side
+        return self.is_at_end and not game.outcome and game.position.turn == self.opponent_side
 
     @property
     def is_decided(self) -> bool:
@@ -63,32 +63,32 @@ class Session:
         return "Result" in self.game.tags and self.game.result != "*"
 
     def names(self) -> list[str]:
-        """South's and North's."""
+        """South's name and North's."""
         role = self.opponents[self.chosen].name
         return [player(side, self.game.tags, role * (side == self.opponent_side)) for side in Side]
 
     def play(self, pit: int) -> Iterator[Status]:
         try:
-            if self.is_live:
+            if self.is_at_end:
                 self._push(pit)
             else:
                 self.cursor = _study.play(self.game, self.cursor, pit)
         except ValueError as error:
-            yield Status(words=f"{error}.", is_fault=True)
+            yield Status(message=f"{error}.", is_error=True)
         else:
-            yield from self.answer(moved=True)
+            yield from self.play_opponent(moved=True)
 
-    def answer(self, *, moved: bool = False) -> Iterator[Status]:
+    def play_opponent(self, *, moved: bool = False) -> Iterator[Status]:
         """Plays the opponent's moves, for as long as it is to move."""
         name, choose = self.opponents[self.chosen]
-        while choose and self.waits:
+        while choose and self.is_opponents_turn:
             yield Status(busy=f"{self.game.position.turn.name.title()} is thinking…", moved=moved)
             try:
                 self._push(choose(self.game.copy()))
             except Exception as error:
                 yield Status(
-                    words=f"No move from {name}. {type(error).__name__}: {error!s:.300}.",
-                    is_fault=True,
+                    message=f"No move from {name}. {type(error).__name__}: {error!s:.300}.",
+                    is_error=True,
                 )
                 return
             self.players[self.game.moves[-1].side], moved = name, True
@@ -107,42 +107,42 @@ class Session:
         yield Status(moved=moved)
 
     def can_undo(self) -> bool:
-        return (self.is_live and self.is_decided) or bool(self._to_undo())
+        return (self.is_at_end and self.is_decided) or bool(self._to_undo())
 
     def _to_undo(self) -> range:
         return _study.to_undo(self.game, self.cursor, self.opponent_side)
 
     def undo(self) -> Iterator[Status]:
         """Takes back a result, or else the player's last move. It asks before it drops a note."""
-        is_result = self.is_live and self.is_decided and not self.game.outcome
+        is_result = self.is_at_end and self.is_decided and not self.game.outcome
         numbers = self._to_undo()
         drops = is_result or _study.has_notes(self.game, self.cursor, numbers)
-        self.warned = drops and not self.warned
-        if self.warned:
+        self.undo_warned = drops and not self.undo_warned
+        if self.undo_warned:
             what = "the result" if is_result else "the notes there"
-            yield Status(words=f"Undo would drop {what}. Press it again to do so.")
+            yield Status(message=f"Undo would drop {what}. Press it again to do so.")
             return
-        if self.is_live:
+        if self.is_at_end:
             self.game.tags.pop("Result", None)
         if numbers and not is_result:
-            was_live, self.cursor = self.is_live, _study.undo(self.game, self.cursor, numbers)
-            if was_live and self.cursor.ply in self.results:
+            was_at_end, self.cursor = self.is_at_end, _study.undo(self.game, self.cursor, numbers)
+            if was_at_end and self.cursor.ply in self.results:
                 self.game.tags["Result"] = self.results.pop(self.cursor.ply)
         yield Status()
 
     def hint(self) -> Iterator[Status]:
         yield Status(busy="Looking for a hint…")
         pit, words = hint(self.engine, _study.up_to(self.game, self.cursor), self.seconds)
-        yield Status(words=words, hint=pit)
+        yield Status(message=words, hint=pit)
 
     def run_review(self) -> Iterator[Status]:
         yield Status(busy="Reviewing the game…")
         self.review = self.engine.review(self.game, seconds=min(self.seconds, _REVIEW_SECONDS))
         marked = sum(bool(verdict.mark) for verdict in self.review)
-        yield Status(words=f"The review found {some(marked, 'mistake')}.")
+        yield Status(message=f"The review found {plural(marked, 'mistake')}.")
 
     def forget_stale_review(self) -> None:
-        """A review holds for as long as the game has just the moves that it judged."""
+        """Drops the review if the game's moves have changed since it was made."""
         if self.review and self.game.moves != [verdict.move for verdict in self.review]:
             self.review = None
 
@@ -151,7 +151,7 @@ class Session:
         yield Status()
 
     def choose(self, entry: int) -> Iterator[Status]:
-        """A first opponent takes the side at the top."""
+        """Selects an opponent. If there was none before, it takes the side at the top."""
         self.chosen = entry
         if self.opponents[entry].choose is None:
             self.opponent_side = None
@@ -163,8 +163,8 @@ class Session:
         turn = self.game.position.turn
         loser = turn if self.opponent_side is None else Side(1 - self.opponent_side)
         self.game.tags["Result"] = "0-1" if loser == Side.SOUTH else "1-0"
-        self.warned = True  # Undo may take it back at once.
-        yield Status(words=f"{loser.name.title()} resigned.")
+        self.undo_warned = True  # Undo may take it back at once.
+        yield Status(message=f"{loser.name.title()} resigned.")
 
     def new(self) -> Iterator[Status]:
         old, self.game, self.cursor = self.game, Game(self.game.start), Cursor((), 0)
@@ -172,8 +172,8 @@ class Session:
         self.game.tags.update(
             {name: old.tags[name] for name in ("South", "North") if name in old.tags}
         )
-        yield from self.answer()
+        yield from self.play_opponent()
 
     def begin(self) -> Iterator[Status]:
         """The opponent moves if it is its turn, unless the game is decided."""
-        yield from [Status()] if self.is_decided else self.answer()
+        yield from [Status()] if self.is_decided else self.play_opponent()

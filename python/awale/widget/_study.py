@@ -1,4 +1,4 @@
-"""A cursor in a game and its variations, and the moves from one cursor to another."""
+"""A cursor in a game and its variations, and the navigation and editing done with it."""
 
 from typing import NamedTuple
 
@@ -23,13 +23,13 @@ class Cursor(NamedTuple):
     def forward(self) -> "Cursor":
         return Cursor(self.path, self.ply + 1)
 
-    def instead(self, index: int) -> "Cursor":
+    def into_variation(self, index: int) -> "Cursor":
         """The cursor after the first move of a variation on the next move."""
         return Cursor((*self.path, (self.ply + 1, index)), 1)
 
 
 def end_of(game: Game) -> Cursor:
-    """The latest position of the game itself."""
+    """The end of the main line."""
     return Cursor((), len(game.moves))
 
 
@@ -55,13 +55,13 @@ def play(game: Game, cursor: Cursor, pit: int) -> Cursor:
     others = list(line.variations.get(cursor.ply + 1, []))
     for index, other in enumerate(others):
         if [move.pit for move in other.moves[:1]] == [pit]:
-            return cursor.instead(index)
+            return cursor.into_variation(index)
     if len(cursor.path) == _core._MAX_NESTING:
         raise ValueError(f"Variations nest up to {_core._MAX_NESTING} deep")
     variation = line._variation(cursor.ply + 1)
     variation.push(pit)
     line.variations[cursor.ply + 1] = [*others, variation]
-    return cursor.instead(len(others))
+    return cursor.into_variation(len(others))
 
 
 def to_undo(game: Game, cursor: Cursor, opponent: Side | None) -> range:

@@ -1,4 +1,4 @@
-"""All that the browser shows of a session."""
+"""Builds the view: everything that the browser shows of a session."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -17,32 +17,32 @@ from awale.widget._study import Cursor, end_of, line_at, up_to
 def view(session: Session, status: Status) -> tuple[dict[str, Any], list[Cursor]]:
     """The view, and the cursor that each index in its move list stands for."""
     game, cursor, near, names = session.game, session.cursor, session.near, session.names()
-    shown, (record, fault) = up_to(game, cursor), _record(session)
+    shown, (record, error) = up_to(game, cursor), _record(session)
     # Notes that cannot be written cannot be listed or added to.
-    listed = up_to(game, end_of(game)) if fault else game
+    listed = up_to(game, end_of(game)) if error else game
     moves = MoveList(listed, {at: each.mark for at, each in enumerate(session.review or [], 1)})
-    can_play = not (status.busy or session.waits) and (session.is_live or not fault)
+    can_play = not (status.busy or session.is_opponents_turn) and (session.is_at_end or not error)
     actions = {
         "first": cursor.ply,
         "back": cursor.ply,
         "forward": cursor.ply < len(line_at(game, cursor).moves),
-        "last": not session.is_live,
+        "last": not session.is_at_end,
         "jump": True,
         "undo": session.can_undo(),
-        "hint": not (shown.outcome or session.waits),
-        "go": session.waits,
+        "hint": not (shown.outcome or session.is_opponents_turn),
+        "go": session.is_opponents_turn,
         "review": game.moves,
         "choose": True,
         "flip": True,
-        "resign": session.is_live and game.result == "*",
-        "save": not fault,
+        "resign": session.is_at_end and game.result == "*",
+        "save": not error,
         "new": True,
     }
     return {
         "svg": str(render(game_scene(shown, near, names))),
         "animation": animate(shown, near, names) if status.moved else None,
-        "status": " ".join(filter(None, [*_status(session, shown, status), fault])),
-        "fault": status.is_fault or bool(fault),
+        "status": " ".join(filter(None, [*_status(session, shown, status), error])),
+        "error": status.is_error or bool(error),
         "busy": bool(status.busy),
         "row": shown.position.turn ^ near,
         "pits": shown.legal_moves() if can_play else [],
@@ -58,7 +58,7 @@ def view(session: Session, status: Status) -> tuple[dict[str, Any], list[Cursor]
 
 
 def _record(session: Session) -> tuple[str, str]:
-    """The text to save, which names the opponent, or else why there is none."""
+    """The record to save, with the opponent's name in it, and an error. One of them is empty."""
     game = session.game.copy()
     for side, name in session.players.items():
         game.tags.setdefault(side.name.title(), name)
@@ -69,9 +69,9 @@ def _record(session: Session) -> tuple[str, str]:
 
 
 def _status(session: Session, shown: Game, status: Status) -> Iterator[str]:
-    """Where this is, the last turn with its replays, and what comes next."""
+    """The status line: where the cursor is, the last turn with its replays, and what comes next."""
     path, ply = session.cursor
-    if not session.is_live:
+    if not session.is_at_end:
         length = len(line_at(session.game, session.cursor).moves)
         yield f"{'Variation, move' if path else 'Move'} {ply} of {length}."
     yield from last_turn(shown)
@@ -81,5 +81,5 @@ def _status(session: Session, shown: Game, status: Status) -> Iterator[str]:
             yield f"That loses {verdict.loss}; {better_letter(verdict)} was better."
         about = "" if verdict.exact else "about "
         yield f"South's margin is {about}{margin(verdict.value, exact=True)}."
-    yield status.words
+    yield status.message
     yield status.busy or f"{standing(shown)}."

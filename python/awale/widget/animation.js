@@ -1,10 +1,11 @@
-// Plays an animation that the kernel has drawn: a hand goes from place to place, and pits change there.
+// Plays an animation that the kernel has drawn: a hand moves from pit to pit, and each pit is
+// redrawn as the hand arrives.
 
 const SVG = "http://www.w3.org/2000/svg";
 // The last frame stays for this long.
 const REST_MS = 120;
 
-// Calls `done` at the end, and returns a function that stops the animation without that.
+// Calls `done` at the end. Returns a function that cancels the animation without calling `done`.
 function playAnimation(picture, { svg, frames }, done) {
   picture.innerHTML = svg;
   const hand = picture.firstChild.appendChild(document.createElementNS(SVG, "g"));

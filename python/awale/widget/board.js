@@ -10,9 +10,10 @@ function render({ model, el }) {
   const parts = build(el);
   const { root, picture, menu } = parts;
   // The views that are yet to be shown. The first may have its animation running.
-  const waiting = [];
-  // The kernel takes one message for each view, so quick steps queue. The first has been sent.
-  const steps = [];
+  const pendingViews = [];
+  // The kernel accepts one message for each view, so quick navigation steps are queued. The first
+  // in the queue has been sent.
+  const pendingSteps = [];
   let view;
   // Ends the animation or the pause that is under way.
   let stop = null;
@@ -20,12 +21,12 @@ function render({ model, el }) {
   function show(next) {
     view = next;
     fill(parts, view);
-    steps.shift();
+    pendingSteps.shift();
     sendStep();
   }
 
   function showNext() {
-    show(waiting.shift());
+    show(pendingViews.shift());
     const pause = setTimeout(advance, HOLD_MS);
     stop = () => clearTimeout(pause);
     if (view.busy) return;
@@ -35,36 +36,37 @@ function render({ model, el }) {
 
   function advance() {
     stop = null;
-    if (!waiting.length) return;
-    const isStill = !view || steps.length > 1 || matchMedia("(prefers-reduced-motion)").matches;
-    if (isStill || !waiting[0].animation) return showNext();
+    if (!pendingViews.length) return;
+    const skipsAnimation =
+      !view || pendingSteps.length > 1 || matchMedia("(prefers-reduced-motion)").matches;
+    if (skipsAnimation || !pendingViews[0].animation) return showNext();
     if (picture.contains(document.activeElement)) root.focus({ preventScroll: true });
-    stop = playAnimation(picture, waiting[0].animation, showNext);
+    stop = playAnimation(picture, pendingViews[0].animation, showNext);
   }
 
-  // Goes straight to the latest view, and tells whether that is another one.
-  function skip() {
+  // Jumps to the latest view, and returns whether that changed the view.
+  function skipToLatest() {
     stop?.();
     stop = null;
-    const latest = waiting.splice(0).pop();
+    const latest = pendingViews.splice(0).pop();
     if (latest) show(latest);
     return Boolean(latest);
   }
 
   function receive() {
-    waiting.push(model.get("_view"));
+    pendingViews.push(model.get("_view"));
     if (stop === null) advance();
   }
 
   const send = (action, more) => model.send({ action, revision: view.revision, ...more });
 
   function sendStep() {
-    while (steps.length && !view.actions.includes(steps[0])) steps.shift();
-    if (steps.length) send(steps[0]);
+    while (pendingSteps.length && !view.actions.includes(pendingSteps[0])) pendingSteps.shift();
+    if (pendingSteps.length) send(pendingSteps[0]);
   }
 
   function step(action) {
-    if (steps.push(action) === 1) sendStep();
+    if (pendingSteps.push(action) === 1) sendStep();
   }
 
   root.addEventListener("click", (event) => {
@@ -72,7 +74,7 @@ function render({ model, el }) {
     // A double click's second half may land on a newer view.
     if (event.detail > 1 && !STEPS.includes(action)) return;
     // A pit or a move that was clicked belongs to the view that has now gone.
-    if (skip() && index !== undefined) return;
+    if (skipToLatest() && index !== undefined) return;
     if (STEPS.includes(action)) step(action);
     else if (action === "save") view.actions.includes(action) && download(view.record);
     else if (action) send(action, { [action === "play" ? "pit" : "index"]: Number(index ?? 0) });
@@ -80,7 +82,7 @@ function render({ model, el }) {
 
   menu.addEventListener("change", () => {
     const index = menu.selectedIndex;
-    skip();
+    skipToLatest();
     send("choose", { index });
   });
 
@@ -105,7 +107,7 @@ function render({ model, el }) {
     if (!(KEYS[key] || activates || /^\d$/.test(pit))) return;
     event.preventDefault();
     if (event.repeat && !KEYS[key]) return;
-    const wasBehind = skip();
+    const wasBehind = skipToLatest();
     if (KEYS[key]) step(KEYS[key]);
     else if (!wasBehind && pit !== undefined) send("play", { pit: Number(pit) });
   }

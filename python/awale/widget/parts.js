@@ -48,7 +48,11 @@ function build(el) {
   );
   const status = element(main, "div", { class: "awale-status", role: "status" });
   const graph = element(main, "div", { class: "awale-graph" });
-  const moves = element(side, "div", { class: "awale-moves", role: "group", "aria-label": "Moves" });
+  const moves = element(side, "div", {
+    class: "awale-moves",
+    role: "group",
+    "aria-label": "Moves",
+  });
   return { root, picture, menu, buttons, status, graph, moves };
 }
 
@@ -80,7 +84,7 @@ function pitElement(picture, row, index) {
 }
 
 function fill({ root, picture, menu, buttons, status, graph, moves }, view) {
-  // The focus stays on the board when what had it goes.
+  // Keeps the focus on the board when the focused element is about to be replaced or hidden.
   if (root.querySelector(':is(svg, .awale-moves) :focus, [data-action="go"]:focus')) {
     root.focus({ preventScroll: true });
   }
@@ -93,7 +97,7 @@ function fill({ root, picture, menu, buttons, status, graph, moves }, view) {
   }
   if (view.hint !== null) pitElement(picture, view.row, view.hint).classList.add("awale-hint");
   status.textContent = view.status;
-  status.classList.toggle("awale-fault", view.fault);
+  status.classList.toggle("awale-error", view.error);
   // Not `disabled`, which would throw the keyboard's focus off the board.
   for (const button of buttons) {
     button.setAttribute("aria-disabled", !view.actions.includes(button.dataset.action));
@@ -112,7 +116,8 @@ function fill({ root, picture, menu, buttons, status, graph, moves }, view) {
   reveal(moves, scrolled);
 }
 
-// Scrolls the list no further than the current move needs. `scrollIntoView` would move the notebook too.
+// Scrolls the list just far enough to show the current move. `scrollIntoView` would scroll the
+// notebook too.
 function reveal(moves, from = moves.scrollTop) {
   const top = moves.querySelector('[aria-current="true"]')?.offsetTop ?? 0;
   moves.scrollTop = Math.min(Math.max(from, top + 60 - moves.clientHeight), top - 30);
