@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from awale._core import Kalah, Oware
-from awale._games import Game, Position
+from awale._games.classes import Game, Position
 from awale._games.values import Side
 from awale._support.extras import needs
 

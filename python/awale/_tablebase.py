@@ -6,7 +6,7 @@ from typing import NoReturn, SupportsIndex, final
 
 from awale import _core
 from awale._core import Kalah, Oware
-from awale._games import Game, Position
+from awale._games.classes import Game, Position
 from awale._support.paths import absolute
 from awale._support.progress import run_with_meter
 

@@ -10,7 +10,7 @@ from uuid import uuid4
 from awale import _core
 from awale._engine import Engine
 from awale._engine.dask import is_dask
-from awale._games import Game, Position
+from awale._games.classes import Game, Position
 from awale._games.values import Analysis
 from awale._support.paths import absolute
 from awale._support.progress import Meter, describe_proof

@@ -6,7 +6,7 @@ from typing import Any
 
 from awale import _hints
 from awale._core import Kalah, Oware
-from awale._games import Position
+from awale._games.classes import Position
 
 __all__ = ["env"]
 

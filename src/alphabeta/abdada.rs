@@ -1,8 +1,8 @@
 //! Parallel search by ABDADA (Weill, 1996), in its simplified form.
 //!
 //! All threads search the same tree and share one transposition table. After a node's first move, a
-//! thread defers any move that another thread is searching. By the time that it comes back to such a
-//! move, the result is often in the table.
+//! thread defers any move that another thread is searching. By the time that it comes back to such
+//! a move, the result is often in the table.
 //!
 //! The marks here only reorder work, so a lost or false one cannot change a value.
 

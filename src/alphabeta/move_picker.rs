@@ -4,8 +4,8 @@ use crate::board::{MAX_PITS, Pits};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
-    /// The moves that often cause a cutoff, and so are tried before anything is scored. They are the
-    /// hash move in the search, and the replays in the solver.
+    /// The moves that often cause a cutoff, and so are tried before anything is scored. They are
+    /// the hash move in the search, and the replays in the solver.
     Unscored,
     /// The other moves, by their ordering score.
     Scored,
@@ -13,8 +13,8 @@ enum Stage {
     Deferred,
 }
 
-/// Hands out the moves of one node, the most promising first. Among equals, the pit nearest the store
-/// comes first.
+/// Hands out the moves of one node, the most promising first. Among equals, the pit nearest the
+/// store comes first.
 pub struct MovePicker {
     stage: Stage,
     unscored: Pits,

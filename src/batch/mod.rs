@@ -1,7 +1,7 @@
 //! Many boards at once.
 
-/// The copy of a generic `function` that is compiled for this number of `pits`. With `plain`, copies
-/// exist only for the sizes of plain games.
+/// The copy of a generic `function` that is compiled for this number of `pits`. With `plain`,
+/// copies exist only for the sizes of plain games.
 macro_rules! sized {
     ($pits:expr, $function:ident) => {
         sized!($pits, $function, crate::board::MAX_PITS, 1 2 3 4 5 6 7)

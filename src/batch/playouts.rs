@@ -156,13 +156,13 @@ fn oware_in_lanes<const PITS: usize>(
         ([0; LANES], Outcomes::default(), RepetitionHistory::with_default_capacity());
     while !lanes.results.is_complete() {
         roll_all(&mut faces, random);
-        let doubts = accelerated(
+        let must_give_up = accelerated(
             &mut lanes,
             &mut faces,
             #[inline(always)]
             |lanes, faces| lanes.step(faces),
         );
-        for lane in marked(&doubts) {
+        for lane in marked(&must_give_up) {
             if let Some(moves) = lanes.give_up(lane) {
                 limits.check()?;
                 count(&mut given_up, play_out(start, moves, random, &mut history));

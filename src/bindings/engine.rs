@@ -19,6 +19,7 @@ use crate::error::Error;
 use crate::game::RepetitionHistory;
 use crate::runtime::{self, collect};
 
+const MEGABYTE: usize = 1 << 20;
 /// The time of a search that is given no limit.
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 
@@ -37,7 +38,7 @@ impl Engine {
         threads: Option<&Object>,
         tablebase: Option<&Tablebase>,
     ) -> PyResult<Self> {
-        let bytes = memory_mb.map(|mb| convert::size("memory_mb", mb, 1, 1 << 20)).transpose()?;
+        let bytes = memory_mb.map(|mb| convert::size("memory_mb", mb, 1, MEGABYTE)).transpose()?;
         let threads = convert::threads(threads)?.unwrap_or_else(runtime::cores);
         let tablebase = tablebase.map(|given| Arc::clone(&given.0));
         let engine = engine::Engine::new(bytes, threads, tablebase)
@@ -45,7 +46,8 @@ impl Engine {
         Ok(Self(engine))
     }
 
-    /// A refusal gives its advice in the caller's own words for the `alternative` and `memory_option`.
+    /// A refusal gives its advice in the caller's own words for the `alternative` and
+    /// `memory_option`.
     #[pyo3(signature = (
         position, seconds, progress, alternative = "use search()", memory_option = "memory_mb="
     ))]

@@ -1,8 +1,8 @@
 //! `awale._core`: the only code that knows Python. Names with an underscore are for the package alone.
 //!
-//! A binding checks its arguments with [`convert`], calls the core, and words any error. Work that can
-//! take long goes through the [`runner`]. Python calls Rust, but Rust runs none of the package's Python
-//! code: [`values`] says why.
+//! A binding checks its arguments with [`convert`], calls the core, and words any error. Work that
+//! can take long goes through the [`runner`]. Python calls Rust, but Rust runs none of the
+//! package's Python code: [`values`] says why.
 
 mod convert;
 

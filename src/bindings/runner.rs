@@ -1,15 +1,19 @@
 //! Runs long work on the caller's thread, with the GIL released, in a way that Ctrl-C can stop.
 //!
-//! The core checks its [`Limits`] often. Now and then, that check takes the GIL back and lets Python
-//! run its signal handlers. If one raises, the work is cancelled and the exception is passed on.
+//! The core checks its [`Limits`] often. On the main thread, that check now and then takes the GIL
+//! back and lets Python run its signal handlers. If one raises, the work is cancelled and the
+//! exception is passed on. Work on any other thread never waits for the GIL.
 
+use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 
 use crate::alphabeta::{self, ValueBounds};
 use crate::error::{Error, Result};
@@ -30,7 +34,7 @@ pub fn run_with_progress<T: Send>(
     progress: Option<&Progress>,
     work: impl FnOnce(Limits, &alphabeta::Progress) -> Result<T> + Send,
 ) -> PyResult<T> {
-    let (signals, unwatched) = (Signals::new(), Progress::default());
+    let (signals, unwatched) = (Signals::new(py)?, Progress::default());
     let progress = progress.unwrap_or(&unwatched);
     let is_cancelled = || signals.have_raised() || progress.is_stopped.load(Relaxed);
     let work = || work(Limits::cancelled_when(&is_cancelled), &progress.state);
@@ -43,27 +47,31 @@ pub fn run_with_progress<T: Send>(
 
 /// The signal checks of one call.
 struct Signals {
-    caller: ThreadId,
+    /// The caller's thread, if it is the main one.
+    main_thread: Option<ThreadId>,
+    /// Only the main thread uses it. The lock is there because helper threads share this struct.
     next_check: Mutex<Instant>,
     /// What a handler has raised.
     exception: OnceLock<PyErr>,
 }
 
 impl Signals {
-    fn new() -> Self {
-        let next_check = Mutex::new(Instant::now() + MIN_INTERVAL);
-        Self { caller: thread::current().id(), next_check, exception: OnceLock::new() }
+    fn new(py: Python<'_>) -> PyResult<Self> {
+        Ok(Self {
+            main_thread: is_main_thread(py)?.then(|| thread::current().id()),
+            next_check: Mutex::new(Instant::now() + MIN_INTERVAL),
+            exception: OnceLock::new(),
+        })
     }
 
-    /// Whether a signal handler has raised. Any thread may ask, but only the caller's runs handlers.
+    /// Whether a signal handler has raised. Any thread may ask, but only the main one runs handlers.
     fn have_raised(&self) -> bool {
-        if self.exception.get().is_none() && thread::current().id() == self.caller {
+        if self.exception.get().is_none() && self.main_thread == Some(thread::current().id()) {
             self.run_handlers_if_due();
         }
         self.exception.get().is_some()
     }
 
-    /// Python itself makes this do nothing unless the caller is the main thread.
     fn run_handlers_if_due(&self) {
         let (mut next_check, start) = (lock(&self.next_check), Instant::now());
         if start < *next_check {
@@ -75,6 +83,21 @@ impl Signals {
         // This keeps the waiting for the GIL to about a twentieth of the time.
         *next_check = Instant::now() + (20 * start.elapsed()).clamp(MIN_INTERVAL, MAX_INTERVAL);
     }
+}
+
+/// Whether Python runs signal handlers on this thread. A fork can make any thread the main one.
+///
+/// `threading.main_thread` is Python code, which Rust must not run. So this tries to set a handler
+/// that is invalid: the main thread gets a `TypeError`, and any other a `ValueError` before that.
+fn is_main_thread(py: Python<'_>) -> PyResult<bool> {
+    const SIGINT: i32 = 2;
+    static SET_HANDLER: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    thread_local!(static IS_MAIN: Cell<bool> = const { Cell::new(false) });
+    if !IS_MAIN.get() {
+        let refusal = SET_HANDLER.import(py, "_signal", "signal")?.call1((SIGINT, py.None()));
+        IS_MAIN.set(!refusal.is_err_and(|error| error.is_instance_of::<PyValueError>(py)));
+    }
+    Ok(IS_MAIN.get())
 }
 
 /// The state of a call, for another Python thread to poll.

@@ -33,7 +33,7 @@ impl Trace {
     #[getter]
     fn lifts(&self) -> Vec<(Location, u64, Vec<Location>)> {
         let plain = |lift: &Lift| {
-            let lap = lift.sowing.shares().into_iter().map(|(place, _)| self.location(place));
+            let lap = lift.sowing.distribution().into_iter().map(|(place, _)| self.location(place));
             (self.location(lift.from), lift.seeds, lap.collect())
         };
         self.trace.lifts.iter().map(plain).collect()

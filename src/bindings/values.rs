@@ -66,7 +66,9 @@ pub fn use_values(
 }
 
 fn classes() -> PyResult<&'static Classes> {
-    CLASSES.get().ok_or_else(|| PyRuntimeError::new_err("awale has not finished its import"))
+    CLASSES
+        .get()
+        .ok_or_else(|| PyRuntimeError::new_err("awale._games.values has not been imported"))
 }
 
 /// An `awale.Side`.

@@ -111,11 +111,11 @@ impl Effect {
             Place::Other(pit) => *other = other.minus(pit, seeds),
             Place::Store => {}
         }
-        *own = own.plus(Row::STORE, sowing.share(Place::Store) as u8);
+        *own = own.plus(Row::STORE, sowing.seeds_in(Place::Store) as u8);
         let mut at = 0;
         while at < pits {
-            *own = own.plus(at, sowing.share(Place::Own(at)) as u8);
-            *other = other.plus(at, sowing.share(Place::Other(at)) as u8);
+            *own = own.plus(at, sowing.seeds_in(Place::Own(at)) as u8);
+            *other = other.plus(at, sowing.seeds_in(Place::Other(at)) as u8);
             if sowing.ends_in(Place::Own(at)) {
                 (effect.last_own, effect.last_seed) = (Mask::pit(at), Row::EMPTY.plus(at, 1));
                 (effect.facing, effect.own_reach) = (Mask::pit(pits - 1 - at), at as u8 + 1);

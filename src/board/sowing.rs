@@ -86,7 +86,7 @@ impl Sowing {
 
     /// The seeds that fall on `place`.
     #[inline(always)]
-    pub const fn share(&self, place: Place) -> u64 {
+    pub const fn seeds_in(&self, place: Place) -> u64 {
         let step = self.step(place);
         let skipped = matches!(self.route, Route::PitsOnly) && step > self.lap();
         if skipped { 0 } else { self.laps + (step <= self.rest) as u64 }
@@ -100,8 +100,8 @@ impl Sowing {
     }
 
     /// Each place that gets seeds and how many, in sowing order.
-    pub fn shares(self) -> Vec<(Place, u64)> {
-        let all = Place::all(self.pits.into()).map(|place| (place, self.share(place)));
+    pub fn distribution(self) -> Vec<(Place, u64)> {
+        let all = Place::all(self.pits.into()).map(|place| (place, self.seeds_in(place)));
         let mut sown: Vec<_> = all.filter(|&(_, seeds)| seeds > 0).collect();
         sown.sort_by_key(|&(place, _)| self.step(place));
         sown
@@ -128,7 +128,7 @@ mod tests {
                     let count = |place| falls.iter().filter(|&&p| p == place).count() as u64;
                     let expected = lap.iter().take(seeds).map(|&place| (place, count(place)));
                     let sowing = Sowing::new(route, pits, from, seeds as u64);
-                    assert!(sowing.shares().into_iter().eq(expected), "{sowing:?}");
+                    assert!(sowing.distribution().into_iter().eq(expected), "{sowing:?}");
                     for &place in lap.iter().chain(&[Place::Store, Place::Own(from)]) {
                         assert_eq!(
                             sowing.ends_in(place),

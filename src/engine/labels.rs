@@ -1,5 +1,5 @@
-//! The values of every move on many boards. Most boards are too small to share, so each thread takes
-//! whole boards.
+//! The values of every move on many boards. Most boards are too small to share, so each thread
+//! takes whole boards.
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, AtomicI16, AtomicUsize, Ordering::Relaxed};
@@ -14,7 +14,7 @@ use crate::error::{Error, Halt, Result};
 use crate::game::{Position, RepetitionHistory};
 use crate::rules::Rules;
 use crate::runtime::{Counter, Limits, collect, lock, parallel_for, run_on_threads};
-use crate::search::{ForcedWins, Mode, Search};
+use crate::search::{ForcedWins, Mode, RootMove, Search};
 use crate::solver::{NullWindowTest, Solver, mtdf};
 use crate::tablebase::Cache;
 
@@ -65,14 +65,12 @@ impl Engine {
             })?;
         } else {
             check_rules(rules)?;
-            in_time(self.with_oracle(
-                rules,
-                labels.limits_for(size, limits),
-                |oracle| match oracle {
+            unless_timed_out(self.with_oracle(rules, labels.limits_for(size, limits), |oracle| {
+                match oracle {
                     Oracle::Kalah(solver) => labels.solve_kalah(solver, limits),
                     Oracle::Oware(cache) => labels.look_up_oware(cache, limits),
-                },
-            ))?;
+                }
+            }))?;
         }
         Ok(labels.values.into_iter().map(AtomicI16::into_inner).collect())
     }
@@ -85,14 +83,14 @@ impl Engine {
             let search = Search {
                 root,
                 history: &RepetitionHistory::new(root),
-                root_moves: &root.legal().map(Some).collect::<Vec<_>>(),
+                root_moves: &root.legal().map(RootMove::Pit).collect::<Vec<_>>(),
                 mode: Mode::FullWidth,
                 max_depth: depth,
                 max_nodes: u64::MAX,
                 // They would only change the order of the moves.
                 forced_wins: ForcedWins::default(),
                 table: &self.new_search_table(clock, depth)?,
-                tablebase: self.given_tablebase(root.rules()).map(Arc::as_ref),
+                tablebase: self.user_tablebase(root.rules()).map(Arc::as_ref),
             };
             let limits = limits.with_threads(1).with_deadline(clock.deadline());
             found = search.run(limits, &Counter::default())?;
@@ -100,13 +98,13 @@ impl Engine {
         if !found.iter().all(|each| each.exact || each.depth == usize::from(depth)) {
             found.clear();
         }
-        labels.finish(row, found.iter().map(|each| (each.line[0], each.value)));
+        labels.record(row, found.iter().map(|each| (each.line[0], each.value)));
         Ok(())
     }
 }
 
 impl Labels<'_> {
-    fn finish(&self, row: usize, values: impl IntoIterator<Item = (usize, i32)>) {
+    fn record(&self, row: usize, values: impl IntoIterator<Item = (usize, i32)>) {
         for (pit, value) in values {
             self.values[row * self.batch.rules.pits() + pit].store(value as i16, Relaxed);
         }
@@ -130,14 +128,14 @@ impl Labels<'_> {
         for level in 0..=rows().map(|(_, seeds)| seeds).max().unwrap_or(0) {
             let waiting = rows().filter(|&(_, seeds)| seeds >= level).count();
             let grown = cache.grow_to(level, self.limits_for(waiting, limits), &Counter::default());
-            if in_time(grown)?.is_none() {
+            if unless_timed_out(grown)?.is_none() {
                 self.done.add(waiting as u64);
                 break;
             }
             for (row, _) in rows().filter(|&(_, seeds)| seeds == level) {
                 limits.check()?;
                 let (position, tablebase) = (self.batch.positions[row], cache.tablebase());
-                self.finish(
+                self.record(
                     row,
                     position.legal().map(|pit| (pit, tablebase.margin_after(position, pit))),
                 );
@@ -156,8 +154,8 @@ impl Labels<'_> {
         let mut pending = VecDeque::from(pending);
         while pending.len() >= limits.threads() {
             let until_growth =
-                in_time(solver.grow_tables(max_seeds, self.limits_for(size, limits)))?;
-            self.solve_side_by_side(&mut pending, solver, until_growth.unwrap_or(u64::MAX), limits);
+                unless_timed_out(solver.grow_tables(max_seeds, self.limits_for(size, limits)))?;
+            self.solve_in_parallel(&mut pending, solver, until_growth.unwrap_or(u64::MAX), limits);
             limits.check()?;
         }
         // Too few boards are left to keep the threads busy, so all threads work on each.
@@ -165,14 +163,14 @@ impl Labels<'_> {
             let limits = limits.with_deadline(Instant::now().checked_add(time_left));
             let nodes = Counter::default();
             let values = self.move_values(row, |test| solver.test(test, limits, &nodes));
-            self.finish(row, in_time(values)?.unwrap_or_default());
+            self.record(row, unless_timed_out(values)?.unwrap_or_default());
         }
         Ok(())
     }
 
     /// Gives each thread its own boards, until `max_nodes` are searched in all or a thread finds no
     /// board left. The boards that are then unfinished stay `pending`.
-    fn solve_side_by_side(
+    fn solve_in_parallel(
         &self,
         pending: &mut VecDeque<Pending>,
         solver: &Solver,
@@ -182,6 +180,7 @@ impl Labels<'_> {
         let (next, nodes, unfinished) =
             (AtomicUsize::new(0), Counter::default(), Mutex::new(vec![]));
         let has_idle_thread = AtomicBool::new(false);
+        // To a test, a pause looks like a cancellation. Each of these reasons lasts until this returns.
         let must_pause =
             || limits.check().is_err() || has_idle_thread.load(Relaxed) || nodes.get() >= max_nodes;
         run_on_threads(limits, || {
@@ -195,10 +194,10 @@ impl Labels<'_> {
                     Limits::cancelled_when(&must_pause).with_deadline(start.checked_add(time_left));
                 let attempt = |test| solver.attempt(test, u64::MAX, limits, &nodes).ok_or(());
                 match self.move_values(row, attempt) {
-                    Ok(values) => self.finish(row, values),
+                    Ok(values) => self.record(row, values),
                     Err(()) => match time_left.checked_sub(start.elapsed()) {
                         Some(time_left) => lock(&unfinished).push(Pending { row, time_left }),
-                        None => self.finish(row, []),
+                        None => self.record(row, []),
                     },
                 }
             }
@@ -219,7 +218,7 @@ impl Labels<'_> {
 }
 
 /// `None` if the time ran out.
-fn in_time<T>(result: Result<T>) -> Result<Option<T>> {
+fn unless_timed_out<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(Error::Halted(Halt::TimeUp)) => Ok(None),
         result => result.map(Some),

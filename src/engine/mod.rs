@@ -62,11 +62,11 @@ impl Engine {
     }
 
     /// The user's tablebase, if it is for the game of these rules.
-    fn given_tablebase(&self, rules: Rules) -> Option<&Arc<Tablebase>> {
+    fn user_tablebase(&self, rules: Rules) -> Option<&Arc<Tablebase>> {
         self.tablebase.as_ref().filter(|given| given.rules().shares_tablebase_with(rules))
     }
 
     fn new_cache(&self, rules: Rules) -> Result<Cache> {
-        Cache::new(rules, self.memory.for_tablebase(rules), self.given_tablebase(rules).cloned())
+        Cache::new(rules, self.memory.for_tablebase(rules), self.user_tablebase(rules).cloned())
     }
 }

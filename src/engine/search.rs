@@ -9,7 +9,7 @@ use crate::alphabeta::{Analysis, Progress};
 use crate::error::{Error, Halt, Result};
 use crate::game::{Position, RepetitionHistory};
 use crate::runtime::{Counter, Limits};
-use crate::search::{ForcedWins, MAX_DEPTH, Mode, Search, TranspositionTable};
+use crate::search::{ForcedWins, MAX_DEPTH, Mode, RootMove, Search, TranspositionTable};
 
 /// The part of the time in which Kalah's solver may finish. It reaches the end of a game far sooner
 /// than deepening does, and grows the tablebase on its way.
@@ -42,20 +42,20 @@ impl Engine {
         if request.position.is_over() {
             return Ok(Analysis::proven(request.position.board().lead(), Vec::new(), 0));
         }
-        Ok(self.search_lines(request, &[None], limits)?.swap_remove(0))
+        Ok(self.search_lines(request, &[RootMove::Best], limits)?.swap_remove(0))
     }
 
     /// An analysis of each legal move, best first.
     pub fn search_moves(&self, request: &SearchRequest, limits: Limits) -> Result<Vec<Analysis>> {
-        let moves: Vec<_> = request.position.legal().map(Some).collect();
+        let moves: Vec<_> = request.position.legal().map(RootMove::Pit).collect();
         if moves.is_empty() { Ok(Vec::new()) } else { self.search_lines(request, &moves, limits) }
     }
 
-    /// An analysis for each of the `root_moves`, best first. `None` stands for the best move.
+    /// An analysis for each of the `root_moves`, best first.
     fn search_lines(
         &self,
         request: &SearchRequest,
-        root_moves: &[Option<usize>],
+        root_moves: &[RootMove],
         limits: Limits,
     ) -> Result<Vec<Analysis>> {
         let &SearchRequest { position: root, ref history, clock, depth, max_nodes } = request;
@@ -81,7 +81,7 @@ impl Engine {
         };
         let tablebase = match &cache {
             Some(cache) => Some(cache.tablebase()),
-            None => self.given_tablebase(rules).map(Arc::as_ref),
+            None => self.user_tablebase(rules).map(Arc::as_ref),
         };
         let search = Search {
             root,
@@ -107,14 +107,14 @@ impl Engine {
     fn solve_lines(
         &self,
         root: Position,
-        root_moves: &[Option<usize>],
+        root_moves: &[RootMove],
         clock: Clock,
         limits: Limits,
         progress: &Progress,
     ) -> Result<Vec<Analysis>> {
         let limits = self.limits(limits, clock.scaled(SOLVER_TIME));
-        let mut solved: Vec<_> = self.with_solution(root, limits, progress, |solution| {
-            root_moves.iter().map(|&pit| solution.analysis(pit)).collect()
+        let mut solved: Vec<_> = self.with_root_solver(root, limits, progress, |root_solver| {
+            root_moves.iter().map(|root_move| root_solver.analysis(root_move.pit())).collect()
         })?;
         solved.sort_by_key(|analysis| Reverse(analysis.value));
         solved.iter_mut().for_each(|analysis| analysis.nodes = progress.nodes.get());
@@ -129,6 +129,7 @@ impl Engine {
             // This game will soon have fewer seeds, but the next one will pass the same way.
             let seeds = root.board().in_play().into();
             let target = cache.raise_target(seeds);
+            // Growth gets more of the time if enough such moves would complete either level.
             let within_reach = MOVES_TO_REACH * POSITIONS_PER_SECOND * clock.time().as_secs_f64();
             let is_near = |seeds| {
                 let missing = cache.positions_missing(seeds);

@@ -8,7 +8,7 @@ use crate::alphabeta::Progress;
 use crate::game::{Position, RepetitionHistory, Side};
 use crate::notation::{fen, variant};
 use crate::runtime::{Counter, Limits};
-use crate::search::{ForcedWins, Mode, Search, TranspositionTable};
+use crate::search::{ForcedWins, Mode, RootMove, Search, TranspositionTable};
 use crate::tablebase::Tablebase;
 
 /// The rules, a FEN or "start", and the nodes that `solve` takes.
@@ -54,7 +54,7 @@ fn search_nodes(root: Position, max_depth: u16, mode: Mode) -> u64 {
     let search = Search {
         root,
         history,
-        root_moves: &[None],
+        root_moves: &[RootMove::Best],
         mode,
         max_depth,
         max_nodes: u64::MAX,

@@ -22,7 +22,7 @@ impl Engine {
         progress: &Progress,
     ) -> Result<Analysis> {
         let limits = self.limits(limits, clock);
-        self.with_solution(position, limits, progress, |solution| solution.analysis(None))
+        self.with_root_solver(position, limits, progress, |root_solver| root_solver.analysis(None))
             .map_err(|error| explain_timeout(error, clock, progress.bounds().as_slice()))
     }
 
@@ -35,9 +35,9 @@ impl Engine {
         progress: &Progress,
     ) -> Result<Vec<(usize, i32)>> {
         let (limits, mut proven) = (self.limits(limits, clock), Vec::new());
-        let values = self.with_solution(position, limits, progress, |solution| {
+        let values = self.with_root_solver(position, limits, progress, |root_solver| {
             let value = |pit| {
-                let value = solution.margin(Some(pit));
+                let value = root_solver.margin(Some(pit));
                 proven.extend(progress.bounds());
                 Ok((pit, value?))
             };
@@ -60,7 +60,7 @@ impl Engine {
         let (limits, nodes) = (limits.with_threads(self.threads), Counter::default());
         let bound = self.with_oracle(rules, limits, |oracle| match oracle {
             Oracle::Kalah(solver) => solver.test_within(test, max_nodes, limits, &nodes),
-            Oracle::Oware(_) => refuse!("only Kalah is solved by proofs"),
+            Oracle::Oware(_) => refuse!("only Kalah is solved in tasks"),
         })?;
         let unknown = Bounds::up_to(test.board.in_play().into());
         let share = match bound {
@@ -72,12 +72,12 @@ impl Engine {
     }
 
     /// Prepares to solve `root`, which for Oware means growing the tablebase to reach it.
-    pub(super) fn with_solution<T>(
+    pub(super) fn with_root_solver<T>(
         &self,
         root: Position,
         limits: Limits,
         progress: &Progress,
-        work: impl FnOnce(&mut Solution) -> Result<T>,
+        work: impl FnOnce(&mut RootSolver) -> Result<T>,
     ) -> Result<T> {
         check_rules(root.rules())?;
         self.with_oracle(root.rules(), limits, |oracle| {
@@ -87,20 +87,20 @@ impl Engine {
                 progress.report(None, Bounds::between(lead - seeds as i32, lead + seeds as i32));
                 cache.grow_to(seeds.into(), limits, &progress.nodes)?;
             }
-            work(&mut Solution { root, oracle, limits, progress })
+            work(&mut RootSolver { root, oracle, limits, progress })
         })
     }
 }
 
 /// Gives the exact values of one position and its moves.
-pub(super) struct Solution<'a> {
+pub(super) struct RootSolver<'a> {
     root: Position,
     oracle: Oracle<'a>,
     limits: Limits<'a>,
     progress: &'a Progress,
 }
 
-impl Solution<'_> {
+impl RootSolver<'_> {
     /// The mover's final margin, after the move `pit` if one is given.
     fn margin(&mut self, pit: Option<usize>) -> Result<i32> {
         let Self { root, limits, progress, .. } = *self;

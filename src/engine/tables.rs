@@ -1,4 +1,5 @@
-//! What an engine keeps between calls. A call for another kind of game starts the tables afresh.
+//! What an engine keeps between calls. Each table serves one kind of game, and is replaced when a
+//! call needs it for another.
 
 use std::sync::{Arc, Mutex};
 
@@ -14,15 +15,15 @@ use crate::tablebase::Cache;
 
 #[derive(Default)]
 pub struct Tables {
-    /// This lock is held for a whole solve. Only its holder may grow or replace the tablebase cache,
-    /// so Oware takes it too, although it has no solver.
+    /// This lock is held for a whole solve. Only its holder may grow or replace the tablebase
+    /// cache, so Oware takes it too, although it has no solver.
     solver: Mutex<Option<Solver>>,
-    /// This lock is held only while the `Arc` is cloned or replaced, so a search never has to wait.
+    /// This lock is held only while the `Arc` is cloned or replaced, so reading never waits for a solve.
     cache: Mutex<Option<Arc<Cache>>>,
     /// The search's transposition table, and the rules under which its scores hold.
     search_table: Mutex<Option<(Rules, Arc<TranspositionTable>)>>,
     fork_check: ForkCheck,
-    /// The tables to use instead if the fork check fails.
+    /// The tables for a forked child or a signal handler that cannot use these.
     spare: OnceBox<Tables>,
 }
 

@@ -79,8 +79,8 @@ impl Game {
         self.repeatable(0).next().is_some()
     }
 
-    /// The positions that could come again after this many moves, from the latest back. The position
-    /// that those moves reach is not among them.
+    /// The positions that could come again after this many moves, from the latest back. The
+    /// position that those moves reach is not among them.
     pub fn repeatable(&self, moves: usize) -> impl Iterator<Item = Position> {
         let own = (0..moves).rev().map(|moves| self.after(moves));
         let earlier =
@@ -124,8 +124,8 @@ impl Game {
         &self.history
     }
 
-    /// What the repetition rule needs to go on from here. A review asks after each pop, so this must
-    /// not take longer for a longer game.
+    /// What the repetition rule needs to go on from here. A review asks after each pop, so this
+    /// must not take longer for a longer game.
     pub fn repetition_history(&mut self) -> RepetitionHistory {
         let (moves, position) = (self.history.len(), self.position());
         let latest: Vec<_> = self.repeatable(moves).take(MAX_COPIED + 1).collect();

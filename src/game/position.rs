@@ -5,7 +5,7 @@ use std::fmt::Display;
 use super::Side;
 use crate::board::{Board, MAX_SEEDS, Pits, Row};
 use crate::error::{Error, Halt, Result, refuse};
-use crate::rules::{Objection, Ply, Reason, Rules, swept};
+use crate::rules::{IllegalReason, Ply, Reason, Rules, swept};
 use crate::runtime::{Limits, with_stack};
 
 /// Rules, seeds and the side to move. A finished position is always swept.
@@ -144,9 +144,9 @@ impl Position {
             _ if self.is_over() => "the game is over".to_owned(),
             None => format!("the pits are 0 to {}", pits - 1),
             Some(pit) if board.own.get(pit) == 0 => "it is empty".to_owned(),
-            Some(pit) => match self.rules.objection(board, pit) {
-                Some(Objection::Starves) => format!("{other:?} has no seeds and must be fed"),
-                Some(Objection::GrandSlam) => {
+            Some(pit) => match self.rules.illegal_reason(board, pit) {
+                Some(IllegalReason::Starves) => format!("{other:?} has no seeds and must be fed"),
+                Some(IllegalReason::GrandSlam) => {
                     format!(
                         "it would capture all of {other:?}'s seeds, and a grand slam is forbidden"
                     )

@@ -1,7 +1,7 @@
 //! The repetition history: how often a position has come before, with the same side to move.
 //!
-//! In Oware turns alternate and stores only grow. So a repetition can only lie an even number of moves
-//! back, and after the last capture.
+//! In Oware turns alternate and stores only grow. So a repetition can only lie an even number of
+//! moves back, and after the last capture.
 
 use std::collections::HashMap;
 
@@ -9,8 +9,8 @@ use super::{Advance, EarlierPositions, Position};
 use crate::board::Board;
 use crate::rules::Reason;
 
-/// The first boards of a history are searched one by one, which is quickest for the usual short one.
-/// Later boards are counted in a hash map, so that a game of any length takes linear time.
+/// The first boards of a history are searched one by one, which is quickest for the usual short
+/// one. Later boards are counted in a hash map, so that a game of any length takes linear time.
 const SCANNED: usize = 256;
 /// Few histories outgrow this many boards.
 const DEFAULT_CAPACITY: usize = 64;
@@ -22,8 +22,8 @@ type Visits = HashMap<(Board, usize), u8>;
 #[derive(Clone, Debug, Default)]
 pub struct RepetitionHistory {
     boards: Vec<Board>,
-    /// A Bloom filter of the boards since the last restart, with two words for each side. A clear bit
-    /// proves that a board is new.
+    /// A Bloom filter of the boards since the last restart, with two words for each side. A clear
+    /// bit proves that a board is new.
     filter: [u64; 4],
     /// The boards after the first [`SCANNED`].
     later: Option<Visits>,

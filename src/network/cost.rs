@@ -2,8 +2,7 @@
 //! will succeed, and how many nodes it will take to find out.
 //!
 //! Besides the pits there are three inputs: the threshold, the seeds in play beyond the threshold,
-//! and the seeds that must leave play to reach the tablebase. The last also selects the output
-//! bucket.
+//! and the seeds that must leave play to reach the tablebase. The last also selects the output bucket.
 
 use super::{BUCKET_ROWS, Inputs, Network, PIT_ROWS, PITS};
 use crate::board::Board;

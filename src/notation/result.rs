@@ -72,8 +72,7 @@ impl Standing {
 }
 
 /// The `Result` tag and the termination marker (the result after the moves), where they still
-/// apply. Once the rules have ended the game, a tag applies only if the result was read from a
-/// record.
+/// apply. Once the rules have ended the game, a tag applies only if the result was read from a record.
 pub fn recorded<'a>(
     game: &Game,
     tag: Option<&'a str>,

@@ -1,7 +1,7 @@
 //! Many turns of the puzzle, in rows of seven unsigned counts.
 //!
-//! A board of small counts is played by adding a row of the table [`GAINS`], which is several times as
-//! fast. Any other board goes through [`Turn::play`], which also fills that table.
+//! A board of small counts is played by adding a row of the table [`GAINS`], which is several times
+//! as fast. Any other board goes through [`Turn::play`], which also fills that table.
 
 use std::array::from_fn;
 use std::sync::LazyLock;
@@ -48,8 +48,8 @@ pub struct Turns<'a, T> {
     pub my_after: &'a mut [T],
     /// Room for the replay flags, as 0 or 1.
     pub replay: &'a mut [u8],
-    /// The largest value of the array's own type. Signed counts come as unsigned, so a negative one is
-    /// above it.
+    /// The largest value of the array's own type. Signed counts come as unsigned, so a negative one
+    /// is above it.
     pub max_count: u64,
 }
 

@@ -56,8 +56,7 @@ impl Reader {
         match decode(bytes, MAX_BYTES) {
             Ok(text) => Self::of(&text),
             Err(error) if bytes.len() > MAX_BYTES || bytes.contains(&0) => Err(error),
-            // A title is never used, so invalid bytes in it do no harm. In a number they are an
-            // error.
+            // A title is never used, so invalid bytes in it do no harm. In a number they are an error.
             Err(error) => Self::of(&String::from_utf8_lossy(bytes))
                 .ok()
                 .filter(|reader| reader.turn.is_some())

@@ -44,10 +44,10 @@ impl Turn {
         let sowing = self.sowing()?;
         self.my[self.num as usize] = 0;
         for bowl in 0..RESERVE {
-            self.my[bowl] += sowing.share(Place::Own(bowl));
-            self.op[bowl] += sowing.share(Place::Other(bowl));
+            self.my[bowl] += sowing.seeds_in(Place::Own(bowl));
+            self.op[bowl] += sowing.seeds_in(Place::Other(bowl));
         }
-        self.my[RESERVE] += sowing.share(Place::Store);
+        self.my[RESERVE] += sowing.seeds_in(Place::Store);
         Ok(sowing.ends_in(Place::Store))
     }
 }

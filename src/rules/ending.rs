@@ -33,7 +33,7 @@ pub fn has_majority(board: Board) -> bool {
     is_majority(board.own.store().max(board.other.store()), board.total())
 }
 
-/// Whether so many `seeds` are more than half of the `total`.
+/// Whether `seeds` are more than half of the `total`.
 #[inline(always)]
 pub const fn is_majority(seeds: u8, total: u8) -> bool {
     seeds > total / 2

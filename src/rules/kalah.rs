@@ -1,10 +1,9 @@
 //! Kalah. Seeds are sown through the mover's store, and a last seed there earns a replay. A last
-//! seed in an empty pit of the mover's own captures as [`Capture`] says. The game ends as [`Ends`]
-//! says.
+//! seed in an empty pit of the mover's own captures as [`Capture`] says. The game ends as [`Ends`] says.
 
 use std::hint::select_unpredictable;
 
-use super::{Choice, Lift, Objection, PLAIN_PITS, Ply, Reason, Setting, Trace, Value};
+use super::{Choice, IllegalReason, Lift, PLAIN_PITS, Ply, Reason, Setting, Trace, Value};
 use crate::board::{Board, Effect, Effects, MAX_PITS, Pits, Place, Route, Row, Whose};
 
 /// The route that Kalah sows.
@@ -138,7 +137,7 @@ impl Kalah {
         None
     }
 
-    pub(super) fn objection(self, _: Board, _: usize) -> Option<Objection> {
+    pub(super) fn illegal_reason(self, _: Board, _: usize) -> Option<IllegalReason> {
         None
     }
 
@@ -190,8 +189,9 @@ impl Kalah {
         &self.effects[usize::from(board.own.get(pit))][pit]
     }
 
-    /// Sows a pit and any relays, and calls `on_lift` for each handful. It returns the last handful's
-    /// effect, and the board before any capture. Relays always end, since each lap stores a seed.
+    /// Sows a pit and any relays, and calls `on_lift` for each handful. It returns the last
+    /// handful's effect, and the board before any capture. Relays always end, since each lap stores
+    /// a seed.
     #[inline(always)]
     fn sow(
         self,
@@ -217,8 +217,8 @@ impl Kalah {
         (effect, sown)
     }
 
-    /// The seeds that are captured, if the last handful had this `effect` and left the board `sown`.
-    /// There is no branch, because searches and playouts would mispredict it.
+    /// The seeds that are captured, if the last handful had this `effect` and left the board
+    /// `sown`. There is no branch, because searches and playouts would mispredict it.
     #[inline(always)]
     fn prey(self, effect: &Effect, sown: Board) -> Board {
         let facing = effect.facing(sown);

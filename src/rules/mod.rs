@@ -74,7 +74,7 @@ impl Ply {
 
 /// Why a pit that holds seeds may not be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Objection {
+pub enum IllegalReason {
     /// The opponent has no seeds, and would get none.
     Starves,
     /// It would capture all the opponent's seeds.
@@ -168,9 +168,9 @@ impl Rules {
         }
     }
 
-    /// The rules that this game's tablebase is built under. They are the nearest ones under which the
-    /// pits alone decide what is still to be won. In Oware, play goes on to the last seed, and a
-    /// cycle is worth nothing.
+    /// The rules that this game's tablebase is built under. They are the nearest ones under which
+    /// the pits alone decide what is still to be won. In Oware, play goes on to the last seed, and
+    /// a cycle is worth nothing.
     pub fn tabulated(mut self) -> Self {
         if let Variant::Oware(options) = &mut self.variant {
             (options.cycle, options.repeats) = (oware::Cycle::Split, 1);
@@ -203,7 +203,7 @@ impl Rules {
     }
 
     /// The nearest rules that play on where these end for `reason`, if people play so.
-    pub fn past(mut self, reason: Reason) -> Option<Self> {
+    pub fn playing_past(mut self, reason: Reason) -> Option<Self> {
         match (reason, &mut self.variant) {
             (Reason::Majority, _) => Some(self.past_majority()),
             (Reason::Repetition, Variant::Oware(options))
@@ -248,15 +248,15 @@ impl Rules {
         ask!(self, game => game.ending(board))
     }
 
-    /// The final board if the game ends because this one has come so many `times_before`.
+    /// The final board if the game ends because this one has already come `times_before` times.
     #[inline]
     pub fn end_by_repetition(self, board: Board, times_before: u8) -> Option<Board> {
         ask!(self, game => game.end_by_repetition(board, times_before))
     }
 
     /// What is wrong with playing a pit that holds seeds, if anything is.
-    pub fn objection(self, board: Board, pit: usize) -> Option<Objection> {
-        ask!(self, game => game.objection(board, pit))
+    pub fn illegal_reason(self, board: Board, pit: usize) -> Option<IllegalReason> {
+        ask!(self, game => game.illegal_reason(board, pit))
     }
 
     /// The trace of a legal move. `ending` says why the move ends the game, if it does.

@@ -5,7 +5,8 @@
 
 use super::ending::split;
 use super::{
-    Choice, Lift, Objection, PLAIN_PITS, Ply, Reason, Setting, Trace, Value, has_majority, swept,
+    Choice, IllegalReason, Lift, PLAIN_PITS, Ply, Reason, Setting, Trace, Value, has_majority,
+    swept,
 };
 use crate::board::{Board, Effect, Effects, MAX_PITS, Pits, Place, Route, Row, Whose};
 
@@ -141,7 +142,7 @@ impl Oware {
         }
     }
 
-    /// The final board if the game ends because this one has come so many `times_before`.
+    /// The final board if the game ends because this one has already come `times_before` times.
     #[inline]
     pub fn end_by_repetition(self, board: Board, times_before: u8) -> Option<Board> {
         (times_before >= self.options.repeats).then(|| match self.options.cycle {
@@ -160,11 +161,11 @@ impl Oware {
         sowable
     }
 
-    pub(super) fn objection(self, board: Board, pit: usize) -> Option<Objection> {
+    pub(super) fn illegal_reason(self, board: Board, pit: usize) -> Option<IllegalReason> {
         if !self.sowable(board).contains(pit) {
-            return Some(Objection::Starves);
+            return Some(IllegalReason::Starves);
         }
-        (!self.legal(board).contains(pit)).then_some(Objection::GrandSlam)
+        (!self.legal(board).contains(pit)).then_some(IllegalReason::GrandSlam)
     }
 
     /// Plays a legal move.

@@ -37,15 +37,16 @@ pub struct Trace {
 impl Trace {
     /// The places whose seeds the sowing changed, on a board with `pits` a side.
     ///
-    /// Without relays, these are the seeds that fell on each place, in sowing order. With relays, the
-    /// seeds that were lifted are deducted, so a number may be negative.
+    /// Without relays, these are the seeds that fell on each place, in sowing order. With relays,
+    /// the seeds that were lifted are deducted, so a number may be negative.
     pub fn sown(&self, pits: usize) -> Vec<(Place, i64)> {
         if let [only] = self.lifts[..] {
-            let shares = only.sowing.shares().into_iter();
-            return shares.map(|(place, seeds)| (place, seeds as i64)).collect();
+            let distribution = only.sowing.distribution().into_iter();
+            return distribution.map(|(place, seeds)| (place, seeds as i64)).collect();
         }
         let change = |place, lift: &Lift| {
-            lift.sowing.share(place) as i64 - if lift.from == place { lift.seeds as i64 } else { 0 }
+            lift.sowing.seeds_in(place) as i64
+                - if lift.from == place { lift.seeds as i64 } else { 0 }
         };
         let net = |place| (place, self.lifts.iter().map(|lift| change(place, lift)).sum());
         Place::all(pits).map(net).filter(|&(_, seeds)| seeds != 0).collect()
@@ -57,7 +58,7 @@ impl Trace {
         Place::all(pits).find(|&place| sowing.ends_in(place))
     }
 
-    /// Whether the seeds went more than once round the board.
+    /// Whether the move, with all its relays, went more than once round the board.
     pub fn lapped(&self) -> bool {
         let seeds: u64 = self.lifts.iter().map(|lift| lift.seeds).sum();
         self.lifts.first().is_some_and(|first| seeds > first.sowing.lap().into())

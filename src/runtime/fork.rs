@@ -1,7 +1,7 @@
 //! Detects shared data whose locks would never come free.
 //!
-//! A forked child inherits its parent's locks, but not the threads that hold them. And a Python signal
-//! handler runs in the middle of a call, on the thread that holds the call's locks.
+//! A forked child inherits its parent's locks, but not the threads that hold them. And a Python
+//! signal handler runs in the middle of a call, on the thread that holds the call's locks.
 
 use std::cell::RefCell;
 use std::sync::atomic::AtomicU64;
@@ -41,6 +41,7 @@ impl ForkCheck {
 
 impl Drop for Entered<'_> {
     fn drop(&mut self) {
+        // The guards are local variables, so the last one entered is left first.
         ENTERED.with_borrow_mut(Vec::pop);
         self.0.0.fetch_sub(1, Release);
     }

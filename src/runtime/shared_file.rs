@@ -1,7 +1,7 @@
 //! Reads and rewrites a file that several users and programs share, under a lock.
 //!
-//! A rewrite is atomic if a new file can take the old one's place unnoticed. Otherwise, as for a file
-//! of another owner, the old file is written in place.
+//! A rewrite is atomic if a new file can take the old one's place unnoticed. Otherwise, as for a
+//! file of another owner, the old file is written in place.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};

@@ -33,8 +33,8 @@ pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
 
 /// Runs `work` on this thread and on as many helpers as the limits allow, and waits for all of them.
 ///
-/// Each call must be able to finish the job alone. No more helpers start once one call has returned,
-/// or if the system refuses them.
+/// Each call must be able to finish the job alone. No more helpers start once one of them has
+/// returned, or if the system refuses them.
 pub fn run_on_threads(limits: Limits, work: impl Fn() + Sync) {
     if limits.threads() <= 1 {
         return work();

@@ -1,9 +1,9 @@
 //! What is known about a position without searching it: proven bounds, and a static evaluation.
 //!
 //! Oware's tablebase assumes that no position has come before, but in a game some have. A cycle is
-//! worth 0, so the history can only pull a tablebase's gain towards 0. That happens only if the side
-//! that gains has to pass through an earlier position. Perfect play raises that side's [`Advantage`]
-//! with every move. So the gain is safe unless that side has had a greater advantage before.
+//! worth 0, so the history can only pull a tablebase's gain towards 0. That happens only if the
+//! side that gains has to pass through an earlier position. Perfect play raises that side's
+//! [`Advantage`] with every move. So the gain is safe unless that side has had a greater advantage before.
 
 use super::score::UNIT;
 use super::static_eval::StaticEval;
@@ -11,6 +11,9 @@ use crate::alphabeta::Bounds;
 use crate::board::Board;
 use crate::game::{Advance, Position, RepetitionHistory, Side};
 use crate::tablebase::Tablebase;
+
+/// More than any distance in a tablebase, so that one seed outweighs it.
+const DISTANCES: i32 = 1024;
 
 /// What the tablebase proves under the rules of a search.
 #[derive(Clone, Copy, PartialEq)]
@@ -125,15 +128,16 @@ impl<'a> Evaluator<'a> {
         let Some(tablebase) = self.proving_tablebase(board) else { return by_seeds };
 
         let gain = tablebase.gain(board);
-        let has_slipped = |(side, now): (Side, _)| now < history.best_advantage[side as usize];
-        let is_safe =
-            history.hash == 0 || !advantage(tablebase, position, gain).is_some_and(has_slipped);
+        let was_better_before =
+            |(side, now): (Side, _)| now < history.best_advantage[side as usize];
+        let is_safe = history.hash == 0
+            || !advantage(tablebase, position, gain).is_some_and(was_better_before);
         let Bounds { lower, upper } =
             Bounds::between(lead + gain, lead + gain * i32::from(is_safe));
         if self.proves == Proves::Margin {
             return Bounds { lower, upper };
         }
-        // Only the sign of the tablebase's margin is proven.
+        // Only the winner is proven: a win is at least +1, a draw is 0, and a loss is at most -1.
         Bounds {
             lower: if lower < 0 { by_seeds.lower } else { by_seeds.lower.max(lower.min(1)) },
             upper: if upper > 0 { by_seeds.upper } else { by_seeds.upper.min(upper.max(-1)) },
@@ -161,7 +165,7 @@ impl<'a> Evaluator<'a> {
 #[inline(always)]
 fn advantage(tablebase: &Tablebase, position: Position, gain: i32) -> Option<(Side, Advantage)> {
     (gain != 0).then(|| {
-        let advantage = 1024 * gain.abs() - tablebase.distance(position.board(), gain);
+        let advantage = DISTANCES * gain.abs() - tablebase.distance(position.board(), gain);
         (position.turn().other_unless(gain > 0), Advantage(advantage as u16))
     })
 }

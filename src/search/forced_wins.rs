@@ -1,7 +1,7 @@
 //! Finds the first moves that force a win within a few turns, as a chess engine looks for a mate.
 //!
-//! The main search counts only the margin. Its root uses this to choose a certain win over the hope of
-//! a larger one. The result depends on no thread, clock or earlier search.
+//! The main search counts only the margin. Its root uses this to choose a certain win over the hope
+//! of a larger one. The result depends on no thread, clock or earlier search.
 
 use super::evaluator::{Evaluator, HistorySummary};
 use crate::alphabeta::Bounds;

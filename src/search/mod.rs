@@ -4,8 +4,8 @@
 //!
 //! - A score is the mover's final *margin*: its store less the other's. There are no mate scores.
 //!   Instead each [`Score`](score::Score) says whether it is proven.
-//! - Depth counts *turns*. In Kalah a move can earn a *replay*, after which the same side moves again.
-//!   A replay costs no depth, and its score is not negated.
+//! - Depth counts *turns*. In Kalah a move can earn a *replay*, after which the same side moves
+//!   again. A replay costs no depth, and its score is not negated.
 //! - In Oware a repetition ends the game, so a score can depend on the positions that came before.
 //!
 //! [`deepening`] runs the iterations and the threads, and [`pvs`] is one thread's recursion. That
@@ -47,11 +47,30 @@ pub const MAX_DEPTH: u16 = 1000;
 /// How much of the tree a search looks at.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {
-    /// No forward pruning, and table entries are used only at their own depth. So the value is that
-    /// of plain minimax, whatever the threads do.
+    /// No forward pruning, and no estimate is reused at another depth. So the value is that of
+    /// plain minimax, whatever the threads do.
     FullWidth,
-    /// With reductions and futility pruning, and any table entry that is deep enough is used.
+    /// With reductions and reverse futility pruning. Any table entry that is deep enough is used.
     Selective,
+}
+
+/// How a line of a search begins.
+#[derive(Clone, Copy, PartialEq)]
+pub enum RootMove {
+    /// With whichever move is best.
+    Best,
+    /// With this move.
+    Pit(usize),
+}
+
+impl RootMove {
+    /// The pit, if it is given.
+    pub fn pit(self) -> Option<usize> {
+        match self {
+            Self::Best => None,
+            Self::Pit(pit) => Some(pit),
+        }
+    }
 }
 
 /// A position to search, and all that the search may use.
@@ -61,8 +80,8 @@ pub struct Search<'a> {
     pub root: Position,
     /// The game's positions, up to the root.
     pub history: &'a RepetitionHistory,
-    /// The first move of each line that is wanted (MultiPV). `[None]` asks for the best line alone.
-    pub root_moves: &'a [Option<usize>],
+    /// Either `[Best]`, or a `Pit` for each line that is wanted (MultiPV).
+    pub root_moves: &'a [RootMove],
     pub mode: Mode,
     /// The last iteration, in turns.
     pub max_depth: u16,
@@ -75,17 +94,24 @@ pub struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// An analysis for each of the root moves, best first, from the deepest iteration that the limits
-    /// allow. It adds its work to `nodes`. There is a result even if the time is already up.
+    /// An analysis for each of the root moves, best first, from the deepest iteration that the
+    /// limits allow. It adds its work to `nodes`. There is a result even if the time is already up.
     pub fn run(&self, limits: Limits, nodes: &Counter) -> Result<Vec<Analysis>> {
         let root_moves = &self.moves_to_search();
         let Iteration { depth, mut lines } =
             deepening::deepen(&Search { root_moves, ..*self }, limits, nodes)?;
+        self.rank_lines(&mut lines, depth);
+        Ok(lines.into_iter().map(|line| self.analysis(line, depth, nodes.get())).collect())
+    }
+
+    /// Puts certain wins first and then the higher values, and keeps as many lines as were asked for.
+    fn rank_lines(&self, lines: &mut Vec<Line>, depth: u16) {
         let is_certain_win = |line: &Line| {
             let is_forced = |&pit| self.forced_wins.within(pit, depth.max(1));
             line.score.value > 0 && (line.score.proven || line.pits.first().is_some_and(is_forced))
         };
-        if self.root_moves == [None] {
+        if self.root_moves == [RootMove::Best] {
+            // The first line is the search's own choice. The others are the forced wins.
             if lines[0].score.proven || is_certain_win(&lines[0]) {
                 lines.truncate(1);
             } else {
@@ -95,15 +121,16 @@ impl Search<'_> {
         }
         lines.sort_by_key(|line| Reverse((is_certain_win(line), line.score.value)));
         lines.truncate(self.root_moves.len());
-        Ok(lines.into_iter().map(|line| self.analysis(line, depth, nodes.get())).collect())
     }
 
-    /// The root moves that were asked for. A search for the best move also needs a line for each move
-    /// that forces a win, unless the game is already won.
-    fn moves_to_search(&self) -> Vec<Option<usize>> {
+    /// The root moves that were asked for. A search for the best move also needs a line for each
+    /// move that forces a win, unless the game is already won.
+    fn moves_to_search(&self) -> Vec<RootMove> {
         let (mut moves, wins) = (self.root_moves.to_vec(), self.forced_wins);
-        if moves == [None] && !self.root.legal().all(|pit| wins.within(pit, 1)) {
-            moves.extend(self.root.legal().filter(|&pit| wins.within(pit, MAX_DEPTH)).map(Some));
+        if moves == [RootMove::Best] && !self.root.legal().all(|pit| wins.within(pit, 1)) {
+            moves.extend(
+                self.root.legal().filter(|&pit| wins.within(pit, MAX_DEPTH)).map(RootMove::Pit),
+            );
         }
         moves
     }

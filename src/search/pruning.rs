@@ -1,7 +1,7 @@
 //! The forward pruning and reductions of the selective search.
 //!
-//! A deep enough search outgrows each of them, so none can block a proof for ever. The constants were
-//! tuned by self-play, and small changes to them make no measurable difference.
+//! A deep enough search outgrows each of them, so none can block a proof for ever. The constants
+//! were tuned by self-play, and small changes to them make no measurable difference.
 
 use super::score::{UNIT, Window};
 
@@ -16,12 +16,12 @@ pub const TABLEBASE_REDUCTION: u16 = 12;
 const FUTILITY_MARGIN: i32 = UNIT * 35 / 100;
 /// Late move reductions grow with the depth up to this one.
 const MAX_SCALING_DEPTH: i32 = 30;
-/// The largest late move reduction. With more, a deep search keeps overlooking an only move that the
-/// evaluation dislikes, and its value swings from one depth to the next.
+/// The largest late move reduction. With more, a deep search keeps overlooking an only move that
+/// the evaluation dislikes, and its value swings from one depth to the next.
 const MAX_REDUCTION: i32 = 6;
 
-/// Reverse futility pruning: whether the static evaluation is so far above beta that a search of this
-/// depth is unlikely to bring it back.
+/// Reverse futility pruning: whether the static evaluation is so far above beta that a search of
+/// this depth is unlikely to bring it back.
 #[inline(always)]
 pub fn is_reverse_futile(eval: i32, window: Window, depth: u16) -> bool {
     eval - FUTILITY_MARGIN * (i32::from(depth) + 1) >= window.beta

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use super::evaluator::{Evaluator, HistorySummary};
 use super::score::{INFINITE, Score, Window};
-use super::transposition::{Bound, Entry, Key, Probe};
-use super::{Mode, Search, pruning};
+use super::transposition::{BoundKind, Entry, Key, Probe};
+use super::{Mode, RootMove, Search, pruning};
 use crate::alphabeta::{Abdada, Bounds, MovePicker};
 use crate::board::Pits;
 use crate::game::{Position, RepetitionHistory};
@@ -58,7 +58,7 @@ pub struct Line {
 #[derive(Clone, Copy)]
 struct Node {
     position: Position,
-    history: HistorySummary,
+    summary: HistorySummary,
     /// The turns still to look ahead.
     depth: u16,
 }
@@ -69,7 +69,7 @@ pub struct Searcher<'a> {
     is_selective: bool,
     evaluator: Evaluator<'a>,
     /// The game's positions, then those from the root to the current node.
-    history: RepetitionHistory,
+    repetition_history: RepetitionHistory,
     /// Its depth is that of the current iteration.
     root: Node,
     pub nodes: u64,
@@ -84,33 +84,33 @@ impl<'a> Searcher<'a> {
         Self {
             shared,
             is_selective: mode == Mode::Selective,
-            root: Node { position: root, history: evaluator.summarize(root, history), depth: 0 },
+            root: Node { position: root, summary: evaluator.summarize(root, history), depth: 0 },
             evaluator,
-            history: history.clone(),
+            repetition_history: history.clone(),
             nodes: 0,
             was_cut_short: false,
         }
     }
 
-    /// Searches the root move `pit`, or else all moves, to a depth.
+    /// Searches one line of the root to a depth.
     ///
-    /// `line` comes from the last iteration, and its move is tried first. It is updated as soon as a
-    /// better move is found, so it is of use even after an abort.
+    /// `line` comes from the last iteration, and its move is tried first. It is updated as soon as
+    /// a better move is found, so it is of use even after an abort.
     pub fn search_root(
         &mut self,
-        pit: Option<usize>,
+        root_move: RootMove,
         depth: u16,
         line: &mut Line,
     ) -> Result<(), Abort> {
         self.root.depth = depth;
         self.evaluator.static_eval.grow_cache(self.nodes);
         let root = self.root;
-        line.score = match pit {
-            None => {
-                let bounds = self.evaluator.bounds(root.position, &root.history);
+        line.score = match root_move {
+            RootMove::Best => {
+                let bounds = self.evaluator.bounds(root.position, &root.summary);
                 self.expand(&root, bounds, Window::FULL, Some(line))?
             }
-            Some(pit) => {
+            RootMove::Pit(pit) => {
                 let mut child_pv = Line::default();
                 self.count_node()?;
                 let score = self.search_move(&root, pit, 0, Window::FULL, Some(&mut child_pv))?;
@@ -131,7 +131,7 @@ impl<'a> Searcher<'a> {
     ) -> Result<Score, Abort> {
         // Cutoffs by proven bounds. They come from the end of the game, from the tablebase, or from
         // the number of seeds that are left to win.
-        let bounds = self.evaluator.bounds(node.position, &node.history);
+        let bounds = self.evaluator.bounds(node.position, &node.summary);
         let (worst, best) = (Score::proven(bounds.lower), Score::proven(bounds.upper));
         if bounds.lower == bounds.upper || best.value <= window.alpha {
             return Ok(best);
@@ -159,11 +159,11 @@ impl<'a> Searcher<'a> {
         mut pv: Option<&mut Line>,
     ) -> Result<Score, Abort> {
         self.count_node()?;
-        let Node { position, history, depth } = *node;
+        let Node { position, summary, depth } = *node;
         let (board, table) = (position.board(), self.shared.search.table);
 
         // The transposition table gives a cutoff or a hash move. At depth 1 a probe would not pay.
-        let key = (depth > 1).then(|| Key::new(position, history.hash));
+        let key = (depth > 1).then(|| Key::new(position, summary.hash));
         let hash_move = match key.map_or(Probe::Miss, |key| table.probe(key)) {
             Probe::Hit(entry) if pv.is_none() && self.is_cutoff(&entry, depth, window) => {
                 return Ok(entry.score);
@@ -219,7 +219,7 @@ impl<'a> Searcher<'a> {
         }
 
         if let Some((key, pit)) = key.zip(best_pit) {
-            let bound = if best.value >= window.beta { Bound::Lower } else { Bound::Upper };
+            let bound = if best.value >= window.beta { BoundKind::Lower } else { BoundKind::Upper };
             let needs_history = best.proven || !self.may_ignore_history(node);
             table.store(key, Entry { score: best, bound, depth, pit: pit as u8, needs_history });
         }
@@ -266,19 +266,19 @@ impl<'a> Searcher<'a> {
         window: Window,
         pv: Option<&mut Line>,
     ) -> Result<Score, Abort> {
-        let next = self.history.advance_unchecked(node.position, pit);
+        let next = self.repetition_history.advance_unchecked(node.position, pit);
         let mut child = Node {
             position: next.position,
-            history: HistorySummary::default(),
+            summary: HistorySummary::default(),
             depth: node.depth - reduction - u16::from(!next.replay),
         };
-        if let Some(history) = self.evaluator.summary_after(node.history, node.position, &next) {
-            child.history = history;
+        if let Some(summary) = self.evaluator.summary_after(node.summary, node.position, &next) {
+            child.summary = summary;
         } else if self.is_selective && self.evaluator.tablebase(child.position.board()).is_some() {
             child.depth = child.depth.saturating_sub(pruning::TABLEBASE_REDUCTION);
         }
         let score = self.search(&child, if next.replay { window } else { -window }, pv);
-        self.history.undo();
+        self.repetition_history.undo();
         score.map(|score| if next.replay { score } else { -score })
     }
 
@@ -317,8 +317,8 @@ impl<'a> Searcher<'a> {
         };
         is_valid
             && match entry.bound {
-                Bound::Lower => entry.score.value >= window.beta,
-                Bound::Upper => entry.score.value <= window.alpha,
+                BoundKind::Lower => entry.score.value >= window.beta,
+                BoundKind::Upper => entry.score.value <= window.alpha,
             }
     }
 

@@ -1,7 +1,8 @@
-//! Scores and windows. A value is the final margin of the side to move, in [`UNIT`]s of a seed.
+//! Scores and windows. A value is the final margin of the side to move, in fixed point: [`UNIT`] is
+//! one seed.
 //!
-//! A proven result gets no bonus. With one, the losing side would prefer a large estimated loss to a
-//! small proven one, and so every estimate would overstate the leader's margin.
+//! A proven result gets no bonus. With one, the losing side would prefer a large estimated loss to
+//! a small proven one, and so every estimate would overstate the leader's margin.
 
 use std::ops::Neg;
 

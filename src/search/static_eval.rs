@@ -85,8 +85,8 @@ impl StaticEval {
 }
 
 /// What a row of Kalah is worth, in eighths of a seed. Seeds that can move without leaving the row
-/// are spare moves, and mostly end there; a pit that reaches further must one day feed the opponent.
-/// The weights are a rounded least-squares fit to exact values from the middle of Kalah(6,4).
+/// are spare moves, and mostly end there; a pit that reaches further must one day feed the
+/// opponent. The weights are a rounded least-squares fit to exact values from the middle of Kalah(6,4).
 #[inline]
 fn row_value(row: Row, pits: usize) -> i32 {
     let pit_value = |pit: usize| {

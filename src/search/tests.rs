@@ -28,7 +28,7 @@ fn with_search<T>(root: Position, work: impl FnOnce(&Search) -> T) -> T {
     work(&Search {
         root,
         history: &RepetitionHistory::new(root),
-        root_moves: &[None],
+        root_moves: &[RootMove::Best],
         mode: Mode::FullWidth,
         max_depth: MAX_DEPTH,
         max_nodes: u64::MAX,
@@ -58,7 +58,7 @@ fn a_full_width_search_gives_plain_minimax_over_the_evaluation() {
             let shared = Shared::new(search, Limits::NONE);
             let (mut searcher, mut line) = (Searcher::new(&shared), Line::default());
             for depth in 1..=3 {
-                assert!(searcher.search_root(None, depth, &mut line).is_ok());
+                assert!(searcher.search_root(RootMove::Best, depth, &mut line).is_ok());
                 assert_eq!(line.score.value, minimax(&mut game, depth), "{rules}");
             }
         });

@@ -29,7 +29,7 @@ const MIN_BYTES: usize = 1024;
 
 /// Which kind of bound a score is. PV nodes take no cutoffs, so an exact score is stored as `Upper`.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Bound {
+pub enum BoundKind {
     Lower,
     Upper,
 }
@@ -38,7 +38,7 @@ pub enum Bound {
 #[derive(Clone, Copy)]
 pub struct Entry {
     pub score: Score,
-    pub bound: Bound,
+    pub bound: BoundKind,
     pub depth: u16,
     /// The best move.
     pub pit: u8,
@@ -74,7 +74,7 @@ impl Key {
 pub enum Probe {
     Miss,
     /// The tag matches but the checksum does not, mostly because the history differs. The move is
-    /// still priority trying first, but it may be illegal.
+    /// still worth trying first, but it may be illegal.
     MoveOnly(u8),
     Hit(Entry),
 }
@@ -91,7 +91,7 @@ impl Word {
                 | u64::from(age) << 36
                 | u64::from(entry.needs_history) << 35
                 | u64::from(entry.score.proven) << 34
-                | u64::from(entry.bound == Bound::Lower) << 33
+                | u64::from(entry.bound == BoundKind::Lower) << 33
                 | u64::from(entry.pit) << 30
                 | u64::from(entry.depth) << 20
                 | (entry.score.value + INFINITE) as u64,
@@ -110,7 +110,7 @@ impl Word {
                 value: self.bits(0, 20) as i32 - INFINITE,
                 proven: self.bits(34, 1) == 1,
             },
-            bound: if self.bits(33, 1) == 1 { Bound::Lower } else { Bound::Upper },
+            bound: if self.bits(33, 1) == 1 { BoundKind::Lower } else { BoundKind::Upper },
             depth: self.bits(20, 10) as u16,
             pit: self.bits(30, 3) as u8,
             needs_history: self.bits(35, 1) == 1,

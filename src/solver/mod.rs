@@ -4,12 +4,12 @@
 //! *share*: how many of the seeds in play the mover gets under perfect play.
 //!
 //! - [`mtdf`] finds a value and a line by a series of [`NullWindowTest`]s.
-//! - [`prover`] runs one test. It has no depth limit and no evaluation: every leaf is a finished game
-//!   or a position in the tablebase. Move [`ordering`] and the [`transposition`] table keep the tree
-//!   small.
+//! - [`prover`] runs one test. It has no depth limit and no evaluation: every leaf is a finished
+//!   game or a position in the tablebase. Move [`ordering`] and the [`transposition`] table keep
+//!   the tree small.
 //! - [`Solver`] keeps the tables between tests, and grows them. Nobody knows beforehand how hard a
-//!   position is, so their size follows the nodes searched. A test pauses when a table is due to grow.
-//!   It then starts again from the root, and the transposition table soon brings it back.
+//!   position is, so their size follows the nodes searched. A test pauses when a table is due to
+//!   grow. It then starts again from the root, and the transposition table soon brings it back.
 //! - [`cluster`] splits the tests into tasks for many machines.
 
 mod null_window;
@@ -57,8 +57,8 @@ pub(crate) struct Solver {
     kalah: Kalah,
     cache: Arc<Cache>,
     main_table: TranspositionTable,
-    /// For the many cheap positions just above the tablebase. It stays in the processor's cache, and
-    /// keeps them out of the main table.
+    /// For the many cheap positions just above the tablebase. It stays in the processor's cache,
+    /// and keeps them out of the main table.
     small_table: TranspositionTable,
     max_main_bytes: usize,
     /// The nodes of all tests so far.
@@ -109,8 +109,8 @@ impl Solver {
         Ok(None)
     }
 
-    /// Tries a test with the tables as they are, so several threads may each try their own. `None` if
-    /// the limits ran out first, or if `nodes` reached `node_limit`.
+    /// Tries a test with the tables as they are, so several threads may each try their own. `None`
+    /// if the limits ran out first, or if `nodes` reached `node_limit`.
     pub fn attempt(
         &self,
         test: NullWindowTest,
@@ -146,8 +146,8 @@ impl Solver {
         Ok(due - self.total_nodes.get())
     }
 
-    /// Returns the total of nodes at which the tablebase is next due to grow. It stays below `seeds`,
-    /// because one search is much cheaper than the whole level of its root.
+    /// Returns the total of nodes at which the tablebase is next due to grow. It stays below
+    /// `seeds`, because one search is much cheaper than the whole level of its root.
     fn grow_tablebase(&self, seeds: usize, limits: Limits) -> Result<u64> {
         let relay = self.kalah.options().relay;
         let per_node = if relay { RELAY_POSITIONS_PER_NODE } else { POSITIONS_PER_NODE };

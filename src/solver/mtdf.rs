@@ -1,7 +1,7 @@
 //! MTD(f): an exact margin, and then a perfect line, from a series of null-window tests.
 //!
-//! The caller runs the tests, on one machine or on many. `run_test` must return a fail-soft bound on
-//! the share: a lower one if it reaches the threshold, and otherwise an upper one.
+//! The caller runs the tests, on one machine or on many. `run_test` must return a fail-soft bound
+//! on the share: a lower one if it reaches the threshold, and otherwise an upper one.
 
 use super::NullWindowTest;
 use crate::alphabeta::{Bounds, Progress};

@@ -13,8 +13,8 @@ pub struct NullWindowTest {
 
 /// A move that does not end the game. It does for shares what negation does in negamax.
 ///
-/// After a replay, the mover gets the seeds that it has stored plus the child's share. After any other
-/// move the child's share is the opponent's, and the mover gets all the rest.
+/// After a replay, the mover gets the seeds that it has stored plus the child's share. After any
+/// other move the child's share is the opponent's, and the mover gets all the rest.
 #[derive(Clone, Copy)]
 pub struct Edge {
     /// The seeds in play before the move.

@@ -8,8 +8,8 @@ use crate::network::UNIT;
 use crate::network::cost::Prediction;
 use crate::rules::kalah::Kalah;
 
-/// The handcrafted score of a move that is no replay. It puts `stored` seeds in the store, and leaves
-/// the opponent to move on `child`.
+/// The handcrafted score of a move that is no replay. It puts `stored` seeds in the store, and
+/// leaves the opponent to move on `child`.
 ///
 /// `pits` may be more than the board has: a constant lets the compiler unroll the loop.
 #[inline(always)]
@@ -38,8 +38,8 @@ pub fn heuristic_score(
 
 /// The score of a move from the cost network's `prediction` for the child's test.
 ///
-/// The best move to try is cheap to search and likely to cause a cutoff. Replays and the pits near the
-/// store get a bonus, since their subtrees have more transpositions, which the network does not count.
+/// The best move to try is cheap to search and likely to cause a cutoff. Replays and the pits near
+/// the store get a bonus, since their subtrees have more transpositions, which the network does not count.
 #[inline(always)]
 pub fn network_score(prediction: Prediction, pit: usize, is_replay: bool) -> i32 {
     let odds_against = if is_replay { -prediction.odds } else { prediction.odds };

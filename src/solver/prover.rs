@@ -18,8 +18,8 @@ use crate::tablebase::{Cell, Tablebase};
 /// A thread reports its nodes and checks its limits once in this many.
 pub const NODES_PER_CHECK: u64 = 512;
 
-// The solver has no depth. The size of a subtree goes by its *height* instead: the seeds in play less
-// the tablebase's seed count.
+// The solver has no depth. The size of a subtree goes by its *height* instead: the seeds in play
+// less the tablebase's seed count.
 
 /// Nodes up to this height use the small transposition table.
 const MAX_SMALL_TABLE_HEIGHT: i32 = 2;
@@ -99,8 +99,8 @@ impl MoveList {
     }
 }
 
-/// The state of one thread. `PLAIN` games (see [`Kalah::is_plain`]) get their own compiled copy, which
-/// has no tests for the rare rule options.
+/// The state of one thread. `PLAIN` games (see [`Kalah::is_plain`]) get their own compiled copy,
+/// which has no tests for the rare rule options.
 struct Prover<'a, const PLAIN: bool> {
     shared: &'a Shared<'a>,
     kalah: Kalah,
@@ -127,8 +127,8 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
         prover.nodes
     }
 
-    /// A lower bound on the share if that reaches `threshold`, and otherwise an upper bound below it.
-    /// `None` if the thread has to stop, in which case it has stored nothing that is unproven.
+    /// A lower bound on the share if that reaches `threshold`, and otherwise an upper bound below
+    /// it. `None` if the thread has to stop, in which case it has stored nothing that is unproven.
     #[inline(always)]
     fn search(&mut self, node: &Node, threshold: i32) -> Option<i32> {
         if let Some(bound) = self.probe(node).cutoff(threshold) {
@@ -175,8 +175,8 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
         }
     }
 
-    /// Enhanced transposition cutoffs: scores each move whose child is decided by the tablebase or by
-    /// the transposition table, before any is searched.
+    /// Enhanced transposition cutoffs: scores each move whose child is decided by the tablebase or
+    /// by the transposition table, before any is searched.
     #[inline(always)]
     fn probe_children(&self, node: &Node, threshold: i32, moves: &mut MoveList) {
         let (tablebase, tablebase_seeds) = (self.shared.tablebase, self.tablebase_seeds);

@@ -1,8 +1,8 @@
 //! The solver's transposition table. Neither a hash collision nor a race can give a wrong entry.
 //!
-//! A key is both rows' ranks in 60 bits, scrambled by a bijection. Its high bits choose a bucket and
-//! its low bits are stored as a tag, so a match identifies the position. An entry is one atomic word.
-//! `work` is about log2 of the nodes that it took, and the entry with the least is replaced first.
+//! A key is both rows' ranks in 60 bits, scrambled by a bijection. Its high bits choose a bucket
+//! and its low bits are stored as a tag, so a match identifies the position. An entry is one atomic
+//! word. `work` is about log2 of the nodes that it took, and the entry with the least is replaced first.
 //!
 //! ```text
 //! bits   63..16     15..10   9       8       7..0

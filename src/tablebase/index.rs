@@ -1,5 +1,4 @@
-//! The tablebase's index: a byte offset for every position with few seeds in play. Stores are
-//! ignored.
+//! The tablebase's index: a byte offset for every position with few seeds in play. Stores are ignored.
 //!
 //! - A *level* holds the positions with one number of seeds in play. It takes one *plane* for Kalah
 //!   and two consecutive ones for Oware. A plane has a byte for each position.
@@ -18,8 +17,7 @@ use crate::rules::{Rules, Variant};
 /// One more than the most seeds that an index can reach.
 pub const LEVELS: usize = 64;
 
-/// A position's offset is `base + own_stride * own_rank + other_stride * other_rank`, in wrapping
-/// arithmetic.
+/// A position's offset is `base + own_stride * own_rank + other_stride * other_rank`, in wrapping arithmetic.
 #[derive(Clone, Copy, Default)]
 struct Block {
     base: u64,

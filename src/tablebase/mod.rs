@@ -1,13 +1,15 @@
 //! Endgame tablebases: the exact value of every position with few seeds in play.
 //!
 //! Seeds in the stores cannot come back, so a tablebase ignores them. It holds what the mover will
-//! gain from the seeds that are still in the pits, under [`Rules::tabulated`]. The positions with the
-//! same number of seeds in play form a *level*. No move leads to a higher level, so the levels are
-//! built from the lowest up.
+//! gain from the seeds that are still in the pits, under [`Rules::tabulated`]. The positions with
+//! the same number of seeds in play form a *level*. No move leads to a higher level, so the levels
+//! are built from the lowest up.
 //!
-//! - [`ranks`] and [`index`] map a board to the place of its byte, and [`storage`] holds the bytes.
+//! - [`ranks`] and [`index`] map a board to the offset of its byte, and [`storage`] holds the
+//!   bytes.
 //! - [`kalah`] builds a level in one pass, since no position of Kalah can repeat.
-//! - [`oware`] builds a level by retrograde analysis, and also stores a distance to the next capture.
+//! - [`oware`] builds a level by retrograde analysis, and also stores a distance to the next
+//!   capture.
 //! - [`probe`] reads values and perfect lines.
 //! - [`build()`] makes a tablebase for a user, and [`file`] saves it and maps it back into memory.
 //! - [`Cache`] is the tablebase that an engine grows while it works.
@@ -47,7 +49,7 @@ pub const MAX_IN_PLAY: usize = LEVELS - 1;
 /// A tablebase with fewer positions is not worth a second thread.
 const PARALLEL_SIZE: u64 = 100_000;
 /// How many bytes are copied, read or written between two checks of the limits.
-const PIECE: u64 = 1 << 20;
+const CHUNK_BYTES: u64 = 1 << 20;
 
 /// A tablebase that grows a level at a time. Threads may read it while one of them builds.
 pub struct Tablebase {
@@ -143,7 +145,7 @@ impl Tablebase {
             && start < end
         {
             limits.check()?;
-            let len = PIECE.min(end - start);
+            let len = CHUNK_BYTES.min(end - start);
             let piece = smaller.storage.bytes().part(start as usize, len as usize);
             self.storage.bytes().fill(start as usize, piece.iter());
             self.copied.add(len);
@@ -201,12 +203,12 @@ impl Tablebase {
         (if self.rules.is_oware() { byte } else { 2 * byte } - seeds).min(seeds)
     }
 
-    /// Oware's distance to conversion: the moves of perfect play until a capture or the end, give or
-    /// take one. Each quiet perfect move lowers it. `gain` is the board's, and must not be 0.
+    /// Oware's distance to conversion: the moves of perfect play until a capture or the end, give
+    /// or take one. Each quiet perfect move lowers it. `gain` is the board's, and must not be 0.
     #[inline(always)]
     pub fn distance(&self, board: Board, gain: i32) -> i32 {
-        let place = self.index.of(board) + self.index.len_of(board.in_play().into());
-        2 * i32::from(self.storage.bytes().get(place)) + i32::from(gain > 0)
+        let offset = self.index.of(board) + self.index.len_of(board.in_play().into());
+        2 * i32::from(self.storage.bytes().get(offset)) + i32::from(gain > 0)
     }
 
     #[inline]
@@ -217,9 +219,9 @@ impl Tablebase {
     /// Finds a board of Kalah, and prefetches its byte for [`Self::share`].
     #[inline(always)]
     pub(crate) fn prefetch(&self, board: Board) -> Cell {
-        let place = self.index.of(board);
-        self.storage.bytes().prefetch(place);
-        Cell(place)
+        let offset = self.index.of(board);
+        self.storage.bytes().prefetch(offset);
+        Cell(offset)
     }
 
     /// How many of the seeds in play the mover gets.

@@ -45,8 +45,7 @@ enum Pass {
     Exits,
     /// Starts the frontiers with the positions whose best exit loses or wins by this margin.
     StartFrontiers(u8),
-    /// Resolves the positions of a frontier: losses if the wave's number is even, and wins if it is
-    /// odd.
+    /// Resolves the positions of a frontier: losses if the wave's number is even, and wins if it is odd.
     Wave { margin: u8, number: usize },
     /// Gives the value 0 to every position that is still unresolved.
     Remaining,
@@ -90,8 +89,7 @@ impl Level {
         Ok(Self { oware, seeds: seeds as u8, inverse_index, frontiers, pass: Pass::Exits, next })
     }
 
-    /// The memory that building a level takes besides its planes: the frontiers and the inverse
-    /// index.
+    /// The memory that building a level takes besides its planes: the frontiers and the inverse index.
     pub fn bytes(index: &Index, seeds: usize) -> u64 {
         index.len_of(seeds) as u64 / 4 + 8 * index.ranks.first(seeds + 1)
     }

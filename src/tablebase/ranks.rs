@@ -1,8 +1,7 @@
 //! Ranking: a dense numbering of rows, for the tablebase's index and the solver's keys.
 //!
 //! A row's running sums never decrease, so they form a multiset, which the combinatorial number
-//! system ranks. Rows with fewer seeds come first, and moving a seed towards the store lowers the
-//! rank.
+//! system ranks. Rows with fewer seeds come first, and moving a seed towards the store lowers the rank.
 
 use crate::board::{MAX_PITS, Row};
 

@@ -104,3 +104,10 @@ def test_no_boards():
 def test_bad_arguments(rules, options, error, message):
     with pytest.raises(error, match=message):
         Engine().move_values_batch(rules, **{"boards": [np.eye(2, 7, dtype=int), HARD]} | options)
+
+
+def test_a_refusal_shows_no_progress(capsys, monkeypatch):
+    monkeypatch.setattr("awale._support.progress._SECONDS_BEFORE_FIRST_LINE", 60)
+    with pytest.raises(ValueError, match="depth"):
+        Engine().move_values_batch(Kalah(), [HARD], depth=0, progress=True)
+    assert capsys.readouterr().err == ""

@@ -94,6 +94,11 @@ def test_frames_keep_their_columns_common_dtype():
         play_batch(full, full, 0)
 
 
+def test_a_frame_may_mix_uint64_with_signed_columns():
+    op, my, num = boards()
+    assert_equals_play(play_batch(pd.DataFrame(op).astype({6: "u8"}), my, num), op, my, num)
+
+
 def test_pythons_booleans_are_integers_as_in_play():
     rows = [[True] * 7] * 2
     for num in (True, [True, False]):
@@ -152,19 +157,26 @@ def test_names_the_first_bad_row(part, dtype, value, message):
         (1, [[1] * 7, [-1] * 6 + [[1]]], TypeError, r"my_bowls\[1, 6\] must be an integer"),
         (1, [[-1] * 7, [1] * 8], ValueError, "row 1: my_bowls.* shape"),
         (1, [[1] * 7, range(100)], ValueError, "row 1: my_bowls.* shape"),
-        (1, [[1] * 7, np.ma.masked_equal(range(7), 3)], ValueError, r"my_bowls\[1\] is masked"),
+        (
+            1,
+            [[1] * 7, np.ma.masked_equal(range(7), 3)],
+            ValueError,
+            r"my_bowls\[1\]\[3\] is masked",
+        ),
         (1, [[[1]] * 7] * 2, ValueError, r"not \(2, 7, 1\)"),
         (1, np.ones((0, 6), int), ValueError, r"^my_bowls must have shape"),
         (1, [[1] * 7] * 3, ValueError, "row 2: op_bowls has 2 rows, but my_bowls has 3"),
         (1, [[1] * 7, [2**63] + [1] * 6], ValueError, rf"row 1: my_bowls\[0\] .* {2**63}"),
-        (1, np.ma.masked_equal([[1] * 7, [2] * 7], 2), ValueError, "masked in row 1"),
+        (1, np.ma.masked_equal([[1] * 7, [2] * 7], 2), ValueError, r"my_bowls\[1\] is masked"),
         (2, [0], ValueError, r"num must be one integer or have shape \(2,\)"),
         (2, 6, ValueError, "num must be from 0 to 5, not 6"),
         (0, np.ones((2, 7)), TypeError, "op_bowls must hold integers, not float64"),
         (0, np.ones((2, 7), bool), TypeError, "not bool"),
         (1, [[1] * 7, [1] * 6 + [1.0]], TypeError, r"my_bowls\[1, 6\] must be an integer, not 1.0"),
-        (1, pd.DataFrame(np.ones((2, 7))), TypeError, r"my_bowls\[0, 0\] .* not 1.0"),
-        (1, pd.DataFrame([[1] * 7, [None] * 7], dtype="Int8"), TypeError, r"my_bowls\[1, 0\] .*NA"),
+        (1, pd.DataFrame(np.ones((2, 7))), TypeError, r"my_bowls.iloc\[:, 0\] .* float64"),
+        (1, pd.DataFrame([[1] * 7, [None] * 7], dtype="Int8"), TypeError, r"\[:, 0\]\[1\] .*NA"),
+        (1, pd.DataFrame([[1] * 6 + [True]] * 2), TypeError, r"iloc\[:, 6\] .* bool"),
+        (1, [[1] * 7, ["1"] + [1] * 6], TypeError, r"my_bowls\[1, 0\] .* not '1'"),
         (1, None, TypeError, "my_bowls"),
         (2, 1.0, TypeError, "num"),
         (2, "1", TypeError, "num"),

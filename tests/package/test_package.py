@@ -68,18 +68,15 @@ print(sorted(set(sys.modules) - before), {*awale.__all__, "rl"} <= {*dir(awale)}
 
 
 @pytest.mark.parametrize(
-    "call",
-    [
-        "awale.Position(awale.Kalah()).turn",
-        "awale.Game(awale.Kalah()).svg()",
-        "next(awale.read_games(io.StringIO('A'))).moves",
-        "awale.draw([4] * 7, [4] * 7)",
-        "awale.VectorGame(awale.Kalah(), 1).__getstate__()[0].svg()",
-        "awale.Tablebase.build(awale.Kalah(), 2)",
-        "awale.Bot(1), awale.Review",
-        f"pickle.loads({pickle.dumps(awale.Game.from_ogn('A'))}).pop().side",
-    ],
-    ids=lambda call: call[:30],
+    "stored",
+    [awale.Game.from_ogn("A"), awale.Engine(), awale.Tablebase.open, awale.Bot(1)],
+    ids=["Game", "Engine", "Tablebase.open", "Bot"],
 )
-def test_any_name_may_be_the_first_that_is_used(call):
-    assert python(f"import awale, io, pickle; {call}").stderr == ""
+def test_a_pickle_may_be_the_first_use_of_the_package(stored):
+    script = f"""
+import pickle
+pickle.loads({pickle.dumps(stored)})
+from awale._core import Game, Kalah
+print(Game(Kalah()).push(0).side.name, Game(Kalah()).svg()[:4])
+"""
+    assert python(script).stdout == "SOUTH <svg\n"

@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import os
 import pickle
 import random
 import signal
@@ -14,7 +15,7 @@ import numpy as np
 import pytest
 
 from awale import Engine, Game, Kalah, Oware, Position, VectorGame, play, play_batch
-from helpers import python
+from helpers import assert_interrupted, in_forked_child, python
 
 
 def together(*works):
@@ -148,6 +149,59 @@ def handler(*_):
     sys.exit()
 signal.signal(signal.SIGALRM, handler), signal.setitimer(signal.ITIMER_REAL, 0.1)
 engine.solve(Position(Kalah(6, 15)))
+"""
+    assert python(script).stdout == "6\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="calls the C library")
+def test_work_off_the_main_thread_goes_on_while_another_thread_holds_the_gil(tmp_path):
+    """The main thread keeps the GIL, in a `PyDLL` call, until the build has written its file."""
+    script = """
+import ctypes, os, threading, time
+from awale import *
+threading.Thread(target=Tablebase.build, args=[Oware(), 13, "built"]).start()
+while not (os.path.exists("built.partial") or os.path.exists("built")):
+    time.sleep(0.001)
+print(ctypes.PyDLL(None).system(b"timeout 60 sh -c 'until test -e built; do sleep 0.05; done'"))
+"""
+    assert python(script, cwd=tmp_path).stdout == "0\n"
+
+
+def test_ctrl_c_reaches_a_child_that_another_thread_forked():
+    def interrupted():
+        assert_interrupted(lambda: Position(Kalah()).perft(99))
+        return True
+
+    def fork_after_a_call():
+        Position(Kalah()).perft(1)
+        return in_forked_child(interrupted)
+
+    assert together(fork_after_a_call) == [True]
+
+
+def test_threads_may_be_the_first_to_use_each_name():
+    script = """
+import sys, threading, awale
+sys.setswitchinterval(1e-6)
+names = ["Side", "Position", "Verdict", "Engine", "Bot", "Review", "draw", "Move", "read_games"]
+barrier = threading.Barrier(len(names))
+for name in names:
+    threading.Thread(target=lambda name=name: (barrier.wait(), getattr(awale, name))).start()
+"""
+    assert {python(script).stderr for _ in range(8)} == {""}
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_fork_waits_for_another_threads_first_use():
+    script = """
+import os, signal, sys, threading, awale
+threading.Thread(target=lambda: awale.Engine).start()
+while "awale._library" not in sys.modules:
+    pass
+if os.fork() == 0:
+    signal.alarm(20)
+    os._exit(awale.Engine().solve(awale.Position(awale.Kalah(4, 3))).value)
+print(os.waitstatus_to_exitcode(os.wait()[1]))
 """
     assert python(script).stdout == "6\n"
 

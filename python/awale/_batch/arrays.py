@@ -3,7 +3,7 @@
 This is the module that imports NumPy, so the package imports it only when a call needs it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from operator import index
 from typing import Any
 
@@ -42,19 +42,29 @@ def integers(name: str, value: Any, row_shape: Shape = ()) -> Array:
 def _converted(name: str, value: Any, row_shape: Shape) -> Array:
     """What NumPy makes of anything but a plain array."""
     _refuse_misreading(name, value, len(row_shape))
-    if hasattr(value, "columns") and hasattr(value, "items"):
-        # Given a whole pandas frame, NumPy would box nullable integers and lose their dtype.
-        array = np.asarray([np.asarray(column) for _, column in value.items()]).T
-        return np.asarray(value, object) if array.dtype.kind == "f" else array
+    if hasattr(value, "iloc") and value.ndim == 2:
+        return _from_frame(name, value)
     try:
         array = np.asarray(value)
     except ValueError:
         _refuse_ragged_rows(name, value, row_shape)
         return np.asarray(value, object)
     # NumPy makes floats or booleans of some lists of integers, such as [2**63, -1] and [True].
-    if array.dtype.kind in "fb" and not hasattr(value, "__array__"):
+    # As objects, those are kept, and any item that is no integer can be named.
+    if array.dtype.kind not in "iu" and not hasattr(value, "__array__"):
         return np.asarray(value, object)
     return array
+
+
+def _from_frame(name: str, frame: Any) -> Array:
+    """Given a whole pandas frame, NumPy would box nullable integers and lose their dtype."""
+    columns = [
+        integers(f"{name}.iloc[:, {at}]", np.asarray(column, object if column.hasnans else None))
+        for at, (_, column) in enumerate(frame.items())
+    ]
+    array = np.asarray(columns)
+    # No integer dtype holds both uint64 and a signed one.
+    return (np.asarray(columns, object) if array.dtype.kind == "f" else array).T
 
 
 def _refuse_misreading(name: str, value: Any, depth: int) -> None:
@@ -62,12 +72,12 @@ def _refuse_misreading(name: str, value: Any, depth: int) -> None:
 
     This looks at `value` and at `depth` levels of lists inside it, but never at single counts.
     """
-    if isinstance(value, Mapping):
+    if isinstance(value, Mapping | Set | str | bytes):
         raise TypeError(f"{name} must hold integers, not {value!r:.60}")
     if isinstance(value, np.ndarray) and value.dtype.kind not in "iuO":
         raise TypeError(f"{name} must hold integers, not {value.dtype}")
     if isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
-        raise ValueError(f"{name} is masked in row {np.argwhere(np.atleast_1d(value.mask))[0, 0]}")
+        raise ValueError(f"{name}[{np.argwhere(np.atleast_1d(value.mask))[0, 0]}] is masked")
     if depth and isinstance(value, Sequence) and not isinstance(value, memoryview):
         for at, part in enumerate(value):
             if depth > 1 or type(part) not in (list, tuple):

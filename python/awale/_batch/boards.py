@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from awale._batch.arrays import Array, integers, np
 from awale._core import Kalah, Oware
-from awale._games import Position
+from awale._games.classes import Position
 
 _MAX_COUNT = np.iinfo(np.uint8).max
 

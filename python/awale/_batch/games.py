@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, SupportsIndex
 
 from awale import _core, _hints
 from awale._core import Kalah, Oware
-from awale._games import Position
+from awale._games.classes import Position
 
 
 class Step(NamedTuple):

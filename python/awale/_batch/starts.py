@@ -6,7 +6,7 @@ from typing import Any
 from awale._batch.arrays import Array, np
 from awale._batch.boards import Boards, as_boards
 from awale._core import Kalah, Oware
-from awale._games import Position
+from awale._games.classes import Position
 
 
 def as_mask(where: Any, size: int) -> Array:

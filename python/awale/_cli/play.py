@@ -12,7 +12,7 @@ from awale._core import IllegalMoveError
 from awale._engine import Engine
 from awale._engine.advice import hint
 from awale._engine.bot import Bot
-from awale._games import Game, Position
+from awale._games.classes import Game, Position
 from awale._games.values import Side, letter
 from awale._games.words import last_turn, notes_on, standing
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from awale import _core
 from awale._cli.rewriting import rescue, with_escaped_lines
 from awale._cli.streams import remark
-from awale._games import Game
+from awale._games.classes import Game
 from awale._records import check_size, files, game_of
 from awale._support.paths import absolute
 

@@ -7,7 +7,7 @@ from awale._cli.streams import Parser, is_watched, remark
 from awale._core import Kalah, Oware
 from awale._engine import Engine
 from awale._engine.advice import whole_turn
-from awale._games import Position
+from awale._games.classes import Position
 from awale._support.progress import describe_proof, run_with_meter
 from awale._tablebase import Tablebase
 

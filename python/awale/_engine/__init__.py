@@ -11,9 +11,10 @@ from typing import Any, SupportsIndex, final
 from awale import _core, _hints
 from awale._core import Kalah, Oware, _Engine
 from awale._engine import dask
-from awale._games import Game, Position
+from awale._games.classes import Game, Position
 from awale._games.values import Analysis
-from awale._review import Review, review_game
+from awale._review.analysis import review_game
+from awale._review.review import Review
 from awale._support.progress import describe_proof, run_with_meter
 from awale._tablebase import Tablebase
 

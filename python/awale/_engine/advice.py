@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from awale._engine import Engine
-from awale._games import Game, Position
+from awale._games.classes import Game, Position
 from awale._games.values import Side, letter
 
 

@@ -14,7 +14,7 @@ from typing import NamedTuple, SupportsIndex, final
 
 from awale._core import Kalah, Oware, _Engine
 from awale._engine import Engine
-from awale._games import Game, Position
+from awale._games.classes import Game, Position
 from awale._games.values import Analysis
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from awale._games import Game
+from awale._core import Game
 from awale._games.values import Move, Side
 
 

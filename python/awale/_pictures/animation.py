@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle, islice, product
 from typing import NamedTuple, TypedDict
 
-from awale._core import _Trace
-from awale._games import Game
+from awale._core import Game, _Trace
 from awale._games.values import Move, Side
 from awale._hints import Location
 from awale._pictures.scenes import position_scene

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import SupportsIndex
 
 from awale import _core
-from awale._games import Game, Position
+from awale._core import Game, Position
 from awale._games.values import Side, letter
 from awale._games.words import describe, notes_on, player, plural, replays
 from awale._hints import Counts, Location
@@ -44,16 +44,16 @@ def _puzzle_scene(op: list[int], my: list[int], caption: str, *, replay: bool) -
     return Scene((my, op), ("Me", "Opponent"), ("bowl", "reserve"), caption, badge)
 
 
-def position_svg(position: Position, orientation: SupportsIndex) -> Svg:
-    """`Position.svg`."""
+def position_svg(self: Position, *, orientation: SupportsIndex = Side.SOUTH) -> Svg:
+    """A picture of the board, with the side `orientation` at the bottom."""
     near = Side(_core._check_side("orientation", orientation))
-    return render(position_scene(position, near, [player(side, {}) for side in Side]))
+    return render(position_scene(self, near, [player(side, {}) for side in Side]))
 
 
-def game_svg(game: Game, orientation: SupportsIndex) -> Svg:
-    """`Game.svg`."""
+def game_svg(self: Game, *, orientation: SupportsIndex = Side.SOUTH) -> Svg:
+    """A picture of the board and the last move, with the side `orientation` at the bottom."""
     # A copy, because another thread may be playing.
-    game, near = game.copy(), Side(_core._check_side("orientation", orientation))
+    game, near = self.copy(), Side(_core._check_side("orientation", orientation))
     return render(game_scene(game, near, [player(side, game.tags) for side in Side]))
 
 

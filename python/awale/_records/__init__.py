@@ -8,7 +8,7 @@ from typing import IO, Literal
 
 from awale import _core
 from awale._core import Kalah, Oware
-from awale._games import Game
+from awale._games.classes import Game
 from awale._records import files
 from awale._support.paths import absolute
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 
 from awale._core import Kalah, _Engine
-from awale._games import Game, Position
+from awale._games.classes import Game, Position
 from awale._games.values import Analysis
 from awale._review.review import Review
 from awale._review.verdict import Verdict, seen_by, verdict

@@ -7,7 +7,7 @@ mark, the comment repeats it: `[review ??: ...]`.
 
 import re
 
-from awale._games import Game
+from awale._games.classes import Game
 from awale._games.values import letter
 from awale._review.verdict import Verdict, value_before
 

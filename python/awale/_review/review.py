@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import final, overload
 
-from awale._games import Game
+from awale._games.classes import Game
 from awale._games.values import Side
 from awale._games.words import player, plural
 from awale._pictures.graph import Point, graph

@@ -4,6 +4,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 from awale._core import _Plan, _Progress
@@ -36,17 +37,25 @@ def run_with_meter(
             failures.append(error)
             progress.stop()
 
-    poller = threading.Thread(target=poll, daemon=True)
+    poller, is_refused = threading.Thread(target=poll, daemon=True), False
     try:
-        poller.start()
+        # No thread can start while the interpreter exits. Then only the last line is shown.
+        with suppress(RuntimeError):
+            poller.start()
         return work(progress)
+    except (TypeError, ValueError):
+        is_refused = True
+        raise
+    except RuntimeError:
+        if failures:
+            raise failures[0] from None
+        raise
     finally:
         is_over.set()
         if poller.is_alive():
             poller.join()
-        if failures:
-            raise failures[0] from None
-        meter.show(end="\n")
+        if not failures and (meter.has_shown or not is_refused):
+            meter.show(end="\n")
 
 
 def describe_proof(proof: _Progress | _Plan) -> str | None:
@@ -66,6 +75,10 @@ class Meter:
         self._describe = describe
         self._start = self._due = time.monotonic()
         self._width = 0
+
+    @property
+    def has_shown(self) -> bool:
+        return self._width > 0
 
     def update(self) -> None:
         """Shows the line, unless it has only just been shown."""

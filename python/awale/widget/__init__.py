@@ -10,7 +10,7 @@ from typing import Any, SupportsIndex
 
 from awale._core import Kalah, Oware, _check_seconds, _check_side
 from awale._engine import Engine
-from awale._games import Game, Position
+from awale._games.classes import Game, Position
 from awale._games.values import Side
 from awale._pictures.svg import as_image
 from awale._support.extras import needs

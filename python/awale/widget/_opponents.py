@@ -6,7 +6,7 @@ from typing import NamedTuple, SupportsIndex
 
 from awale._core import _is_flag
 from awale._engine.bot import LEVELS, Bot, as_level
-from awale._games import Game
+from awale._games.classes import Game
 
 Chooser = Callable[[Game], SupportsIndex | str]
 

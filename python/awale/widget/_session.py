@@ -6,10 +6,10 @@ from typing import SupportsIndex
 
 from awale._engine import Engine
 from awale._engine.advice import hint
-from awale._games import Game
+from awale._games.classes import Game
 from awale._games.values import Side
 from awale._games.words import player, plural
-from awale._review import Review
+from awale._review.review import Review
 from awale.widget import _study
 from awale.widget._opponents import Opponent
 from awale.widget._study import Cursor, end_of

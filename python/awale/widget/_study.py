@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from awale import _core
-from awale._games import Game
+from awale._games.classes import Game
 from awale._games.values import Side
 
 

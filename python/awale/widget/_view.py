@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from awale._games import Game
+from awale._games.classes import Game
 from awale._games.words import last_turn, standing
 from awale._pictures.animation import animate
 from awale._pictures.scenes import game_scene

@@ -1,9 +1,9 @@
 //! A compact repetition history, for batches that hold millions of games of Oware.
 //!
-//! It keeps the moves since the last capture instead of the boards, and a Bloom filter of the boards.
-//! The moves are replayed only if the filter may have seen the latest board. A rare long game moves to
-//! a full [`RepetitionHistory`]. With a full one for every game, `tests/bench/batch.py` takes over
-//! three times the memory, and a step takes about half as long again.
+//! It keeps the moves since the last capture instead of the boards, and a Bloom filter of the
+//! boards. The moves are replayed only if the filter may have seen the latest board. A rare long
+//! game moves to a full [`RepetitionHistory`]. With a full one for every game,
+//! `tests/bench/batch.py` takes over three times the memory, and a step takes about half as long again.
 
 use crate::board::Board;
 use crate::game::{Position, RepetitionHistory};

@@ -102,7 +102,7 @@ fn sow<const PITS: usize>(
     capture: Capture,
 ) -> bool {
     let sowing = Sowing::new(ROUTE, PITS, from.into(), hand.into());
-    let sown = |seeds: u8, place| seeds.wrapping_add(sowing.share(place) as u8);
+    let sown = |seeds: u8, place| seeds.wrapping_add(sowing.seeds_in(place) as u8);
     own.store = sown(own.store, Place::Store);
     for (pit, facing) in (0..PITS).zip((0..PITS).rev()) {
         let (seeds, opposite) =

@@ -205,8 +205,7 @@ mod tests {
             Self { start, positions: [start; LANES], results, random, steps: 0 }
         }
 
-        /// Steps the lanes with new dice, alternating between the portable and the accelerated
-        /// code.
+        /// Steps the lanes with new dice, alternating between the portable and the accelerated code.
         pub fn step<L>(&mut self, lanes: &mut L, step: impl FnOnce(&mut L, &mut Vector)) -> Vector {
             let mut faces = [0; LANES];
             roll_all(&mut faces, &mut self.random);

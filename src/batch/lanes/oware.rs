@@ -146,8 +146,8 @@ fn sow<const PITS: usize>(
     let sowing = Sowing::new(ROUTE, PITS, from.into(), hand.into());
     let (mut capturable, mut is_in_run) = (Counts::<PITS>::EMPTY, false);
     for pit in (0..PITS).rev() {
-        own.pits[pit] = own.pits[pit].wrapping_add(sowing.share(Place::Own(pit)) as u8);
-        let seeds = other.pits[pit].wrapping_add(sowing.share(Place::Other(pit)) as u8);
+        own.pits[pit] = own.pits[pit].wrapping_add(sowing.seeds_in(Place::Own(pit)) as u8);
+        let seeds = other.pits[pit].wrapping_add(sowing.seeds_in(Place::Other(pit)) as u8);
         is_in_run = (is_in_run | sowing.ends_in(Place::Other(pit))) & (seeds & !1 == PREY);
         (other.pits[pit], capturable.pits[pit]) = (seeds, select(is_in_run, seeds, 0));
     }

@@ -14,19 +14,23 @@ use crate::game::{Position, Side};
 use crate::rules::Rules;
 use crate::runtime::with_capacity;
 
-/// An argument that holds boards: its name, the boards as given, and the same as bytes.
+/// An argument that holds boards, as `awale._batch.boards.Boards`.
 #[derive(FromPyObject)]
-pub struct Boards<'py>(String, Object<'py>, In<'py, u8>);
+pub struct Boards<'py> {
+    name: String,
+    given: Object<'py>,
+    bytes: In<'py, u8>,
+}
 
 impl Boards<'_> {
     pub(super) fn bytes(&self) -> PyResult<&[u8]> {
-        Ok(self.2.as_slice()?)
+        Ok(self.bytes.as_slice()?)
     }
 
     /// The position of each board, with South to move.
     pub fn positions(&self, rules: Rules) -> PyResult<Vec<Position>> {
         let bytes = self.bytes()?;
-        self.read_rows(0..self.1.len()?, |row| arrays::position(rules, bytes, row, Side::South))
+        self.read_rows(0..self.given.len()?, |row| arrays::position(rules, bytes, row, Side::South))
     }
 
     /// What `read` gives for each of these `rows`.
@@ -39,21 +43,25 @@ impl Boards<'_> {
         let mut positions = with_capacity(len)?;
         let read_all =
             || rows.try_for_each(|row| read(row).map(|position| positions.push(position)));
-        match detached_if_large(self.1.py(), len, read_all) {
+        match detached_if_large(self.given.py(), len, read_all) {
             Ok(()) => Ok(positions),
-            Err(error) => Err(self.word(error, None)?.into()),
+            Err(error) => Err(self.row_error(error, None)?.into()),
         }
     }
 
     /// The error for a bad row. `pits` are the moves that were given with the boards.
-    fn word(&self, RowError { row, cause }: RowError, pits: Option<&Object>) -> PyResult<Error> {
-        let board = format!("row {row}: {}[{row}]", self.0);
+    fn row_error(
+        &self,
+        RowError { row, cause }: RowError,
+        pits: Option<&Object>,
+    ) -> PyResult<Error> {
+        let board = format!("row {row}: {}[{row}]", self.name);
         Ok(match (cause, pits) {
             (Cause::IllegalMove(position), Some(pits)) => illegal_move("row", row, position, pits)?,
             (Cause::TooManySeeds(total), _) => {
                 // A board with a count that fits no byte has come as one with too many seeds.
                 let rows: [Vec<Object>; 2] =
-                    self.1.get_item(row)?.call_method0("tolist")?.extract()?;
+                    self.given.get_item(row)?.call_method0("tolist")?.extract()?;
                 for (side, counts) in rows.iter().enumerate() {
                     for (pit, count) in counts.iter().enumerate() {
                         convert::integer(format!("{board}[{side}][{pit}]"), count, 0..=MAX_SEEDS)?;
@@ -92,5 +100,5 @@ pub fn step_batch(
     };
     let stepped =
         detached_if_large(py, out.done.len(), || transitions::step(rules, bytes, pits, out));
-    stepped.or_else(|error| Err(boards.word(error, Some(given_pits))?.into()))
+    stepped.or_else(|error| Err(boards.row_error(error, Some(given_pits))?.into()))
 }

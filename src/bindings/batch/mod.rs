@@ -1,8 +1,8 @@
 //! The array work behind `awale._batch`, which checks types and shapes and allocates the results.
 //!
-//! Every array that the core reads or writes is aligned, contiguous and of the right size. Flags come
-//! as bytes, since fresh memory need not hold valid `bool`s. Converting an input can change a number
-//! that is out of range, so each input also comes as it was `given`, for an error to quote from.
+//! Every array that the core reads or writes is aligned, contiguous and of the right size. Flags
+//! come as bytes, since fresh memory need not hold valid `bool`s. Converting an input can change a
+//! number that is out of range, so each input also comes as it was `given`, for an error to quote from.
 
 mod boards;
 
@@ -29,8 +29,8 @@ fn detached_if_large<T: Send>(py: Python<'_>, boards: usize, work: impl FnOnce()
 
 /// The bowl or pit to play on each board. A negative one has wrapped to a large one.
 pub enum PitArray<'py> {
-    Bytes(In<'py, u8>),
-    Words(In<'py, u64>),
+    U8(In<'py, u8>),
+    U64(In<'py, u64>),
 }
 
 /// The derived conversion builds an exception for each variant that fails, which is too slow for a step.
@@ -38,7 +38,7 @@ impl<'py> FromPyObject<'_, 'py> for PitArray<'py> {
     type Error = PyErr;
 
     fn extract(value: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        value.extract().map(Self::Words).or_else(|_| value.extract().map(Self::Bytes))
+        value.extract().map(Self::U64).or_else(|_| value.extract().map(Self::U8))
     }
 }
 

@@ -66,8 +66,8 @@ fn play_as<T: Count + Element>(
     let (op_after, my_after) = (op_after.as_slice_mut()?, my_after.as_slice_mut()?);
     let turns = Turns { op, my, op_after, my_after, replay, max_count };
     Ok(match num {
-        PitArray::Bytes(num) => play_with(rows.py(), turns, num.as_slice()?),
-        PitArray::Words(num) => play_with(rows.py(), turns, num.as_slice()?),
+        PitArray::U8(num) => play_with(rows.py(), turns, num.as_slice()?),
+        PitArray::U64(num) => play_with(rows.py(), turns, num.as_slice()?),
     })
 }
 

@@ -84,11 +84,11 @@ impl VectorGame {
     fn step(&self, pits: PitArray, given: &Object, mut arrays: Arrays) -> PyResult<()> {
         let (py, view) = (given.py(), &mut view(&mut arrays)?);
         let stepped = match &pits {
-            PitArray::Bytes(pits) => {
+            PitArray::U8(pits) => {
                 let pits = pits.as_slice()?;
                 self.locked(py, |games| games.step(pits, view))
             }
-            PitArray::Words(pits) => {
+            PitArray::U64(pits) => {
                 let pits = pits.as_slice()?;
                 self.locked(py, |games| games.step(pits, view))
             }

@@ -85,8 +85,8 @@ impl Game {
 
     /// "1-0" if South has won, "0-1" if North has, "1/2-1/2" for a draw, or else "*".
     ///
-    /// A result that was read from a record decides, until a move is pushed or popped. Otherwise the
-    /// outcome does, or else the Result tag, or else a store that holds a majority.
+    /// A result that was read from a record decides, until a move is pushed or popped. Otherwise
+    /// the outcome does, or else the Result tag, or else a store that holds a majority.
     #[getter]
     fn result(&self, py: Python<'_>) -> PyResult<&'static str> {
         Ok(self.standing(py)?.1.text())

@@ -39,8 +39,7 @@ fn is_line_wrap(text: &str, at: usize) -> bool {
     continues && !text[at..].trim_start().starts_with('[')
 }
 
-/// The length of the first line of `text`. If that line has an unmatched `)`, the error is its
-/// offset.
+/// The length of the first line of `text`. If that line has an unmatched `)`, the error is its offset.
 fn line_len(text: &str) -> Result<usize, usize> {
     let mut depth = 0;
     for (at, byte) in text.bytes().enumerate() {

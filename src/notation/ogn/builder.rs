@@ -145,7 +145,7 @@ impl<'a> RecordBuilder<'a> {
     /// Takes the game so far, and returns it with one more move.
     fn play(&mut self, line: usize, written: WrittenMove) -> Result<Game> {
         let mut game = self.game.take().unwrap_or_else(|| self.begin(written.side))?;
-        while let Some(rules) = game.ending().and_then(|end| self.rules.past(end)) {
+        while let Some(rules) = game.ending().and_then(|end| self.rules.playing_past(end)) {
             // The record plays on past the end, so its players used looser rules.
             self.rules = rules;
             game = game.replayed(self.begin(game.start().turn())?)?;
@@ -162,8 +162,7 @@ impl<'a> RecordBuilder<'a> {
         }))
     }
 
-    /// The record, or its first error. Unless the text `is_blank`, it must have a move, a tag or a
-    /// comment.
+    /// The record, or its first error. Unless the text `is_blank`, it must have a move, a tag or a comment.
     pub fn finish(mut self, is_blank: bool) -> Result<Record> {
         let game = self.game.take().unwrap_or_else(|| self.begin(Side::South));
         let (is_record, line) = (self.is_record(), self.first_line.unwrap_or(1));

@@ -2,8 +2,7 @@
 //!
 //! OGN is modelled on chess's PGN. Reading goes from text to [`tokens`], which the [`builder`]
 //! turns into a record, while [`mod@read`] decides where each game ends. A *remark* is free text
-//! that is neither a `{comment}` nor a valid variation, such as `(time trouble)`. It is kept as a
-//! comment.
+//! that is neither a `{comment}` nor a valid variation, such as `(time trouble)`. It is kept as a comment.
 //!
 //! Each group of modules uses only those above it.
 

@@ -1,5 +1,4 @@
-//! Turns the notes in a text into a record's [`Notes`]. Whatever cannot be parsed is kept as a
-//! comment.
+//! Turns the notes in a text into a record's [`Notes`]. Whatever cannot be parsed is kept as a comment.
 
 use super::moves::WrittenMove;
 use super::numbers::NumberChecker;

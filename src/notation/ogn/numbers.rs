@@ -39,8 +39,7 @@ impl Number<'_> {
             .is_some_and(|step| step <= later.moves - self.moves + slack)
     }
 
-    /// Whether it is clearly a move number. A wrong number is accepted as a typo if it cannot be a
-    /// move.
+    /// Whether it is clearly a move number. A wrong number is accepted as a typo if it cannot be a move.
     fn is_move_number(self, before: Self, after: Option<Self>, rules: Rules) -> bool {
         let stands_alone = self.follows != Neighbour::Number;
         let precedes_move = matches!(self.precedes, Neighbour::Move(_));

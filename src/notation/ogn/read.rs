@@ -121,8 +121,7 @@ impl<'a> Reader<'a> {
             {
                 token = Token::Note(RawNote::Remark(text));
             }
-            // After a result, the first blank line separates two games; otherwise the last one
-            // does.
+            // After a result, the first blank line separates two games; otherwise the last one does.
             if self.tokens.follows_blank_line
                 && (self.blank_line.is_none() || self.builder.result.is_none())
             {

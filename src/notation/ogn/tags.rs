@@ -15,8 +15,7 @@ pub fn canonical(name: &str) -> &str {
     standard(name).filter(|known| matches!(*known, "Variant" | "FEN")).unwrap_or(name)
 }
 
-/// The standard name for a tag written in any letter case. PlayStrategy calls the players P1 and
-/// P2.
+/// The standard name for a tag written in any letter case. PlayStrategy calls the players P1 and P2.
 pub fn standard(name: &str) -> Option<&'static str> {
     let own = ROSTER.into_iter().chain(["Variant", "FEN", "Result"]).map(|own| (own, own));
     let mut names = own.chain([("P1", "South"), ("P2", "North")]);

@@ -218,8 +218,7 @@ impl<'a> Tokens<'a> {
         Some((None, rest.or_else(|| self.after_hyphen(text))?))
     }
 
-    /// Skips a gain such as `+6`. Before any move it cannot be a gain, and might be meant as a
-    /// move.
+    /// Skips a gain such as `+6`. Before any move it cannot be a gain, and might be meant as a move.
     fn after_gain(&self, text: &'a str) -> Option<&'a str> {
         self.last_mover.and(after_digits(text.strip_prefix('+')?))
     }
@@ -237,8 +236,7 @@ impl<'a> Tokens<'a> {
     }
 }
 
-/// A BOM and a Ctrl-Z count as white space anywhere, because concatenated files have them in the
-/// middle.
+/// A BOM and a Ctrl-Z count as white space anywhere, because concatenated files have them in the middle.
 pub fn is_blank(c: char) -> bool {
     c.is_whitespace() || c == '\u{feff}' || c == CTRL_Z
 }

@@ -95,8 +95,7 @@ fn check_size(Record { game, tags, notes, .. }: &Record, size: &mut SizeCounter)
     })
 }
 
-/// Refuses a note on a move that the game lacks, and a variation that starts from the wrong
-/// position.
+/// Refuses a note on a move that the game lacks, and a variation that starts from the wrong position.
 fn check(Record { game, notes, .. }: &Record) -> Result<()> {
     let comments = notes.comments.keys().filter(|&&at| at > 0).map(|at| ("comments", at));
     let marks = notes.marks.keys().map(|at| ("marks", at));

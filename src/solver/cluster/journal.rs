@@ -1,7 +1,7 @@
 //! The file of a run's finished tasks. `docs/cluster.md` gives its format.
 //!
-//! Several runs may share one file, because each entry stands alone and is appended in one write. No
-//! run holds the lock for long: if it were killed, its forked workers would keep that lock.
+//! Several runs may share one file, because each entry stands alone and is appended in one write.
+//! No run holds the lock for long: if it were killed, its forked workers would keep that lock.
 
 use std::fs::File;
 use std::io::{ErrorKind, Read, Seek, Write};

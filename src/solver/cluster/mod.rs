@@ -45,8 +45,8 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// A plan for workers whose tablebases can reach `tablebase_seeds`. It goes on from any `journal`.
-    /// Oware has no plan, since it is solved by its tablebase alone.
+    /// A plan for workers whose tablebases can reach `tablebase_seeds`. It goes on from any
+    /// `journal`. Oware has no plan, since it is solved by its tablebase alone.
     pub fn new(
         root: Position,
         tablebase_seeds: usize,

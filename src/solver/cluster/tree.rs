@@ -1,7 +1,7 @@
 //! The top of the search tree, which grows from the tasks' results.
 //!
-//! A position whose task ran out of nodes is *split*. Its moves then become tasks, and its bounds are
-//! backed up from theirs.
+//! A position whose task ran out of nodes is *split*. Its moves then become tasks, and its bounds
+//! are backed up from theirs.
 
 use std::collections::{HashMap, HashSet};
 
@@ -74,8 +74,8 @@ impl Tree {
                 tasks.push((test, needed));
                 continue;
             }
-            // `needed` is the chance that a test is needed. A move is needed only if the likeliest of
-            // the moves before it fails.
+            // `needed` is the chance that a test is needed. A move is needed only if the likeliest
+            // of the moves before it fails.
             let (first, mut best) = (stack.len(), 0.0);
             for (test, chance) in self.open_moves(test) {
                 stack.push((test, needed * (1.0 - best)));

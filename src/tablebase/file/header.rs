@@ -40,8 +40,7 @@ impl Header {
         bytes
     }
 
-    /// Parses the start of a file. An error says what is wrong, in words that follow the file's
-    /// name.
+    /// Parses the start of a file. An error says what is wrong, in words that follow the file's name.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
         let number = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
         if bytes.is_empty() {

@@ -14,7 +14,7 @@ pub use partial::PartialFile;
 
 use super::index::Index;
 use super::storage::Storage;
-use super::{PIECE, Tablebase};
+use super::{CHUNK_BYTES, Tablebase};
 use crate::error::{Error, Result, refuse};
 use crate::runtime::{Limits, open_regular};
 
@@ -59,9 +59,9 @@ fn checksum_in_pieces(
     mut fill: impl FnMut(usize, &mut [u8]) -> Result<()>,
 ) -> Result<u32> {
     let (mut checksum, mut piece) = (crc32fast::Hasher::new(), Vec::new());
-    for start in offsets.clone().step_by(PIECE as usize) {
+    for start in offsets.clone().step_by(CHUNK_BYTES as usize) {
         limits.check()?;
-        piece.resize(PIECE.min(offsets.end - start) as usize, 0);
+        piece.resize(CHUNK_BYTES.min(offsets.end - start) as usize, 0);
         fill(start as usize, &mut piece)?;
         checksum.update(&piece);
     }

@@ -111,8 +111,7 @@ impl<'a> PartialFile<'a> {
     }
 }
 
-/// Checks that any file at `path` is a writable tablebase. A rename would replace it whatever its
-/// permissions.
+/// Checks that any file at `path` is a writable tablebase. A rename would replace it whatever its permissions.
 fn check_replaceable(path: &Path) -> Result<()> {
     match open_writable(path) {
         Ok(file) => check_tablebase(path, &file),
@@ -131,8 +130,7 @@ fn check_tablebase(path: &Path, file: &File) -> Result<()> {
 }
 
 /// Gives the `new` file the group, owner and mode of the `old` one, as far as this user may.
-/// Writing the old file in place would keep them all, but would crash the processes that have it
-/// mapped.
+/// Writing the old file in place would keep them all, but would crash the processes that have it mapped.
 fn copy_permissions(old: &fs::Metadata, new: &File) {
     #[cfg(unix)]
     {

@@ -42,8 +42,7 @@ impl Level {
         Self { kalah, seeds, finished: [const { AtomicUsize::new(0) }; LEVELS] }
     }
 
-    /// Builds the rest of this level, with one thread for each block. All lower levels must be
-    /// finished.
+    /// Builds the rest of this level, with one thread for each block. All lower levels must be finished.
     pub fn build(
         &self,
         index: &Index,

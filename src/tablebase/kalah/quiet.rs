@@ -7,8 +7,7 @@ use super::Builder;
 use super::groups::{Group, is_quiet};
 use crate::board::{Board, Row, Whose};
 
-/// Finishes one block. Each position must already hold the best share of its moves that store
-/// seeds.
+/// Finishes one block. Each position must already hold the best share of its moves that store seeds.
 pub struct QuietMoves<'a> {
     builder: Builder<'a>,
     inner: &'a [Row],

@@ -1,5 +1,4 @@
-//! The moves that store seeds. They lead to finished levels, so positions can be taken in any
-//! order.
+//! The moves that store seeds. They lead to finished levels, so positions can be taken in any order.
 //!
 //! A *tile* is a range of mover rows against a range of opponent rows, with one SIMD lane for each
 //! opponent. Its children lie close together whichever row is the outer one after the move, which

@@ -1,0 +1,22 @@
+"""Every public name that `import awale` leaves until its first use."""
+
+from awale._batch.games import Step as Step
+from awale._batch.games import VectorGame as VectorGame
+from awale._batch.transitions import Transition as Transition
+from awale._batch.transitions import step_batch as step_batch
+from awale._batch.turns import play_batch as play_batch
+from awale._engine import Engine as Engine
+from awale._engine.bot import Bot as Bot
+from awale._games.classes import Game as Game
+from awale._games.classes import Position as Position
+from awale._games.values import Analysis as Analysis
+from awale._games.values import Move as Move
+from awale._games.values import Outcome as Outcome
+from awale._games.values import Side as Side
+from awale._pictures.scenes import draw as draw
+from awale._pictures.svg import Svg as Svg
+from awale._records import read_games as read_games
+from awale._records import write_games as write_games
+from awale._review.review import Review as Review
+from awale._review.verdict import Verdict as Verdict
+from awale._tablebase import Tablebase as Tablebase
