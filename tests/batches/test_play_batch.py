@@ -156,7 +156,9 @@ def test_names_the_first_bad_row(part, dtype, value, message):
         (1, [[1] * 7, [1] * 6 + [[1]]], TypeError, r"my_bowls\[1, 6\] must be an integer"),
         (1, [[1] * 7, [-1] * 6 + [[1]]], TypeError, r"my_bowls\[1, 6\] must be an integer"),
         (1, [[-1] * 7, [1] * 8], ValueError, "row 1: my_bowls.* shape"),
-        (1, [[1] * 7, range(100)], ValueError, "row 1: my_bowls.* shape"),
+        (1, [[1] * 7, range(3)], ValueError, "row 1: my_bowls.* shape"),
+        (1, [range(10**12)] * 2, ValueError, r"my_bowls\[0\] must hold 7"),
+        (1, [[1] * 7, range(10**30)], ValueError, r"my_bowls\[1\] must hold 7"),
         (
             1,
             [[1] * 7, np.ma.masked_equal(range(7), 3)],

@@ -3,7 +3,7 @@
 This is the module that imports NumPy, so the package imports it only when a call needs it.
 """
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Mapping, MutableSequence, Set
 from operator import index
 from typing import Any
 
@@ -41,7 +41,7 @@ def integers(name: str, value: Any, row_shape: Shape = ()) -> Array:
 
 def _converted(name: str, value: Any, row_shape: Shape) -> Array:
     """What NumPy makes of anything but a plain array."""
-    _refuse_misreading(name, value, len(row_shape))
+    _refuse_misreading(name, value, row_shape)
     if hasattr(value, "iloc") and value.ndim == 2:
         return _from_frame(name, value)
     try:
@@ -67,10 +67,10 @@ def _from_frame(name: str, frame: Any) -> Array:
     return (np.asarray(columns, object) if array.dtype.kind == "f" else array).T
 
 
-def _refuse_misreading(name: str, value: Any, depth: int) -> None:
+def _refuse_misreading(name: str, value: Any, row_shape: Shape) -> None:
     """NumPy would read a mapping's keys, drop a mask, and turn a listed row of dates into integers.
 
-    This looks at `value` and at `depth` levels of lists inside it, but never at single counts.
+    This looks at `value` and at the rows inside it, but never at single counts.
     """
     if isinstance(value, Mapping | Set | str | bytes):
         raise TypeError(f"{name} must hold integers, not {value!r:.60}")
@@ -78,10 +78,15 @@ def _refuse_misreading(name: str, value: Any, depth: int) -> None:
         raise TypeError(f"{name} must hold integers, not {value.dtype}")
     if isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
         raise ValueError(f"{name}[{np.argwhere(np.atleast_1d(value.mask))[0, 0]}] is masked")
-    if depth and isinstance(value, Sequence) and not isinstance(value, memoryview):
-        for at, part in enumerate(value):
-            if depth > 1 or type(part) not in (list, tuple):
-                _refuse_misreading(f"{name}[{at}]", part, depth - 1)
+    if not row_shape or not isinstance(value, MutableSequence | tuple):
+        return
+    size, inner_shape = row_shape[0], row_shape[1:]
+    for at, part in enumerate(value):
+        # NumPy would spell out `range(10**12)` before it saw that it is too long.
+        if type(part) is range and part[size:]:
+            raise ValueError(f"{name}[{at}] must hold {size} items, not {part!r:.60}")
+        if inner_shape or type(part) not in (list, tuple):
+            _refuse_misreading(f"{name}[{at}]", part, inner_shape)
 
 
 def _refuse_ragged_rows(name: str, rows: Any, shape: Shape) -> None:
