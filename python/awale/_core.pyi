@@ -256,8 +256,7 @@ class _Engine:
         position: Position | Game,
         seconds: float | None,
         progress: _Progress | None,
-        alternative: str = ...,
-        memory_option: str = ...,
+        advice: tuple[str, str] | None = None,
     ) -> Analysis: ...
     def move_values(
         self, position: Position | Game, seconds: float | None, progress: _Progress | None

@@ -1,6 +1,7 @@
 """Names for annotations. Those from an extra are imported only when they are looked up.
 
-`typing.get_type_hints` resolves a public class's annotations in `awale`, so this must be in it.
+This module cannot move into a subpackage: `typing.get_type_hints` looks for the name `_hints` in
+`awale`, which is the `__module__` of the public classes.
 """
 
 from collections.abc import Iterator

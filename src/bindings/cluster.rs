@@ -50,7 +50,7 @@ impl Plan {
         };
         let workers = NonZeroU64::new(workers).unwrap_or(NonZeroU64::MIN);
         let root = position_of("position", position)?;
-        let tablebase_seeds = engine.0.max_tablebase_seeds(root.rules())?;
+        let tablebase_seeds = || engine.0.max_tablebase_seeds(root.rules());
         let plan = cluster::Plan::new(root, tablebase_seeds, journal.as_deref())?;
         Ok(plan.map(|plan| Self { plan: Mutex::new(plan), workers }))
     }

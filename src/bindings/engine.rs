@@ -46,24 +46,24 @@ impl Engine {
         Ok(Self(engine))
     }
 
-    /// A refusal gives its advice in the caller's own words for the `alternative` and
-    /// `memory_option`.
-    #[pyo3(signature = (
-        position, seconds, progress, alternative = "use search()", memory_option = "memory_mb="
-    ))]
+    /// `advice` is the caller's own words for a refusal: what to do instead, and how to set the memory.
+    #[pyo3(signature = (position, seconds, progress, advice = None))]
     fn solve<'py>(
         &self,
         position: &Object<'py>,
         seconds: Option<&Object>,
         progress: Option<&Progress>,
-        alternative: &str,
-        memory_option: &str,
+        advice: Option<(String, String)>,
     ) -> PyResult<Object<'py>> {
         let (py, position) = (position.py(), position_of("position", position)?);
         let clock = Clock::start(time(seconds)?);
         let solved = run_with_progress(py, progress, |limits, progress| {
-            let solved = self.0.solve(position, clock, limits, progress);
-            solved.map_err(|error| with_advice(error, alternative, memory_option))
+            self.0.solve(position, clock, limits, progress).map_err(|error| match &advice {
+                Some((alternative, memory_option)) => {
+                    with_advice(error, alternative, memory_option)
+                }
+                None => error,
+            })
         })?;
         values::analysis(py, solved)
     }

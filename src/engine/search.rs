@@ -129,7 +129,7 @@ impl Engine {
             // This game will soon have fewer seeds, but the next one will pass the same way.
             let seeds = root.board().in_play().into();
             let target = cache.raise_target(seeds);
-            // Growth gets more of the time if enough such moves would complete either level.
+            // Growth gets more of the time if it would soon reach this position or the target.
             let within_reach = MOVES_TO_REACH * POSITIONS_PER_SECOND * clock.time().as_secs_f64();
             let is_near = |seeds| {
                 let missing = cache.positions_missing(seeds);

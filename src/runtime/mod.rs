@@ -17,7 +17,6 @@ pub use dispatch::accelerated;
 pub use files::{is_taken, open_or_create, open_regular, open_writable};
 pub use fork::ForkCheck;
 pub use limits::Limits;
-pub use memory::with_capacity;
-pub(crate) use memory::{Mapped, collect, prefetch};
+pub(crate) use memory::{Mapped, collect, prefetch, with_capacity};
 pub use memory_limit::usable_memory;
 pub use threads::{cores, lock, lock_within, parallel_for, run_on_threads, with_stack};

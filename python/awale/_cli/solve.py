@@ -29,10 +29,9 @@ def run(arguments: list[str]) -> str:
         best = engine.search(position, seconds=options.seconds)
     else:
         # As `engine.solve`, but a refusal names this command's flags.
+        advice = "use --seconds", "--memory-mb "
         best = run_with_meter(
-            lambda progress: engine._core.solve(
-                position, None, progress, alternative="use --seconds", memory_option="--memory-mb "
-            ),
+            lambda progress: engine._core.solve(position, None, progress, advice),
             describe_proof if is_watched() else None,
         )
     text = (

@@ -10,7 +10,7 @@ use super::arrays::{board_bytes, write, write_boards, write_masks};
 use crate::board::{Board, MAX_PITS, Pits};
 use crate::error::{Error, Result, refuse};
 use crate::game::{Position, Side};
-use crate::runtime::{accelerated, collect};
+use crate::runtime::{accelerated, collect, with_capacity};
 
 /// The output arrays of a step.
 pub struct View<'a> {
@@ -69,9 +69,7 @@ impl Games {
             refuse!("start is a finished position, so no game can be played from it");
         }
         let build = || {
-            let (histories, mut ended) =
-                (if start.rules().can_repeat() { size } else { 0 }, Vec::new());
-            ended.try_reserve_exact(size).ok()?;
+            let histories = if start.rules().can_repeat() { size } else { 0 };
             Some(Self {
                 origin: start,
                 starts: filled((start.board(), start.turn()), size)?,
@@ -81,7 +79,7 @@ impl Games {
                 pits: filled(0, size)?,
                 histories: filled(CompactHistory::new(start.board()), histories)?,
                 must_reserve: false,
-                ended,
+                ended: with_capacity(size).ok()?,
             })
         };
         build().ok_or_else(|| Error::Memory(format!("size is too large: no room for {size} games")))

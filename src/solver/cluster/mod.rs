@@ -45,16 +45,16 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// A plan for workers whose tablebases can reach `tablebase_seeds`. It goes on from any
+    /// A plan for workers whose tablebases can reach `tablebase_seeds()`. It goes on from any
     /// `journal`. Oware has no plan, since it is solved by its tablebase alone.
     pub fn new(
         root: Position,
-        tablebase_seeds: usize,
+        tablebase_seeds: impl FnOnce() -> Result<usize>,
         journal: Option<&Path>,
     ) -> Result<Option<Self>> {
         let (journal, results) = journal.map(|path| Journal::open(path, root)).transpose()?.unzip();
         let Some(kalah) = root.rules().as_kalah() else { return Ok(None) };
-        let (mut tree, mut earlier_nodes) = (Tree::new(kalah, tablebase_seeds), 0u64);
+        let (mut tree, mut earlier_nodes) = (Tree::new(kalah, tablebase_seeds()?), 0u64);
         for result in results.into_iter().flatten() {
             tree.add(result);
             earlier_nodes = earlier_nodes.saturating_add(result.nodes);
