@@ -67,6 +67,15 @@ def counts(svg):
     return rows
 
 
+def send(board, action, number=None, text=None):
+    """Gives a notebook board the message that a browser sends, and returns it."""
+    number = None if number is None else int(number)
+    message = {"action": action, "pit": number, "index": number, "text": text}
+    message["revision"] = board._view["revision"]
+    board._handle_custom_msg(message, [])
+    return message
+
+
 def assert_interrupted(endless, after=0.1):
     """`endless` would outlast the test run, were it not for Ctrl-C."""
     ctrl_c = threading.Timer(after, signal.raise_signal, [signal.SIGINT])

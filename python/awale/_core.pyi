@@ -9,6 +9,7 @@ from awale._pictures.svg import Svg
 __all__ = [
     "_MAX_NESTING",
     "_MAX_PITS",
+    "_MAX_SEEDS",
     "_OGN_MAX_BYTES",
     "_PUZZLE_MAX_BYTES",
     "Game",
@@ -16,6 +17,7 @@ __all__ = [
     "Kalah",
     "Oware",
     "Position",
+    "_Analyser",
     "_Engine",
     "_Plan",
     "_Progress",
@@ -33,17 +35,18 @@ __all__ = [
     "_puzzle_answer",
     "_puzzle_wants_more",
     "_read_file",
-    "_read_rules",
     "_split_games",
     "_step_batch",
     "_use_values",
     "_write_file",
+    "parse_rules",
     "play",
 ]
 
 __version__: str
 _MAX_NESTING: int
 _MAX_PITS: int
+_MAX_SEEDS: int
 _OGN_MAX_BYTES: int
 _PUZZLE_MAX_BYTES: int
 
@@ -112,7 +115,7 @@ class Oware:
     def repeats(self) -> int: ...
     def _options(self) -> dict[str, object]: ...
 
-def _read_rules(text: str) -> Kalah | Oware: ...
+def parse_rules(text: str) -> Kalah | Oware: ...
 
 @final
 class Position:
@@ -135,11 +138,19 @@ class Position:
     def turn(self) -> Side: ...
     @property
     def is_over(self) -> bool: ...
+    @property
+    def outcome(self) -> Outcome | None: ...
     def legal_moves(self) -> list[int]: ...
     def play(self, pit: SupportsIndex | str) -> Position: ...
     def fen(self) -> str: ...
     @staticmethod
     def from_fen(text: str, rules: Kalah | Oware) -> Position: ...
+    @staticmethod
+    def parse(text: str, rules: Kalah | Oware) -> Position: ...
+    @staticmethod
+    def _pits_in(text: str) -> int | None: ...
+    @staticmethod
+    def _wants_more(text: str) -> bool: ...
     def svg(self, *, orientation: SupportsIndex = ...) -> Svg: ...
     def perft(self, depth: SupportsIndex) -> int: ...
     def playouts(
@@ -279,6 +290,16 @@ class _Engine:
         depth: SupportsIndex | None,
         max_nodes: int = ...,
     ) -> list[Analysis]: ...
+    def analyse(
+        self, game: Position | Game, seconds: float | None, lines: SupportsIndex | None
+    ) -> _Analyser: ...
+    def greedy_turn(self, position: Position | Game, seconds: float | None) -> list[int]: ...
+
+@final
+class _Analyser:
+    @property
+    def position(self) -> Position: ...
+    def next(self, progress: _Progress) -> list[Analysis] | None: ...
 
 @final
 class _Plan:

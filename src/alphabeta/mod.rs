@@ -11,6 +11,8 @@ pub use bounds::Bounds;
 pub(crate) use move_picker::MovePicker;
 pub use progress::{Progress, ValueBounds};
 
+use crate::game::Position;
+
 /// A position's value and best play.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Analysis {
@@ -20,6 +22,8 @@ pub struct Analysis {
     pub exact: bool,
     /// The principal variation, which starts with the best move.
     pub line: Vec<usize>,
+    /// How many moves at the start of the line are the mover's, replays included.
+    pub turn_length: usize,
     /// The turns that a search looked ahead, or the length of a solved line.
     pub depth: usize,
     /// The positions expanded.
@@ -27,8 +31,9 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    /// The analysis of a solved position, whose `line` goes to the end of the game.
-    pub(crate) fn proven(value: i32, line: Vec<usize>, nodes: u64) -> Self {
-        Self { value, exact: true, depth: line.len(), line, nodes }
+    /// The analysis of a solved `root`, whose `line` goes to the end of the game.
+    pub(crate) fn proven(root: Position, value: i32, line: Vec<usize>, nodes: u64) -> Self {
+        let turn_length = root.turn_length(&line);
+        Self { value, exact: true, depth: line.len(), line, turn_length, nodes }
     }
 }

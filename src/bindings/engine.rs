@@ -10,12 +10,13 @@ use pyo3::types::{IntoPyDict, PyDict};
 use super::batch::Boards;
 use super::convert::{self, Object};
 use super::game::{Game, position_of};
+use super::position::Position;
 use super::runner::{Progress, run, run_with_progress};
 use super::tablebase::Tablebase;
 use super::values;
 use crate::engine::labels::{Batch, UNKNOWN};
 use crate::engine::{self, Clock, MAX_DEPTH, SearchRequest};
-use crate::error::Error;
+use crate::error::{Error, Halt};
 use crate::game::RepetitionHistory;
 use crate::runtime::{self, collect};
 
@@ -125,7 +126,56 @@ impl Engine {
     ) -> PyResult<Vec<Object<'py>>> {
         let request = SearchRequest { max_nodes, ..search_request(game, seconds, depth)? };
         let found = run(game.py(), |limits| self.0.search_moves(&request, limits))?;
-        found.into_iter().map(|analysis| values::analysis(game.py(), analysis)).collect()
+        values::analyses(game.py(), found)
+    }
+
+    fn analyse(
+        this: &Bound<Self>,
+        game: &Object,
+        seconds: Option<&Object>,
+        lines: Option<&Object>,
+    ) -> PyResult<Analyser> {
+        let lines = lines.map(|lines| convert::integer("lines", lines, 1..=u32::MAX.into()));
+        let lines = lines.transpose()?.map_or(usize::MAX, |lines| lines as usize);
+        let clock = Clock::start(time(seconds)?);
+        let request = SearchRequest { clock, ..search_request(game, None, None)? };
+        let (engine, position) = (&this.get().0, Position(request.position));
+        let state = run(game.py(), |_| Ok(engine::Analyser::new(engine, request, lines)))?;
+        Ok(Analyser { engine: this.clone().unbind(), position, state })
+    }
+
+    fn greedy_turn(&self, position: &Object, seconds: Option<&Object>) -> PyResult<Vec<usize>> {
+        let (py, position) = (position.py(), position_of("position", position)?);
+        let clock = Clock::start(time(seconds)?);
+        run(py, |limits| self.0.greedy_turn(position, clock, limits))
+    }
+}
+
+/// An analysis between two of its results.
+#[pyclass(name = "_Analyser", module = "awale._core")]
+pub struct Analyser {
+    engine: Py<Engine>,
+    /// The position that is being analysed.
+    #[pyo3(get)]
+    position: Position,
+    state: engine::Analyser,
+}
+
+#[pymethods]
+impl Analyser {
+    /// The next result, if there is one. Another thread can stop the call through `progress`.
+    fn next<'py>(
+        &mut self,
+        py: Python<'py>,
+        progress: &Progress,
+    ) -> PyResult<Option<Vec<Object<'py>>>> {
+        let (engine, state) = (&self.engine.get().0, &mut self.state);
+        let found =
+            run_with_progress(py, Some(progress), |limits, _| match state.next(engine, limits) {
+                Err(Error::Halted(Halt::Cancelled)) => Ok(None),
+                found => found,
+            })?;
+        found.map(|found| values::analyses(py, found)).transpose()
     }
 }
 

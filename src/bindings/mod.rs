@@ -57,12 +57,12 @@ mod _core {
         batch::{VectorGame, play_batch, step_batch},
         checks::{check_board, check_flag, check_seconds, check_side, is_flag},
         cluster::Plan,
-        engine::Engine,
+        engine::{Analyser, Engine},
         files::{read_file, write_file},
         game::{Game, Reader, split_games},
         position::Position,
         puzzle::{play, puzzle_answer, puzzle_wants_more},
-        rules::{Kalah, Oware, read_rules},
+        rules::{Kalah, Oware, parse_rules},
         runner::Progress,
         tablebase::Tablebase,
         trace::Trace,
@@ -75,6 +75,9 @@ mod _core {
 
     #[pymodule_export]
     const _MAX_PITS: usize = crate::board::MAX_PITS;
+
+    #[pymodule_export]
+    const _MAX_SEEDS: u64 = crate::board::MAX_SEEDS;
 
     #[pymodule_export]
     const _MAX_NESTING: usize = crate::game::MAX_NESTING;

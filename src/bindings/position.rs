@@ -8,11 +8,11 @@ use super::rules::{rules_object, try_rules};
 use super::runner::run;
 use super::values;
 use crate::batch::playouts::playouts;
-use crate::board::{MAX_PITS, MAX_SEEDS};
+use crate::board::MAX_SEEDS;
 use crate::error::{Error, refuse};
 use crate::game::{self, Side};
 use crate::notation::result::Standing;
-use crate::notation::{diagram, fen, ogn};
+use crate::notation::{diagram, fen, ogn, typed};
 
 /// Oware's tree has no end without the repetition rule, so the recursion needs a bound.
 const MAX_PERFT_DEPTH: u64 = 10_000;
@@ -95,6 +95,12 @@ impl Position {
         self.0.is_over()
     }
 
+    /// How the game ended, or `None` until the board alone shows the end.
+    #[getter]
+    fn outcome<'py>(&self, py: Python<'py>) -> PyResult<Option<Object<'py>>> {
+        self.0.ending().map(|reason| values::outcome(py, self.0, reason)).transpose()
+    }
+
     /// The pits that the side to move may play, in order.
     fn legal_moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
         PyList::new(py, self.0.legal())
@@ -116,6 +122,31 @@ impl Position {
     #[staticmethod]
     fn from_fen(text: &Object, rules: &Object) -> PyResult<Self> {
         Ok(Self(fen::read(convert::text("text", text)?, super::rules::rules(rules)?)?))
+    }
+
+    /// The position of a FEN, of the diagram that `print` gives, or of a typed board.
+    ///
+    /// A typed board is the opponent's row and then mine, on two lines or joined by / or |. I am
+    /// South, and it is my move. Each store is in brackets: at the end of a row in sowing order, or
+    /// at the start of a row in the reverse order.
+    ///
+    /// >>> Position.parse("[7] 4 6 2 / 3 5 0 [5]", Kalah(3)).north
+    /// (2, 6, 4, 7)
+    #[staticmethod]
+    fn parse(text: &Object, rules: &Object) -> PyResult<Self> {
+        Ok(Self(typed::read(convert::text("text", text)?, super::rules::rules(rules)?)?))
+    }
+
+    /// The pits a side that a text for `parse` seems to have, if they can be told.
+    #[staticmethod]
+    fn _pits_in(text: &Object) -> PyResult<Option<usize>> {
+        Ok(typed::pits_in(convert::text("text", text)?))
+    }
+
+    /// Whether a text for `parse` is right so far, but needs another line.
+    #[staticmethod]
+    fn _wants_more(text: &Object) -> PyResult<bool> {
+        Ok(typed::wants_more(convert::text("text", text)?))
     }
 
     /// The number of sequences of exactly `depth` sowings from here.
@@ -172,22 +203,32 @@ impl Position {
     }
 }
 
-/// The argument `pit`, a number or a letter; `None` if no board has such a pit.
+/// The argument `pit`, a number or a letter; `None` if it is negative or huge.
 #[inline]
 pub fn any_pit(pit: &Object) -> PyResult<Option<u64>> {
     let Ok(text) = pit.cast::<PyString>() else { return convert::index("pit", pit) };
     match text.extract().ok().and_then(ogn::pit_of_letter) {
-        Some(number) => Ok((number < MAX_PITS).then_some(number as u64)),
+        Some(number) => Ok(Some(number as u64)),
         None => Err(wrong_type("pit", "an integer or one letter", pit)),
     }
 }
 
 /// The argument `pit`, if it is a legal move in `position`.
 pub fn legal_pit(position: game::Position, pit: &Object) -> PyResult<usize> {
-    match any_pit(pit)? {
-        Some(number) => Ok(position.check(number)?),
-        None => Err(position.illegal(convert::show(pit), None).into()),
+    let number = any_pit(pit)?;
+    let legal = number.and_then(|number| position.check(number).ok());
+    legal.ok_or_else(|| illegal(position, pit, number))
+}
+
+/// Why the argument `pit`, which [`any_pit`] read as `number`, is illegal. A letter stays a letter.
+#[cold]
+pub fn illegal(position: game::Position, pit: &Object, number: Option<u64>) -> PyErr {
+    match number.and_then(|number| usize::try_from(number).ok()) {
+        Some(number) if pit.is_instance_of::<PyString>() => position.illegal_letter(number),
+        Some(number) => position.illegal(number, Some(number)),
+        None => position.illegal(convert::show(pit), None),
     }
+    .into()
 }
 
 /// The argument `start`: rules or a `Position`.

@@ -257,8 +257,14 @@ pub fn rules_object(py: Python<'_>, rules: Rules) -> PyResult<Object<'_>> {
     })
 }
 
-/// The rules that a `Variant` tag with this text names.
-#[pyfunction(name = "_read_rules")]
-pub fn read_rules<'py>(text: &Object<'py>) -> PyResult<Object<'py>> {
-    rules_object(text.py(), variant::read(convert::text("rules", text)?, None)?)
+/// The rules that `--rules` or a Variant tag names, such as "avalanche" or "Oware pits=4".
+///
+/// The names are Kalah, avalanche, Oware (also awale, awalé and abapa) and awari, in any letter
+/// case. Any argument of `Kalah` or `Oware` may follow, as name=value.
+///
+/// >>> parse_rules("avalanche seeds=5")
+/// Kalah(pits=6, seeds=5, capture='none', relay=True)
+#[pyfunction]
+pub fn parse_rules<'py>(text: &Object<'py>) -> PyResult<Object<'py>> {
+    rules_object(text.py(), variant::read(convert::text("text", text)?, None)?)
 }

@@ -94,6 +94,12 @@ pub fn outcome(py: Python<'_>, end: Position, reason: Reason) -> PyResult<Object
 
 /// An `awale.Analysis`.
 pub fn analysis(py: Python<'_>, found: Analysis) -> PyResult<Object<'_>> {
-    let Analysis { value, exact, line, depth, nodes } = found;
-    classes()?.analysis.make(py, (line.first().copied(), value, exact, line, depth, nodes))
+    let Analysis { value, exact, line, turn_length, depth, nodes } = found;
+    let (pit, whole_turn) = (line.first().copied(), &line[..turn_length]);
+    classes()?.analysis.make(py, (pit, value, exact, &line, depth, nodes, whole_turn))
+}
+
+/// An `awale.Analysis` for each of the lines `found`.
+pub fn analyses(py: Python<'_>, found: Vec<Analysis>) -> PyResult<Vec<Object<'_>>> {
+    found.into_iter().map(|each| analysis(py, each)).collect()
 }

@@ -22,6 +22,12 @@ impl Clock {
         Self { allowed: self.allowed.and_then(scale), ..self }
     }
 
+    /// A clock that starts now, and ends after `time` or with this one, whichever is sooner.
+    pub(super) fn slice(self, time: Duration) -> Self {
+        let start = Instant::now();
+        Self { start, allowed: Some(time.min(self.time().saturating_sub(start - self.start))) }
+    }
+
     /// The time allowed, or [`Duration::MAX`] if there is no limit.
     pub(super) fn time(self) -> Duration {
         self.allowed.unwrap_or(Duration::MAX)

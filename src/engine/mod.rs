@@ -2,6 +2,7 @@
 //!
 //! - [`solve`] gives exact answers: by the solver for Kalah, and by the tablebase for Oware.
 //! - [`search`] gives the best answer that it can find in time.
+//! - [`analyse`] gives better and better answers, for as long as the caller asks.
 //! - [`labels`] values every move on many boards.
 //! - [`tables`] holds what the engine keeps between calls, within the budget in [`memory`].
 
@@ -15,11 +16,14 @@ mod solve;
 pub mod labels;
 mod search;
 
+mod analyse;
+
 #[cfg(test)]
 mod signature;
 
 use std::sync::Arc;
 
+pub use analyse::Analyser;
 pub use clock::Clock;
 use memory::Memory;
 pub use search::SearchRequest;

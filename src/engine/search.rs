@@ -8,14 +8,16 @@ use super::{Clock, Engine};
 use crate::alphabeta::{Analysis, Progress};
 use crate::error::{Error, Halt, Result};
 use crate::game::{Position, RepetitionHistory};
+use crate::rules::Rules;
 use crate::runtime::{Counter, Limits};
 use crate::search::{ForcedWins, MAX_DEPTH, Mode, RootMove, Search, TranspositionTable};
+use crate::tablebase::{Cache, Tablebase};
 
 /// The part of the time in which Kalah's solver may finish. It reaches the end of a game far sooner
 /// than deepening does, and grows the tablebase on its way.
 const SOLVER_TIME: f64 = 1.0 / 3.0;
 /// The part of the time in which Oware's tablebase grows.
-const GROWTH_TIME: f64 = 0.2;
+pub(super) const GROWTH_TIME: f64 = 0.2;
 /// The same, if the tablebase could reach a searched position within [`MOVES_TO_REACH`].
 const FAST_GROWTH_TIME: f64 = 0.75;
 const MOVES_TO_REACH: f64 = 200.0;
@@ -40,7 +42,8 @@ impl Engine {
     /// The best move that it finds.
     pub fn search(&self, request: &SearchRequest, limits: Limits) -> Result<Analysis> {
         if request.position.is_over() {
-            return Ok(Analysis::proven(request.position.board().lead(), Vec::new(), 0));
+            let end = request.position;
+            return Ok(Analysis::proven(end, end.board().lead(), Vec::new(), 0));
         }
         Ok(self.search_lines(request, &[RootMove::Best], limits)?.swap_remove(0))
     }
@@ -70,19 +73,14 @@ impl Engine {
             {
                 return Ok(solved);
             }
-            let bytes = TranspositionTable::bytes_for_game(clock.time());
-            table = optional(self.tables.search_table(rules, bytes.min(self.memory.for_search())))?;
-            cache = self.tables.cache(rules);
+            (table, cache) = (self.kept_search_table(rules, clock)?, self.tables.cache(rules));
         }
         let max_depth = depth.unwrap_or(MAX_DEPTH);
         let table = match table {
             Some(table) => table,
             None => Arc::new(self.new_search_table(clock, max_depth)?),
         };
-        let tablebase = match &cache {
-            Some(cache) => Some(cache.tablebase()),
-            None => self.user_tablebase(rules).map(Arc::as_ref),
-        };
+        let tablebase = self.tablebase_for(rules, cache.as_deref());
         let search = Search {
             root,
             history,
@@ -95,6 +93,25 @@ impl Engine {
             tablebase,
         };
         search.run(self.limits(limits, clock), &progress.nodes)
+    }
+
+    /// The table that timed searches share, unless there is no memory for it.
+    pub(super) fn kept_search_table(
+        &self,
+        rules: Rules,
+        clock: Clock,
+    ) -> Result<Option<Arc<TranspositionTable>>> {
+        let bytes = TranspositionTable::bytes_for_game(clock.time());
+        optional(self.tables.search_table(rules, bytes.min(self.memory.for_search())))
+    }
+
+    /// The tablebase of the `cache`, or else the user's.
+    pub(super) fn tablebase_for<'a>(
+        &'a self,
+        rules: Rules,
+        cache: Option<&'a Cache>,
+    ) -> Option<&'a Tablebase> {
+        cache.map(Cache::tablebase).or_else(|| self.user_tablebase(rules).map(Arc::as_ref))
     }
 
     /// An empty table that is large enough for one search.
@@ -126,24 +143,28 @@ impl Engine {
         let limits_for = |part| self.limits(limits, clock.scaled(part));
         self.with_oracle(root.rules(), limits_for(GROWTH_TIME), |oracle| {
             let Oracle::Oware(cache) = oracle else { return Ok(()) };
-            // This game will soon have fewer seeds, but the next one will pass the same way.
-            let seeds = root.board().in_play().into();
-            let target = cache.raise_target(seeds);
-            // Growth gets more of the time if it would soon reach this position or the target.
-            let within_reach = MOVES_TO_REACH * POSITIONS_PER_SECOND * clock.time().as_secs_f64();
-            let is_near = |seeds| {
-                let missing = cache.positions_missing(seeds);
-                missing.is_some_and(|missing| (1..=within_reach as u64).contains(&missing))
-            };
-            let part =
-                if is_near(seeds) || is_near(target) { FAST_GROWTH_TIME } else { GROWTH_TIME };
+            let (target, part) = plan_growth(cache, root, clock);
             cache.grow_to(target, limits_for(part), &Counter::default())
         })
     }
 }
 
+/// The seeds that Oware's tablebase should grow to, and its part of a search's time.
+pub(super) fn plan_growth(cache: &Cache, root: Position, clock: Clock) -> (usize, f64) {
+    // This game will soon have fewer seeds, but the next one will pass the same way.
+    let seeds = root.board().in_play().into();
+    let target = cache.raise_target(seeds);
+    // Growth gets more of the time if it would soon reach this position or the target.
+    let within_reach = MOVES_TO_REACH * POSITIONS_PER_SECOND * clock.time().as_secs_f64();
+    let is_near = |seeds| {
+        let missing = cache.positions_missing(seeds);
+        missing.is_some_and(|missing| (1..=within_reach as u64).contains(&missing))
+    };
+    (target, if is_near(seeds) || is_near(target) { FAST_GROWTH_TIME } else { GROWTH_TIME })
+}
+
 /// For a step that a search can do without: `None` if it ran out of time or memory.
-fn optional<T>(result: Result<T>) -> Result<Option<T>> {
+pub(super) fn optional<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Err(Error::Halted(Halt::TimeUp) | Error::Memory(_)) => Ok(None),
         result => result.map(Some),

@@ -1,5 +1,7 @@
 //! The engine's exact answers: by the solver for Kalah, and by the tablebase for Oware.
 
+use std::time::{Duration, Instant};
+
 use super::memory::Memory;
 use super::tables::Oracle;
 use super::{Clock, Engine};
@@ -8,9 +10,13 @@ use crate::error::{Error, Halt, Result, Unsolvable, refuse};
 use crate::game::{Position, RepetitionHistory};
 use crate::rules::Rules;
 use crate::runtime::{Counter, Limits, usable_memory};
+use crate::search::greedy_turn;
 use crate::solver::cluster::TaskResult;
 use crate::solver::{NullWindowTest, mtdf};
 use crate::tablebase::{Cache, MAX_IN_PLAY};
+
+/// See [`RootSolver::margin_and_turn`].
+const LINE_TIME: Duration = Duration::from_millis(5);
 
 impl Engine {
     /// The exact value of a position, and perfect play to the end.
@@ -47,6 +53,19 @@ impl Engine {
             proven.extend(progress.bounds());
         }
         values.map_err(|error| explain_timeout(error, clock, &proven))
+    }
+
+    /// The pits of the whole turn that leaves the most in the mover's store.
+    pub fn greedy_turn(
+        &self,
+        position: Position,
+        clock: Clock,
+        limits: Limits,
+    ) -> Result<Vec<usize>> {
+        greedy_turn(position, self.limits(limits, clock)).map_err(|halt| match halt {
+            Halt::TimeUp => timeout(clock, "the turn can be played in too many ways"),
+            halt => halt.into(),
+        })
     }
 
     /// Runs one task of a cluster: a test that gives up after about `max_nodes`.
@@ -131,7 +150,34 @@ impl RootSolver<'_> {
             }
             Oracle::Oware(cache) => cache.tablebase().line(next, RepetitionHistory::new(next)),
         };
-        Ok(Analysis::proven(value, pit.into_iter().chain(rest).collect(), progress.nodes.get()))
+        let line = pit.into_iter().chain(rest).collect();
+        Ok(Analysis::proven(root, value, line, progress.nodes.get()))
+    }
+
+    /// That margin in Kalah, with perfect play for the mover's whole turn. The line goes on only as
+    /// far as can be proven in [`LINE_TIME`], so that the value does not wait for it.
+    pub fn margin_and_turn(&mut self, pit: Option<usize>) -> Result<(i32, Vec<usize>)> {
+        let Self { root, mut limits, progress, .. } = *self;
+        let value = self.margin(pit)?;
+        let Oracle::Kalah(solver) = &mut self.oracle else { refuse!("only Kalah has a solver") };
+        let mut position = pit.map_or(root, |pit| root.advance_unchecked(pit).position);
+        let (mut line, mut has_whole_turn) = (Vec::from_iter(pit), false);
+        while !position.is_over() {
+            let is_movers = position.turn() == root.turn();
+            if !is_movers && !has_whole_turn {
+                has_whole_turn = true;
+                limits = limits.with_deadline(Some(Instant::now() + LINE_TIME));
+            }
+            let margin = if is_movers { value } else { -value };
+            match mtdf::best_move(position, margin, |test| {
+                solver.test(test, limits, &progress.nodes)
+            }) {
+                Err(Error::Halted(Halt::TimeUp)) if has_whole_turn => break,
+                best => line.push(best?),
+            }
+            position = position.advance_unchecked(line[line.len() - 1]).position;
+        }
+        Ok((value, line))
     }
 }
 
@@ -158,7 +204,9 @@ pub(super) fn check_seeds(cache: &Cache, row: Option<usize>, seeds: usize) -> Re
 
 /// Adds what was `proven` to the error for the end of the time. Any other error stays as it is.
 fn explain_timeout(error: Error, clock: Clock, proven: &[ValueBounds]) -> Error {
-    let (Error::Halted(Halt::TimeUp), Some(time)) = (&error, clock.allowed) else { return error };
+    if error != Error::Halted(Halt::TimeUp) {
+        return error;
+    }
     let known = match proven {
         [] => "another thread was using the engine".to_owned(),
         [value @ ValueBounds { pit: None, bounds }] if bounds.lower == bounds.upper => {
@@ -166,5 +214,10 @@ fn explain_timeout(error: Error, clock: Clock, proven: &[ValueBounds]) -> Error 
         }
         _ => proven.iter().map(ValueBounds::to_string).collect::<Vec<_>>().join("; "),
     };
-    Error::Timeout(format!("no exact answer within seconds={}: {known}", time.as_secs_f64()))
+    timeout(clock, &known)
+}
+
+fn timeout(clock: Clock, details: &str) -> Error {
+    let seconds = clock.time().as_secs_f64();
+    Error::Timeout(format!("no exact answer within seconds={seconds}: {details}"))
 }

@@ -138,11 +138,23 @@ impl Position {
     /// Why a move is illegal. `pit` is `None` for an integer that is no index at all.
     #[cold]
     pub fn illegal(self, shown: impl Display, pit: Option<usize>) -> Error {
+        self.refusal(shown, pit, format!("0 to {}", self.rules.pits() - 1))
+    }
+
+    /// The same for a move that was given as a letter.
+    #[cold]
+    pub fn illegal_letter(self, pit: usize) -> Error {
+        let [letter, first, last] =
+            [pit, 0, self.rules.pits() - 1].map(|pit| self.turn.letter(pit));
+        self.refusal(letter, Some(pit), format!("{first} to {last}"))
+    }
+
+    fn refusal(self, shown: impl Display, pit: Option<usize>, all_pits: String) -> Error {
         let (turn, pits) = (self.turn, self.rules.pits());
         let (board, other) = (self.board, turn.other());
         let why = match pit.filter(|&pit| pit < pits) {
             _ if self.is_over() => "the game is over".to_owned(),
-            None => format!("the pits are 0 to {}", pits - 1),
+            None => format!("the pits are {all_pits}"),
             Some(pit) if board.own.get(pit) == 0 => "it is empty".to_owned(),
             Some(pit) => match self.rules.illegal_reason(board, pit) {
                 Some(IllegalReason::Starves) => format!("{other:?} has no seeds and must be fed"),
@@ -171,6 +183,16 @@ impl Position {
         let ending = next.ending();
         let position = if ending.is_some() { next.swept() } else { next };
         Advance { position, captured, replay, ending }
+    }
+
+    /// How many moves at the start of a legal `line` belong to this turn.
+    pub fn turn_length(mut self, line: &[usize]) -> usize {
+        let ends_turn = |&pit: &usize| {
+            let next = self.advance_unchecked(pit);
+            self = next.position;
+            !next.replay
+        };
+        line.iter().position(ends_turn).map_or(line.len(), |last| last + 1)
     }
 
     /// Counts the sequences of exactly `depth` sowings.

@@ -16,6 +16,11 @@ impl Side {
         self.other_unless(false)
     }
 
+    /// The letter of one of its pits: from `A` for South, and from `a` for North.
+    pub fn letter(self, pit: usize) -> char {
+        char::from(if self == Self::South { b'A' } else { b'a' } + pit as u8)
+    }
+
     /// The opponent, unless `keep`. It costs no branch.
     #[inline]
     pub fn other_unless(self, keep: bool) -> Self {

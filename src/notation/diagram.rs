@@ -1,17 +1,19 @@
 //! A board as plain text, with South at the bottom.
 
-use super::ogn::letter;
 use super::result::Standing;
 use crate::game::{Position, Side};
 use crate::rules::Reason;
+
+/// The start of the line that says why a game ended.
+pub const GAME_OVER: &str = "The game is over:";
 
 /// The [`board`] with plain pit numbers, and the [`status`] below it.
 pub fn write(position: Position, ending: Option<Reason>, standing: Standing) -> String {
     board(position, ending, false) + "\n" + &status(position, standing)
 }
 
-/// Both rows, and the reason for any `ending`. Each pit is labelled with its number, and with its
-/// letter too if `lettered`.
+/// Both rows, and the reason for any `ending`. Each pit is labelled with its letter if
+/// `lettered`, and otherwise with its number.
 pub fn board(position: Position, ending: Option<Reason>, lettered: bool) -> String {
     let pits = position.rules().pits();
     let line = |label: &str, left: &str, cells: Vec<String>, right: &str| {
@@ -20,8 +22,9 @@ pub fn board(position: Position, ending: Option<Reason>, lettered: bool) -> Stri
     };
     let store = |side| format!("[{}]", position.row(side).store());
     let seeds = |side| (0..pits).map(move |pit| position.row(side).get(pit).to_string());
-    let labels = |side| {
-        let label = move |pit| format!("{}{pit}", if lettered { letter(side, pit) } else { ' ' });
+    let labels = |side: Side| {
+        let label =
+            move |pit| if lettered { side.letter(pit).to_string() } else { pit.to_string() };
         (0..pits).map(label)
     };
     let mut lines = vec![
@@ -30,7 +33,7 @@ pub fn board(position: Position, ending: Option<Reason>, lettered: bool) -> Stri
         line("South", "", seeds(Side::South).collect(), &store(Side::South)),
         line("pit", "", labels(Side::South).collect(), ""),
     ];
-    lines.extend(ending.map(|reason| format!("The game is over: {}", why(reason))));
+    lines.extend(ending.map(|reason| format!("{GAME_OVER} {}", why(reason))));
     lines.join("\n")
 }
 

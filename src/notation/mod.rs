@@ -10,3 +10,4 @@ pub mod fen;
 pub mod variant;
 
 pub mod ogn;
+pub mod typed;

@@ -35,23 +35,34 @@ pub fn read(value: &str, given: Option<Rules>) -> Result<Rules> {
         lower.split_whitespace().partition(|w| w.contains('='));
     let mut variant = match name[..] {
         ["kalah"] => Variant::Kalah(kalah::Options::default()),
-        ["oware", "abapa"] | ["oware" | "abapa" | "awale" | "awalé"] => {
-            // Records seldom say when a game ends, so the caller's options for that are used.
-            let mut options = oware::Options::default();
-            if let Some(Variant::Oware(chosen)) = given.map(Rules::variant) {
-                (options.end_at_majority, options.repeats) =
-                    (chosen.end_at_majority, chosen.repeats);
-            }
-            Variant::Oware(options)
+        ["avalanche"] => Variant::Kalah(kalah::Options {
+            capture: kalah::Capture::None,
+            relay: true,
+            ..Default::default()
+        }),
+        ["oware", "abapa"] | ["oware" | "abapa" | "awale" | "awalé" | "awale\u{301}"] => {
+            Variant::Oware(oware::Options::default())
         }
+        ["awari"] => Variant::Oware(oware::Options {
+            grand_slam: oware::GrandSlam::Forbidden,
+            cycle: oware::Cycle::Split,
+            ..Default::default()
+        }),
         _ => {
             let name: Vec<_> = value.split_whitespace().filter(|w| !w.contains('=')).collect();
             refuse!(
-                "the Variant must be Oware Abapa or Kalah, then any settings such as pits=4, not {:?}",
+                "the game must be Kalah, avalanche, Oware or awari, then any settings such as \
+                 pits=4, not {:?}",
                 excerpt(&name.join(" "))
             )
         }
     };
+    // Records seldom say when a game of Oware ends, so the caller's options for that are used.
+    if let (Variant::Oware(options), Some(Variant::Oware(chosen))) =
+        (&mut variant, given.map(Rules::variant))
+    {
+        (options.end_at_majority, options.repeats) = (chosen.end_at_majority, chosen.repeats);
+    }
     let (mut pits, mut seeds, mut seen) = (DEFAULT_PITS, DEFAULT_SEEDS, HashMap::new());
     for setting in settings {
         let (key, text) = setting.split_once('=').unwrap_or_default();

@@ -7,6 +7,7 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::pvs::{Abort, Line, MIN_ABDADA_DEPTH, Searcher, Shared};
+use super::score::Score;
 use super::{MAX_DEPTH, Mode, RootMove, Search};
 use crate::alphabeta::Abdada;
 use crate::error::Halt;
@@ -16,27 +17,53 @@ use crate::runtime::{Counter, Limits, lock, run_on_threads};
 /// about as long as starting a thread.
 const SOLO_NODES: u64 = 512;
 
-/// A line for each root move.
-#[derive(Clone)]
+/// The deepest iteration of a search so far. A later call can go on from it.
+#[derive(Clone, Default)]
 pub struct Iteration {
-    /// 0 if even the first iteration was cut short.
+    /// 0 until the first iteration has finished without being cut short.
     pub depth: u16,
-    pub lines: Vec<Line>,
+    /// A line for each root move; none before the search has begun.
+    pub(super) lines: Vec<Line>,
+    /// The nodes of all iterations so far.
+    nodes: u64,
 }
 
-/// The deepest iteration that the limits allow. The first one always gives lines.
-pub fn deepen(search: &Search, limits: Limits, nodes: &Counter) -> Result<Iteration, Halt> {
-    search.table.new_search();
-    let lines = vec![Line::default(); search.root_moves.len()];
-    let deepest = Mutex::new(Iteration { depth: 0, lines });
+impl Iteration {
+    /// Among the first `count` root moves, the index of the best one that is not yet proven.
+    pub fn best_unproven(&self, count: usize) -> Option<usize> {
+        let unproven = (0..count).filter(|&index| !self.lines[index].score.proven);
+        unproven.max_by_key(|&index| self.lines[index].score.value)
+    }
+
+    /// Takes the solver's result for the root move at this index, which is then searched no more.
+    pub fn set_proven(&mut self, index: usize, margin: i32, pits: Vec<usize>) {
+        self.lines[index] = Line { score: Score::proven(margin), pits };
+    }
+}
+
+/// The deepest iteration that the limits allow, going on `from` an earlier one. The first always
+/// gives lines.
+pub fn deepen(
+    search: &Search,
+    mut from: Iteration,
+    limits: Limits,
+    nodes: &Counter,
+) -> Result<Iteration, Halt> {
+    // An analysis has the table that it keeps only from its second iteration on.
+    if from.depth <= 1 {
+        search.table.new_search();
+    }
+    from.lines.resize(search.root_moves.len(), Line::default());
+    let (mut shared, earlier_nodes) = (Shared::new(search, limits, from.depth), from.nodes);
+    let deepest = Mutex::new(from);
     let work = |shared: &Shared, solo_nodes| {
-        let mut searcher = Searcher::new(shared);
+        let mut searcher = Searcher::new(shared, earlier_nodes);
         let outcome = iterate(&mut searcher, shared, solo_nodes, &deepest);
-        nodes.add(searcher.nodes);
+        nodes.add(searcher.nodes - earlier_nodes);
+        lock(&deepest).nodes += searcher.nodes - earlier_nodes;
         outcome
     };
 
-    let mut shared = Shared::new(search, limits);
     let may_use_helpers = limits.threads() > 1 && search.max_depth > MIN_ABDADA_DEPTH;
     let solo_nodes = if may_use_helpers { SOLO_NODES } else { u64::MAX };
     if work(&shared, solo_nodes) == Outcome::NeedsHelpers {
@@ -85,8 +112,8 @@ fn iterate(
                 };
                 // After a proof no deeper iteration is needed, so every thread stops.
                 finished_depth.store(if is_proven { MAX_DEPTH } else { depth }, Relaxed);
-                let depth = if searcher.was_cut_short { 0 } else { depth };
-                *deepest = Iteration { depth, lines };
+                deepest.depth = if searcher.was_cut_short { 0 } else { depth };
+                deepest.lines = lines;
             }
             Ok(()) | Err(Abort::Overtaken) => {}
             Err(Abort::LimitReached) => {

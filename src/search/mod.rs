@@ -11,6 +11,7 @@
 //! [`deepening`] runs the iterations and the threads, and [`pvs`] is one thread's recursion. That
 //! uses the [`transposition`] table, the [`pruning`] rules, and the [`evaluator`], which asks the
 //! tablebase or the [`static_eval`]. At the root, [`forced_wins`] stands in for mate scores.
+//! [`greedy`] is a separate search, of a single turn.
 
 mod score;
 
@@ -21,6 +22,7 @@ mod transposition;
 mod evaluator;
 
 mod forced_wins;
+mod greedy;
 mod pvs;
 
 mod deepening;
@@ -30,8 +32,9 @@ mod tests;
 
 use std::cmp::Reverse;
 
-use deepening::Iteration;
+pub use deepening::Iteration;
 pub use forced_wins::ForcedWins;
+pub use greedy::greedy_turn;
 use pvs::Line;
 pub use transposition::TranspositionTable;
 
@@ -97,11 +100,21 @@ impl Search<'_> {
     /// An analysis for each of the root moves, best first, from the deepest iteration that the
     /// limits allow. It adds its work to `nodes`. There is a result even if the time is already up.
     pub fn run(&self, limits: Limits, nodes: &Counter) -> Result<Vec<Analysis>> {
+        let deepest = self.deepen(Iteration::default(), limits, nodes)?;
+        Ok(self.analyses(deepest, nodes.get()))
+    }
+
+    /// Goes on `from` an iteration of a search with the same root moves and forced wins.
+    pub fn deepen(&self, from: Iteration, limits: Limits, nodes: &Counter) -> Result<Iteration> {
         let root_moves = &self.moves_to_search();
-        let Iteration { depth, mut lines } =
-            deepening::deepen(&Search { root_moves, ..*self }, limits, nodes)?;
+        Ok(deepening::deepen(&Search { root_moves, ..*self }, from, limits, nodes)?)
+    }
+
+    /// An analysis for each of the root moves, best first.
+    pub fn analyses(&self, iteration: Iteration, nodes: u64) -> Vec<Analysis> {
+        let Iteration { depth, mut lines, .. } = iteration;
         self.rank_lines(&mut lines, depth);
-        Ok(lines.into_iter().map(|line| self.analysis(line, depth, nodes.get())).collect())
+        lines.into_iter().map(|line| self.analysis(line, depth, nodes)).collect()
     }
 
     /// Puts certain wins first and then the higher values, and keeps as many lines as were asked for.
@@ -151,6 +164,7 @@ impl Search<'_> {
         Analysis {
             value: score.margin(),
             exact: score.proven,
+            turn_length: self.root.turn_length(&pits),
             line: pits,
             depth: depth.into(),
             nodes,

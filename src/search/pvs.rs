@@ -34,8 +34,8 @@ pub struct Shared<'a> {
 }
 
 impl<'a> Shared<'a> {
-    pub fn new(search: &'a Search<'a>, limits: Limits<'a>) -> Self {
-        Self { search, limits, abdada: None, finished_depth: AtomicU16::new(0) }
+    pub fn new(search: &'a Search<'a>, limits: Limits<'a>, finished_depth: u16) -> Self {
+        Self { search, limits, abdada: None, finished_depth: finished_depth.into() }
     }
 }
 
@@ -78,7 +78,8 @@ pub struct Searcher<'a> {
 }
 
 impl<'a> Searcher<'a> {
-    pub fn new(shared: &'a Shared<'a>) -> Self {
+    /// Its count starts from the `nodes` of earlier calls.
+    pub fn new(shared: &'a Shared<'a>, nodes: u64) -> Self {
         let &Search { root, history, mode, tablebase, .. } = shared.search;
         let evaluator = Evaluator::new(root, tablebase);
         Self {
@@ -87,7 +88,7 @@ impl<'a> Searcher<'a> {
             root: Node { position: root, summary: evaluator.summarize(root, history), depth: 0 },
             evaluator,
             repetition_history: history.clone(),
-            nodes: 0,
+            nodes,
             was_cut_short: false,
         }
     }

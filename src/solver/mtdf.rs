@@ -38,9 +38,6 @@ pub fn margin<E>(
 }
 
 /// Perfect play to the end from a position whose mover has this `margin`.
-///
-/// Among equal moves it takes the first in a fixed order: replays, then the most seeds stored, then
-/// the pit nearest the store. So the line depends on neither the network, earlier work nor the threads.
 pub fn line<E>(
     mut position: Position,
     mut margin: i32,
@@ -48,26 +45,41 @@ pub fn line<E>(
 ) -> Result<Vec<usize>, E> {
     let mut line = Vec::new();
     while !position.is_over() {
-        let mut pits: Vec<_> = position.legal().collect();
-        pits.sort_by_key(|&pit| {
-            let ply = position.ply(pit);
-            (ply.replay, ply.board.own.store())
-        });
-        while let Some(pit) = pits.pop() {
-            let Advance { position: next, replay, .. } = position.advance_unchecked(pit);
-            let next_margin = if replay { margin } else { -margin };
-            // No move beats the margin, so one test is enough. After a replay the mover must reach
-            // its share, and otherwise the opponent must fail to get one seed more than its own.
-            let threshold = share_for(next.board(), next_margin) + i32::from(!replay);
-            let test = NullWindowTest { board: next.board().pits(), threshold };
-            if pits.is_empty() || (run_test(test)? >= threshold) == replay {
-                line.push(pit);
-                (position, margin) = (next, next_margin);
-                break;
-            }
-        }
+        let pit = best_move(position, margin, &mut run_test)?;
+        let next = position.advance_unchecked(pit);
+        line.push(pit);
+        (position, margin) = (next.position, if next.replay { margin } else { -margin });
     }
     Ok(line)
+}
+
+/// A move that keeps the mover's `margin`, in an unfinished position.
+///
+/// Among equal moves it takes the first in a fixed order: replays, then the most seeds stored, then
+/// the pit nearest the store. So it depends on neither the network, earlier work nor the threads.
+pub fn best_move<E>(
+    position: Position,
+    margin: i32,
+    mut run_test: impl FnMut(NullWindowTest) -> Result<i32, E>,
+) -> Result<usize, E> {
+    let mut pits: Vec<_> = position.legal().collect();
+    pits.sort_by_key(|&pit| {
+        let ply = position.ply(pit);
+        (ply.replay, ply.board.own.store())
+    });
+    // The last move in that order needs no test.
+    for &pit in pits[1..].iter().rev() {
+        let Advance { position: next, replay, .. } = position.advance_unchecked(pit);
+        let next_margin = if replay { margin } else { -margin };
+        // No move beats the margin, so one test is enough. After a replay the mover must reach its
+        // share, and otherwise the opponent must fail to get one seed more than its own.
+        let threshold = share_for(next.board(), next_margin) + i32::from(!replay);
+        let test = NullWindowTest { board: next.board().pits(), threshold };
+        if (run_test(test)? >= threshold) == replay {
+            return Ok(pit);
+        }
+    }
+    Ok(pits[0])
 }
 
 /// The mover's margin if it gets none of the seeds in play. Each one that it gets adds two.

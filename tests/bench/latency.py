@@ -1,6 +1,8 @@
 """How soon the engine answers: python tests/bench/latency.py"""
 
 import signal
+import subprocess
+import sys
 import threading
 import time
 
@@ -9,6 +11,14 @@ from timing import median_times, report
 
 ENDLESS = Position(Kalah(6, 15))
 ENDING = Position(Oware(), [2] * 6 + [15], [1] * 6 + [15])
+ANALYSED = [
+    Position(Oware()),
+    ENDING,
+    Position(Kalah()),
+    ENDLESS,
+    Position(Kalah(capture="none", relay=True)),
+    Position(Kalah(7, 17, capture="none", relay=True)),
+]
 
 
 def ctrl_c_delay(after):
@@ -26,6 +36,37 @@ def overrun(engine, position, seconds):
     return time.perf_counter() - start - seconds
 
 
+def analysis_delays(position, after):
+    """The wait for a new engine's first result, and for the end after a `close`."""
+    start = time.perf_counter()
+    results = Engine().analyse(position)
+    next(results)
+    first = time.perf_counter() - start
+    worker = threading.Thread(target=list, args=[results])
+    worker.start()
+    time.sleep(after)
+    start = time.perf_counter()
+    results.close()
+    worker.join()
+    return first, time.perf_counter() - start
+
+
+def uci_stop_delays(waits):
+    """The time from `stop` to `bestmove`, after each wait."""
+    command, pipe = [sys.executable, "-m", "awale", "uci"], subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, bufsize=1) as engine:
+        print("isready", file=engine.stdin)
+        engine.stdout.readline()
+        for position in (Position(Oware()), ENDING):
+            for wait in waits:
+                print(f"position fen {position.fen()}\ngo infinite", file=engine.stdin)
+                time.sleep(wait)
+                start = time.perf_counter()
+                print("stop", file=engine.stdin)
+                next(line for line in engine.stdout if line.startswith("bestmove"))
+                yield time.perf_counter() - start
+
+
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.default_int_handler)
     small = median_times(20, solve=lambda: Engine().solve(Position(Kalah(4, 3))))["solve"]
@@ -39,3 +80,11 @@ if __name__ == "__main__":
         for seconds in (0, 0.01, 0.1, 1, 4, 0.01)
     ]
     report("worst overrun of search", 1000 * max(overruns), at_most=50, unit=" ms")
+    waits = (0, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3)
+    timed = [analysis_delays(position, wait) for position in ANALYSED for wait in waits]
+    firsts, stops = zip(*timed, strict=True)
+    report("worst wait for a first analysis", 1000 * max(firsts), at_most=50, unit=" ms")
+    report("worst delay in closing an analysis", 1000 * max(stops), at_most=50, unit=" ms")
+    report(
+        "worst delay after UCI's stop", 1000 * max(uci_stop_delays(waits)), at_most=50, unit=" ms"
+    )

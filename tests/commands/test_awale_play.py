@@ -27,18 +27,25 @@ def test_a_whole_game_by_letters_and_numbers(tmp_path):
     assert (
         game.outcome and game.start.rules == Kalah(3, 3) and game.tags["North"] == "awale level 1"
     )
-    assert "  A0  B1  C2" in out and "  c2  b1  a0" in out
+    assert "   A   B   C\n" in out and "   c   b   a\n" in out
     assert out.endswith(f"{str(game).splitlines()[-1]}\nSaved in {path}\n")
 
 
 def test_slips_ask_again_and_undo_and_hint_work(tmp_path):
     path = tmp_path / "games.ogn"
-    typed = b"undo\nhint\n\nzz\n9\ng\n-1\nA1\n\xff\xc2\xb2\nB1\nb\nA\nundo\nquit\nD\n"
+    typed = b"undo\nhint\n\nzz\n9\ng\n-1\nA1\n\xff\xc2\xb2\nB\nb\nA\nundo\nquit\nD\n"
     out = play(typed, "--rules", "Kalah pits=4 seeds=3", "--save", path)
     assert "no move to take back" in out and "pit 9: the pits are 0 to 3" in out
-    assert "Hint: B (pit 1), then D (pit 3). With best play, South wins by 6." in out
-    assert out.count("You can play A or 0, B or 1, C or 2, D or 3.") == 5
-    assert "pit 1: it is empty" in out and saved(path) == ["B"]
+    assert "Hint: B D. With best play, South wins by 6." in out
+    assert out.count("South can play A, B, C, D.") == 5
+    assert "pit B: it is empty" in out and saved(path) == ["B"]
+
+
+def test_a_whole_turn_at_once_on_a_typed_board(tmp_path):
+    path, board = tmp_path / "games.ogn", "[0] 3 3 3 3 / 3 3 3 3 [0]"
+    out = play(b"A B\nB D\n", board, "--rules", "Kalah seeds=3", "--save", path)
+    assert "After A, your turn is over. Nothing was played." in out
+    assert "South played B D.\n" in out and saved(path)[0].startswith("BD")
 
 
 def test_north_from_a_fen_until_the_input_ends(tmp_path):
@@ -106,5 +113,6 @@ def test_bad_arguments(arguments, message):
 
 def test_the_help_opens_with_the_puzzle_and_lists_every_command():
     _, out, _ = command("--help")
-    places = [out.index(f"awale {name} ") for name in ("play", "solve", "review", "tablebase")]
+    names = ("analyse", "play", "solve", "review", "tablebase", "uci")
+    places = [out.index(f"awale {name} ") for name in names]
     assert out.index("puzzle") < min(places)

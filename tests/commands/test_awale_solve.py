@@ -23,6 +23,10 @@ TURN = b"5 1 0 6 2 2 3 3 4 0 3 3 2 2 3"
             "--rules \"Kalah(pits=3, seeds=2, capture='none', relay=True)\"",
             Position(Kalah(3, 2, capture="none", relay=True)),
         ),
+        (
+            "'[1] 2 0 3 / 1 2 2 [4]' --rules avalanche",
+            Position(Kalah(3, capture="none", relay=True), [1, 2, 2, 4], [3, 0, 2, 1]),
+        ),
         ("--rules 'Kalah pits=3 relay=true' --seeds 3", Position(Kalah(3, 3, relay=True))),
         (
             "0-0-0-0-0-2-1-1-0-0-0-0-0-3-0-0-S --rules 'kalah ends=mover'",
@@ -34,7 +38,8 @@ def test_solves(arguments, position):
     status, out, err = command("solve", *shlex.split(arguments))
     value, move, line = (text.split(": ")[1].split() for text in out.splitlines())
     analysis = Engine().solve(position)
-    assert (status, err, int(value[0]), int(move[0])) == (0, "", analysis.value, analysis.move)
+    assert (status, int(value[0]), int(move[0])) == (0, analysis.value, analysis.move)
+    assert err.startswith(f"Solving {position.rules}") and len(err.splitlines()) == 1
     assert played(position, *map(int, line)).outcome
 
 
@@ -57,7 +62,7 @@ def test_solves(arguments, position):
         ),
         ("--seconds -1", "seconds must be finite and not negative"),
         ("--tablebase no-such-file", "cannot read"),
-        ("--rules Chess", 'Kalah, then any settings such as pits=4, not "Chess"'),
+        ("--rules Chess", 'awari, then any settings such as pits=4, not "Chess"'),
         ("--rules Kalha 1-1-1-1-0-0-S", 'not "Kalha"'),
         ("--capture 'none relay=true'", "capture must be 'standard', 'empty' or 'none'"),
         ("--rules 'Kalah cycle=split'", 'Kalah has no setting "cycle=split"'),
@@ -67,13 +72,13 @@ def test_solves(arguments, position):
 )
 def test_refuses_in_one_line(arguments, message):
     status, out, err = command("solve", *shlex.split(arguments))
-    assert (status, out, len(err.splitlines())) == (2, "", 1)
-    assert message in err
+    (error,) = [line for line in err.splitlines() if not line.startswith("Solving ")]
+    assert (status, out) == (2, "") and message in error
 
 
 def answer(*arguments):
     status, out, err = command("solve", *arguments)
-    assert (status, err) == (0, "")
+    assert status == 0 and err.startswith(("Solving ", "Searching "))
     return dict(line.split(": ") for line in out.splitlines())
 
 
@@ -118,7 +123,7 @@ def test_a_subcommands_name_always_means_the_subcommand(tmp_path, monkeypatch):
     assert command("./tablebase") == command(data=TURN)
 
 
-def test_names_the_rules_at_a_terminal():
+def test_draws_the_board_at_a_terminal():
     screen, terminal = pytest.importorskip("pty").openpty()
     arguments = [sys.executable, "-m", "awale", "solve", "1-2-3-4-5-6-N"]
     run = subprocess.run(arguments, stdout=subprocess.PIPE, stderr=terminal, timeout=120)
@@ -126,7 +131,16 @@ def test_names_the_rules_at_a_terminal():
     os.close(screen)
     os.close(terminal)
     assert shown.startswith("Solving Kalah(pits=2, seeds=4)") and "--rules" in shown
+    assert "North   [6]   4   3\r\nSouth         1   2  [5]" in shown
     assert run.stdout.decode() == command("solve", "1-2-3-4-5-6-N")[1]
+
+
+def test_a_long_solve_mentions_awale_analyse():
+    arguments, pipe = [sys.executable, "-m", "awale", "solve", "--seeds", "15"], subprocess.PIPE
+    with subprocess.Popen([*arguments, "--threads", "1"], stdout=pipe, stderr=pipe) as process:
+        _, tip = process.stderr.readline(), process.stderr.readline()
+        process.kill()
+        assert b"awale analyse" in tip and process.stdout.read() == b""
 
 
 def in_shell(arguments, *, unbuffered, data=TURN, stdout=subprocess.PIPE):
@@ -147,12 +161,15 @@ def in_shell(arguments, *, unbuffered, data=TURN, stdout=subprocess.PIPE):
 @pytest.mark.parametrize("unbuffered", ["", "1"])
 @pytest.mark.parametrize("arguments", ["", "--help", "--version", "solve -h", "solve --pits 1"])
 def test_output_that_fails(arguments, unbuffered):
+    rules = "Solving Kalah(pits=1, seeds=4) (for other rules, see --rules)\n" * (
+        "--pits" in arguments
+    )
     for redirection, cause in [(">/dev/full", "No space left on device"), (">&-", "it is closed")]:
-        error = f"awale: cannot write to standard output: {cause}\n"
+        error = f"{rules}awale: cannot write to standard output: {cause}\n"
         assert in_shell(f"{arguments} {redirection}", unbuffered=unbuffered) == (2, b"", error)
     reader, writer = os.pipe()
     os.close(reader)
-    assert in_shell(arguments, unbuffered=unbuffered, stdout=writer) == (1, None, "")
+    assert in_shell(arguments, unbuffered=unbuffered, stdout=writer) == (1, None, rules)
     os.close(writer)
 
 

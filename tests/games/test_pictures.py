@@ -94,7 +94,7 @@ def test_a_relay_shows_its_ends_and_each_gain_and_loss(pit):
     marked = {spot for spot, ring in rings.items() if ring["stroke-width"] == "3"}
     (last,) = marked - {(0, pit)} or marked
     assert last == (0, 6) if game.moves[0].replay else counts(svg)[last[0]][last[1]] == 1
-    assert re.search(rf"South played pit {pit}, with \d+ relays?<", svg)
+    assert re.search(rf"South played {'ABCDEF'[pit]}, with \d+ relays?<", svg)
 
 
 def test_a_relay_that_ends_the_game_keeps_its_track():
@@ -104,10 +104,10 @@ def test_a_relay_that_ends_the_game_keeps_its_track():
 
 def test_shows_the_turn_the_capture_and_the_result():
     game = played(Position(Kalah(3), [1, 0, 1, 0], [2, 5, 2, 0]), 2)
-    assert {"South to move", "South played pit 2", "REPLAY"} <= set(texts(game.svg()))
+    assert {"South to move", "South played C", "REPLAY"} <= set(texts(game.svg()))
     game.push(0)
     svg = game.svg(orientation=Side.NORTH)
-    assert "South played pit 0 and captured 6 seeds; a row is empty" in texts(svg)
+    assert "South played A and captured 6 seeds; a row is empty" in texts(svg)
     assert "South wins 7-4" in texts(svg)
     assert pit_elements(svg)[0, 1].find(SVG + "text").text == "\N{MINUS SIGN}5"
 
@@ -120,10 +120,10 @@ def test_tags_stay_text():
 
 
 def test_names_the_game_and_each_pits_letter():
-    assert {"Kalah", "A 0", "F 5", "a 0"} <= set(texts(Position(Kalah()).svg()))
+    assert {"Kalah", "A", "F", "a"} <= set(texts(Position(Kalah()).svg()))
     svg = Game(Oware(7, cycle="split")).svg(orientation=Side.NORTH)
     assert "Oware · cycle=split" in texts(svg)
-    assert pit_elements(svg)[0, 6].findall(SVG + "text")[-1].text == "g 6"
+    assert pit_elements(svg)[0, 6].findall(SVG + "text")[-1].text == "g"
 
 
 def test_explains_a_grand_slam_that_captured_nothing():

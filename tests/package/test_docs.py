@@ -55,12 +55,14 @@ def test_commands(page, tmp_path):
                 ["sh", "-c", f"{line} 2>&1"],
                 cwd=tmp_path,
                 env={**os.environ, "PATH": path},
+                input="",
                 capture_output=True,
                 text=True,
             )
             # Every error opens with the command's name, and nothing else does.
             status = 2 if expected.startswith("awale: ") else 0
-            assert (run.returncode, run.stdout) == (status, expected)
+            # A page leaves out the space after a prompt.
+            assert (run.returncode, run.stdout.replace("> \n", ">\n")) == (status, expected)
 
 
 def test_the_readmes_picture_is_current():

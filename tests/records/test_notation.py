@@ -308,7 +308,7 @@ def test_moves_by_their_letters():
     assert [game.push(letter).letter for letter in "dGg"] == ["D", "G", "g"]
     assert game.position == Position(Kalah(7)).play("D").play("g").play(6)
     for play in (game.push, game.position.play):
-        with pytest.raises(IllegalMoveError, match="pit 'H': the pits are 0 to 6"):
+        with pytest.raises(IllegalMoveError, match=r"pit [Hh]: the pits are [Aa] to [Gg]"):
             play("H")
         for text in ("", "AB", "3", "é"):
             with pytest.raises(TypeError, match="pit must be an integer or one letter"):
@@ -352,7 +352,7 @@ def test_rules_stand_in_for_the_variant():
         ("F\n\ud800", "line 2: the text is not valid Unicode"),
         ('[Event "One"]\n[Event "Two"]', "line 2: .* second game"),
         ('\n[Event "One]\nF', "line 2: a tag is"),
-        ('[Variant "Chess"]', 'line 1: the Variant must be .* not "Chess"'),
+        ('[Variant "Chess"]', 'line 1: the game must be .* not "Chess"'),
         ('[Variant "Oware capture=none"]', '"capture=none"'),
         ('[Variant "Kalah relay=yes"]', 'line 1: relay must be true or false, not "yes"'),
         ('[Variant "Oware repeats=0"]', "line 1: repeats must be from 1 to 100, not 0"),

@@ -147,7 +147,7 @@ def test_shows_a_graph_and_a_table():
 
 def test_progress_and_ctrl_c(capsys):
     Engine().review(blunders()[0], progress=True)
-    assert capsys.readouterr().err.endswith("3 of 3 moves\n")
+    assert capsys.readouterr().err.endswith("3 of 3 positions\n")
     for rules in (Kalah(6, 6), Oware()):
         assert_interrupted(lambda: Engine().review(Game.from_ogn("F", rules), seconds=1e308))  # noqa: B023
 

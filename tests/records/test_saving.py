@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import signal
 import stat
 import subprocess
@@ -125,9 +126,8 @@ def test_players_at_the_same_time_lose_no_game(path):
     arguments = ["play", "--rules", "Kalah pits=4 seeds=3", "--level", 1, "--save", path]
     with ThreadPoolExecutor(6) as pool:
         runs = list(pool.map(lambda _: command(*arguments, data=b"A\nB\nC\nD\n" * 60), range(6)))
-    shown = [
-        "".join(line[0] for line in out.splitlines() if line[1:3] == ": ") for _, out, _ in runs
-    ]
+    turns = [re.findall(r"th played((?: [A-Da-d]\b)+)", out) for _, out, _ in runs]
+    shown = ["".join(each).replace(" ", "") for each in turns]
     assert sorted(saved(path)) == sorted(shown)
     assert all(game.outcome for game in read_games(path))
 

@@ -58,6 +58,7 @@ def test_pickles():
         Outcome(None, (4, 4), "repetition"),
         Analysis(1, 6, True, [1, 0], 2, 9),
     ]
+    assert values[-1].whole_turn == []
 
 
 def test_an_environments_pickle():
@@ -306,3 +307,14 @@ def test_a_result_that_was_read_and_the_positions_before_a_variation():
     assert (game.result, game.ogn().split()[-1]) == ("0-1", "3-5")
     for each in (game, game.variations[4][0], alone):
         assert each.outcome == Outcome(None, (4, 4), "repetition")
+
+
+WHOLE_TURN_PICKLE = """
+gASVdAAAAAAAAACMBWF3YWxllIwIQW5hbHlzaXOUk5QpgZR9lCiMBG1vdmWUSwGMBXZhbHVllEsGjAVleGFjdJSIjARsaW5l
+lF2UKEsBSwNLAWWMBWRlcHRolEsDjAVub2Rlc5RLCYwKd2hvbGVfdHVybpRdlChLAUsDZXViLg==
+"""
+
+
+def test_an_analysis_with_its_whole_turn():
+    analysis = pickle.loads(base64.b64decode(WHOLE_TURN_PICKLE))
+    assert (analysis, analysis.whole_turn) == (Analysis(1, 6, True, [1, 3, 1], 3, 9), [1, 3])

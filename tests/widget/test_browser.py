@@ -104,40 +104,44 @@ def run(page, command, **arguments):
     )
 
 
+def take_screenshots(page, folder):
+    for theme in ("Dark", "Light"):
+        run(page, "apputils:change-theme", theme=f"JupyterLab {theme}")
+        expect(page.locator("body")).to_have_attribute("data-jp-theme-name", f"JupyterLab {theme}")
+        expect(page.locator("#jupyterlab-splash")).to_have_count(0)
+        page.screenshot(path=folder / f"{theme}.png")
+
+
 def test_a_person_plays_in_jupyterlab(page, tmp_path):
     kalah, oware = page.locator(".awale").nth(0), page.locator(".awale").nth(1)
     status, pits = kalah.get_by_role("status"), kalah.locator("svg").get_by_role("button")
     record = oware.get_by_role("status")
     expect(pits).to_have_count(6)
-    expect(record).to_have_text("North played pit 1 and captured 2 seeds. South to move.")
+    expect(record).to_have_text("North played b and captured 2 seeds. South to move.")
 
-    kalah.get_by_role("button", name="South, pit 2: 4").dblclick()
-    expect(status).to_have_text("South played pit 2, earning a replay. South to move.")
+    kalah.get_by_role("button", name="South, pit C: 4").dblclick()
+    expect(status).to_have_text("South played C, earning a replay. South to move.")
     expect(kalah).to_contain_text("REPLAY")
     expect(pits).to_have_count(5)
     page.mouse.move(0, 0)
     expect(pits.first.locator("rect").first).to_have_css("stroke", WHITE)
     expect(kalah.get_by_role("button", name="Step forward")).to_be_disabled()
 
-    page.keyboard.press("5")
-    expect(status).to_have_text(re.compile(r"^North played pit \d.* South to move\.$"))
+    page.keyboard.press("f")
+    expect(status).to_have_text(re.compile(r"^North played [a-f].* South to move\.$"))
     kalah.get_by_role("button", name="Hint").click()
     expect(kalah.locator(".awale-hint rect").first).to_have_css("stroke", BLUE)
-    for theme in ("Dark", "Light"):
-        run(page, "apputils:change-theme", theme=f"JupyterLab {theme}")
-        expect(page.locator("body")).to_have_attribute("data-jp-theme-name", f"JupyterLab {theme}")
-        expect(page.locator("#jupyterlab-splash")).to_have_count(0)
-        page.screenshot(path=tmp_path / f"{theme}.png")
+    take_screenshots(page, tmp_path)
 
     kalah.get_by_role("button", name="Undo").click()
-    expect(status).to_have_text("South played pit 2, earning a replay. South to move.")
+    expect(status).to_have_text("South played C, earning a replay. South to move.")
 
     oware.get_by_role("button", name="Step back").click()
-    expect(record).to_contain_text("Move 9 of 10")
+    expect(record).to_contain_text("Move 5 of 5. South played A")
     page.keyboard.press("ArrowRight")
-    expect(record).not_to_contain_text("Move 9")
-    oware.get_by_role("button", name="South, pit 2").press("Enter")
-    expect(record).to_have_text(re.compile(r"^South played pit 2.* North to move\.$"))
+    expect(record).not_to_contain_text("Move 5")
+    oware.get_by_role("button", name="South, pit C").press("Enter")
+    expect(record).to_have_text(re.compile(r"^South played C.* North to move\.$"))
 
     page.locator(".jp-CodeCell .cm-content").nth(2).click()
     run(page, "notebook:run-cell")
@@ -150,19 +154,20 @@ def test_a_person_plays_in_jupyterlab(page, tmp_path):
 def test_keys_and_repeats(page):
     board = page.locator(".awale").nth(1)
     status, undo = board.get_by_role("status"), board.get_by_role("button", name="Undo")
-    for focus in (board, undo, board.get_by_role("button", name="South, pit 2")):
+    for focus in (board, undo, board.get_by_role("button", name="South, pit C")):
         focus.focus()
-        page.keyboard.type("ddxmab")
+        page.keyboard.type("xmxy")
 
     page.keyboard.press("Home")
     for _ in range(8):
         page.keyboard.press("ArrowRight")
-    expect(status).to_contain_text("Move 8 of 10")
+    expect(status).to_contain_text("Move 4 of 5. North played a")
     page.keyboard.press("End")
 
     def assert_moves(count):
         page.keyboard.press("Home")
-        expect(status).to_contain_text(f"Move 0 of {count}")
+        expect(status).to_contain_text("Start of the game")
+        expect(board.get_by_role("group", name="Moves").get_by_role("button")).to_have_count(count)
         page.keyboard.press("End")
         expect(undo).to_be_enabled()
 
@@ -203,20 +208,20 @@ def test_a_sowing_is_animated_unless_it_is_skipped_or_unwelcome(page):
             isAnimation(work) ? ((window.nextFrame = () => work(more[1])), 0) : real(work, ...more);
     }""")
     try:
-        board.get_by_role("button", name="South, pit 0").click()
+        board.get_by_role("button", name="South, pit A").click()
         expect(hand).to_have_count(1)
-        for seeds, pit in [(4, "0: 0"), (3, "1: 5"), (2, "2: 5")]:
+        for seeds, pit in [(4, "A: 0"), (3, "B: 5"), (2, "C: 5")]:
             page.evaluate("nextFrame()")
             expect(board.get_by_role("img", name=f"South, pit {pit}")).to_be_visible()
             expect(hand.locator("circle[stroke]")).to_have_count(seeds)
         board.locator("svg").click()
         expect(hand).to_have_count(0)
-        expect(status).to_contain_text("South played pit 0")
+        expect(status).to_contain_text("South played A")
 
         page.emulate_media(reduced_motion="reduce")
         board.get_by_role("button", name="New game").click()
-        board.get_by_role("button", name="South, pit 1: 4").click()
-        expect(status).to_contain_text("South played pit 1")
+        board.get_by_role("button", name="South, pit B: 4").click()
+        expect(status).to_contain_text("South played B")
     finally:
         page.emulate_media(reduced_motion="no-preference")
         page.evaluate("() => { window.setTimeout = window.realTimeout }")
@@ -230,14 +235,14 @@ def test_a_coach_studies_a_record(page):
     status, moves = board.get_by_role("status"), board.get_by_role("group", name="Moves")
     expect(moves).to_contain_text("<b>$Too$ slow</b>")
     moves.get_by_role("button", name="D+1").click()
-    expect(status).to_contain_text("Variation, move 2 of 2")
+    expect(status).to_contain_text("Variation, move 1. South played B D")
 
     board.get_by_role("button", name="Review").click()
     board.locator('[data-move="1"]').click()
     expect(status).to_contain_text("That loses 12; B was better")
     expect(moves.locator('[aria-current="true"]')).to_have_text("A??")
     page.keyboard.press("3")
-    expect(status).to_contain_text("Variation, move 1 of 1. North played pit 3")
+    expect(status).to_contain_text("Variation, move 1. North played d")
     with page.expect_download() as saving:
         board.get_by_role("button", name="Save").click()
     assert "(1. B+1 D+1) a (1... d+1) 2. C+1" in saving.value.path().read_text()
@@ -248,3 +253,36 @@ def test_a_coach_studies_a_record(page):
     expect(moves).to_be_empty()
     board.get_by_role("button", name="Resign").click()
     expect(status).to_contain_text("South resigned. North wins.")
+
+
+def test_a_player_sets_up_a_board_and_analyses_it(page, tmp_path):
+    oware, board = page.locator(".awale").nth(1), page.locator(".awale").nth(4)
+    status, table = board.get_by_role("status"), board.get_by_role("table", name="Analysis")
+    text = board.get_by_role("textbox", name="FEN or typed board")
+    board.get_by_role("button", name="Set up").click()
+    text.click()
+    page.keyboard.type("0 3 3 3 3 dd")
+    expect(status).to_contain_text("store in brackets")
+    expect(board.get_by_role("button", name="Done")).to_be_disabled()
+    expect(page.locator(".jp-Cell")).to_have_count(len(CELLS))
+    text.fill("[0] 3 3 3 9\n1 3 4 3 [0]")
+    board.get_by_role("img", name="South, pit A: 1").dblclick()
+    board.get_by_role("img", name="South, pit C: 4").click(modifiers=["Shift"])
+    board.get_by_role("textbox", name="North, pit a").click()
+    page.keyboard.type("3")
+    expect(text).to_have_value("3-3-3-3-3-3-3-3-0-0-S")
+
+    oware.get_by_role("button", name="Analysis").click()
+    expect(oware).to_contain_text(re.compile(r"Depth \d\d"))
+    take_screenshots(page, tmp_path)
+    oware.get_by_role("button", name="Agree to end").click()
+    expect(oware.get_by_role("status")).to_contain_text("Each player takes their own row")
+    oware.get_by_role("button", name="Analysis").click()
+    expect(oware.locator(".awale-labels")).to_have_count(0)
+
+    board.get_by_role("button", name="Done").click()
+    board.get_by_role("button", name="Analysis").click()
+    expect(board.locator(".awale-labels text")).to_have_text(["+6", "+2", "-2", "-6"])
+    expect(table.get_by_role("row").nth(1)).to_have_text("B+6exactB D")
+    board.get_by_role("button", name="South, pit B").click()
+    expect(table).to_contain_text("D+6exactD")

@@ -5,19 +5,8 @@ import pytest
 import awale
 from awale import Bot, Game, Kalah, Oware, Position, Side
 from awale.widget import Board
-from helpers import assert_interrupted, counts, texts
-from samples import played, snapshot
-
-
-def send(board, action, number=None):
-    message = {
-        "action": action,
-        "pit": number,
-        "index": number,
-        "revision": board._view["revision"],
-    }
-    board._handle_custom_msg(message, [])
-    return message
+from helpers import assert_interrupted, counts, send, texts
+from samples import letters, played, snapshot
 
 
 def sides(board):
@@ -53,7 +42,7 @@ def test_the_engine_opens_replays_and_answers():
     assert set(opening) == {"S"} and len(opening) > 1 and "undo" not in board._view["actions"]
     assert counts(board._view["svg"])[board._view["row"]] == list(board.game.position.north)
     assert board._view["row"] == 0
-    assert board._view["status"].count("South played") == len(opening)
+    assert board._view["status"] == f"South played {' '.join(letters(board.game))}. North to move."
     before = snapshot(board.game)
     send(board, "play", 2)
     assert sides(board).startswith(opening + "NS")
@@ -73,15 +62,17 @@ def test_undo_takes_back_one_move_of_a_replay():
     assert sides(board) == "S"
 
 
-def test_a_hint_moves_nothing():
+def test_a_hint_moves_nothing_and_stays_for_its_turn():
     board = Board(Kalah(4, 3), seconds=60)
     send(board, "hint")
     assert (board._view["hint"], board.game.moves) == (1, [])
-    assert "B (pit 1), then D (pit 3). With best play, South wins by 6." in board._view["status"]
+    assert "Hint: B D. With best play, South wins by 6." in board._view["status"]
     send(board, "play", 1)
-    send(board, "hint")
-    assert board._view["hint"] != 1
-    send(board, "back")
+    assert board._view["hint"] == 3 and "Hint: B D." in board._view["status"]
+    send(board, "play", 3)
+    assert board._view["hint"] is None and "Hint" not in board._view["status"]
+    send(board, "first")
+    assert board._view["hint"] is None
     send(board, "hint")
     assert board._view["hint"] == 1
 
@@ -89,10 +80,15 @@ def test_a_hint_moves_nothing():
 def test_stepping_and_a_new_game_keep_a_record():
     record = Game.from_ogn("FfBeBc")
     board, before = Board(record), snapshot(record)
-    for action, count in [("back", 5), ("first", 0), ("back", 0), ("forward", 1)]:
+    for action, count, place in [
+        ("back", 5, "Move 3 of 3"),
+        ("first", 0, "Start of the game"),
+        ("back", 0, "Start of the game"),
+        ("forward", 1, "Move 1 of 3"),
+    ]:
         send(board, action)
         assert board._view["svg"] == played(Oware(), *[m.pit for m in record.moves[:count]]).svg()
-        assert board._view["status"].startswith(f"Move {count} of 6")
+        assert board._view["status"].startswith(place)
         send(board, "undo")
     send(board, "last")
     assert board._view["pits"] == record.legal_moves()
@@ -238,7 +234,7 @@ def test_the_move_list_is_the_record_and_leads_into_variations():
     assert board._view["svg"] == played(Kalah(), 2, 5).svg()
     send(board, "jump", 7)
     assert board._view["svg"] == played(Kalah(), 2, 1).svg()
-    assert board._view["status"].startswith("Variation, move 1 of 1.")
+    assert board._view["status"].startswith("Variation, move 1.")
     send(board, "back")
     assert board._view["index"] == 1 and board._view["svg"] == played(Kalah(), 2).svg()
 
@@ -314,7 +310,7 @@ def test_a_review_fills_the_graph_and_changes_no_note():
     assert board._view["graph"].count("data-move") == 4 and not board.game.marks
     assert listed(board._view["words"]) == "1. A?? a?? 2. C+1"
     send(board, "jump", 1)
-    assert "That loses 12; B was better. South's margin is -6." in board._view["status"]
+    assert "That loses 12; B was better. With best play, North wins by 6." in board._view["status"]
     send(board, "last")
     send(board, "undo")
     assert board._view["graph"] == ""
@@ -370,6 +366,28 @@ def test_a_faulty_opponent_is_named_and_changes_nothing(fault, message):
     send(board, "play", 0)
     assert message in board._view["status"]
     assert_waits_then_moves(board)
+
+
+def test_a_finished_game_has_no_forecast():
+    board = Board(Game.from_ogn("A", Kalah(1, 3)))
+    send(board, "review")
+    assert board.game.outcome and not {"about", "best"} & set(board._view["status"].split())
+
+
+def test_two_players_of_oware_agree_to_end_with_their_own_rows():
+    start = Position(Oware(), [0, 1, 0, 0, 0, 0, 23], [2, 0, 0, 1, 0, 1, 20])
+    board = Board(start)
+    send(board, "play", 1)
+    send(board, "agree")
+    assert "South has 24, North 24. Draw." in board._view["status"]
+    record = Game.from_ogn(board._view["record"])
+    assert (record.tags["Result"], record.result, letters(record)) == ("24-24", "1/2-1/2", "B")
+    assert "agree" not in board._view["actions"]
+    send(board, "undo")
+    assert (board.game.result, letters(board.game)) == ("*", "B")
+    for other in (Board(Kalah()), Board(start, opponent=1)):
+        send(other, "agree")
+        assert other.game.result == "*" and other._view["hidden"] == ["agree"]
 
 
 def test_a_saved_notebook_keeps_a_picture():

@@ -7,7 +7,8 @@ from awale._cli import puzzle
 from awale._cli.streams import answer, remark
 
 # Each is a module with a function `run`. Only the one that is asked for is imported.
-_COMMANDS = ("play", "review", "solve", "tablebase")
+_COMMANDS = ("analyse", "play", "review", "solve", "tablebase", "uci")
+_SPELLINGS = {"analyze": "analyse"}
 
 
 def main() -> int:
@@ -28,6 +29,6 @@ def main() -> int:
 
 
 def _run(arguments: list[str]) -> str:
-    if arguments and arguments[0] in _COMMANDS:
-        return str(import_module(f"awale._cli.{arguments[0]}").run(arguments[1:]))
+    if arguments and (name := _SPELLINGS.get(arguments[0], arguments[0])) in _COMMANDS:
+        return str(import_module(f"awale._cli.{name}").run(arguments[1:]))
     return puzzle.run(arguments)

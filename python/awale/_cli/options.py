@@ -1,11 +1,64 @@
-"""What the arguments of several subcommands mean."""
+"""The arguments that several subcommands share."""
 
 from awale import _core
-from awale._core import Kalah, Oware
+from awale._cli.streams import Parser
+from awale._core import Kalah, Oware, parse_rules
+from awale._games.classes import Position
+from awale._tablebase import Tablebase
 
 
-def rules_for(text: str, fen: str | None) -> Kalah | Oware:
-    """The rules of `--rules`. Unless it gives the pits, they are those of the FEN."""
-    if fen is not None and "/" not in fen and "pits=" not in text.lower():
-        text += f" pits={min(max((fen.count('-') - 1) // 2, 1), _core._MAX_PITS)}"
-    return _core._read_rules(text)
+def add_board(parser: Parser) -> None:
+    """BOARD, which the shell splits into words unless it is quoted."""
+    parser.add_argument(
+        "board",
+        nargs="*",
+        metavar="BOARD",
+        help="a FEN, or the opponent's row and then yours, with the stores in brackets: "
+        '"[7] 4 4 6 2 5 0 / 3 5 2 0 4 1 [5]" (default: the start)',
+    )
+
+
+def add_rules(parser: Parser, default: str) -> None:
+    """`--rules`, which is None unless it is given. `default` is for the help."""
+    parser.add_argument(
+        "--rules",
+        metavar="TEXT",
+        help='Kalah, avalanche, Oware or awari, with any settings, as in "Kalah seeds=6" '
+        f"(default: {default})",
+    )
+
+
+def add_tablebase(parser: Parser) -> None:
+    parser.add_argument("--tablebase", metavar="FILE", help="a file from awale tablebase")
+
+
+def rules_text(given: str | None, tablebase: Tablebase | None, *, with_seeds: bool = True) -> str:
+    """The text of `--rules`. The default is the tablebase's rules, or else Kalah."""
+    if given is not None or tablebase is None:
+        return "Kalah" if given is None else given
+    rules = tablebase.rules
+    settings = {"pits": rules.pits} | ({"seeds": rules.seeds} if with_seeds else {})
+    words = (f"{name}={value}" for name, value in (settings | rules._options()).items())
+    return " ".join([type(rules).__name__, *words])
+
+
+def position_of(words: list[str], rules: str) -> Position:
+    """The position of BOARD. Unless the `rules` give the pits, they are those of the board."""
+    if not words:
+        return Position(parse_rules(rules))
+    board = " ".join(words)
+    if board.isalpha():
+        raise ValueError(f"{board!r} is no board; to choose the game, give --rules {board}")
+    if "pits=" not in rules.lower() and (pits := Position._pits_in(board)) is not None:
+        rules += f" pits={min(max(pits, 1), _core._MAX_PITS)}"
+    return Position.parse(board, parse_rules(rules))
+
+
+def open_tablebase(path: str | None) -> Tablebase | None:
+    return None if path is None else Tablebase.open(path)
+
+
+def check_serves(tablebase: Tablebase | None, rules: Kalah | Oware) -> None:
+    """An engine would pass over a tablebase of another game without a word."""
+    if tablebase is not None:
+        tablebase._core.check_serves(rules)

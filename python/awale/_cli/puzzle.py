@@ -14,10 +14,12 @@ input:            output:
   3                 REPLAY
 
 commands for Kalah and Oware, each with its own --help:
+  awale analyse     see what each move on your board is worth
   awale play        play a game against the computer
-  awale solve       find the best move in a position
+  awale solve       find the exact value of a position
   awale review      find the mistakes in a file of games
   awale tablebase   build endgames for awale solve
+  awale uci         be the engine of a program such as Auale
 """
 _PROMPT = (
     "Type three lines: the opponent's 7 bowls, your 7 bowls, and the bowl to play (0 to 5).\n"

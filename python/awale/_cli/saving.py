@@ -1,12 +1,14 @@
 """A game that is kept in a file of games while it is played."""
 
 import codecs
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
 
 from awale import _core
 from awale._cli.rewriting import rescue, with_escaped_lines
-from awale._cli.streams import remark
+from awale._cli.streams import answer, remark
 from awale._games.classes import Game
 from awale._records import check_size, files, game_of
 from awale._support.paths import absolute
@@ -17,6 +19,22 @@ _ENCODINGS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
     b"": "utf-8",
 }
+
+
+@contextmanager
+def saving(name: str | None, game: Game) -> Iterator[Callable[[], None]]:
+    """Gives a function that saves the game to the file `name`, if any, and saves it at the end."""
+    saver = None if name is None else Saver(name, game)
+    try:
+        yield saver.save if saver else lambda: None
+    except KeyboardInterrupt:
+        answer("\n")
+        raise
+    finally:
+        if saver:
+            # Ctrl-C may have come between a move and its saving.
+            saver.save()
+            answer(f"Saved in {saver.name}\n" if game.moves else "")
 
 
 class Saver:

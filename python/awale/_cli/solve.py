@@ -1,39 +1,50 @@
 """`awale solve`."""
 
 import argparse
+import threading
+from collections.abc import Iterable
 
-from awale._cli.options import rules_for
+from awale import _core
+from awale._cli.dialogue import diagram
+from awale._cli.options import (
+    add_board,
+    add_rules,
+    add_tablebase,
+    check_serves,
+    open_tablebase,
+    position_of,
+    rules_text,
+)
 from awale._cli.streams import Parser, is_watched, remark
-from awale._core import Kalah, Oware
+from awale._core import Kalah
 from awale._engine import Engine
 from awale._engine.advice import whole_turn
-from awale._games.classes import Position
+from awale._games.classes import Game, Position
+from awale._games.values import Analysis
 from awale._support.progress import describe_proof, run_with_meter
 from awale._tablebase import Tablebase
+
+_SECONDS_BEFORE_TIP = 4
+_TIP = "An exact answer can take very long. For quick values of every move, use awale analyse."
 
 
 def run(arguments: list[str]) -> str:
     """The text to print."""
     options = _parser().parse_args(arguments)
-    tablebase = None if options.tablebase is None else Tablebase.open(options.tablebase)
-    rules = _rules(options, tablebase)
-    position = Position(rules) if options.fen is None else Position.from_fen(options.fen, rules)
-    if tablebase is not None:
-        # An engine would pass over a tablebase of another game without a word.
-        tablebase._core.check_serves(rules)
-    engine = Engine(memory_mb=options.memory_mb, threads=options.threads, tablebase=tablebase)
-    if is_watched():
-        hint = " (for other rules, see --rules)" if options.rules is None else ""
-        remark(f"{'Solving' if options.seconds is None else 'Searching'} {rules}{hint}")
     if options.seconds is not None:
-        best = engine.search(position, seconds=options.seconds)
+        _core._check_seconds(options.seconds)
+    tablebase = open_tablebase(options.tablebase)
+    position = position_of(options.board, _rules(options, tablebase))
+    check_serves(tablebase, position.rules)
+    engine = Engine(memory_mb=options.memory_mb, threads=options.threads, tablebase=tablebase)
+    hint = " (for other rules, see --rules)" if options.rules is None else ""
+    remark(f"{'Solving' if options.seconds is None else 'Searching'} {position.rules}{hint}")
+    if is_watched():
+        remark(diagram(Game(position)), end="")
+    if options.seconds is None:
+        best = _solve(engine, position)
     else:
-        # As `engine.solve`, but a refusal names this command's flags.
-        advice = "use --seconds", "--memory-mb "
-        best = run_with_meter(
-            lambda progress: engine._core.solve(position, None, progress, advice),
-            describe_proof if is_watched() else None,
-        )
+        best = engine.search(position, seconds=options.seconds)
     text = (
         f"value: {best.value:+} for {position.turn.name.title()}\n"
         f"move: {_pits(best.line[:1])}\n"
@@ -41,8 +52,24 @@ def run(arguments: list[str]) -> str:
     )
     if options.seconds is not None:
         text += f"exact: {'yes' if best.exact else 'no'}\n"
-        text += f"turn: {_pits(whole_turn(engine, position, best.line))}\n"
+        text += f"turn: {_pits(whole_turn(engine, position, best.whole_turn).values())}\n"
     return text
+
+
+def _solve(engine: Engine, position: Position) -> Analysis:
+    """As `engine.solve`, but a refusal names this command's flags."""
+    advice = "use --seconds", "--memory-mb "
+    # At a terminal the tip takes the place of the progress line, which goes on below it.
+    tip = threading.Timer(_SECONDS_BEFORE_TIP, remark, ["\r" * is_watched() + _TIP])
+    tip.daemon = True
+    tip.start()
+    try:
+        return run_with_meter(
+            lambda progress: engine._core.solve(position, None, progress, advice),
+            describe_proof if is_watched() else None,
+        )
+    finally:
+        tip.cancel()
 
 
 def _parser() -> Parser:
@@ -52,16 +79,12 @@ def _parser() -> Parser:
         "move, and perfect play to the end. Moves are pits, from 0. With --seconds, print the "
         "best that a search finds under any rules, whether it is exact, and the whole turn.",
     )
+    add_board(parser)
+    add_rules(parser, "the tablebase's, or Kalah")
     add = parser.add_argument
-    add("fen", nargs="?", metavar="FEN", help="the position (default: the start)")
-    add(
-        "--rules",
-        metavar="TEXT",
-        help='as in Oware or "Kalah capture=none relay=true" (default: the tablebase\'s, or Kalah)',
-    )
     add("--seconds", type=float, metavar="S", help="search for this long (default: solve)")
-    add("--tablebase", metavar="FILE", help="endgames from awale tablebase")
-    add("--pits", type=int, metavar="N", help="pits a side (default: the FEN's, or 6)")
+    add_tablebase(parser)
+    add("--pits", type=int, metavar="N", help="pits a side (default: the board's, or 6)")
     add("--seeds", type=int, metavar="N", help="seeds a pit at the start (default: 4)")
     add("--capture", metavar="RULE", help="standard (the default), empty or none")
     add(
@@ -71,22 +94,17 @@ def _parser() -> Parser:
     return parser
 
 
-def _pits(pits: list[int]) -> str:
+def _pits(pits: Iterable[int]) -> str:
     return " ".join(map(str, pits)) or "none"
 
 
-def _rules(options: argparse.Namespace, tablebase: Tablebase | None) -> Kalah | Oware:
+def _rules(options: argparse.Namespace, tablebase: Tablebase | None) -> str:
     """`--rules`, with the other flags as more of its settings."""
-    text = "Kalah" if options.rules is None else options.rules
-    if options.rules is None and tablebase is not None:
-        given = tablebase.rules
-        # A tablebase serves any number of seeds at the start.
-        settings = {"pits": given.pits} | ({"seeds": given.seeds} if options.seeds is None else {})
-        words = (f"{name}={value}" for name, value in (settings | given._options()).items())
-        text = " ".join([type(given).__name__, *words])
+    # A tablebase serves any number of seeds at the start.
+    text = rules_text(options.rules, tablebase, with_seeds=options.seeds is None)
     if options.capture is not None:
         text += f" capture={Kalah(capture=options.capture).capture}"
     for name in ("pits", "seeds"):
         if (number := getattr(options, name)) is not None:
             text += f" {name}={number}"
-    return rules_for(text, options.fen)
+    return text

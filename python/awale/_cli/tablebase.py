@@ -1,7 +1,8 @@
 """`awale tablebase`."""
 
-from awale import _core
+from awale._cli.options import add_rules, rules_text
 from awale._cli.streams import Parser, is_watched
+from awale._core import parse_rules
 from awale._tablebase import Tablebase
 
 
@@ -15,8 +16,8 @@ def run(arguments: list[str]) -> str:
     add = parser.add_argument
     add("file", metavar="FILE", help="where to keep it")
     add("--seeds", type=int, required=True, metavar="N", help="the most seeds in play")
-    add("--rules", default="Kalah", metavar="TEXT", help="as in Oware (default: Kalah)")
+    add_rules(parser, "Kalah")
     options = parser.parse_args(arguments)
-    rules = _core._read_rules(options.rules)
+    rules = parse_rules(rules_text(options.rules, None))
     built = Tablebase.build(rules, options.seeds, options.file, progress=is_watched())
     return f"built up to {built.seeds} seeds of {built.rules}\n"

@@ -11,6 +11,7 @@ from typing import Any, SupportsIndex, final
 from awale import _core, _hints
 from awale._core import Kalah, Oware, _Engine
 from awale._engine import dask
+from awale._engine.analyses import Analyses, AnalysisStream
 from awale._games.classes import Game, Position
 from awale._games.values import Analysis
 from awale._review.analysis import review_game
@@ -18,7 +19,7 @@ from awale._review.review import Review
 from awale._support.progress import describe_proof, run_with_meter
 from awale._tablebase import Tablebase
 
-_DEFAULT_MEMORY_MB = 512
+DEFAULT_MEMORY_MB = 512
 
 
 @final
@@ -60,7 +61,7 @@ class Engine:
         if self._started is None:
             memory_mb, path = self._memory_mb, self._tablebase_path()
             room = dask.room_for_tables(memory_mb, path)
-            if memory_mb is None and room is not None and room < _DEFAULT_MEMORY_MB:
+            if memory_mb is None and room is not None and room < DEFAULT_MEMORY_MB:
                 memory_mb = room
             tablebase = Tablebase.open(path)._core if path else None
             self._started = _Engine(memory_mb, self._threads, tablebase)
@@ -144,15 +145,49 @@ class Engine:
         *,
         seconds: float | None = None,
         depth: SupportsIndex | None = None,
-    ) -> list[Analysis]:
+    ) -> Analyses:
         """`search` for every legal move, best first. Each value is the present mover's.
 
-        `seconds` is for all the moves together.
+        `seconds` is for all the moves together. The list prints as a table.
 
         >>> [(each.move, each.value) for each in Engine().search_moves(Position(Kalah(3, 2)))]
         [(1, 4), (2, 0), (0, -8)]
         """
-        return self._core.search_moves(game, seconds, depth)
+        found = self._core.search_moves(game, seconds, depth)
+        return Analyses(found, game.position if isinstance(game, Game) else game)
+
+    def analyse(
+        self,
+        game: Position | Game,
+        *,
+        seconds: float | None = None,
+        lines: SupportsIndex | None = None,
+    ) -> AnalysisStream:
+        """Yields the best `lines` moves (all by default) each time that the search knows more.
+
+        Each result is a list like that of `search_moves`, and there is always at least one. It ends
+        when the values are exact or after `seconds`; with no `seconds`, it may go on without end.
+        Leaving the loop stops it.
+
+        >>> for moves in Engine().analyse(Position(Kalah(3, 2)), seconds=10):
+        ...     pass
+        >>> print(moves)
+        Move  Value for South  Certainty  Whole turn
+        B     +4               exact      B C
+        C     0                exact      C
+        A     -8               exact      A
+        """
+        return AnalysisStream(self._core.analyse(game, seconds, lines))
+
+    def greedy_turn(self, position: Position | Game, *, seconds: float | None = None) -> list[int]:
+        """The pits of the whole turn that leaves the most in the mover's store.
+
+        It is exact, or raises `TimeoutError` after `seconds`. It need not be the best turn.
+
+        >>> Engine().greedy_turn(Position(Kalah()))
+        [2, 5]
+        """
+        return self._core.greedy_turn(position, seconds)
 
     def review(self, game: Game, *, seconds: float = 0.1, progress: bool = False) -> Review:
         """A `Verdict` on each move of a `Game` of either kind, exact where there is time for proof.
@@ -175,7 +210,7 @@ class Engine:
 
     def __reduce__(self) -> tuple[object, ...]:
         settings = {
-            "memory_mb": None if self._memory_mb == _DEFAULT_MEMORY_MB else self._memory_mb,
+            "memory_mb": None if self._memory_mb == DEFAULT_MEMORY_MB else self._memory_mb,
             "threads": self._threads,
             "tablebase": self._tablebase_path(),
         }

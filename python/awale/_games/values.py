@@ -63,7 +63,8 @@ class Analysis:
     `value` is the mover's final store less the other's, seeds already stored included, and `exact`
     tells whether it is proven. `line` is best play from here, and `move` its first pit: None at the
     end of a game. `depth` is the turns that a search looked ahead, or the length of a solved line.
-    `nodes` counts the positions expanded.
+    `nodes` counts the positions expanded. `whole_turn` is the start of `line` that the mover plays,
+    replays included.
     """
 
     __module__ = "awale"
@@ -74,6 +75,11 @@ class Analysis:
     line: list[int] = field(hash=False)
     depth: int
     nodes: int
+    whole_turn: list[int] = field(default_factory=list, compare=False)
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        # An older pickle has no `whole_turn`, and the line alone does not show where a turn ends.
+        vars(self).update({"whole_turn": []} | state)
 
 
 _core._use_values(tuple(Side), Move, Outcome, Analysis)

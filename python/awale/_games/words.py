@@ -1,28 +1,32 @@
 """Moves, players and results in words."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from awale._core import Game
-from awale._games.values import Move, Side
+from awale._games.values import Move, Side, letter
 
 
-def describe(move: Move) -> str:
-    """A move in words."""
-    capture = f" and captured {plural(move.captured, 'seed')}" if move.captured else ""
-    return f"{move.side.name.title()} played pit {move.pit}{capture}"
+def spell(side: Side, pits: Iterable[int]) -> str:
+    """One side's pits as letters, as in "F C B E"."""
+    return " ".join(letter(side, pit) for pit in pits)
 
 
-def last_turn(game: Game) -> list[str]:
-    """Each move of a game's last turn, and whether it earned a replay."""
-    moves = game.moves
-    start = max(len(moves) - 1, 0)
+def describe(moves: Sequence[Move]) -> str:
+    """Some moves of one turn in words, as in "South played F C and captured 5 seeds"."""
+    side, captured = moves[0].side, sum(move.captured for move in moves)
+    capture = f" and captured {plural(captured, 'seed')}" if captured else ""
+    return f"{side.name.title()} played {spell(side, (move.pit for move in moves))}{capture}"
+
+
+def last_turn(game: Game) -> str:
+    """A game's last turn as a sentence, or nothing if it has no move."""
+    if not (moves := game.moves):
+        return ""
+    start = len(moves) - 1
     while start and moves[start - 1].replay:
         start -= 1
-    return [
-        describe(move) + (", earning a replay." if number < len(moves) or replays(game) else ".")
-        for number, move in enumerate(moves[start:], start + 1)
-    ]
+    return describe(moves[start:]) + (", earning a replay." if replays(game) else ".")
 
 
 def replays(game: Game) -> bool:
@@ -45,6 +49,21 @@ def standing(game: Game) -> str:
     if game.result == "*" or game.outcome:
         return game._status()
     return f"{game._status()}. {game.position.turn.name.title()} may play on"
+
+
+def margin(value: int, *, exact: bool) -> str:
+    """A value, as in "+4", or "~+4" for an estimate."""
+    return ("" if exact else "~") + (f"{value:+}" if value else "0")
+
+
+def forecast(side: Side, value: int, *, exact: bool) -> str:
+    """A sentence on how an unfinished game will end, given the final margin of `side`."""
+    winner = Side(side ^ (value < 0)).name.title()
+    if not value:
+        return "With best play, it is a draw." if exact else "The game should end about level."
+    if exact:
+        return f"With best play, {winner} wins by {abs(value)}."
+    return f"{winner} should win by about {abs(value)}."
 
 
 def player(side: Side, tags: Mapping[str, str], role: str = "") -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import SupportsIndex
 
 from awale import _core
-from awale._core import Game, Position
+from awale._core import Game, Kalah, Oware, Position
 from awale._games.values import Side, letter
 from awale._games.words import describe, notes_on, player, plural, replays
 from awale._hints import Counts, Location
@@ -78,7 +78,7 @@ def game_scene(game: Game, near: Side, names: Sequence[str]) -> Scene:
     scene.captured = {on_screen(location): seeds for location, seeds in trace.captured}
     scene.lapped = trace.lapped
     relays = len(trace.lifts) - 1
-    scene.caption = describe(move) + (f", with {plural(relays, 'relay')}" if relays else "")
+    scene.caption = describe([move]) + (f", with {plural(relays, 'relay')}" if relays else "")
     scene.caption += ending and f"; {ending}"
     scene.badge = "REPLAY" if replays(game) and scene.mover is not None else ""
     scene.note = ". ".join(notes_on(game))
@@ -92,20 +92,27 @@ def game_scene(game: Game, near: Side, names: Sequence[str]) -> Scene:
 
 def position_scene(position: Position, near: Side, names: Sequence[str]) -> Scene:
     """A position alone. `names` are South's and North's."""
-    rows, far, rules = (position.south, position.north), Side(1 - near), position.rules
-    options = [f"{name}={value}" for name, value in rules._options().items()]
-    scene = Scene(
+    scene = rows_scene(position.rules, (position.south, position.north), near, names)
+    if position.is_over:
+        _show_result(scene, Game(position), near)
+    else:
+        scene.mover = position.turn ^ near
+    return scene
+
+
+def rows_scene(
+    rules: Kalah | Oware, rows: Sequence[Sequence[int]], near: Side, names: Sequence[str]
+) -> Scene:
+    """South's row and North's, which need not make a valid position."""
+    far, options = 1 - near, [f"{name}={value}" for name, value in rules._options().items()]
+    return Scene(
         (rows[near], rows[far]),
         (names[near], names[far]),
-        mover=None if position.is_over else position.turn ^ near,
         title=" · ".join([type(rules).__name__, *options]),
         letters={
             (side ^ near, pit): letter(side, pit) for side in Side for pit in range(rules.pits)
         },
     )
-    if position.is_over:
-        _show_result(scene, Game(position), near)
-    return scene
 
 
 def _show_result(scene: Scene, game: Game, near: Side) -> None:

@@ -6,7 +6,7 @@ and cannot disturb another.
 
 import math
 from base64 import b64encode
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from awale._hints import Location
@@ -20,6 +20,7 @@ _MIDDLE, _ROW_OFFSET, _TRACK_OFFSET = 160, 66, 14
 _WOOD, _RIM, _PIT, _TRACK = "#7a4a26", "#4a2a12", "#3f2410", "#b98a5c"
 _TEXT, _MUTED, _INK = "#fff8ec", "#ecd2b0", "#2a1708"
 _SEED, _SOWN, _TAKEN, _SWEPT = "#e9dcc0", "#ffc933", "#ff9d8a", "#9fe3a6"
+_VALUE, _BEST = "#d5e3f0", "#35d6ff"
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 
@@ -54,6 +55,8 @@ class Scene:
     note: str = ""  # a second line of the caption, under a title
     letters: Mapping[Location, str] = field(default_factory=dict)
     swept: Mapping[Location, int] = field(default_factory=dict)  # what pits lost and stores gained
+    values: Mapping[Location, str] = field(default_factory=dict)  # what each move is worth
+    best: Collection[Location] = ()
 
     @property
     def pits(self) -> int:
@@ -89,6 +92,7 @@ def render(scene: Scene) -> Svg:
         *(draw_pit(scene, (row, index)) for row in (0, 1) for index in range(pits + 1)),
         *_sowing_path(scene, pits),
         *_labels(scene),
+        value_labels(scene),
         "</svg>",
     ]
     return Svg("".join(parts))
@@ -128,14 +132,15 @@ def _direction_arrows(pits: int) -> Iterator[str]:
 
 
 def draw_pit(scene: Scene, location: Location) -> str:
-    """A pit or a store, with its seeds, its count and its number."""
+    """A pit or a store, with its seeds, its count and its label."""
     row, index = location
     pits, count = scene.pits, scene.rows[row][index]
     x, y = _centre(location, pits)
     out, is_store = -1 if row else 1, index == pits
     half = _ROW_OFFSET + _RADIUS if is_store else _RADIUS
-    label = scene.nouns[1] if is_store else str(index)
-    name = f"{scene.names[row]}, {label if is_store else f'{scene.nouns[0]} {index}'}: {count}"
+    label = scene.nouns[1] if is_store else scene.letters.get(location, str(index))
+    place = label if is_store else f"{scene.nouns[0]} {label}"
+    name = f"{scene.names[row]}, {place}: {count}"
     if location in scene.captured:
         ring = stroke(_TAKEN, 3)
     else:
@@ -148,8 +153,6 @@ def draw_pit(scene: Scene, location: Location) -> str:
         scene.sown.get(location, 0),
     )
     heap = x, y - 4 * out
-    if letter := scene.letters.get(location):
-        label = f"{letter} {label}"
     parts = [
         f'<g data-row="{row}" data-index="{index}" role="img" aria-label="{quote(name)}">',
         f"<title>{quote(name)}</title>",
@@ -164,6 +167,21 @@ def draw_pit(scene: Scene, location: Location) -> str:
         text(x, y + out * (half + 20), label, scene.sized(12), _MUTED),
         "</g>",
     ]
+    return "".join(parts)
+
+
+def value_labels(scene: Scene) -> str:
+    """Each move's value on its pit, with a ring round the best. It can go on top of a picture."""
+    parts = []
+    for location, value in scene.values.items():
+        (x, y), is_best = _centre(location, scene.pits), location in scene.best
+        out = -1 if location[0] else 1
+        if is_best:
+            # The ring is open where the pit's count stands.
+            ring = f"M{x - 24 * out:g} {y + 26 * out}a35 35 0 1 1 {48 * out} 0"
+            parts.append(line(ring, _BEST, 4))
+        fill = _BEST if is_best else _VALUE
+        parts.append(pill(x, y - out * (_RADIUS - 7), value, scene.sized(13), fill, _INK))
     return "".join(parts)
 
 

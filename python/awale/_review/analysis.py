@@ -19,7 +19,7 @@ def review_game(engine: _Engine, game: Game, seconds: float, *, progress: bool) 
     """Reviews `game`. The result holds on to `game` without copying it."""
     found: list[tuple[Verdict, list[int]]] = []
     total = len(game.moves)
-    meter = Meter(lambda: f"{len(found)} of {total} moves" if progress else None)
+    meter = Meter(lambda: f"{len(found)} of {total} positions" if progress else None)
     try:
         for judged in _backwards(engine, game.copy(), seconds):
             found.append(judged)

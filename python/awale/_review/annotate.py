@@ -9,6 +9,7 @@ import re
 
 from awale._games.classes import Game
 from awale._games.values import letter
+from awale._games.words import margin
 from awale._review.verdict import Verdict, value_before
 
 _MARGIN = r"~?[+-]?\d+"
@@ -22,11 +23,6 @@ _VARIATION_TURNS = 4
 def better_letter(verdict: Verdict) -> str:
     """The letter of the best pit."""
     return letter(verdict.move.side, verdict.best)
-
-
-def margin(value: int, *, exact: bool) -> str:
-    """A value, as in "+4", or "~+4" for an estimate."""
-    return ("" if exact else "~") + (f"{value:+}" if value else "0")
 
 
 def annotate(game: Game, verdicts: list[Verdict], lines: list[list[int]]) -> None:

@@ -1,15 +1,15 @@
 """`Review`, and its display as text and as HTML."""
 
 from collections.abc import Sequence
-from html import escape
 from typing import final, overload
 
 from awale._games.classes import Game
 from awale._games.values import Side
-from awale._games.words import player, plural
+from awale._games.words import margin, player, plural
 from awale._pictures.graph import Point, graph
-from awale._review.annotate import annotate, better_letter, margin
+from awale._review.annotate import annotate, better_letter
 from awale._review.verdict import Verdict, value_before
+from awale._support import tables
 
 _HEADINGS = ("Move", "Player", "Loses", "Better", "South's margin")
 
@@ -50,18 +50,10 @@ class Review(Sequence[Verdict]):
         return Review, (self._game, self._verdicts, self._lines)
 
     def __repr__(self) -> str:
-        rows = self._rows()
-        widths = [max(map(len, column)) for column in zip(*rows, strict=False)]
-        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-        return "\n".join([self._summary(), *lines])
+        return f"{self._summary()}\n{tables.as_text(self._rows())}".rstrip()
 
     def _repr_html_(self) -> str:
-        rows = "".join(
-            "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row) + "</tr>"
-            for index, row in enumerate(self._rows())
-            for tag in ["td" if index else "th"]
-        )
-        page = f"{self._graph()}<p>{self._summary()}</p><table>{rows}</table>"
+        page = f"{self._graph()}<p>{self._summary()}</p>{tables.as_html(self._rows())}"
         # A notebook would typeset a name that holds dollar signs.
         return f'<div class="tex2jax_ignore mathjax_ignore">{page}</div>'
 
@@ -76,8 +68,11 @@ class Review(Sequence[Verdict]):
 
     def _summary(self) -> str:
         marked, exact = sum(bool(each.mark) for each in self), sum(each.exact for each in self)
-        proven = "all exact" if exact == len(self) else f"{exact} exact; ~ is an estimate"
-        return f"{plural(marked, 'mistake')} in {plural(len(self), 'move')} ({proven})"
+        proven = "all exact"
+        if exact < len(self):
+            proven = f"{100 * exact // len(self)}% exact; ~ is an estimate"
+        moves = max((number for number, _ in self._game._numbered(1)), default=0)
+        return f"{plural(marked, 'mistake')} in {plural(moves, 'move')} ({proven})"
 
     def _labels(self) -> list[str]:
         """Each move with its number in the record, the turn's earlier sowings, and its mark."""

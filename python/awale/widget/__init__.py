@@ -2,6 +2,7 @@
 
 The kernel decides everything and sends a finished view. The browser only shows it, and sends back
 what was clicked with the view's revision, so a click on anything but the latest view is ignored.
+While an analysis deepens, the browser also asks for its latest values now and then.
 """
 
 from collections.abc import Callable, Iterator
@@ -14,6 +15,8 @@ from awale._games.classes import Game, Position
 from awale._games.values import Side
 from awale._pictures.svg import as_image
 from awale._support.extras import needs
+from awale.widget._analysis import LiveAnalysis
+from awale.widget._editor import EDITS
 from awale.widget._opponents import menu
 from awale.widget._session import Session, Status
 from awale.widget._study import Cursor, end_of
@@ -37,12 +40,13 @@ class Board(anywidget.AnyWidget):
     or else North. With `engine_side` alone, the engine plays and thinks for up to `seconds` a move.
     """
 
-    _esm = _source("parts.js", "animation.js", "board.js")
+    _esm = _source("parts.js", "animation.js", "analysis.js", "editor.js", "board.js")
     _css = _source("board.css")
     _view = traitlets.Dict().tag(sync=True)
     # One engine for all boards, because Jupyter keeps every board alive, even after its cell has
     # run again.
     _engine = Engine(memory_mb=128)
+    _analysis: LiveAnalysis | None = None
 
     def __init__(
         self,
@@ -68,8 +72,13 @@ class Board(anywidget.AnyWidget):
 
     @property
     def game(self) -> Game:
-        """The live game. "New game" replaces it, and leaves the old one as it was."""
+        """The live game. "New game" and "Set up" replace it, and leave the old one as it was."""
         return self._session.game
+
+    def close(self) -> None:
+        """Closes the board, and stops its analysis."""
+        self._analyse(None)
+        super().close()
 
     def __repr__(self) -> str:
         return str(self.game)
@@ -103,12 +112,35 @@ class Board(anywidget.AnyWidget):
     def _receive(self, _widget: object, message: object, _buffers: object) -> None:
         if not isinstance(message, dict) or type(message.get("revision")) is not int:
             return
+        action, text, editor = message.get("action"), message.get("text"), self._session.editor
+        if action == "watch":
+            self._send_analysis()
+            return
         self._sync_with_game()
-        action = message.get("action")
-        if message["revision"] == self._view["revision"] and isinstance(action, str):
-            number = message.get("pit" if action == "play" else "index")
+        number = message.get("pit" if action == "play" else "index")
+        number = number if type(number) is int else -1
+        # The editor's controls mean the same in each of its views, and typing outruns the kernel.
+        is_current = editor is not None or message["revision"] == self._view["revision"]
+        if editor and action in EDITS:
+            editor.edit(action, number, text if isinstance(text, str) else "")
+            self._show(Status())
+        elif is_current and isinstance(action, str):
             self._session.undo_warned &= action == "undo"
-            self._run(self._act(action, number if type(number) is int else -1))
+            self._run(self._act(action, number))
+
+    def _send_analysis(self) -> None:
+        if self._analysis is not None:
+            self._analysis.watch()
+            latest = self._analysis.view(self._session.near)
+            self.send({"analysis": latest, "revision": self._view["revision"]})
+
+    def _analyse(self, game: Game | None) -> None:
+        """Makes this the game whose last position is being analysed."""
+        if self._analysis and not (game and self._analysis.is_of(game)):
+            self._analysis.stop()
+            self._analysis = None
+        if game and not (self._analysis or game.outcome):
+            self._analysis = LiveAnalysis(game)
 
     def _act(self, action: str, number: int) -> Iterator[Status]:
         """The steps of an action, or none if the current view does not offer it."""
@@ -128,11 +160,16 @@ class Board(anywidget.AnyWidget):
             "last": lambda: session.jump(end_of(self.game)),
             "undo": session.undo,
             "hint": session.hint,
+            "analyse": session.switch_analysis,
             "go": session.play_opponent,
             "review": session.run_review,
             "flip": session.flip,
             "resign": session.resign,
+            "agree": session.agree,
             "new": session.new,
+            "edit": session.open_editor,
+            "done": lambda: session.close_editor(keep=True),
+            "cancel": lambda: session.close_editor(keep=False),
         }
         return simple[action]() if action in simple else iter(())
 
@@ -147,7 +184,12 @@ class Board(anywidget.AnyWidget):
             raise
 
     def _show(self, status: Status) -> None:
-        self._session.forget_stale_review()
-        shown, self._cursors = view(self._session, status)
+        session = self._session
+        session.forget_stale_advice()
+        shown, self._cursors = view(session, status)
+        # While the board is busy, the opponent or the review has the processor to itself.
+        is_wanted = session.is_analysing and not (status.busy or session.editor)
+        self._analyse(session.shown() if is_wanted else None)
+        shown["analysis"] = self._analysis and self._analysis.view(session.near)
         self._shown_snapshot = self._snapshot()
         self._view = shown | {"revision": self._view.get("revision", 0) + 1}

@@ -18,7 +18,7 @@ class Word(TypedDict, total=False):
 
 
 class MoveList:
-    """The `words` of a game, and the `cursors` that their indices stand for.
+    """The `words` of a game, and for each index the cursor and the move number that it stands for.
 
     A main-line move's index is its ply. `marks` apply to main-line moves that have no mark of their
     own.
@@ -26,6 +26,7 @@ class MoveList:
 
     def __init__(self, game: Game, marks: Mapping[int, str]) -> None:
         self.cursors = [Cursor((), ply) for ply in range(len(game.moves) + 1)]
+        self.numbers = [0, *(number for number, _ in game._numbered(1))]
         self.words = list(self._line(game, Cursor((), 0), 1, {**marks, **game.marks}))
 
     def _line(
@@ -41,6 +42,7 @@ class MoveList:
             last, index = number, len(self.cursors) if start.path else ply
             if start.path:
                 self.cursors.append(Cursor(start.path, ply))
+                self.numbers.append(number)
             yield Word(kind="move", text=text, mark=marks.get(ply, ""), index=index)
             if line.comments.get(ply):
                 yield Word(kind="comment", text=line.comments[ply])

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from typing import SupportsIndex
 
 from awale._engine import Engine
-from awale._engine.advice import hint
-from awale._games.classes import Game
+from awale._engine.advice import Hint, hint
+from awale._games.classes import Game, Position
 from awale._games.values import Side
 from awale._games.words import player, plural
 from awale._review.review import Review
 from awale.widget import _study
+from awale.widget._editor import Editor
 from awale.widget._opponents import Opponent
 from awale.widget._study import Cursor, end_of
 
@@ -24,7 +25,6 @@ class Status:
     busy: str = ""
     message: str = ""
     is_error: bool = False
-    hint: int | None = None
     moved: bool = False  # The position has just been reached by its last move.
 
 
@@ -41,6 +41,9 @@ class Session:
     chosen: int
     opponent_side: Side | None
     review: Review | None = None
+    hinted: Hint | None = None  # It stays for as long as its turn is being played.
+    is_analysing: bool = False
+    editor: Editor | None = None
     undo_warned: bool = False  # If the next action is Undo, it need not ask for confirmation.
     # The name of the opponent that last moved for a side, for the record.
     players: dict[Side, str] = field(default_factory=dict)
@@ -61,6 +64,10 @@ class Session:
     def is_decided(self) -> bool:
         """Whether a tag, such as that of a resignation, has ended the game."""
         return "Result" in self.game.tags and self.game.result != "*"
+
+    def shown(self) -> Game:
+        """A new game that ends at the position shown."""
+        return _study.up_to(self.game, self.cursor)
 
     def names(self) -> list[str]:
         """South's name and North's."""
@@ -132,8 +139,12 @@ class Session:
 
     def hint(self) -> Iterator[Status]:
         yield Status(busy="Looking for a hint…")
-        pit, words = hint(self.engine, _study.up_to(self.game, self.cursor), self.seconds)
-        yield Status(message=words, hint=pit)
+        self.hinted = hint(self.engine, self.shown(), self.seconds)
+        yield Status()
+
+    def switch_analysis(self) -> Iterator[Status]:
+        self.is_analysing = not self.is_analysing
+        yield Status()
 
     def run_review(self) -> Iterator[Status]:
         yield Status(busy="Reviewing the game…")
@@ -141,8 +152,10 @@ class Session:
         marked = sum(bool(verdict.mark) for verdict in self.review)
         yield Status(message=f"The review found {plural(marked, 'mistake')}.")
 
-    def forget_stale_review(self) -> None:
-        """Drops the review if the game's moves have changed since it was made."""
+    def forget_stale_advice(self) -> None:
+        """Drops the review if the game's moves have changed, and the hint if its turn was left."""
+        if self.hinted and self.shown().position not in self.hinted.pits:
+            self.hinted = None
         if self.review and self.game.moves != [verdict.move for verdict in self.review]:
             self.review = None
 
@@ -166,8 +179,25 @@ class Session:
         self.undo_warned = True  # Undo may take it back at once.
         yield Status(message=f"{loser.name.title()} resigned.")
 
-    def new(self) -> Iterator[Status]:
-        old, self.game, self.cursor = self.game, Game(self.game.start), Cursor((), 0)
+    def agree(self) -> Iterator[Status]:
+        """Two players of Oware stop, and each takes the seeds in their own row."""
+        south, north = sum(self.game.position.south), sum(self.game.position.north)
+        self.game.tags["Result"] = f"{south}-{north}"
+        self.undo_warned = True  # Undo may take it back at once.
+        yield Status(message=f"Each player takes their own row: South has {south}, North {north}.")
+
+    def open_editor(self) -> Iterator[Status]:
+        self.editor = Editor(self.shown().position)
+        yield Status()
+
+    def close_editor(self, *, keep: bool) -> Iterator[Status]:
+        """To `keep` another position than the one shown starts a new game from it."""
+        position = self.editor.position() if self.editor and keep else None
+        self.editor = None
+        yield from [Status()] if position in (None, self.shown().position) else self.new(position)
+
+    def new(self, start: Position | None = None) -> Iterator[Status]:
+        old, self.game, self.cursor = self.game, Game(start or self.game.start), Cursor((), 0)
         self.players, self.results = {}, {}
         self.game.tags.update(
             {name: old.tags[name] for name in ("South", "North") if name in old.tags}

@@ -1,10 +1,15 @@
 // Shows the views that the kernel sends, and reports clicks and keys. It knows no rule.
-// It is loaded after parts.js and animation.js, as one module.
+// It is loaded after the other scripts, as one module.
 
 const KEYS = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last" };
 const STEPS = Object.values(KEYS);
 // The opponent may answer at once, so each move before its answer stays for at least this long.
 const HOLD_MS = 450;
+
+// A letter stands for the mover's pit in either case, and a digit for itself.
+function pitOfKey(key) {
+  return /^[a-g]$/i.test(key) ? "abcdefg".indexOf(key.toLowerCase()) : key;
+}
 
 function render({ model, el }) {
   const parts = build(el);
@@ -17,10 +22,15 @@ function render({ model, el }) {
   let view;
   // Ends the animation or the pause that is under way.
   let stop = null;
+  const send = (action, more) => model.send({ action, revision: view.revision, ...more });
+  const fillEditor = buildEditor(parts, send);
+  const analysis = watchAnalysis(model, parts);
 
   function show(next) {
     view = next;
     fill(parts, view);
+    fillEditor(view);
+    analysis.show(view);
     pendingSteps.shift();
     sendStep();
   }
@@ -41,6 +51,7 @@ function render({ model, el }) {
       !view || pendingSteps.length > 1 || matchMedia("(prefers-reduced-motion)").matches;
     if (skipsAnimation || !pendingViews[0].animation) return showNext();
     if (picture.contains(document.activeElement)) root.focus({ preventScroll: true });
+    analysis.pause();
     stop = playAnimation(picture, pendingViews[0].animation, showNext);
   }
 
@@ -57,8 +68,6 @@ function render({ model, el }) {
     pendingViews.push(model.get("_view"));
     if (stop === null) advance();
   }
-
-  const send = (action, more) => model.send({ action, revision: view.revision, ...more });
 
   function sendStep() {
     while (pendingSteps.length && !view.actions.includes(pendingSteps[0])) pendingSteps.shift();
@@ -91,19 +100,20 @@ function render({ model, el }) {
   function press(event) {
     const [target] = event.composedPath();
     const { key } = event;
-    if (!(target instanceof Node && root.contains(target))) return;
+    if (!(target instanceof Element && root.contains(target))) return;
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const isPlain = key.length === 1 || (key === "Enter" && !event.shiftKey);
-    if (!(KEYS[key] || isPlain || (target === menu && key.startsWith("Arrow")))) return;
+    const isField = target.matches("input, select, textarea");
+    if (!(KEYS[key] || isPlain || (isField && key.startsWith("Arrow")))) return;
     event.stopPropagation();
-    if (target === menu) return;
+    if (isField) return;
     const activates = key === "Enter" || key === " ";
     if (activates && target.tagName === "BUTTON") {
       // The browser clicks the button, and would go on while the key is held.
       if (event.repeat && !STEPS.includes(target.dataset.action)) event.preventDefault();
       return;
     }
-    const pit = activates ? target.dataset.index : key;
+    const pit = activates ? target.dataset.index : pitOfKey(key);
     if (!(KEYS[key] || activates || /^\d$/.test(pit))) return;
     event.preventDefault();
     if (event.repeat && !KEYS[key]) return;
@@ -120,6 +130,7 @@ function render({ model, el }) {
   receive();
   return () => {
     stop?.();
+    analysis.close();
     sizes.disconnect();
     window.removeEventListener("keydown", press, true);
     model.off("change:_view", receive);

@@ -10,10 +10,13 @@ const BARS = [
     ["undo", "Undo"],
     ["go", "Engine, move"],
     ["hint", "Hint"],
+    ["analyse", "Analysis"],
   ],
   [
     ["new", "New game"],
+    ["edit", "Set up", "Set up a position"],
     ["resign", "Resign"],
+    ["agree", "Agree to end"],
     ["review", "Review"],
     ["save", "Save", "Save the record"],
   ],
@@ -26,13 +29,20 @@ function element(parent, tag, attributes, text = "") {
   return child;
 }
 
+function addButtons(bar, buttons) {
+  return buttons.map(([action, text, label = text]) => {
+    const names = { "data-action": action, "aria-label": label, title: label };
+    return element(bar, "button", { type: "button", ...names }, text);
+  });
+}
+
 function build(el) {
   const root = element(el, "div", {
     // A notebook would typeset a comment that holds dollar signs.
     class: "awale tex2jax_ignore mathjax_ignore",
     tabindex: 0,
     role: "group",
-    "aria-label": "Mancala board. Press a pit's number to play it.",
+    "aria-label": "Mancala board. Press a pit's letter to play it.",
   });
   const [main, side] = ["main", "side"].map((name) =>
     element(root, "div", { class: `awale-${name}` }),
@@ -40,20 +50,17 @@ function build(el) {
   const picture = element(main, "div", { class: "awale-picture" });
   const bars = [main, side].map((parent) => element(parent, "div", { class: "awale-bar" }));
   const menu = element(bars[1], "select", { "aria-label": "Opponent", title: "Opponent" });
-  const buttons = BARS.flatMap((bar, at) =>
-    bar.map(([action, text, label = text]) => {
-      const names = { "data-action": action, "aria-label": label, title: label };
-      return element(bars[at], "button", { type: "button", ...names }, text);
-    }),
-  );
+  const buttons = BARS.flatMap((bar, at) => addButtons(bars[at], bar));
+  const editor = element(main, "div", { class: "awale-editor" });
   const status = element(main, "div", { class: "awale-status", role: "status" });
   const graph = element(main, "div", { class: "awale-graph" });
+  const values = element(side, "div", { class: "awale-values" });
   const moves = element(side, "div", {
     class: "awale-moves",
     role: "group",
     "aria-label": "Moves",
   });
-  return { root, picture, menu, buttons, status, graph, moves };
+  return { root, picture, menu, buttons, editor, status, graph, values, moves };
 }
 
 function listMoves(parent, words, current) {
@@ -85,9 +92,8 @@ function pitElement(picture, row, index) {
 
 function fill({ root, picture, menu, buttons, status, graph, moves }, view) {
   // Keeps the focus on the board when the focused element is about to be replaced or hidden.
-  if (root.querySelector(':is(svg, .awale-moves) :focus, [data-action="go"]:focus')) {
-    root.focus({ preventScroll: true });
-  }
+  const passing = ':is(svg, .awale-moves) :focus, :is([data-action="go"], [data-action="edit"]):focus';
+  if (root.querySelector(passing)) root.focus({ preventScroll: true });
   picture.innerHTML = view.svg;
   for (const index of view.pits) {
     const pit = pitElement(picture, view.row, index);
@@ -100,7 +106,10 @@ function fill({ root, picture, menu, buttons, status, graph, moves }, view) {
   status.classList.toggle("awale-error", view.error);
   // Not `disabled`, which would throw the keyboard's focus off the board.
   for (const button of buttons) {
-    button.setAttribute("aria-disabled", !view.actions.includes(button.dataset.action));
+    const { action } = button.dataset;
+    button.setAttribute("aria-disabled", !view.actions.includes(action));
+    button.hidden = view.hidden.includes(action);
+    if (action === "analyse") button.setAttribute("aria-pressed", view.analysing);
   }
   if (!menu.length) for (const name of view.opponents) element(menu, "option", {}, name);
   menu.selectedIndex = view.chosen;

@@ -17,8 +17,8 @@ use pyo3::types::{PyDict, PyList, PyString, PyTuple};
 use pyo3::{PyTraverseError, PyVisit};
 pub use text::{Reader, split_games};
 
-use super::convert::{self, Object, wrong_type};
-use super::position::{self, Position, any_pit};
+use super::convert::{Object, wrong_type};
+use super::position::{self, Position, any_pit, illegal};
 use super::trace::Trace;
 use super::values;
 use crate::game::{self, ReadResult};
@@ -149,10 +149,15 @@ impl Game {
     /// Raises `IllegalMoveError`.
     fn push<'py>(&self, pit: &Object<'py>) -> PyResult<Object<'py>> {
         let Some(number) = any_pit(pit)? else {
-            return Err(self.position_now().illegal(convert::show(pit), None).into());
+            return Err(illegal(self.position_now(), pit, None));
         };
         let mut state = self.state();
-        let (played, stale) = (state.game.push(number)?, state.read_result.take());
+        let Ok(played) = state.game.push(number) else {
+            let position = state.game.position();
+            drop(state);
+            return Err(illegal(position, pit, Some(number)));
+        };
+        let stale = state.read_result.take();
         drop(state);
         self.drop_result(pit.py(), stale)?;
         values::played(pit.py(), played)
@@ -212,7 +217,7 @@ impl Game {
         self.with(|game| game.ending()).map_or("", diagram::why)
     }
 
-    /// The diagram with a letter beside each pit's number, and without the status.
+    /// The diagram with letters for the pits, and without the status.
     fn _lettered_board(&self) -> String {
         self.with(|game| diagram::board(game.position(), game.ending(), true))
     }

@@ -26,7 +26,7 @@ mod builder;
 mod read;
 mod write;
 
-pub use moves::{letter, pit_of_letter};
+pub use moves::pit_of_letter;
 pub use read::{Games, read, split};
 pub use write::{numbered, write};
 

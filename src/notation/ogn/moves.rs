@@ -10,11 +10,6 @@ pub fn pit_of_letter(letter: char) -> Option<usize> {
     letter.is_ascii_alphabetic().then(|| letter.to_ascii_lowercase() as usize - 'a' as usize)
 }
 
-/// A pit's letter: from `A` for South, and from `a` for North.
-pub fn letter(side: Side, pit: usize) -> char {
-    char::from(if side == Side::South { b'A' } else { b'a' } + pit as u8)
-}
-
 /// A move that has been parsed, but not yet checked for legality.
 #[derive(Clone, Copy)]
 pub struct WrittenMove<'a> {
@@ -52,7 +47,8 @@ impl<'a> WrittenMove<'a> {
         if game.ending().is_none() && side != position.turn() {
             refuse!("{text} is {side:?}'s, but {:?} is to move", side.other());
         }
-        if let Err(why) = position.check(self.pit as u64) {
+        if position.check(self.pit as u64).is_err() {
+            let why = position.illegal_letter(self.pit);
             let hint = match game.ending() {
                 Some(Reason::EmptyRow) => "; a row is empty, but ends=mover may play on",
                 Some(Reason::Repetition) => "; a position came back too often",

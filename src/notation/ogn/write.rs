@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::size::SizeCounter;
 use super::tags::{self, ROSTER, UNKNOWN, canonical, is_standard};
-use super::{MAX_BYTES, comments, moves};
+use super::{MAX_BYTES, comments};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::game::{Game, Position, Record, Side};
 use crate::notation::result::{UNFINISHED, recorded, score};
@@ -52,7 +52,7 @@ pub fn numbered(game: &Game, first: usize) -> impl Iterator<Item = (usize, Strin
     let (mut number, mut last, mut before) = (first, Side::South, game.start());
     game.history().iter().map(move |&(played, after)| {
         number += usize::from((last, played.side) == (Side::North, Side::South));
-        let mut word = moves::letter(played.side, played.pit).to_string();
+        let mut word = played.side.letter(played.pit).to_string();
         if let gain @ 1.. = after.row(played.side).store() - before.row(played.side).store() {
             word += &format!("+{gain}");
         }

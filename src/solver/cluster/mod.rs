@@ -79,7 +79,7 @@ impl Plan {
             .and_then(|value| Ok((value, mtdf::line(self.root, value, run_test)?)));
         match solved {
             Ok((value, line)) => {
-                Next::Solved(Analysis::proven(value, line, self.progress.nodes.get()))
+                Next::Solved(Analysis::proven(self.root, value, line, self.progress.nodes.get()))
             }
             Err(open_test) => Next::Tasks(self.tree.tasks(open_test)),
         }

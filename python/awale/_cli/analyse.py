@@ -1,0 +1,168 @@
+"""`awale analyse`."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import date
+
+from awale import _core
+from awale._cli.dialogue import QUIT, UNDO, ask, choices, diagram, latest_moves
+from awale._cli.moves import push_typed, split_moves
+from awale._cli.options import (
+    add_board,
+    add_rules,
+    add_tablebase,
+    check_serves,
+    open_tablebase,
+    position_of,
+    rules_text,
+)
+from awale._cli.saving import saving
+from awale._cli.streams import Parser, answer, is_watched, remark
+from awale._core import Kalah, Oware
+from awale._engine import Engine
+from awale._engine.analyses import Analyses
+from awale._games.classes import Game, Position
+from awale._games.words import spell
+
+_HELP = "Type the moves that were played, as in C F b, or undo, board or quit."
+_BOARD_HELP = (
+    "Type the opponent's row and then yours, with the stores in brackets, or a FEN.\n"
+    "An empty line keeps the old board.\n"
+)
+_SECONDS = 2.0
+# No line of moves has a bracket, or a hyphen between two numbers.
+_BOARD = re.compile(r"\[|[0-9]-[0-9]")
+
+
+def run(arguments: list[str]) -> str:
+    """Follows a game, which leaves no text to return."""
+    options = _parser().parse_args(arguments)
+    seconds, tablebase = _core._check_seconds(options.seconds), open_tablebase(options.tablebase)
+    start = position_of(options.board, rules_text(options.rules, tablebase))
+    check_serves(tablebase, start.rules)
+    engine = Engine(tablebase=tablebase)
+    position: Position | None = start
+    while position is not None:
+        game = Game(position)
+        game.tags["Date"] = f"{date.today():%Y.%m.%d}"
+        with saving(options.save, game) as save:
+            answer(f"Rules: {position.rules}\n{_HELP}\n")
+            position = _Follower(game, engine, seconds, save).follow()
+    return ""
+
+
+def _parser() -> Parser:
+    parser = Parser(
+        prog="awale analyse",
+        description="Show what each move on a board is worth, and then follow the game. A value "
+        f"is the final lead of the side to move. {_HELP}",
+    )
+    add_board(parser)
+    add_rules(parser, "the tablebase's, or Kalah")
+    add = parser.add_argument
+    add(
+        "--seconds",
+        type=float,
+        default=_SECONDS,
+        metavar="S",
+        help=f"the most time for each position (default: {_SECONDS:g})",
+    )
+    add_tablebase(parser)
+    add("--save", metavar="FILE", help="add the game to this file of games, after every move")
+    return parser
+
+
+@dataclass
+class _Follower:
+    """Follows one game."""
+
+    game: Game
+    engine: Engine
+    seconds: float
+    save: Callable[[], None]
+    # How many moves each line of input played. Undo takes back a whole line.
+    entered: list[int] = field(default_factory=list)
+
+    def follow(self) -> Position | None:
+        """Goes on until the user gives a new board, which it returns, or quits."""
+        self._show()
+        while (line := ask(self._prompt())).lower() not in QUIT:
+            command, _, rest = line.partition(" ")
+            if command.lower() == "board" or _BOARD.search(line):
+                typed = rest if command.lower() == "board" else line
+                if (position := _ask_board(typed, self.game.start.rules)) is not None:
+                    return position
+            elif self._undo() if line.lower() in UNDO else self._play(line):
+                self.save()
+                self._show()
+        return None
+
+    def _prompt(self) -> str:
+        return "> " if self.game.outcome else f"{self.game.position.turn.name.title()}> "
+
+    def _play(self, line: str) -> bool:
+        """Whether the line held legal moves."""
+        if not (moves := split_moves(line)):
+            answer(f"{_HELP}\n{choices(self.game)}")
+            return False
+        try:
+            push_typed(self.game, moves)
+        except ValueError as error:
+            answer(f"{error}.\n")
+            return False
+        self.entered.append(len(moves))
+        answer(latest_moves(self.game, len(moves)))
+        return True
+
+    def _undo(self) -> bool:
+        """Whether there was a line to take back."""
+        if not self.entered:
+            answer("There is no move to take back.\n")
+            return False
+        letters = [self.game.pop().letter for _ in range(self.entered.pop())]
+        answer(f"Took back {' '.join(reversed(letters))}.\n")
+        return True
+
+    def _show(self) -> None:
+        answer(f"\n{diagram(self.game)}")
+        if not self.game.outcome:
+            moves = self._analyse()
+            answer(f"\n{moves}\n{moves._forecast()}\n")
+
+    def _analyse(self) -> Analyses:
+        """At a terminal it shows the best move so far, and Ctrl-C ends the search early."""
+        results = self.engine.analyse(self.game, seconds=self.seconds)
+        moves = next(results)
+        if not is_watched():
+            return [moves, *results][-1]
+        line = ""
+        try:
+            for moves in results:
+                best = spell(self.game.position.turn, moves[0].line[:1])
+                line = f"Thinking: {best} is best at depth {moves[0].depth}. Ctrl-C stops."
+                remark(f"\r{line}", end="")
+        except KeyboardInterrupt:
+            line += "^C"
+        remark(f"\r{' ' * len(line)}\r", end="")
+        return moves
+
+
+def _ask_board(text: str, rules: Kalah | Oware) -> Position | None:
+    """Reads a board that starts with `text`, until it is valid or the user gives up."""
+    if not text:
+        answer(_BOARD_HELP)
+    while True:
+        while Position._wants_more(text):
+            line = ask("Board> ")
+            if line.lower() in ("", *QUIT):
+                answer("The board is unchanged.\n")
+                return None
+            text += f"\n{line}"
+        try:
+            return Position.parse(text, rules)
+        except ValueError as error:
+            answer(
+                f"That is not a valid board: {error}.\nType it again, or an empty line to stop.\n"
+            )
+            text = ""

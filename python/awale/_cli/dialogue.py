@@ -1,0 +1,39 @@
+"""What `awale play` and `awale analyse` ask of a player, and show in return."""
+
+import sys
+from itertools import groupby
+
+from awale._cli.streams import answer
+from awale._games.classes import Game
+from awale._games.words import describe, notes_on, replays, spell, standing
+
+QUIT, UNDO = ("quit", "q", "exit"), ("undo", "u")
+_LONGEST_LINE = 4096
+
+
+def ask(prompt: str) -> str:
+    """The next line. The end of the input gives "quit"."""
+    answer(prompt)
+    line = sys.stdin.buffer.readline(_LONGEST_LINE) if sys.stdin else b""
+    if not (line and sys.stdin.isatty()):
+        answer("\n")
+    return line.decode("utf-8-sig", "replace").strip() if line else "quit"
+
+
+def diagram(game: Game) -> str:
+    """The board with letters for the pits, and the side to move or the result."""
+    return f"{game._lettered_board()}\n{standing(game)}\n"
+
+
+def choices(game: Game) -> str:
+    """A line that lists the legal moves, if there are any."""
+    side, pits = game.position.turn, game.legal_moves()
+    return f"{side.name.title()} can play {spell(side, pits).replace(' ', ', ')}.\n" if pits else ""
+
+
+def latest_moves(game: Game, count: int) -> str:
+    """A game's last `count` moves, with a line for each turn."""
+    turns = groupby(game.moves[-count:], lambda move: move.side)
+    text = ".\n".join(describe(list(moves)) for _, moves in turns)
+    notes = "".join(f" {note}." for note in notes_on(game))
+    return f"{text}{', earning a replay' * replays(game)}.{notes}\n"

@@ -1,0 +1,140 @@
+"""One `go` command: its limits, and the thread that answers it."""
+
+import re
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+from awale._cli.streams import answer
+from awale._engine import Engine
+from awale._engine.bot import Bot
+from awale._games.classes import Game
+from awale._games.values import Analysis, Side
+
+# The time of a search that is given no limit.
+_DEFAULT_SECONDS = 1.0
+# On a clock, a move gets this part of the time left, and the increment.
+_MOVES_TO_GO = 30
+_NUMBERS = ("depth", "movetime", "wtime", "btime", "winc", "binc", "movestogo")
+_output = threading.Lock()
+
+
+def send(line: str) -> None:
+    """Any thread may call it. It must not be blank: Aualé takes that for the engine's end."""
+    with _output:
+        answer(line + "\n")
+
+
+def integer(name: str, text: str) -> int:
+    if not re.fullmatch(r"-?[0-9]{1,12}", text):
+        raise ValueError(f"{name} must be a whole number of up to 12 digits, not {text!r:.40}")
+    return int(text)
+
+
+@dataclass(frozen=True)
+class Go:
+    """The limits of a search. While it ponders, they do not apply."""
+
+    depth: int | None
+    seconds: float | None
+    is_infinite: bool
+    ponders: bool
+
+    @classmethod
+    def parse(cls, words: list[str], side: Side) -> "Go":
+        numbers, flags, rest = dict[str, int](), list[str](), iter(words)
+        for word in rest:
+            if word in _NUMBERS:
+                numbers[word] = max(integer(word, next(rest, "")), 0)
+            else:
+                flags.append(word)
+        # The client still waits for a move, so the search goes ahead.
+        if unknown := [word for word in flags if word not in ("infinite", "ponder")]:
+            send(f"info string go does not support {' '.join(unknown)!r:.60}")
+        colour = "w" if side == Side.SOUTH else "b"
+        seconds: float | None
+        if "movetime" in numbers:
+            seconds = numbers["movetime"] / 1000
+        elif (left := numbers.get(f"{colour}time")) is not None:
+            share = left / (numbers.get("movestogo") or _MOVES_TO_GO)
+            seconds = min(share + numbers.get(f"{colour}inc", 0), left / 2) / 1000
+        else:
+            seconds = None if "depth" in numbers else _DEFAULT_SECONDS
+        return cls(numbers.get("depth"), seconds, "infinite" in flags, "ponder" in flags)
+
+
+class Search:
+    """Sends `info` lines and then one `bestmove`, from a thread of its own."""
+
+    def __init__(self, player: Engine | Bot, game: Game, go: Go) -> None:
+        self._player, self._game, self._go, self._start = player, game, go, time.monotonic()
+        self._depth, self._timer = 0, threading.Timer(0, self._end)
+        # UCI forbids a move during `go infinite` or `go ponder`, even if the search has ended.
+        self._may_answer = threading.Event()
+        if not (go.is_infinite or go.ponders):
+            self._may_answer.set()
+        self._results = None
+        if isinstance(player, Engine):
+            seconds = go.seconds if self._may_answer.is_set() else None
+            self._results = player.analyse(game, seconds=seconds, lines=1)
+        self._thread = threading.Thread(target=self._run)
+        self._thread.start()
+
+    def ponderhit(self) -> None:
+        """The opponent has played the expected move, so the limits apply from now on."""
+        if self._go.is_infinite or self._may_answer.is_set():
+            return
+        self._may_answer.set()
+        if self._is_deep_enough():
+            self._end()
+        elif self._go.seconds is not None:
+            self._timer = threading.Timer(self._go.seconds, self._end)
+            self._timer.start()
+
+    def stop(self) -> None:
+        """Ends the search, and waits until the move is sent."""
+        self._timer.cancel()
+        self._end()
+        self._thread.join()
+
+    def _end(self) -> None:
+        self._may_answer.set()
+        if self._results is not None:
+            self._results.close()
+
+    def _is_deep_enough(self) -> bool:
+        depth = self._go.depth
+        return depth is not None and self._depth >= depth and self._may_answer.is_set()
+
+    def _run(self) -> None:
+        # If the client has gone, the end of the input follows.
+        with suppress(OSError):
+            line = self._best_line()
+            self._may_answer.wait()
+            has_reply = len(line) > 1 and line[0].isupper() != line[1].isupper()
+            send(f"bestmove {line[:1] or '0000'}" + (f" ponder {line[1]}" if has_reply else ""))
+
+    def _best_line(self) -> str:
+        """The letters of the best line; none if the game is over."""
+        if self._game.outcome:
+            return ""
+        if isinstance(self._player, Bot):
+            return self._letters([self._player(self._game)])
+        line = ""
+        for (best,) in self._results or ():
+            line, self._depth = self._letters(best.line), best.depth
+            send(self._info(best, line))
+            if self._is_deep_enough():
+                break
+        return line
+
+    def _info(self, best: Analysis, line: str) -> str:
+        """A seed is 100 centipawns, which Aualé shows as seeds again."""
+        milliseconds = round(1000 * (time.monotonic() - self._start))
+        work = f"depth {best.depth} time {milliseconds} nodes {best.nodes}"
+        return f"info {work} score cp {100 * best.value} pv {line}"
+
+    def _letters(self, pits: list[int]) -> str:
+        game = Game(self._game.position)
+        return "".join(game.push(pit).letter for pit in pits)

@@ -1,0 +1,81 @@
+"""The lists that `search_moves` and `analyse` give, and the iterator of `analyse`."""
+
+from collections.abc import Iterable, Iterator
+
+from awale._core import _Analyser, _Progress
+from awale._games.classes import Position
+from awale._games.values import Analysis, Side
+from awale._games.words import forecast, margin, player, spell
+from awale._pictures.scenes import position_scene
+from awale._pictures.svg import Scene, as_image, render
+from awale._support import tables
+
+
+class Analyses(list[Analysis]):
+    """The best moves of a position. It prints as a table, and a notebook also draws the board."""
+
+    __slots__ = ("_position",)
+
+    def __init__(self, found: Iterable[Analysis], position: Position) -> None:
+        super().__init__(found)
+        self._position = position
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return list, (list(self),)
+
+    def __str__(self) -> str:
+        return tables.as_text(self._rows()) if self else "There is no move."
+
+    def _repr_html_(self) -> str:
+        picture = as_image(render(self._scene(Side.SOUTH)))
+        return f"<div>{picture}{tables.as_html(self._rows()) if self else ''}</div>"
+
+    def _rows(self) -> list[tuple[str, ...]]:
+        """The table, with its headings first."""
+        side = self._position.turn
+        rows = [
+            (
+                spell(side, each.line[:1]),
+                margin(each.value, exact=True),
+                "exact" if each.exact else "estimated",
+                self._turn(each),
+            )
+            for each in self
+        ]
+        return [("Move", f"Value for {side.name.title()}", "Certainty", "Whole turn"), *rows]
+
+    def _turn(self, analysis: Analysis) -> str:
+        """With very many relays, a search can end before the turn does."""
+        end = self._position
+        for pit in analysis.whole_turn:
+            end = end.play(pit)
+        goes_on = end.turn == self._position.turn and not end.is_over
+        return spell(self._position.turn, analysis.whole_turn) + " ..." * goes_on
+
+    def _forecast(self) -> str:
+        """How the game will end. That is proven only if the value of every move is."""
+        return forecast(self._position.turn, self[0].value, exact=all(each.exact for each in self))
+
+    def _scene(self, near: Side) -> Scene:
+        """The board with a value on each pit, and the side `near` at the bottom."""
+        scene = position_scene(self._position, near, [player(side, {}) for side in Side])
+        row = self._position.turn ^ near
+        scene.values = {(row, each.line[0]): margin(each.value, exact=True) for each in self}
+        scene.best = [(row, each.line[0]) for each in self[:1]]
+        return scene
+
+
+class AnalysisStream(Iterator[Analyses]):
+    """The results of `Engine.analyse`. The engine works only while the next one is awaited."""
+
+    def __init__(self, analyser: _Analyser) -> None:
+        self._analyser, self._progress = analyser, _Progress()
+
+    def __next__(self) -> Analyses:
+        if (found := self._analyser.next(self._progress)) is None:
+            raise StopIteration
+        return Analyses(found, self._analyser.position)
+
+    def close(self) -> None:
+        """Ends the iteration, from any thread. The first result still comes."""
+        self._progress.stop()

@@ -1,0 +1,77 @@
+"""The analysis of the position on a board, which deepens in a thread while a browser watches."""
+
+import threading
+from functools import lru_cache
+from typing import Any
+
+from awale._core import Kalah, Oware
+from awale._engine import Engine
+from awale._engine.analyses import AnalysisStream
+from awale._games.classes import Game
+from awale._games.values import Side
+from awale._pictures.svg import value_labels
+
+# A browser cannot always say that it has closed, so the work stops when it no longer asks.
+UNWATCHED_SECONDS = 3.0
+
+
+@lru_cache(maxsize=1)
+def _engine_for(rules: Kalah | Oware) -> Engine:
+    """Only the latest engine is kept, because Jupyter keeps every board alive."""
+    return Engine()
+
+
+class LiveAnalysis:
+    """The analysis of one game's last position. Its thread touches no widget."""
+
+    def __init__(self, game: Game) -> None:
+        self._game, self._is_done = game, False
+        # None whenever no work is wanted, so that it does not keep an old engine alive.
+        self._results: AnalysisStream | None = None
+        self._timer = threading.Timer(0, self._close)
+        self.watch()
+
+    def is_of(self, game: Game) -> bool:
+        return (game.start, game.moves) == (self._game.start, self._game.moves)
+
+    def watch(self) -> None:
+        """Lets the work go on for some more seconds, and starts it again if it has stopped."""
+        self._timer.cancel()
+        if self._is_done:
+            return
+        if self._results is None:
+            results = self._results = _engine_for(self._game.start.rules).analyse(self._game)
+            self._moves = next(results)
+            self._thread = threading.Thread(target=self._deepen, args=[results], daemon=True)
+            self._thread.start()
+        self._timer = threading.Timer(UNWATCHED_SECONDS, self._close)
+        self._timer.daemon = True
+        self._timer.start()
+
+    def stop(self) -> None:
+        """Returns when the work has stopped."""
+        self._timer.cancel()
+        self._close()
+        self._thread.join()
+
+    def _close(self) -> None:
+        results, self._results = self._results, None
+        if results is not None:
+            results.close()
+
+    def _deepen(self, results: AnalysisStream) -> None:
+        for moves in results:
+            self._moves = moves
+        if self._results is results:
+            self._is_done, self._results = True, None
+
+    def view(self, near: Side) -> dict[str, Any]:
+        """What the browser shows of it, with the side `near` at the bottom."""
+        is_done, moves = self._is_done, self._moves
+        depth = max((each.depth for each in moves if not each.exact), default=None)
+        return {
+            "labels": value_labels(moves._scene(near)),
+            "rows": moves._rows(),
+            "summary": moves._forecast() + ("" if depth is None else f" Depth {depth}."),
+            "done": is_done,
+        }

@@ -1,0 +1,91 @@
+"""A position that is being set up. It may be invalid until it is done."""
+
+from contextlib import suppress
+from typing import Any
+
+from awale._core import _MAX_SEEDS
+from awale._games.classes import Game, Position
+from awale._games.values import Side, letter
+from awale._games.words import player, plural
+from awale._pictures.scenes import rows_scene
+from awale._pictures.svg import render
+
+EDITS = ("add", "remove", "count", "turn", "text", "clear", "start")
+
+
+class Editor:
+    """The counts and the side to move. Input that cannot be read changes neither."""
+
+    def __init__(self, position: Position) -> None:
+        self._rules = position.rules
+        self._load(position)
+        # Why the latest input could not be read.
+        self._refusal = ""
+
+    def _load(self, position: Position) -> None:
+        self._rows, self._turn = [list(position.south), list(position.north)], position.turn
+
+    def position(self) -> Position:
+        """The position to play from, or a `ValueError` that says why there is none."""
+        if self._refusal:
+            raise ValueError(self._refusal)
+        position = Position(self._rules, self._rows[0], self._rows[1], self._turn)
+        if position.is_over:
+            raise ValueError(f"the game would be over, because {Game(position)._why_over()}")
+        return position
+
+    def edit(self, action: str, place: int, text: str) -> None:
+        """`place` counts through South's row and then North's, each with its store last."""
+        side, index = divmod(place % (2 * len(self._rows[0])), len(self._rows[0]))
+        row, self._refusal = self._rows[side], ""
+        try:
+            match action:
+                case "add":
+                    row[index] = min(row[index] + 1, _MAX_SEEDS)
+                case "remove":
+                    row[index] = max(row[index] - 1, 0)
+                case "count":
+                    row[index] = _count(text)
+                case "turn":
+                    self._turn = Side(place == Side.NORTH)
+                case "text" if text.strip():
+                    self._load(Position.parse(text, self._rules))
+                case "clear":
+                    self._rows = [[0] * len(row) for _ in Side]
+                case "start":
+                    self._load(Position(self._rules))
+        except ValueError as error:
+            self._refusal = str(error)
+
+    def view(self, near: Side) -> dict[str, Any]:
+        """What the browser shows of it, with the side `near` at the bottom."""
+        scene = rows_scene(self._rules, self._rows, near, [player(side, {}) for side in Side])
+        scene.mover, scene.caption = self._turn ^ near, plural(sum(map(sum, self._rows)), "seed")
+        fen, problem = None if self._refusal else "", ""
+        try:
+            fen = self.position().fen()
+        except ValueError as error:
+            problem = f"This cannot be played: {error}."
+        return {
+            "svg": str(render(scene)),
+            "problem": problem,
+            "fields": [self._fields(near), self._fields(Side(1 - near))],
+            "turn": int(self._turn),
+            "fen": fen,
+        }
+
+    def _fields(self, side: Side) -> list[dict[str, Any]]:
+        row, name = self._rows[side], side.name.title()
+        labels = [f"pit {letter(side, pit)}" for pit in range(self._rules.pits)] + ["store"]
+        return [
+            {"place": side * len(row) + index, "label": f"{name}, {label}", "count": count}
+            for index, (label, count) in enumerate(zip(labels, row, strict=True))
+        ]
+
+
+def _count(text: str) -> int:
+    """An empty box holds no seeds."""
+    with suppress(ValueError):
+        if 0 <= (count := int(text.strip() or 0)) <= _MAX_SEEDS:
+            return count
+    raise ValueError(f"a count must be from 0 to {_MAX_SEEDS}, not {text!r:.20}")

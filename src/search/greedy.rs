@@ -1,0 +1,55 @@
+//! The turn that stores the most seeds, by a depth-first search over its replays.
+
+use crate::error::Halt;
+use crate::game::Position;
+use crate::runtime::{Limits, with_stack};
+
+/// The limits are checked once in this many moves.
+const MOVES_PER_CHECK: u64 = 1024;
+
+/// The pits of the whole turn that leaves the most in the mover's store, with any final sweep.
+///
+/// Among equal turns it takes the one whose pits are nearest the store.
+pub fn greedy_turn(root: Position, limits: Limits) -> Result<Vec<usize>, Halt> {
+    let mut search = Greedy { limits, moves: 0, turn: Vec::new(), best: Vec::new(), most: None };
+    search.expand(root)?;
+    Ok(search.best)
+}
+
+struct Greedy<'a> {
+    limits: Limits<'a>,
+    moves: u64,
+    /// The pits from the root to the current position.
+    turn: Vec<usize>,
+    /// The best whole turn so far, and the store that it leaves.
+    best: Vec<usize>,
+    most: Option<u8>,
+}
+
+impl Greedy<'_> {
+    fn expand(&mut self, position: Position) -> Result<(), Halt> {
+        let board = position.board();
+        let all_seeds = board.own.store() + board.in_play();
+        for pit in (0..position.rules().pits()).rev().filter(|&pit| position.legal().contains(pit))
+        {
+            if self.most == Some(all_seeds) {
+                break;
+            }
+            self.moves += 1;
+            if self.moves.is_multiple_of(MOVES_PER_CHECK) {
+                self.limits.check()?;
+            }
+            let next = position.advance_unchecked(pit);
+            let store = Some(next.position.row(position.turn()).store());
+            self.turn.push(pit);
+            if next.replay && next.ending.is_none() {
+                with_stack(|| self.expand(next.position))?;
+            } else if store > self.most {
+                self.most = store;
+                self.best.clone_from(&self.turn);
+            }
+            self.turn.pop();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,89 @@
+"""`awale analyse`."""
+
+import re
+
+import pytest
+
+from awale import Engine, Kalah, Position, read_games
+from helpers import command
+from samples import letters, played
+
+SMALL = ("--rules", "Kalah pits=4 seeds=3", "--seconds", 60)
+
+
+def analyse(typed, *arguments):
+    status, out, err = command("analyse", *arguments, data=typed)
+    assert (status, err) == (0, "")
+    return out
+
+
+def tables(out):
+    """The exact values of each table, by pit."""
+    found = [re.findall(r"^(\w) +(\S+) +exact", text, re.M) for text in out.split("Whole turn")[1:]]
+    return [{"abcd".index(pit.lower()): int(value) for pit, value in rows} for rows in found]
+
+
+def test_a_single_query_draws_the_board_and_names_the_rules():
+    board = "[1] 2 0 3 / 1 2 2 [4]"
+    out = analyse(b"", board, "--rules", "avalanche", "--seconds", 60)
+    position = Position(Kalah(3, capture="none", relay=True), [1, 2, 2, 4], [3, 0, 2, 1])
+    assert out.startswith(f"Rules: {position.rules}\n")
+    assert "North   [1]   2   0   3\nSouth         1   2   2  [4]\n" in out
+    assert tables(out) == [Engine().move_values(position)]
+    unquoted = command("analyze", *board.split(), "--rules", "avalanche", "--seconds", 60)
+    assert tables(unquoted[1]) == tables(out)
+
+
+def test_a_forecast_is_worded_as_one():
+    out = analyse(b"", "[0] 9 9 9 9 9 9 / 9 9 9 9 9 9 [30]", "--seconds", 0)
+    assert re.search(r"\nSouth should win by about \d+\.\n", out) and "exact" not in out
+
+
+def test_it_follows_moves_of_both_sides_and_undo(tmp_path):
+    path = tmp_path / "games.ogn"
+    out = analyse(b"1. B+1 D+1 a\r\nundo\nbd\n1\nquit\nd\n", *SMALL, "--save", path)
+    lines = [(), (1, 3, 0), (), (1, 3), (1, 3, 1)]
+    assert tables(out) == [Engine().move_values(played(Kalah(4, 3), *pits)) for pits in lines]
+    assert "South played B D.\nNorth played a" in out and "Took back B D a." in out
+    assert [letters(game) for game in read_games(path)] == ["BDb"]
+
+
+@pytest.mark.parametrize(
+    ("slip", "message"),
+    [
+        (b"undo", "There is no move to take back."),
+        (b"what?", "South can play A, B, C, D."),
+        (b"\xff\x00", "South can play A, B, C, D."),
+        (b"B B", "After B, South cannot play pit B: it is empty. Nothing was played."),
+        (b"B d", "d is North's, but South is to move"),
+        (b"F", "the pits are A to D"),
+        (b"board\n1 2 3\n", "That is not a valid board"),
+    ],
+)
+def test_a_slip_asks_again_and_plays_nothing(slip, message):
+    out = analyse(slip + b"\nA\n", *SMALL)
+    assert message in out
+    assert tables(out)[1:] == [Engine().move_values(played(Kalah(4, 3), 0))]
+
+
+def test_a_new_board_is_a_new_game_in_the_file(tmp_path):
+    path, start = tmp_path / "games.ogn", Position(Kalah(4, 3), [0, 0, 0, 1, 9], [0, 2, 0, 0, 5])
+    out = analyse(b"A\nboard\n[5] 0 0 2 0\n0 0 0 1 [9]\nD\nA\n", *SMALL, "--save", path)
+    first, second = read_games(path)
+    assert (letters(first), second.start, letters(second)) == ("A", start, "D")
+    end = out.split("The game is over")[1]
+    assert "South wins 10-7" in end and "about" not in end
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["4 4 4 0 / 4 4 4 0"], "store in brackets"),
+        (["avalanche"], "give --rules avalanche"),
+        (["--seconds", -1], "seconds"),
+        (["--save", "no/such/folder.ogn"], "folder.ogn"),
+    ],
+)
+def test_bad_arguments(arguments, message):
+    status, out, err = command("analyse", *arguments)
+    assert (status, out) == (2, "") and message in err

@@ -1,0 +1,130 @@
+"""`awale uci`."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+
+from awale import Game, Oware
+from helpers import command
+
+# Aualé's client sends these forms. After "<" stands a pattern for the next line that is no search
+# report, and after "~" one for the last report before that line.
+TRANSCRIPT = r"""
+> uci
+< id name awale \S+
+< id author .+
+< option name Hash type spin default 512 min 1 max \d+
+< option name Threads type spin default \d+ min 1 max \d+
+< option name Level type spin default 8 min 1 max 8
+< option name Ponder type check default false
+< uciok
+> setoption name OwnBook value false
+> setoption name Hash value 32
+> setoption name Threads value 1
+> ucinewgame
+> isready
+< readyok
+> position startpos
+> go depth 4 movetime 60000
+< bestmove [A-F] ponder [a-f]
+~ info depth 4 time \d+ nodes \d+ score cp -?\d+ pv [A-F][a-f][A-Fa-f]*
+> position startpos moves Ff
+> go ponder
+> isready
+< readyok
+> stop
+< bestmove [A-E].*
+> position startpos moves fF
+> go movetime 10
+< bestmove [a-e].*
+> position fen 0-0-0-0-0-1-1-0-0-0-0-1-23-22-S
+> go infinite
+> isready
+< readyok
+> stop
+< bestmove F
+~ info depth 1 time \d+ nodes \d+ score cp 200 pv F
+> position fen 0-0-0-0-0-1-1-0-0-0-0-1-23-22-S moves F
+> go depth 1
+< bestmove 0000
+> position startpos moves F f B
+> go ponder movetime 10
+> isready
+< readyok
+> ponderhit
+< bestmove [a-f].*
+> setoption name Level value 1
+> go wtime 1000 btime 1000
+< bestmove [a-f]
+"""
+
+
+class Client:
+    def __init__(self, process):
+        self.process, self.report = process, None
+
+    def send(self, *lines):
+        self.process.stdin.write("".join(f"{line}\n" for line in lines))
+        self.process.stdin.flush()
+
+    def read(self):
+        while (line := self.process.stdout.readline().rstrip("\n")).startswith("info depth"):
+            self.report = line
+        return line
+
+
+@pytest.fixture
+def client():
+    pipe, arguments = subprocess.PIPE, [sys.executable, "-m", "awale", "uci"]
+    with subprocess.Popen(arguments, stdin=pipe, stdout=pipe, encoding="latin-1") as process:
+        yield Client(process)
+        process.kill()
+
+
+def test_a_transcript(client):
+    for line in TRANSCRIPT.strip().splitlines():
+        kind, text = line.split(" ", 1)
+        if kind == ">":
+            client.send(text)
+        else:
+            answer = client.read() if kind == "<" else client.report
+            assert re.fullmatch(text, answer), (text, answer)
+    client.send("quit")
+    assert (client.process.wait(60), client.read()) == (0, "")
+
+
+def test_a_whole_game(client):
+    game, moves = Game(Oware()), ""
+    while not game.outcome:
+        client.send(f"position startpos moves {moves}", "go depth 3")
+        moves += client.read().split()[1]
+        assert game.push(moves[-1]).letter == moves[-1]
+
+
+def test_a_bad_line_is_named_and_changes_nothing(client):
+    client.send("position fen 0-0-0-0-0-1-1-0-0-0-0-1-23-22-S", "", "stop", "ponderhit")
+    for line, cause in [
+        ("hello", "no such command"),
+        ("\xff\x00", "no such command"),
+        ("position", "startpos or fen"),
+        ("position fen 1-2-S", "FEN"),
+        ("position startpos moves FF", "North is to move"),
+        ("position startpos moves FfF", "it is empty"),
+        ("position startpos moves e2e4", "a move is a letter"),
+        ("setoption Hash 1", "setoption name"),
+        ("setoption name Hash value 0", "must be"),
+        ("setoption name Hash value 999999999999", "too large"),
+        ("setoption name Level value 9", "from 1 to 8"),
+        ("go depth", "whole number"),
+    ]:
+        client.send(line)
+        assert re.fullmatch(f"info string .*{cause}.*", client.read())
+    client.send("go depth 1")
+    assert client.read() == "bestmove F"
+
+
+def test_the_end_of_the_input_ends_a_search_under_any_rules():
+    status, out, err = command("uci", "--rules", "avalanche seeds=9", data=b"go infinite\r\n")
+    assert (status, err) == (0, "") and re.match("bestmove [A-F]", out.splitlines()[-1])

@@ -1,0 +1,155 @@
+"""`Engine.analyse`, `Engine.greedy_turn`, `Analysis.whole_turn` and the table of analyses."""
+
+import pickle
+import random
+import threading
+from itertools import islice, takewhile
+from xml.etree import ElementTree
+
+import pytest
+
+import reference
+from awale import Engine, Game, Kalah, Oware, Position
+from helpers import assert_interrupted
+from samples import KALAH_OPTIONS, SOME_RULES, played, random_position
+
+AVALANCHE = Kalah(capture="none", relay=True)
+
+
+def first_turn(start, line):
+    """The pits of `line` that the first mover plays before the other side does."""
+    moves = played(start, *line).moves
+    return [move.pit for move in takewhile(lambda move: move.side == start.turn, moves)]
+
+
+@pytest.mark.parametrize("options", KALAH_OPTIONS, ids=str)
+def test_kalah_ends_with_the_values_of_minimax(options):
+    rng, engine = random.Random(3), Engine()
+    for _ in range(12):
+        position = random_position(rng, Kalah(rng.randint(1, 4), **options), rng.randint(2, 9))
+        slow = reference.Game.of(position)
+        values = {pit: reference.minimax(slow.after(pit), slow.turn) for pit in slow.legal_moves()}
+        *_, last = engine.analyse(position)
+        assert {each.move: each.value for each in last if each.exact} == values
+        assert [each.value for each in last] == sorted(values.values(), reverse=True)
+
+
+def test_values_become_exact_one_by_one_and_stay_so():
+    position = Position(Kalah(5, 4))
+    values, proven = Engine().move_values(position), [set()]
+    for moves in Engine().analyse(position):
+        exact = {each.move: each.value for each in moves if each.exact}
+        assert exact.items() <= values.items() and exact.keys() >= proven[-1]
+        proven.append(set(exact))
+    assert proven[-1] == set(values) and any(0 < len(each) < 5 for each in proven)
+
+
+@pytest.mark.parametrize("lines", [1, 2, 9])
+def test_lines_are_the_best_moves(lines):
+    *_, last = Engine().analyse(Position(Kalah(4, 3)), lines=lines)
+    expected = [(1, 6), (2, 2), (3, -2), (0, -6)][:lines]
+    assert [(each.move, each.value) for each in last if each.exact] == expected
+
+
+def test_oware_deepens_and_counts_the_games_history():
+    depths = [moves[0].depth for moves in islice(Engine().analyse(Position(Oware())), 8)]
+    assert depths == list(range(1, 9))
+    game = played(Position(Oware(2), [0, 1, 3], [0, 1, 3]), 1, 1, 0)
+    *_, (only,) = Engine().analyse(game)
+    assert (only.line, only.value, only.exact) == ([0], 0, True)
+
+
+def test_every_result_is_legal_and_has_its_whole_turn():
+    rng, engine = random.Random(5), Engine()
+    for rules in SOME_RULES:
+        position = random_position(rng, rules, rng.choice([6, 30]))
+        results = list(islice(engine.analyse(position), 3))
+        for moves in [*results, engine.search_moves(position, depth=1)]:
+            assert sorted(each.move for each in moves) == position.legal_moves()
+            for each in moves:
+                assert each.whole_turn == first_turn(position, each.line)
+    assert engine.solve(Position(Kalah(4, 3))).whole_turn == [1, 3]
+
+
+def test_there_is_always_a_result():
+    assert [len(moves) for moves in Engine().analyse(Position(Oware()), seconds=0)] == [6]
+    assert list(Engine().analyse(Position(Kalah(1), [0, 1], [0, 2]))) == [[]]
+
+
+def test_it_analyses_the_game_as_it_was_at_the_call():
+    game = Game(Kalah(4, 3))
+    results = Engine().analyse(game)
+    game.push(0)
+    assert list(results)[-1][0].value == 6
+
+
+def test_an_endless_analysis_stops_and_leaves_the_engine_free():
+    engine, endless = Engine(), Position(Kalah(6, 15))
+    left = engine.analyse(endless)
+    assert len(list(islice(left, 8))) == 8
+    assert engine.solve(Position(Kalah(4, 3))).value == 6
+    assert len(next(left)) == 6
+    assert_interrupted(lambda: list(engine.analyse(endless)))
+    threading.Timer(0.05, left.close).start()
+    assert not any(moves[0].exact for moves in left)
+    assert not list(engine.analyse(endless, seconds=0.05))[-1][0].exact
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "error"),
+    [
+        ("game", Kalah(), TypeError),
+        ("lines", 0, ValueError),
+        ("lines", 1.0, TypeError),
+        ("seconds", -1, ValueError),
+    ],
+)
+def test_bad_arguments_are_refused_at_the_call(name, value, error):
+    with pytest.raises(error, match=name):
+        Engine().analyse(**{"game": Position(Kalah()), name: value})
+
+
+def test_a_list_shows_as_a_table_and_pickles_as_a_list():
+    moves = Engine().search_moves(played(Kalah(4, 3), 0), seconds=60)
+    table = ElementTree.fromstring("<table>" + moves._repr_html_().split("<table>")[1][:-6])
+    rows = [[cell.text for cell in row] for row in table]
+    assert rows[:2] == [
+        ["Move", "Value for North", "Certainty", "Whole turn"],
+        ["b", "+6", "exact", "b d"],
+    ]
+    assert [line.split() for line in str(moves).splitlines()] == [" ".join(r).split() for r in rows]
+    assert "estimated" in str(Engine().search_moves(Position(Oware()), depth=2))
+    again = pickle.loads(pickle.dumps(moves))
+    assert (type(again), again, again[0].whole_turn) == (list, moves, [1, 3])
+
+
+def most_stored(slow, side):
+    if slow.reason or slow.turn != side:
+        return slow.rows[side][-1]
+    return max(most_stored(slow.after(pit), side) for pit in slow.legal_moves())
+
+
+def test_the_greedy_turn_stores_the_most():
+    rng, engine = random.Random(11), Engine()
+    for rules in SOME_RULES + [AVALANCHE] * 20:
+        position = random_position(rng, rules, rng.choice([6, 24]))
+        turn, slow = engine.greedy_turn(position), reference.Game.of(position)
+        end = played(position, *turn).position
+        assert turn == first_turn(position, turn) and (end.is_over or end.turn != position.turn)
+        assert (end.south, end.north)[position.turn][-1] == most_stored(slow, slow.turn)
+
+
+@pytest.mark.parametrize(
+    ("fen", "stored"),
+    [("4-4-4-4-4-4-4-4-4-4-4-4-0-0-S", 43), ("1-4-3-1-5-1-1-4-3-1-5-1-0-0-S", 21)],
+)
+def test_the_greedy_turn_in_avalanche(fen, stored):
+    position = Position.from_fen(fen, AVALANCHE)
+    assert played(position, *Engine().greedy_turn(position)).position.south[-1] == stored
+
+
+def test_a_greedy_turn_is_exact_or_raises():
+    endless = Position(Kalah(7, 17, capture="none", relay=True))
+    with pytest.raises(TimeoutError, match="seconds"):
+        Engine().greedy_turn(endless, seconds=0.01)
+    assert_interrupted(lambda: Engine().greedy_turn(endless))

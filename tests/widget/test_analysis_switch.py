@@ -1,0 +1,91 @@
+"""The board's analysis, driven by the messages that a browser sends."""
+
+import threading
+import time
+
+import pytest
+
+from awale import Engine, Game, Kalah, Oware, Position
+from awale.widget import Board, _analysis
+from helpers import send, texts
+
+
+@pytest.fixture
+def board(request):
+    board = Board(getattr(request, "param", Oware()))
+    send(board, "analyse")
+    yield board
+    board.close()
+
+
+def watch(board, until):
+    """Asks for the latest analysis, as a browser does, until one satisfies `until`."""
+    answers = []
+    board.send = answers.append
+    while True:
+        send(board, "watch")
+        assert answers[-1]["revision"] == board._view["revision"]
+        if until(answers[-1]["analysis"]):
+            return answers[-1]["analysis"]
+        time.sleep(0.01)
+
+
+def workers():
+    return [thread for thread in threading.enumerate() if "_deepen" in thread.name]
+
+
+@pytest.mark.parametrize("board", [Kalah(4, 3)], indirect=True)
+def test_each_pit_gets_its_exact_value_and_follows_the_game(board):
+    for pit in (1, 3, 0):
+        analysis = watch(board, lambda analysis: analysis["done"])
+        values = Engine().move_values(board.game)
+        shown = {"abcd".index(row[0].lower()): int(row[1]) for row in analysis["rows"][1:]}
+        assert shown == values and analysis["summary"].startswith("With best play, ")
+        labels = texts(f'<svg xmlns="http://www.w3.org/2000/svg">{analysis["labels"]}</svg>')
+        assert list(map(int, labels)) == sorted(values.values(), reverse=True)
+        send(board, "play", pit)
+
+
+def test_it_deepens_while_the_board_is_played_and_flipped(board):
+    assert len(board._view["analysis"]["rows"]) == 7
+    watch(board, lambda analysis: int(analysis["summary"].rstrip(".").split()[-1]) >= 10)
+    (worker,), labels = workers(), board._view["analysis"]["labels"]
+    send(board, "flip")
+    assert workers() == [worker] and board._view["analysis"]["labels"] != labels
+    send(board, "play", 0)
+    assert board._view["analysis"]["rows"][0][1] == "Value for North"
+    assert len(workers()) == 1 and not worker.is_alive()
+
+
+@pytest.mark.parametrize("action", ["analyse", "edit", "close"])
+def test_the_work_stops(board, action):
+    assert len(workers()) == 1
+    board.close() if action == "close" else send(board, action)
+    assert workers() == [] and (action == "close" or board._view["analysis"] is None)
+
+
+def test_the_work_waits_while_no_browser_watches(board, monkeypatch):
+    (worker,) = workers()
+    with monkeypatch.context() as patch:
+        patch.setattr(_analysis, "UNWATCHED_SECONDS", 0.01)
+        send(board, "watch")
+    worker.join(60)
+    assert workers() == []
+    assert not watch(board, bool)["done"] and len(workers()) == 1
+
+
+def test_the_opponent_thinks_alone():
+    others = []
+    board = Board(Oware(), opponent=lambda game: others.append(workers()) or 0)
+    send(board, "analyse")
+    send(board, "play", 0)
+    assert others == [[]] and board._view["analysis"]["rows"][0][1] == "Value for South"
+    board.close()
+
+
+@pytest.mark.parametrize("board", [Game(Position(Kalah(1, 3)))], indirect=True)
+def test_a_finished_game_has_none_until_a_step_back(board):
+    send(board, "play", 0)
+    assert board._view["analysing"] and board._view["analysis"] is None
+    send(board, "back")
+    assert len(board._view["analysis"]["rows"]) == 2
