@@ -154,8 +154,8 @@ impl RootSolver<'_> {
         Ok(Analysis::proven(root, value, line, progress.nodes.get()))
     }
 
-    /// That margin in Kalah, with perfect play for the mover's whole turn. The line goes on only as
-    /// far as can be proven in [`LINE_TIME`], so that the value does not wait for it.
+    /// In Kalah, the mover's exact margin after any `pit`, with perfect play for the whole turn. The
+    /// line goes on only as far as can be proven in [`LINE_TIME`], so the value does not wait for it.
     pub fn margin_and_turn(&mut self, pit: Option<usize>) -> Result<(i32, Vec<usize>)> {
         let Self { root, mut limits, progress, .. } = *self;
         let value = self.margin(pit)?;

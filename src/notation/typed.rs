@@ -83,7 +83,7 @@ impl<'a> TypedBoard<'a> {
             let lower = line.to_lowercase();
             let words: Vec<_> = lower.trim_end_matches('.').split_whitespace().collect();
             let turn = match words[..] {
-                [side, "to", "move"] | [_, "wins.", side, "may", "play", "on"] => side_named(side),
+                [side, "to", "move"] | [.., side, "may", "play", "on"] => side_named(side),
                 _ => None,
             };
             match words[..] {
@@ -92,7 +92,10 @@ impl<'a> TypedBoard<'a> {
                 }
                 _ if turn.is_some() => board.turn = turn,
                 // A diagram's other lines: the pits' labels, and the result.
-                [] | ["pit", ..] | ["draw", ..] | [_, "wins", ..] => {}
+                [] => {}
+                ["pit", ref labels @ ..] if labels.iter().all(|label| label.len() == 1) => {}
+                ["draw", ref how @ ..] | [_, "wins", ref how @ ..]
+                    if matches!(how, [] | [_] | ["as", "recorded"]) => {}
                 _ if line.starts_with(GAME_OVER) => {}
                 _ => board.rows.push(TypedRow::parse(line)?),
             }

@@ -28,10 +28,8 @@ impl ForcedWins {
         tablebase: Option<&Tablebase>,
         depth: u16,
     ) -> Self {
-        let evaluator = Evaluator::new(root, tablebase);
-        let (summary, mut wins) = (evaluator.summarize(root, history), Self::default());
-        let mut search =
-            WinSearch { evaluator, history: history.clone(), side: root.turn(), nodes_left: 0 };
+        let (mut search, summary) = WinSearch::new(root, history, tablebase);
+        let mut wins = Self::default();
         for pit in root.legal() {
             search.nodes_left = MAX_NODES;
             wins.0[pit] = (1..=depth.min(MAX_TURNS))
@@ -46,6 +44,25 @@ impl ForcedWins {
     }
 }
 
+/// Whether this `turn`, which the main search has found, forces a win within `depth` turns. With
+/// relays, [`ForcedWins::find`] sees only a few of the turns that begin with a move.
+pub fn turn_forces_win(
+    root: Position,
+    history: &RepetitionHistory,
+    tablebase: Option<&Tablebase>,
+    turn: &[usize],
+    depth: u16,
+) -> bool {
+    let ((mut search, mut summary), mut position) =
+        (WinSearch::new(root, history, tablebase), root);
+    for &pit in turn {
+        let next = search.history.advance_unchecked(position, pit);
+        summary = search.evaluator.summary_after(summary, position, &next).unwrap_or_default();
+        position = next.position;
+    }
+    (0..depth.min(MAX_TURNS)).any(|turns| search.wins(position, summary, turns, MAX_MOVES))
+}
+
 /// A small AND/OR search.
 struct WinSearch<'a> {
     evaluator: Evaluator<'a>,
@@ -55,7 +72,18 @@ struct WinSearch<'a> {
     nodes_left: u32,
 }
 
-impl WinSearch<'_> {
+impl<'a> WinSearch<'a> {
+    /// A search for the side to move at `root`, and the summary of the history there.
+    fn new(
+        root: Position,
+        history: &RepetitionHistory,
+        tablebase: Option<&'a Tablebase>,
+    ) -> (Self, HistorySummary) {
+        let evaluator = Evaluator::new(root, tablebase);
+        let (summary, history) = (evaluator.summarize(root, history), history.clone());
+        (Self { evaluator, history, side: root.turn(), nodes_left: MAX_NODES }, summary)
+    }
+
     /// Whether the win is certain within `turns` and within `moves`, this move included.
     fn wins_after(
         &mut self,

@@ -119,9 +119,27 @@ impl Search<'_> {
 
     /// Puts certain wins first and then the higher values, and keeps as many lines as were asked for.
     fn rank_lines(&self, lines: &mut Vec<Line>, depth: u16) {
-        let is_certain_win = |line: &Line| {
-            let is_forced = |&pit| self.forced_wins.within(pit, depth.max(1));
+        let depth = depth.max(1);
+        let is_known_win = |line: &Line| {
+            let is_forced = |&pit| self.forced_wins.within(pit, depth);
             line.score.value > 0 && (line.score.proven || line.pits.first().is_some_and(is_forced))
+        };
+        // A line that is about to lose its place to a smaller win may be just as certain. A search
+        // of fixed depth does not look, because its result must not depend on the line it found.
+        let known =
+            lines.iter().filter(|line| is_known_win(line)).map(|line| line.score.value).min();
+        let is_certain_win = |line: &Line| {
+            let turn = &line.pits[..self.root.turn_length(&line.pits)];
+            is_known_win(line)
+                || self.mode == Mode::Selective
+                    && known.is_some_and(|known| line.score.value > known)
+                    && forced_wins::turn_forces_win(
+                        self.root,
+                        self.history,
+                        self.tablebase,
+                        turn,
+                        depth,
+                    )
         };
         if self.root_moves == [RootMove::Best] {
             // The first line is the search's own choice. The others are the forced wins.
@@ -132,7 +150,7 @@ impl Search<'_> {
                 lines.iter_mut().for_each(|line| line.score.proven = false);
             }
         }
-        lines.sort_by_key(|line| Reverse((is_certain_win(line), line.score.value)));
+        lines.sort_by_cached_key(|line| Reverse((is_certain_win(line), line.score.value)));
         lines.truncate(self.root_moves.len());
     }
 

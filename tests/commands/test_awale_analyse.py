@@ -41,7 +41,7 @@ def test_a_forecast_is_worded_as_one():
 
 def test_it_follows_moves_of_both_sides_and_undo(tmp_path):
     path = tmp_path / "games.ogn"
-    out = analyse(b"1. B+1 D+1 a\r\nundo\nbd\n1\nquit\nd\n", *SMALL, "--save", path)
+    out = analyse(b"1. B+1 D+1 a\r\nundo\n1 3.\nb\nquit\nd\n", *SMALL, "--save", path)
     lines = [(), (1, 3, 0), (), (1, 3), (1, 3, 1)]
     assert tables(out) == [Engine().move_values(played(Kalah(4, 3), *pits)) for pits in lines]
     assert "South played B D.\nNorth played a" in out and "Took back B D a." in out
@@ -56,6 +56,8 @@ def test_it_follows_moves_of_both_sides_and_undo(tmp_path):
         (b"\xff\x00", "South can play A, B, C, D."),
         (b"B B", "After B, South cannot play pit B: it is empty. Nothing was played."),
         (b"B d", "d is North's, but South is to move"),
+        (b"1. 3", "South can play A, B, C, D."),
+        (b"1-3", "South can play A, B, C, D."),
         (b"F", "the pits are A to D"),
         (b"board\n1 2 3\n", "That is not a valid board"),
     ],
@@ -64,6 +66,11 @@ def test_a_slip_asks_again_and_plays_nothing(slip, message):
     out = analyse(slip + b"\nA\n", *SMALL)
     assert message in out
     assert tables(out)[1:] == [Engine().move_values(played(Kalah(4, 3), 0))]
+
+
+def test_the_side_to_move_may_follow_a_board():
+    out = analyse(b"board\n[0] 3 3 3 3\n3 3 3 3 [0]\nNorth to move\nb\nboard\nquit\nd\n", *SMALL)
+    assert "North played b, earning" in out and out.endswith("Board> \n")
 
 
 def test_a_new_board_is_a_new_game_in_the_file(tmp_path):

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -93,6 +94,17 @@ def test_a_transcript(client):
             assert re.fullmatch(text, answer), (text, answer)
     client.send("quit")
     assert (client.process.wait(60), client.read()) == (0, "")
+
+
+@pytest.mark.parametrize(("go", "release"), [("infinite", "stop"), ("ponder depth 1", "ponderhit")])
+def test_the_move_is_held_back_after_the_search_has_ended(client, go, release):
+    client.send("position fen 0-0-0-0-0-1-1-0-0-0-0-1-23-22-S", f"go {go}")
+    assert client.process.stdout.readline().startswith("info depth 1 ")
+    time.sleep(0.2)
+    client.send("isready")
+    assert client.read() == "readyok"
+    client.send(release)
+    assert client.read() == "bestmove F"
 
 
 def test_a_whole_game(client):

@@ -71,6 +71,28 @@ def test_every_result_is_legal_and_has_its_whole_turn():
     assert engine.solve(Position(Kalah(4, 3))).whole_turn == [1, 3]
 
 
+def test_a_small_certain_win_does_not_displace_a_large_one():
+    """B wins by 34, which a quick look proves a win. C wins by 44, and its first turn stores 38."""
+    position = Position.parse("4 2 4 6 5 6 [0] / 4 2 4 6 5 6 [0]", AVALANCHE)
+    for lines in (None, 1):
+        results = Engine().analyse(position, lines=lines)
+        assert next(moves for moves in results if moves[0].depth >= 3)[0].move == 2
+
+
+def test_the_table_explains_a_certain_win_above_a_higher_value():
+    position = Position.from_fen("0-0-0-0-0-1-0-1-0-1-1-1-19-24-N", Oware())
+    tables = [Engine().search_moves(position, depth=depth) for depth in range(1, 8)]
+    promoted = [moves for moves in tables if moves[0].value < moves[1].value]
+    assert promoted
+    assert all("a certain win" in str(moves).splitlines()[1] for moves in promoted)
+
+
+def test_a_long_turn_wraps_within_its_column():
+    moves = next(Engine().analyse(Position(Kalah(6, 9, capture="none", relay=True))))
+    rows = str(moves).splitlines()
+    assert max(map(len, rows)) < 80 and sum(row[0] != " " for row in rows) == 7 < len(rows)
+
+
 def test_there_is_always_a_result():
     assert [len(moves) for moves in Engine().analyse(Position(Oware()), seconds=0)] == [6]
     assert list(Engine().analyse(Position(Kalah(1), [0, 1], [0, 2]))) == [[]]

@@ -22,12 +22,17 @@ def watch(board, until):
     """Asks for the latest analysis, as a browser does, until one satisfies `until`."""
     answers = []
     board.send = answers.append
-    while True:
+    for _ in range(6000):
         send(board, "watch")
         assert answers[-1]["revision"] == board._view["revision"]
         if until(answers[-1]["analysis"]):
             return answers[-1]["analysis"]
         time.sleep(0.01)
+    pytest.fail(f"the analysis stayed at {answers[-1]}")
+
+
+def depth(analysis):
+    return int(analysis["summary"].rstrip(".").split()[-1])
 
 
 def workers():
@@ -48,7 +53,7 @@ def test_each_pit_gets_its_exact_value_and_follows_the_game(board):
 
 def test_it_deepens_while_the_board_is_played_and_flipped(board):
     assert len(board._view["analysis"]["rows"]) == 7
-    watch(board, lambda analysis: int(analysis["summary"].rstrip(".").split()[-1]) >= 10)
+    watch(board, lambda analysis: depth(analysis) >= 10)
     (worker,), labels = workers(), board._view["analysis"]["labels"]
     send(board, "flip")
     assert workers() == [worker] and board._view["analysis"]["labels"] != labels
@@ -62,16 +67,17 @@ def test_the_work_stops(board, action):
     assert len(workers()) == 1
     board.close() if action == "close" else send(board, action)
     assert workers() == [] and (action == "close" or board._view["analysis"] is None)
+    assert _analysis._engine_for.cache_info().currsize == (action == "edit")
 
 
 def test_the_work_waits_while_no_browser_watches(board, monkeypatch):
-    (worker,) = workers()
+    (worker,), reached = workers(), depth(watch(board, lambda analysis: depth(analysis) >= 15))
     with monkeypatch.context() as patch:
         patch.setattr(_analysis, "UNWATCHED_SECONDS", 0.01)
         send(board, "watch")
     worker.join(60)
     assert workers() == []
-    assert not watch(board, bool)["done"] and len(workers()) == 1
+    assert depth(watch(board, bool)) >= reached and len(workers()) == 1
 
 
 def test_the_opponent_thinks_alone():

@@ -269,8 +269,11 @@ def test_a_player_sets_up_a_board_and_analyses_it(page, tmp_path):
     board.get_by_role("img", name="South, pit A: 1").dblclick()
     board.get_by_role("img", name="South, pit C: 4").click(modifiers=["Shift"])
     board.get_by_role("textbox", name="North, pit a").click()
-    page.keyboard.type("3")
-    expect(text).to_have_value("3-3-3-3-3-3-3-3-0-0-S")
+    for key in ["3", *["Tab"] * 5, "7", "Tab"]:
+        page.keyboard.press(key)
+    expect(text).to_be_focused()
+    expect(text).to_have_value("3-3-3-3-3-3-3-3-7-0-S")
+    board.get_by_role("textbox", name="South, store").fill("")
 
     oware.get_by_role("button", name="Analysis").click()
     expect(oware).to_contain_text(re.compile(r"Depth \d\d"))

@@ -52,6 +52,7 @@ def test_a_fen_or_a_typed_board(board, text):
         ("count", "-1", "a count must be from 0 to 255, not '-1'"),
         ("count", "<b>", "not '<b>'"),
         ("text", "1 2 3 4 / 1 2 3 4", "store in brackets"),
+        ("text", "[0] 0 0 0 / 1 1 1 [0]", "a row is empty"),
         ("text", "\ud800", "surrogate"),
     ],
 )
@@ -63,6 +64,11 @@ def test_an_invalid_position_says_why_and_loses_no_game(board, action, text, rea
         assert reason in board._view["status"] and board._view["error"]
     send(board, "cancel")
     assert board.game is game and snapshot(game) == before and board._view["svg"] == game.svg()
+
+
+def test_a_bad_count_stays_in_its_box(board):
+    send(board, "count", 1, "x")
+    assert [field["count"] for field in board._view["editor"]["fields"][0]] == [0, "x", 3, 0]
 
 
 def test_an_unchanged_position_keeps_the_game(board):

@@ -69,6 +69,7 @@ def test_a_hint_moves_nothing_and_stays_for_its_turn():
     assert "Hint: B D. With best play, South wins by 6." in board._view["status"]
     send(board, "play", 1)
     assert board._view["hint"] == 3 and "Hint: B D." in board._view["status"]
+    assert "Still to play: D." in board._view["status"]
     send(board, "play", 3)
     assert board._view["hint"] is None and "Hint" not in board._view["status"]
     send(board, "first")
@@ -379,7 +380,7 @@ def test_two_players_of_oware_agree_to_end_with_their_own_rows():
     board = Board(start)
     send(board, "play", 1)
     send(board, "agree")
-    assert "South has 24, North 24. Draw." in board._view["status"]
+    assert "for a score of 24-24. Draw." in board._view["status"]
     record = Game.from_ogn(board._view["record"])
     assert (record.tags["Result"], record.result, letters(record)) == ("24-24", "1/2-1/2", "B")
     assert "agree" not in board._view["actions"]

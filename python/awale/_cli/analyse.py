@@ -23,16 +23,18 @@ from awale._core import Kalah, Oware
 from awale._engine import Engine
 from awale._engine.analyses import Analyses
 from awale._games.classes import Game, Position
+from awale._games.values import Side
 from awale._games.words import spell
 
 _HELP = "Type the moves that were played, as in C F b, or undo, board or quit."
 _BOARD_HELP = (
     "Type the opponent's row and then yours, with the stores in brackets, or a FEN.\n"
-    "An empty line keeps the old board.\n"
+    'Then type "North to move" if it is not your move. An empty line keeps the old board.\n'
 )
 _SECONDS = 2.0
-# No line of moves has a bracket, or a hyphen between two numbers.
-_BOARD = re.compile(r"\[|[0-9]-[0-9]")
+# No line of moves has a bracket, or a FEN's run of numbers.
+_BOARD = re.compile(r"\[|[0-9]-[0-9]+-")
+_TURNS = {f"{side.name.lower()} to move": side for side in Side}
 
 
 def run(arguments: list[str]) -> str:
@@ -93,9 +95,14 @@ class _Follower:
                 typed = rest if command.lower() == "board" else line
                 if (position := _ask_board(typed, self.game.start.rules)) is not None:
                     return position
-            elif self._undo() if line.lower() in UNDO else self._play(line):
-                self.save()
-                self._show()
+            elif (side := _TURNS.get(line.lower().rstrip("."))) is not None and not self.entered:
+                start = self.game.start
+                return Position(start.rules, start.south, start.north, side)
+            else:
+                has_changed = self._undo() if line.lower() in UNDO else self._play(line)
+                if has_changed:
+                    self.save()
+                    self._show()
         return None
 
     def _prompt(self) -> str:
@@ -154,8 +161,10 @@ def _ask_board(text: str, rules: Kalah | Oware) -> Position | None:
         answer(_BOARD_HELP)
     while True:
         while Position._wants_more(text):
-            line = ask("Board> ")
-            if line.lower() in ("", *QUIT):
+            line = ask("Next line> " if text else "Board> ")
+            if line.lower() in QUIT:
+                raise SystemExit
+            if not line:
                 answer("The board is unchanged.\n")
                 return None
             text += f"\n{line}"

@@ -5,8 +5,8 @@ import re
 from awale._games.classes import Game
 from awale._games.values import Side, letter
 
-# What a record has beside the letters: move numbers, gains and marks.
-_DECORATION = re.compile(r"\b[0-9]+\.+|\+[0-9]+|[!?,;.]")
+# What a record has beside the letters: move numbers, gains, marks and a closing full stop.
+_DECORATION = re.compile(r"\b[0-9]+\.+(?=\s*[A-Ga-g])|\+[0-9]+|[!?,;]|\.$")
 
 
 def split_moves(text: str) -> list[str]:

@@ -5,7 +5,6 @@ import threading
 from collections.abc import Iterable
 
 from awale import _core
-from awale._cli.dialogue import diagram
 from awale._cli.options import (
     add_board,
     add_rules,
@@ -19,7 +18,7 @@ from awale._cli.streams import Parser, is_watched, remark
 from awale._core import Kalah
 from awale._engine import Engine
 from awale._engine.advice import whole_turn
-from awale._games.classes import Game, Position
+from awale._games.classes import Position
 from awale._games.values import Analysis
 from awale._support.progress import describe_proof, run_with_meter
 from awale._tablebase import Tablebase
@@ -40,7 +39,8 @@ def run(arguments: list[str]) -> str:
     hint = " (for other rules, see --rules)" if options.rules is None else ""
     remark(f"{'Solving' if options.seconds is None else 'Searching'} {position.rules}{hint}")
     if is_watched():
-        remark(diagram(Game(position)), end="")
+        # Its pits have numbers, as those of the answer do.
+        remark(str(position))
     if options.seconds is None:
         best = _solve(engine, position)
     else:

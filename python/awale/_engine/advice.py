@@ -13,6 +13,12 @@ class Hint(NamedTuple):
     pits: dict[Position, int]
     words: str
 
+    def words_at(self, position: Position) -> str:
+        """The words, and after the turn's first position also what is left of it."""
+        played = list(self.pits).index(position)
+        rest = spell(position.turn, list(self.pits.values())[played:])
+        return f"{self.words} Still to play: {rest}." if played else self.words
+
 
 def hint(engine: Engine, game: Game, seconds: float) -> Hint:
     """The advice in a game that goes on."""

@@ -1,14 +1,17 @@
 """The lists that `search_moves` and `analyse` give, and the iterator of `analyse`."""
 
+import textwrap
 from collections.abc import Iterable, Iterator
 
 from awale._core import _Analyser, _Progress
 from awale._games.classes import Position
 from awale._games.values import Analysis, Side
-from awale._games.words import forecast, margin, player, spell
+from awale._games.words import forecast, player, signed, spell
 from awale._pictures.scenes import position_scene
 from awale._pictures.svg import Scene, as_image, render
 from awale._support import tables
+
+_WIDTH = 79
 
 
 class Analyses(list[Analysis]):
@@ -24,7 +27,12 @@ class Analyses(list[Analysis]):
         return list, (list(self),)
 
     def __str__(self) -> str:
-        return tables.as_text(self._rows()) if self else "There is no move."
+        if not self:
+            return "There is no move."
+        # A long turn wraps within its column, where its end cannot be taken for another move.
+        lines = tables.as_text(self._rows()).splitlines()
+        indent = " " * lines[0].index("Whole turn")
+        return "\n".join(textwrap.fill(line, _WIDTH, subsequent_indent=indent) for line in lines)
 
     def _repr_html_(self) -> str:
         picture = as_image(render(self._scene(Side.SOUTH)))
@@ -36,13 +44,20 @@ class Analyses(list[Analysis]):
         rows = [
             (
                 spell(side, each.line[:1]),
-                margin(each.value, exact=True),
-                "exact" if each.exact else "estimated",
+                signed(each.value),
+                self._certainty(place),
                 self._turn(each),
             )
-            for each in self
+            for place, each in enumerate(self)
         ]
         return [("Move", f"Value for {side.name.title()}", "Certainty", "Whole turn"), *rows]
+
+    def _certainty(self, place: int) -> str:
+        """Only a certain win is listed above a higher value."""
+        if self[place].exact:
+            return "exact"
+        is_promoted = any(each.value > self[place].value for each in self[place:])
+        return "estimated, a certain win" if is_promoted else "estimated"
 
     def _turn(self, analysis: Analysis) -> str:
         """With very many relays, a search can end before the turn does."""
@@ -54,13 +69,16 @@ class Analyses(list[Analysis]):
 
     def _forecast(self) -> str:
         """How the game will end. That is proven only if the value of every move is."""
-        return forecast(self._position.turn, self[0].value, exact=all(each.exact for each in self))
+        side, best, is_proven = self._position.turn, self[0], all(each.exact for each in self)
+        if best.exact and best.value > 0 and not is_proven:
+            return f"With best play, {side.name.title()} wins by at least {best.value}."
+        return forecast(side, best.value, exact=is_proven)
 
     def _scene(self, near: Side) -> Scene:
         """The board with a value on each pit, and the side `near` at the bottom."""
         scene = position_scene(self._position, near, [player(side, {}) for side in Side])
         row = self._position.turn ^ near
-        scene.values = {(row, each.line[0]): margin(each.value, exact=True) for each in self}
+        scene.values = {(row, each.line[0]): signed(each.value) for each in self}
         scene.best = [(row, each.line[0]) for each in self[:1]]
         return scene
 

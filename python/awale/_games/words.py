@@ -51,9 +51,14 @@ def standing(game: Game) -> str:
     return f"{game._status()}. {game.position.turn.name.title()} may play on"
 
 
+def signed(value: int) -> str:
+    """A value, as in "+4", "0" or "-4"."""
+    return f"{value:+}" if value else "0"
+
+
 def margin(value: int, *, exact: bool) -> str:
     """A value, as in "+4", or "~+4" for an estimate."""
-    return ("" if exact else "~") + (f"{value:+}" if value else "0")
+    return ("" if exact else "~") + signed(value)
 
 
 def forecast(side: Side, value: int, *, exact: bool) -> str:

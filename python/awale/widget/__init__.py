@@ -15,7 +15,7 @@ from awale._games.classes import Game, Position
 from awale._games.values import Side
 from awale._pictures.svg import as_image
 from awale._support.extras import needs
-from awale.widget._analysis import LiveAnalysis
+from awale.widget._analysis import LiveAnalysis, free_engine
 from awale.widget._editor import EDITS
 from awale.widget._opponents import menu
 from awale.widget._session import Session, Status
@@ -77,7 +77,9 @@ class Board(anywidget.AnyWidget):
 
     def close(self) -> None:
         """Closes the board, and stops its analysis."""
-        self._analyse(None)
+        if self._analysis:
+            self._analyse(None)
+            free_engine()
         super().close()
 
     def __repr__(self) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from awale._core import Kalah, Oware
 from awale._engine import Engine
-from awale._engine.analyses import AnalysisStream
+from awale._engine.analyses import Analyses, AnalysisStream
 from awale._games.classes import Game
 from awale._games.values import Side
 from awale._pictures.svg import value_labels
@@ -21,6 +21,11 @@ def _engine_for(rules: Kalah | Oware) -> Engine:
     return Engine()
 
 
+def free_engine() -> None:
+    """Gives back the engine's memory. An analysis that is running keeps it until it stops."""
+    _engine_for.cache_clear()
+
+
 class LiveAnalysis:
     """The analysis of one game's last position. Its thread touches no widget."""
 
@@ -29,6 +34,7 @@ class LiveAnalysis:
         # None whenever no work is wanted, so that it does not keep an old engine alive.
         self._results: AnalysisStream | None = None
         self._timer = threading.Timer(0, self._close)
+        self._moves = Analyses([], game.position)
         self.watch()
 
     def is_of(self, game: Game) -> bool:
@@ -41,7 +47,7 @@ class LiveAnalysis:
             return
         if self._results is None:
             results = self._results = _engine_for(self._game.start.rules).analyse(self._game)
-            self._moves = next(results)
+            self._take(next(results))
             self._thread = threading.Thread(target=self._deepen, args=[results], daemon=True)
             self._thread.start()
         self._timer = threading.Timer(UNWATCHED_SECONDS, self._close)
@@ -61,9 +67,15 @@ class LiveAnalysis:
 
     def _deepen(self, results: AnalysisStream) -> None:
         for moves in results:
-            self._moves = moves
+            self._take(moves)
         if self._results is results:
             self._is_done, self._results = True, None
+
+    def _take(self, moves: Analyses) -> None:
+        """After a pause the search starts again, and the old values stay until it has caught up."""
+        is_exact = all(each.exact for each in moves)
+        if not self._moves or is_exact or moves[0].depth >= self._moves[0].depth:
+            self._moves = moves
 
     def view(self, near: Side) -> dict[str, Any]:
         """What the browser shows of it, with the side `near` at the bottom."""

@@ -21,6 +21,8 @@ class Editor:
         self._load(position)
         # Why the latest input could not be read.
         self._refusal = ""
+        # That input, by its place, if it was a count. It stays in its box to be corrected.
+        self._bad_count: dict[int, str] = {}
 
     def _load(self, position: Position) -> None:
         self._rows, self._turn = [list(position.south), list(position.north)], position.turn
@@ -29,15 +31,12 @@ class Editor:
         """The position to play from, or a `ValueError` that says why there is none."""
         if self._refusal:
             raise ValueError(self._refusal)
-        position = Position(self._rules, self._rows[0], self._rows[1], self._turn)
-        if position.is_over:
-            raise ValueError(f"the game would be over, because {Game(position)._why_over()}")
-        return position
+        return _unfinished(Position(self._rules, self._rows[0], self._rows[1], self._turn))
 
     def edit(self, action: str, place: int, text: str) -> None:
         """`place` counts through South's row and then North's, each with its store last."""
         side, index = divmod(place % (2 * len(self._rows[0])), len(self._rows[0]))
-        row, self._refusal = self._rows[side], ""
+        row, self._refusal, self._bad_count = self._rows[side], "", {}
         try:
             match action:
                 case "add":
@@ -49,13 +48,14 @@ class Editor:
                 case "turn":
                     self._turn = Side(place == Side.NORTH)
                 case "text" if text.strip():
-                    self._load(Position.parse(text, self._rules))
+                    self._load(_unfinished(Position.parse(text, self._rules)))
                 case "clear":
                     self._rows = [[0] * len(row) for _ in Side]
                 case "start":
                     self._load(Position(self._rules))
         except ValueError as error:
             self._refusal = str(error)
+            self._bad_count = {place: text} if action == "count" else {}
 
     def view(self, near: Side) -> dict[str, Any]:
         """What the browser shows of it, with the side `near` at the bottom."""
@@ -78,9 +78,15 @@ class Editor:
         row, name = self._rows[side], side.name.title()
         labels = [f"pit {letter(side, pit)}" for pit in range(self._rules.pits)] + ["store"]
         return [
-            {"place": side * len(row) + index, "label": f"{name}, {label}", "count": count}
-            for index, (label, count) in enumerate(zip(labels, row, strict=True))
+            {"place": at, "label": f"{name}, {label}", "count": self._bad_count.get(at, count)}
+            for at, (label, count) in enumerate(zip(labels, row, strict=True), side * len(row))
         ]
+
+
+def _unfinished(position: Position) -> Position:
+    if position.is_over:
+        raise ValueError(f"the game would be over, because {Game(position)._why_over()}")
+    return position
 
 
 def _count(text: str) -> int:

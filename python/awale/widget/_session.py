@@ -11,6 +11,7 @@ from awale._games.values import Side
 from awale._games.words import player, plural
 from awale._review.review import Review
 from awale.widget import _study
+from awale.widget._analysis import free_engine
 from awale.widget._editor import Editor
 from awale.widget._opponents import Opponent
 from awale.widget._study import Cursor, end_of
@@ -144,6 +145,8 @@ class Session:
 
     def switch_analysis(self) -> Iterator[Status]:
         self.is_analysing = not self.is_analysing
+        if not self.is_analysing:
+            free_engine()
         yield Status()
 
     def run_review(self) -> Iterator[Status]:
@@ -181,10 +184,12 @@ class Session:
 
     def agree(self) -> Iterator[Status]:
         """Two players of Oware stop, and each takes the seeds in their own row."""
-        south, north = sum(self.game.position.south), sum(self.game.position.north)
-        self.game.tags["Result"] = f"{south}-{north}"
+        self.game.tags["Result"] = self.own_rows_score()
         self.undo_warned = True  # Undo may take it back at once.
-        yield Status(message=f"Each player takes their own row: South has {south}, North {north}.")
+        yield Status()
+
+    def own_rows_score(self) -> str:
+        return f"{sum(self.game.position.south)}-{sum(self.game.position.north)}"
 
     def open_editor(self) -> Iterator[Status]:
         self.editor = Editor(self.shown().position)

@@ -121,6 +121,9 @@ def _status(session: Session, shown: Game, moves: MoveList, status: Status) -> I
         if not (shown.outcome or session.hinted):
             yield forecast(Side.SOUTH, verdict.value, exact=verdict.exact)
     if session.hinted:
-        yield session.hinted.words
+        yield session.hinted.words_at(shown.position)
+    score = session.own_rows_score()
+    if session.is_at_end and not shown.outcome and session.game.tags.get("Result") == score:
+        yield f"Each player takes their own row, for a score of {score}."
     yield status.message
     yield status.busy or f"{standing(shown)}."

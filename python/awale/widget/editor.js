@@ -20,7 +20,17 @@ function buildEditor({ root, picture, editor, buttons }, send) {
   for (const side of ["South", "North"]) element(turn, "option", {}, `${side} to move`);
   buttons.push(...addButtons(bar, EDITOR_BUTTONS));
   let fields = null;
+  // The box that is being typed in. It may be ahead of the kernel, so no view overwrites it.
+  let typing = null;
 
+  function update(box, value) {
+    if (box === typing || box.value === String(value)) return;
+    box.value = value;
+    if (box.matches(":focus")) box.select();
+  }
+
+  editor.addEventListener("input", ({ target }) => (typing = target));
+  editor.addEventListener("focusout", () => (typing = null));
   counts.addEventListener("input", ({ target }) =>
     send("count", { index: Number(target.dataset.place), text: target.value }),
   );
@@ -67,9 +77,4 @@ function buildEditor({ root, picture, editor, buttons }, send) {
     if (view.editor.fen !== null) update(text, view.editor.fen);
     turn.selectedIndex = view.editor.turn;
   };
-}
-
-// The user may have typed further than the kernel has seen, so the box in focus is left alone.
-function update(box, value) {
-  if (!box.matches(":focus")) box.value = value;
 }

@@ -122,11 +122,14 @@ class Search:
         if isinstance(self._player, Bot):
             return self._letters([self._player(self._game)])
         line = ""
-        for (best,) in self._results or ():
-            line, self._depth = self._letters(best.line), best.depth
-            send(self._info(best, line))
-            if self._is_deep_enough():
-                break
+        try:
+            for (best,) in self._results or ():
+                line, self._depth = self._letters(best.line), best.depth
+                send(self._info(best, line))
+                if self._is_deep_enough():
+                    break
+        except MemoryError as error:
+            send(f"info string the search ended early: {error}")
         return line
 
     def _info(self, best: Analysis, line: str) -> str:
