@@ -124,23 +124,19 @@ impl Search<'_> {
             let is_forced = |&pit| self.forced_wins.within(pit, depth);
             line.score.value > 0 && (line.score.proven || line.pits.first().is_some_and(is_forced))
         };
+        let least_win =
+            lines.iter().filter(|line| is_known_win(line)).map(|line| line.score.value).min();
         // A line that is about to lose its place to a smaller win may be just as certain. A search
         // of fixed depth does not look, because its result must not depend on the line it found.
-        let known =
-            lines.iter().filter(|line| is_known_win(line)).map(|line| line.score.value).min();
-        let is_certain_win = |line: &Line| {
-            let turn = &line.pits[..self.root.turn_length(&line.pits)];
-            is_known_win(line)
-                || self.mode == Mode::Selective
-                    && known.is_some_and(|known| line.score.value > known)
-                    && forced_wins::turn_forces_win(
-                        self.root,
-                        self.history,
-                        self.tablebase,
-                        turn,
-                        depth,
-                    )
+        let deserves_a_look = |line: &Line| {
+            self.mode == Mode::Selective && least_win.is_some_and(|least| line.score.value > least)
         };
+        let turn_wins = |line: &Line| {
+            let turn = &line.pits[..self.root.turn_length(&line.pits)];
+            forced_wins::turn_forces_win(self.root, self.history, self.tablebase, turn, depth)
+        };
+        let is_certain_win =
+            |line: &Line| is_known_win(line) || (deserves_a_look(line) && turn_wins(line));
         if self.root_moves == [RootMove::Best] {
             // The first line is the search's own choice. The others are the forced wins.
             if lines[0].score.proven || is_certain_win(&lines[0]) {

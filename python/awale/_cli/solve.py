@@ -24,7 +24,7 @@ from awale._support.progress import describe_proof, run_with_meter
 from awale._tablebase import Tablebase
 
 _SECONDS_BEFORE_TIP = 4
-_TIP = "An exact answer can take very long. For quick values of every move, use awale analyse."
+_TIP = "This can take very long. For quick values of every move, use awale analyse."
 
 
 def run(arguments: list[str]) -> str:
