@@ -55,8 +55,8 @@ fn a_full_width_search_gives_plain_minimax_over_the_evaluation() {
     for rules in Rules::samples(2) {
         let mut game = Game::new(Position::start(rules, Side::South));
         with_search(game.position(), |search| {
-            let shared = Shared::new(search, Limits::NONE);
-            let (mut searcher, mut line) = (Searcher::new(&shared), Line::default());
+            let shared = Shared::new(search, Limits::NONE, 0);
+            let (mut searcher, mut line) = (Searcher::new(&shared, 0), Line::default());
             for depth in 1..=3 {
                 assert!(searcher.search_root(RootMove::Best, depth, &mut line).is_ok());
                 assert_eq!(line.score.value, minimax(&mut game, depth), "{rules}");
