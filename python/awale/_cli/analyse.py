@@ -3,14 +3,14 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import date
 
 from awale import _core
-from awale._cli.dialogue import QUIT, UNDO, ask, choices, diagram, latest_moves
-from awale._cli.moves import push_typed, split_moves
+from awale._cli.dialogue import QUIT, UNDO, ask, choices, diagram, report, todays_game
+from awale._cli.moves import push_typed, split_moves, take_back
 from awale._cli.options import (
     add_board,
     add_rules,
+    add_save,
     add_tablebase,
     check_serves,
     open_tablebase,
@@ -46,8 +46,7 @@ def run(arguments: list[str]) -> str:
     engine = Engine(tablebase=tablebase)
     position: Position | None = start
     while position is not None:
-        game = Game(position)
-        game.tags["Date"] = f"{date.today():%Y.%m.%d}"
+        game = todays_game(position)
         with saving(options.save, game) as save:
             answer(f"Rules: {position.rules}\n{_HELP}\n")
             position = _Follower(game, engine, seconds, save).follow()
@@ -62,8 +61,7 @@ def _parser() -> Parser:
     )
     add_board(parser)
     add_rules(parser, "the tablebase's, or Kalah")
-    add = parser.add_argument
-    add(
+    parser.add_argument(
         "--seconds",
         type=float,
         default=_SECONDS,
@@ -71,7 +69,7 @@ def _parser() -> Parser:
         help=f"the most time for each position (default: {_SECONDS:g})",
     )
     add_tablebase(parser)
-    add("--save", metavar="FILE", help="add the game to this file of games, after every move")
+    add_save(parser)
     return parser
 
 
@@ -119,7 +117,7 @@ class _Follower:
             answer(f"{error}.\n")
             return False
         self.entered.append(len(moves))
-        answer(latest_moves(self.game, len(moves)))
+        answer(report(self.game, len(moves)))
         return True
 
     def _undo(self) -> bool:
@@ -127,8 +125,7 @@ class _Follower:
         if not self.entered:
             answer("There is no move to take back.\n")
             return False
-        letters = [self.game.pop().letter for _ in range(self.entered.pop())]
-        answer(f"Took back {' '.join(reversed(letters))}.\n")
+        answer(f"Took back {take_back(self.game, self.entered.pop())}.\n")
         return True
 
     def _show(self) -> None:
@@ -156,7 +153,10 @@ class _Follower:
 
 
 def _ask_board(text: str, rules: Kalah | Oware) -> Position | None:
-    """Reads a board that starts with `text`, until it is valid or the user gives up."""
+    """Reads a board that starts with `text`, until it is valid or an empty line gives None.
+
+    "quit" ends the whole command.
+    """
     if not text:
         answer(_BOARD_HELP)
     while True:

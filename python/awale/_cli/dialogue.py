@@ -1,14 +1,20 @@
 """What `awale play` and `awale analyse` ask of a player, and show in return."""
 
 import sys
-from itertools import groupby
+from datetime import date
 
 from awale._cli.streams import answer
-from awale._games.classes import Game
-from awale._games.words import describe, notes_on, replays, spell, standing
+from awale._games.classes import Game, Position
+from awale._games.words import last_moves, notes_on, spell, standing
 
 QUIT, UNDO = ("quit", "q", "exit"), ("undo", "u")
 _LONGEST_LINE = 4096
+
+
+def todays_game(start: Position) -> Game:
+    game = Game(start)
+    game.tags["Date"] = f"{date.today():%Y.%m.%d}"
+    return game
 
 
 def ask(prompt: str) -> str:
@@ -31,9 +37,7 @@ def choices(game: Game) -> str:
     return f"{side.name.title()} can play {spell(side, pits).replace(' ', ', ')}.\n" if pits else ""
 
 
-def latest_moves(game: Game, count: int) -> str:
-    """A game's last `count` moves, with a line for each turn."""
-    turns = groupby(game.moves[-count:], lambda move: move.side)
-    text = ".\n".join(describe(list(moves)) for _, moves in turns)
+def report(game: Game, count: int) -> str:
+    """A game's last `count` moves, and what the board does not show about the last one."""
     notes = "".join(f" {note}." for note in notes_on(game))
-    return f"{text}{', earning a replay' * replays(game)}.{notes}\n"
+    return f"{last_moves(game, count)}{notes}\n"

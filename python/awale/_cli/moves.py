@@ -26,7 +26,7 @@ def push_typed(game: Game, moves: list[str], *, only: Side | None = None) -> Non
     `only`, every move must be that side's.
     """
     word = "".join(moves)
-    has_both_cases = word.lower() != word != word.upper()
+    has_both_cases = word not in (word.lower(), word.upper())
     for count, move in enumerate(moves):
         side = game.position.turn
         try:
@@ -35,13 +35,19 @@ def push_typed(game: Game, moves: list[str], *, only: Side | None = None) -> Non
             if not move.isdigit():
                 push_letter(game, move, check_case=has_both_cases)
             elif int(move) < game.start.rules.pits:
+                # As a letter, so that a refusal names the pit as the board does.
                 game.push(letter(side, int(move)))
             else:
                 game.push(int(move))
         except ValueError as error:
-            played = " ".join(reversed([game.pop().letter for _ in range(count)]))
+            played = take_back(game, count)
             message = f"After {played}, {error}. Nothing was played" if played else str(error)
             raise ValueError(message) from None
+
+
+def take_back(game: Game, count: int) -> str:
+    """Takes back the last `count` moves, and returns their letters in the order of play."""
+    return " ".join(reversed([game.pop().letter for _ in range(count)]))
 
 
 def push_letter(game: Game, move: str, *, check_case: bool) -> None:

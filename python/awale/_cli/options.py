@@ -32,6 +32,12 @@ def add_tablebase(parser: Parser) -> None:
     parser.add_argument("--tablebase", metavar="FILE", help="a file from awale tablebase")
 
 
+def add_save(parser: Parser) -> None:
+    parser.add_argument(
+        "--save", metavar="FILE", help="add the game to this file of games, after every move"
+    )
+
+
 def rules_text(given: str | None, tablebase: Tablebase | None, *, with_seeds: bool = True) -> str:
     """The text of `--rules`. The default is the tablebase's rules, or else Kalah."""
     if given is not None or tablebase is None:

@@ -1,11 +1,10 @@
 """`awale play`."""
 
 from collections.abc import Callable
-from datetime import date
 
-from awale._cli.dialogue import QUIT, UNDO, ask, choices, diagram, latest_moves
+from awale._cli.dialogue import QUIT, UNDO, ask, choices, diagram, report, todays_game
 from awale._cli.moves import push_typed, split_moves
-from awale._cli.options import add_board, add_rules, position_of, rules_text
+from awale._cli.options import add_board, add_rules, add_save, position_of, rules_text
 from awale._cli.saving import saving
 from awale._cli.streams import Parser, answer
 from awale._engine import Engine
@@ -26,11 +25,10 @@ def run(arguments: list[str]) -> str:
     add = parser.add_argument
     add("--level", type=int, default=3, metavar="N", help="from 1, for a child, to 8 (default: 3)")
     add("--side", choices=["south", "north"], default="south", type=str.lower, help="your side")
-    add("--save", metavar="FILE", help="add the game to this file of games, after every move")
+    add_save(parser)
     options = parser.parse_args(arguments)
-    game = Game(position_of(options.board, rules_text(options.rules, None)))
+    game = todays_game(position_of(options.board, rules_text(options.rules, None)))
     side, bot = Side[options.side.upper()], Bot(options.level)
-    game.tags["Date"] = f"{date.today():%Y.%m.%d}"
     game.tags[Side(1 - side).name.title()] = f"awale {bot._name()}"
     with saving(options.save, game) as save:
         answer(f"{game.start.rules}: you are {side.name.title()}, against {bot._name()}.\n")
@@ -52,7 +50,7 @@ def _play(game: Game, side: Side, bot: Bot, save: Callable[[], None]) -> None:
         while not game.outcome and game.position.turn != side:
             game.push(bot(game))
             save()
-        answer(latest_moves(game, len(game.moves) - before))
+        answer(report(game, len(game.moves) - before))
     answer(f"\n{diagram(game)}")
 
 
@@ -74,7 +72,7 @@ def _take_turn(game: Game, engine: Engine) -> bool:
             except ValueError as error:
                 answer(f"{error}.\n")
             else:
-                answer(latest_moves(game, len(moves)))
+                answer(report(game, len(moves)))
                 return True
         else:
             answer(f"{_HELP}\n{choices(game)}")

@@ -79,7 +79,7 @@ class Analyses(list[Analysis]):
         scene = position_scene(self._position, near, [player(side, {}) for side in Side])
         row = self._position.turn ^ near
         scene.values = {(row, each.line[0]): signed(each.value) for each in self}
-        scene.best = [(row, each.line[0]) for each in self[:1]]
+        scene.best = (row, self[0].line[0]) if self else None
         return scene
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 
 from awale._core import Game
 from awale._games.values import Move, Side, letter
@@ -26,7 +27,14 @@ def last_turn(game: Game) -> str:
     start = len(moves) - 1
     while start and moves[start - 1].replay:
         start -= 1
-    return describe(moves[start:]) + (", earning a replay." if replays(game) else ".")
+    return last_moves(game, len(moves) - start)
+
+
+def last_moves(game: Game, count: int) -> str:
+    """A game's last `count` moves, with a sentence on a line of its own for each turn."""
+    turns = groupby(game.moves[-count:], lambda move: move.side)
+    text = ".\n".join(describe(list(moves)) for _, moves in turns)
+    return text + (", earning a replay." if replays(game) else ".")
 
 
 def replays(game: Game) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from awale._games.words import signed
 from awale._pictures.shapes import box, line, quote, text
 
 _WIDTH, _HEIGHT = 640, 220
@@ -60,7 +61,7 @@ def _axes(top: int, names: Sequence[str]) -> Iterator[str]:
         y = _MIDDLE - _HALF_HEIGHT * value / top
         rule = line(f"M{_LEFT} {y:g}H{_RIGHT}", _INK, 1)
         yield f'<g opacity="{0.15 if value else 0.5}">{rule}</g>'
-        yield text(_LEFT - 20, y, f"{value:+}" if value else "0", 11, _INK)
+        yield text(_LEFT - 20, y, signed(value), 11, _INK)
     yield '<g text-anchor="start">'
     for name, y in zip(names, (10, _HEIGHT - 14), strict=True):
         yield text(_LEFT, y, f"{name} ahead", 11, _INK)

@@ -6,7 +6,7 @@ and cannot disturb another.
 
 import math
 from base64 import b64encode
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from awale._hints import Location
@@ -56,7 +56,7 @@ class Scene:
     letters: Mapping[Location, str] = field(default_factory=dict)
     swept: Mapping[Location, int] = field(default_factory=dict)  # what pits lost and stores gained
     values: Mapping[Location, str] = field(default_factory=dict)  # what each move is worth
-    best: Collection[Location] = ()
+    best: Location | None = None
 
     @property
     def pits(self) -> int:
@@ -174,7 +174,7 @@ def value_labels(scene: Scene) -> str:
     """Each move's value on its pit, with a ring round the best. It can go on top of a picture."""
     parts = []
     for location, value in scene.values.items():
-        (x, y), is_best = _centre(location, scene.pits), location in scene.best
+        (x, y), is_best = _centre(location, scene.pits), location == scene.best
         out = -1 if location[0] else 1
         if is_best:
             # The ring is open where the pit's count stands.

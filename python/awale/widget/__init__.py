@@ -170,8 +170,8 @@ class Board(anywidget.AnyWidget):
             "agree": session.agree,
             "new": session.new,
             "edit": session.open_editor,
-            "done": lambda: session.close_editor(keep=True),
-            "cancel": lambda: session.close_editor(keep=False),
+            "done": session.finish_editing,
+            "cancel": session.cancel_editing,
         }
         return simple[action]() if action in simple else iter(())
 

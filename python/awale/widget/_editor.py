@@ -61,10 +61,12 @@ class Editor:
         """What the browser shows of it, with the side `near` at the bottom."""
         scene = rows_scene(self._rules, self._rows, near, [player(side, {}) for side in Side])
         scene.mover, scene.caption = self._turn ^ near, plural(sum(map(sum, self._rows)), "seed")
-        fen, problem = None if self._refusal else "", ""
+        fen: str | None
         try:
-            fen = self.position().fen()
+            fen, problem = self.position().fen(), ""
         except ValueError as error:
+            # None leaves the text box as it is, so that what was typed can be corrected.
+            fen = None if self._refusal else ""
             problem = f"This cannot be played: {error}."
         return {
             "svg": str(render(scene)),

@@ -189,17 +189,24 @@ class Session:
         yield Status()
 
     def own_rows_score(self) -> str:
+        """The score if each side took the seeds in its own row, as in "25-23"."""
         return f"{sum(self.game.position.south)}-{sum(self.game.position.north)}"
 
     def open_editor(self) -> Iterator[Status]:
         self.editor = Editor(self.shown().position)
         yield Status()
 
-    def close_editor(self, *, keep: bool) -> Iterator[Status]:
-        """To `keep` another position than the one shown starts a new game from it."""
-        position = self.editor.position() if self.editor and keep else None
+    def cancel_editing(self) -> Iterator[Status]:
         self.editor = None
-        yield from [Status()] if position in (None, self.shown().position) else self.new(position)
+        yield Status()
+
+    def finish_editing(self) -> Iterator[Status]:
+        """Starts a new game from the editor's position, unless that is the one shown already."""
+        editor, self.editor = self.editor, None
+        if editor and (position := editor.position()) != self.shown().position:
+            yield from self.new(position)
+        else:
+            yield Status()
 
     def new(self, start: Position | None = None) -> Iterator[Status]:
         old, self.game, self.cursor = self.game, Game(start or self.game.start), Cursor((), 0)

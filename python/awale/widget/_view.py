@@ -42,7 +42,7 @@ def view(session: Session, status: Status) -> tuple[dict[str, Any], list[Cursor]
         "choose": True,
         "flip": True,
         "resign": is_playing,
-        "agree": is_playing and _has_agreed_ends(session),
+        "agree": is_playing and _may_agree_to_end(session),
         "edit": True,
         "save": not error,
         "new": True,
@@ -59,7 +59,7 @@ def view(session: Session, status: Status) -> tuple[dict[str, Any], list[Cursor]
         "analysing": session.is_analysing,
         "editor": None,
         "actions": [action for action, allowed in actions.items() if allowed and not status.busy],
-        "hidden": [] if _has_agreed_ends(session) else ["agree"],
+        "hidden": [] if _may_agree_to_end(session) else ["agree"],
         "words": moves.words,
         "index": moves.cursors.index(cursor),
         "graph": session.review._graph() if session.review else "",
@@ -72,7 +72,7 @@ def view(session: Session, status: Status) -> tuple[dict[str, Any], list[Cursor]
     return content, moves.cursors
 
 
-def _has_agreed_ends(session: Session) -> bool:
+def _may_agree_to_end(session: Session) -> bool:
     return isinstance(session.game.start.rules, Oware) and session.opponent_side is None
 
 
