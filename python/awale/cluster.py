@@ -55,7 +55,7 @@ def solve(
         return _whole(executor.submit(engine.solve, position))
 
     running: dict[Future[_Result], _Test] = {}
-    meter = Meter(lambda: describe_proof(plan) if progress else None)
+    meter = Meter(lambda: describe_proof(plan.progress) if progress else None)
     # Dask reports a running task as cancelled, and runs it to its end all the same.
     can_cancel = not is_dask(executor)
     try:

@@ -1,7 +1,7 @@
 //! What a call reports while it works.
 
 use std::fmt;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use super::Bounds;
 use crate::runtime::{Counter, lock};
@@ -34,12 +34,22 @@ pub struct Progress {
     /// The positions expanded so far. Those that are built for Oware's tablebase count too.
     pub nodes: Counter,
     bounds: Mutex<Option<ValueBounds>>,
+    best_move: OnceLock<usize>,
 }
 
 impl Progress {
     /// The latest bounds, once the work has begun.
     pub fn bounds(&self) -> Option<ValueBounds> {
         *lock(&self.bounds)
+    }
+
+    /// The best move of a position that is being solved, once it is proven.
+    pub fn best_move(&self) -> Option<usize> {
+        self.best_move.get().copied()
+    }
+
+    pub(crate) fn report_best_move(&self, pit: usize) {
+        self.best_move.get_or_init(|| pit);
     }
 
     pub(crate) fn report(&self, pit: Option<usize>, bounds: Bounds) {

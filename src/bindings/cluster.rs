@@ -10,7 +10,7 @@ use super::convert::{self, Object};
 use super::engine::Engine;
 use super::game::position_of;
 use super::position::Position;
-use super::runner::{plain_bounds, run};
+use super::runner::{Progress, run, run_with_progress};
 use super::values;
 use crate::alphabeta::Bounds;
 use crate::game::Side;
@@ -29,6 +29,9 @@ type PlainResult = (i32, i32, u64);
 #[pyclass(name = "_Plan", module = "awale._core", frozen)]
 pub struct Plan {
     plan: Mutex<cluster::Plan>,
+    /// This call's nodes, and the bounds as of its last step.
+    #[pyo3(get)]
+    progress: Py<Progress>,
     /// How many tasks to keep running.
     #[pyo3(get)]
     workers: NonZeroU64,
@@ -51,13 +54,16 @@ impl Plan {
         let workers = NonZeroU64::new(workers).unwrap_or(NonZeroU64::MIN);
         let root = position_of("position", position)?;
         let tablebase_seeds = || engine.0.max_tablebase_seeds(root.rules());
-        let plan = cluster::Plan::new(root, tablebase_seeds, journal.as_deref())?;
-        Ok(plan.map(|plan| Self { plan: Mutex::new(plan), workers }))
+        let plan = cluster::Plan::new(root, tablebase_seeds, workers, journal.as_deref())?;
+        let progress = Py::new(position.py(), Progress::default())?;
+        Ok(plan.map(|plan| Self { plan: Mutex::new(plan), progress, workers }))
     }
 
     /// The analysis, or else the tests that could help, the most useful first.
     fn next_step<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        let next = py.detach(|| lock(&self.plan).next_step());
+        let next = run_with_progress(py, Some(self.progress.get()), |limits, progress| {
+            lock(&self.plan).next_step(limits, progress)
+        })?;
         let root = lock(&self.plan).root();
         let plain =
             |test: NullWindowTest| (Position(root.with(test.board, Side::South)), test.threshold);
@@ -71,7 +77,7 @@ impl Plan {
 
     /// The node limit for a new task.
     fn max_nodes(&self) -> u64 {
-        lock(&self.plan).max_nodes(self.workers)
+        lock(&self.plan).max_nodes()
     }
 
     /// A worker's side of one task.
@@ -91,17 +97,7 @@ impl Plan {
     fn add(&self, test: PlainTest, result: PlainResult) -> PyResult<()> {
         let (lower, upper, nodes) = result;
         let (test, share) = (null_window_test(&test), Bounds { lower, upper });
-        Ok(lock(&self.plan).add(TaskResult { test, share, nodes })?)
-    }
-
-    /// The nodes of this call's finished tasks.
-    fn count(&self) -> u64 {
-        lock(&self.plan).progress().nodes.get()
-    }
-
-    /// As `_Progress.bounds`.
-    fn bounds(&self) -> Option<(Option<usize>, i32, i32)> {
-        plain_bounds(lock(&self.plan).progress())
+        Ok(lock(&self.plan).add(TaskResult { test, share, nodes }, &self.progress.get().state)?)
     }
 }
 

@@ -1,5 +1,6 @@
 //! What `awale.Engine` needs of the engine.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -65,6 +66,20 @@ impl Engine {
                 }
                 None => error,
             })
+        })?;
+        values::analysis(py, solved)
+    }
+
+    /// `journal` is absolute.
+    fn solve_with_journal<'py>(
+        &self,
+        position: &Object<'py>,
+        journal: PathBuf,
+        progress: Option<&Progress>,
+    ) -> PyResult<Object<'py>> {
+        let (py, position) = (position.py(), position_of("position", position)?);
+        let solved = run_with_progress(py, progress, |limits, progress| {
+            self.0.solve_with_journal(position, &journal, limits, progress)
         })?;
         values::analysis(py, solved)
     }

@@ -104,7 +104,7 @@ fn is_main_thread(py: Python<'_>) -> PyResult<bool> {
 #[pyclass(name = "_Progress", module = "awale._core", frozen)]
 #[derive(Default)]
 pub struct Progress {
-    state: alphabeta::Progress,
+    pub(super) state: alphabeta::Progress,
     is_stopped: AtomicBool,
 }
 
@@ -122,16 +122,16 @@ impl Progress {
 
     /// `(pit, lower, upper)`, once an exact search has begun.
     fn bounds(&self) -> Option<(Option<usize>, i32, i32)> {
-        plain_bounds(&self.state)
+        self.state.bounds().map(|ValueBounds { pit, bounds }| (pit, bounds.lower, bounds.upper))
+    }
+
+    /// The best move of a position that is being solved, once it is proven.
+    fn best_move(&self) -> Option<usize> {
+        self.state.best_move()
     }
 
     /// Cancels the call, which then raises `RuntimeError`.
     fn stop(&self) {
         self.is_stopped.store(true, Relaxed);
     }
-}
-
-/// The latest bounds as `(pit, lower, upper)`.
-pub fn plain_bounds(progress: &alphabeta::Progress) -> Option<(Option<usize>, i32, i32)> {
-    progress.bounds().map(|ValueBounds { pit, bounds }| (pit, bounds.lower, bounds.upper))
 }

@@ -15,7 +15,8 @@ use crate::game::{Position, RepetitionHistory};
 use crate::rules::Rules;
 use crate::runtime::{Counter, Limits, collect, lock, parallel_for, run_on_threads};
 use crate::search::{ForcedWins, Mode, RootMove, Search};
-use crate::solver::{NullWindowTest, Solver, mtdf};
+use crate::solver::mtdf::Mtdf;
+use crate::solver::{NullWindowTest, Solver};
 use crate::tablebase::Cache;
 
 /// The value of a move that is illegal, or was not found in time.
@@ -212,7 +213,7 @@ impl Labels<'_> {
         mut run_test: impl FnMut(NullWindowTest) -> std::result::Result<i32, E>,
     ) -> std::result::Result<Vec<(usize, i32)>, E> {
         let (root, progress) = (self.batch.positions[row], Progress::default());
-        let value = |pit| Ok((pit, mtdf::margin(root, Some(pit), &progress, &mut run_test)?));
+        let value = |pit| Ok((pit, Mtdf::new(root, Some(pit)).run(&progress, &mut run_test)?));
         root.legal().map(value).collect()
     }
 }

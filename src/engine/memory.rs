@@ -1,10 +1,10 @@
 //! How an engine's memory is divided between its tables.
 //!
-//! ```text
-//!          tablebase   solver's table   its old copy, while it grows   search's table
-//! Kalah    7/16        2/5              1/10                           1/32
-//! Oware    15/16                                                       1/32
-//! ```
+//! - The search's table gets 1/32.
+//! - The tablebase may grow to 7/16 for Kalah, and to 15/16 for Oware.
+//! - Kalah's solver gets all that the tablebase cannot use. That is nearly everything if the user's
+//!   tablebase is larger than any that would fit. A fifth of it is for the old copy of the solver's
+//!   table, while that table grows.
 
 use std::sync::atomic::AtomicU8;
 
@@ -54,8 +54,9 @@ impl Memory {
         if rules.is_oware() { 15 } else { 7 }
     }
 
-    pub fn for_solver(self) -> usize {
-        self.bytes / 5 * 2
+    /// The solver's table, beside a tablebase that can grow to `tablebase_bytes`.
+    pub fn for_solver(self, tablebase_bytes: usize) -> usize {
+        (self.bytes - self.for_search() - tablebase_bytes) / 5 * 4
     }
 
     pub fn for_search(self) -> usize {

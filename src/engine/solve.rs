@@ -1,5 +1,7 @@
 //! The engine's exact answers: by the solver for Kalah, and by the tablebase for Oware.
 
+use std::num::NonZeroU64;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::memory::Memory;
@@ -11,7 +13,7 @@ use crate::game::{Position, RepetitionHistory};
 use crate::rules::Rules;
 use crate::runtime::{Counter, Limits, usable_memory};
 use crate::search::greedy_turn;
-use crate::solver::cluster::TaskResult;
+use crate::solver::cluster::{Next, Plan, TaskResult};
 use crate::solver::{NullWindowTest, mtdf};
 use crate::tablebase::{Cache, MAX_IN_PLAY};
 
@@ -29,7 +31,34 @@ impl Engine {
     ) -> Result<Analysis> {
         let limits = self.limits(limits, clock);
         self.with_root_solver(position, limits, progress, |root_solver| root_solver.analysis(None))
-            .map_err(|error| explain_timeout(error, clock, progress.bounds().as_slice()))
+            .map_err(|error| {
+                explain_timeout(error, clock, progress.bounds().as_slice(), progress.best_move())
+            })
+    }
+
+    /// [`Self::solve`] for Kalah, in tasks whose results are kept in the `journal`. It goes on from
+    /// those that are already there.
+    pub fn solve_with_journal(
+        &self,
+        root: Position,
+        journal: &Path,
+        limits: Limits,
+        progress: &Progress,
+    ) -> Result<Analysis> {
+        let tablebase_seeds = || self.max_tablebase_seeds(root.rules());
+        let Some(mut plan) = Plan::new(root, tablebase_seeds, NonZeroU64::MIN, Some(journal))?
+        else {
+            refuse!("only Kalah is solved with a journal; Oware is solved by a tablebase alone");
+        };
+        loop {
+            match plan.next_step(limits.with_threads(self.threads), progress)? {
+                Next::Solved(analysis) => return Ok(analysis),
+                Next::Tasks(tests) => {
+                    let result = self.run_task(root.rules(), tests[0], plan.max_nodes(), limits)?;
+                    plan.add(result, progress)?;
+                }
+            }
+        }
     }
 
     /// The exact value of each legal move.
@@ -52,7 +81,7 @@ impl Engine {
         if proven.is_empty() {
             proven.extend(progress.bounds());
         }
-        values.map_err(|error| explain_timeout(error, clock, &proven))
+        values.map_err(|error| explain_timeout(error, clock, &proven, None))
     }
 
     /// The pits of the whole turn that leaves the most in the mover's store.
@@ -81,7 +110,7 @@ impl Engine {
             Oracle::Kalah(solver) => solver.test_within(test, max_nodes, limits, &nodes),
             Oracle::Oware(_) => refuse!("only Kalah is solved in tasks"),
         })?;
-        let unknown = Bounds::up_to(test.board.in_play().into());
+        let unknown = test.widest_bounds();
         let share = match bound {
             Some(lower) if lower >= test.threshold => Bounds { lower, ..unknown },
             Some(upper) => Bounds { upper, ..unknown },
@@ -124,9 +153,7 @@ impl RootSolver<'_> {
     fn margin(&mut self, pit: Option<usize>) -> Result<i32> {
         let Self { root, limits, progress, .. } = *self;
         match &mut self.oracle {
-            Oracle::Kalah(solver) => {
-                mtdf::margin(root, pit, progress, |test| solver.test(test, limits, &progress.nodes))
-            }
+            Oracle::Kalah(solver) => solver.margin(root, pit, limits, progress),
             Oracle::Oware(cache) => {
                 let margin = match pit {
                     Some(pit) => cache.tablebase().margin_after(root, pit),
@@ -142,15 +169,16 @@ impl RootSolver<'_> {
     pub fn analysis(&mut self, pit: Option<usize>) -> Result<Analysis> {
         let Self { root, limits, progress, .. } = *self;
         let value = self.margin(pit)?;
-        let next = pit.map_or(root, |pit| root.advance_unchecked(pit).position);
-        let rest = match &mut self.oracle {
-            Oracle::Kalah(solver) => {
-                let margin = if next.turn() == root.turn() { value } else { -value };
-                mtdf::line(next, margin, |test| solver.test(test, limits, &progress.nodes))?
+        let line = match &mut self.oracle {
+            Oracle::Kalah(solver) => mtdf::line(root, pit, value, progress, |test| {
+                solver.test(test, limits, &progress.nodes)
+            })?,
+            Oracle::Oware(cache) => {
+                let next = pit.map_or(root, |pit| root.advance_unchecked(pit).position);
+                let rest = cache.tablebase().line(next, RepetitionHistory::new(next));
+                pit.into_iter().chain(rest).collect()
             }
-            Oracle::Oware(cache) => cache.tablebase().line(next, RepetitionHistory::new(next)),
         };
-        let line = pit.into_iter().chain(rest).collect();
         Ok(Analysis::proven(root, value, line, progress.nodes.get()))
     }
 
@@ -203,14 +231,20 @@ pub(super) fn check_seeds(cache: &Cache, row: Option<usize>, seeds: usize) -> Re
 }
 
 /// Adds what was `proven` to the error for the end of the time. Any other error stays as it is.
-fn explain_timeout(error: Error, clock: Clock, proven: &[ValueBounds]) -> Error {
+fn explain_timeout(
+    error: Error,
+    clock: Clock,
+    proven: &[ValueBounds],
+    best_move: Option<usize>,
+) -> Error {
     if error != Error::Halted(Halt::TimeUp) {
         return error;
     }
     let known = match proven {
         [] => "another thread was using the engine".to_owned(),
         [value @ ValueBounds { pit: None, bounds }] if bounds.lower == bounds.upper => {
-            format!("{value}, but its line is not yet proven")
+            let by_move = best_move.map(|pit| format!(" by pit {pit}")).unwrap_or_default();
+            format!("{value}{by_move}, but its line is not yet proven")
         }
         _ => proven.iter().map(ValueBounds::to_string).collect::<Vec<_>>().join("; "),
     };

@@ -93,7 +93,8 @@ impl Engine {
                 (MoveGen::Oware(_), _) => Oracle::Oware(&cache),
                 (MoveGen::Kalah(_), Some(solver)) => Oracle::Kalah(solver),
                 (MoveGen::Kalah(kalah), none) => {
-                    Oracle::Kalah(none.insert(Solver::new(kalah, cache, self.memory.for_solver())?))
+                    let bytes = self.memory.for_solver(cache.max_bytes());
+                    Oracle::Kalah(none.insert(Solver::new(kalah, cache, bytes)?))
                 }
             })
         })

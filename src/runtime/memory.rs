@@ -29,10 +29,14 @@ impl<T: Zeroable> Mapped<T> {
         const { assert!(align_of::<T>() <= 4096, "a mapping is aligned to a page") };
         let map = MmapMut::map_anon(bytes)
             .map_err(|why| Error::Memory(format!("cannot allocate {} MB: {why}", bytes >> 20)))?;
-        // Only a hint: a kernel without huge pages refuses it.
+        Ok(Self::with_huge_pages(map.into()))
+    }
+
+    fn with_huge_pages(map: MmapRaw) -> Self {
+        // Only a hint: a kernel or a filesystem without huge pages ignores it.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Self { map: map.into(), item: PhantomData })
+        Self { map, item: PhantomData }
     }
 }
 
@@ -40,8 +44,7 @@ impl Mapped<AtomicU8> {
     /// The bytes of a file from `offset` on, shared with other processes. They allow relaxed loads
     /// alone, and the file must keep its length.
     pub fn read_only(file: &File, offset: u64) -> io::Result<Self> {
-        let map = MmapOptions::new().offset(offset).map_raw_read_only(file)?;
-        Ok(Self { map, item: PhantomData })
+        MmapOptions::new().offset(offset).map_raw_read_only(file).map(Self::with_huge_pages)
     }
 }
 
@@ -57,7 +60,7 @@ impl<T> Deref for Mapped<T> {
     }
 }
 
-/// Starts to load `item` into the cache, on x86-64.
+/// Starts to load `item` into the cache, on x86-64 and 64-bit ARM.
 #[inline]
 pub fn prefetch<T>(item: &T) {
     let _address = std::ptr::from_ref(item).cast::<i8>();
@@ -65,6 +68,11 @@ pub fn prefetch<T>(item: &T) {
     #[cfg(target_arch = "x86_64")]
     unsafe {
         std::arch::x86_64::_mm_prefetch(_address, std::arch::x86_64::_MM_HINT_T0);
+    }
+    // SAFETY: a prefetch changes nothing. Rust's intrinsic for it is not yet stable.
+    #[cfg(target_arch = "aarch64")]
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _address, options(nostack, readonly, preserves_flags));
     }
 }
 

@@ -3,21 +3,25 @@
 //! The solver ignores the stores, so that many more positions transpose. It scores a board by its
 //! *share*: how many of the seeds in play the mover gets under perfect play.
 //!
-//! - [`mtdf`] finds a value and a line by a series of [`NullWindowTest`]s.
+//! - [`mtdf`] finds a value and a line by a series of [`NullWindowTest`]s. It starts from the
+//!   heuristic search's [`first_guess`].
 //! - [`prover`] runs one test. It has no depth limit and no evaluation: every leaf is a finished
 //!   game or a position in the tablebase. Move [`ordering`] and the [`transposition`] table keep
-//!   the tree small.
+//!   the tree small. For the usual games, the order follows a [`forecast`] of each move's test.
 //! - [`Solver`] keeps the tables between tests, and grows them. Nobody knows beforehand how hard a
-//!   position is, so their size follows the nodes searched. A test pauses when a table is due to
+//!   position is, so their size mostly follows the nodes searched. A test pauses when a table is due to
 //!   grow. It then starts again from the root, and the transposition table soon brings it back.
 //! - [`cluster`] splits the tests into tasks for many machines.
 
 mod null_window;
 
-pub(crate) mod mtdf;
+mod first_guess;
 mod ordering;
 mod transposition;
 
+mod forecast;
+
+pub(crate) mod mtdf;
 mod prover;
 
 pub mod cluster;
@@ -26,12 +30,15 @@ use std::iter::successors;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use forecast::Forecaster;
+use mtdf::Mtdf;
 pub use null_window::NullWindowTest;
 use prover::{NODES_PER_CHECK, Shared};
 use transposition::{MIN_BYTES, TranspositionTable};
 
-use crate::alphabeta::Abdada;
+use crate::alphabeta::{Abdada, Progress};
 use crate::error::{Error, Result};
+use crate::game::Position;
 use crate::rules::kalah::Kalah;
 use crate::runtime::{Counter, Limits, run_on_threads};
 use crate::tablebase::Cache;
@@ -49,6 +56,8 @@ const MAX_SMALL_TABLE_BYTES: usize = 4 << 20;
 const POSITIONS_PER_NODE: u64 = 40;
 /// The same with relays, whose tablebase is slower to build.
 const RELAY_POSITIONS_PER_NODE: u64 = 16;
+/// A forecast counts for at most this many times the nodes that a solve has taken so far.
+const MAX_FORECAST_FACTOR: u64 = 64;
 /// Helper threads start after this many nodes. Most tests end sooner than a thread could start.
 const SOLO_NODES: u64 = 4 * NODES_PER_CHECK;
 
@@ -77,6 +86,30 @@ impl Solver {
             max_main_bytes: bytes,
             total_nodes: Counter::default(),
         })
+    }
+
+    /// The final margin of the mover at the `root`, after the move `pit` if one is given.
+    pub fn margin(
+        &mut self,
+        root: Position,
+        pit: Option<usize>,
+        limits: Limits,
+        progress: &Progress,
+    ) -> Result<i32> {
+        let (mut mtdf, nodes, start) =
+            (Mtdf::new(root, pit), &progress.nodes, progress.nodes.get());
+        let mut pause_at = start + first_guess::next_pause(0);
+        while let Some(test) = mtdf.next_test(progress) {
+            if let Some(bound) = self.test_within(test, pause_at, limits, nodes)? {
+                mtdf.narrow(test, bound);
+                continue;
+            }
+            let (spent, tablebase) = (nodes.get() - start, self.cache.tablebase());
+            mtdf.guess(first_guess::estimate(root, pit, spent, Some(tablebase), limits)?);
+            self.grow_tablebase_ahead(test, spent, limits)?;
+            pause_at = start.saturating_add(first_guess::next_pause(spent));
+        }
+        Ok(mtdf.bounds().lower)
     }
 
     /// Runs a test to its end, and adds its work to `nodes`. The result is a fail-soft bound on the
@@ -142,21 +175,38 @@ impl Solver {
     /// Grows the tables to suit the nodes so far, for boards with up to `seeds` in play. It returns
     /// how many more nodes may be searched before one of them is due to grow again.
     pub fn grow_tables(&mut self, seeds: u8, limits: Limits) -> Result<u64> {
-        let due = self.grow_tablebase(seeds.into(), limits)?.min(self.grow_main_table(limits)?);
-        Ok(due - self.total_nodes.get())
+        let due = self.grow_tablebase(seeds, |_| self.total_nodes.get(), limits)?;
+        Ok(due.min(self.grow_main_table(limits)?) - self.total_nodes.get())
     }
 
-    /// Returns the total of nodes at which the tablebase is next due to grow. It stays below
-    /// `seeds`, because one search is much cheaper than the whole level of its root.
-    fn grow_tablebase(&self, seeds: usize, limits: Limits) -> Result<u64> {
+    /// Grows the tablebase to suit the forecast for a test, since a level saves the more the sooner
+    /// it is built. The forecast is believed only as far as the nodes `spent` bear it out.
+    fn grow_tablebase_ahead(&self, test: NullWindowTest, spent: u64, limits: Limits) -> Result<()> {
+        let nodes = |tablebase_seeds| {
+            let forecaster = Forecaster::new(self.kalah, tablebase_seeds);
+            forecaster
+                .map_or(0, |forecaster| forecaster.nodes(test).min(MAX_FORECAST_FACTOR * spent))
+        };
+        self.grow_tablebase(test.board.in_play(), nodes, limits).map(drop)
+    }
+
+    /// Adds each level that is worth its time, given the `nodes` for the tablebase's seed count. It
+    /// returns the nodes at which the next level would be. The tablebase stays below `seeds`,
+    /// because one search is much cheaper than the whole level of its root.
+    fn grow_tablebase(
+        &self,
+        seeds: u8,
+        nodes: impl Fn(usize) -> u64,
+        limits: Limits,
+    ) -> Result<u64> {
         let relay = self.kalah.options().relay;
         let per_node = if relay { RELAY_POSITIONS_PER_NODE } else { POSITIONS_PER_NODE };
         while let next = self.cache.tablebase().seeds() + 1
-            && next < seeds
+            && next < seeds.into()
             && next <= self.cache.max_seeds()
         {
             let due = self.cache.tablebase().positions(next) / per_node;
-            if due > self.total_nodes.get() {
+            if due > nodes(next - 1) {
                 return Ok(due);
             }
             self.cache.grow_to(next, limits, &Counter::default())?;

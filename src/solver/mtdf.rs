@@ -4,69 +4,113 @@
 //! on the share: a lower one if it reaches the threshold, and otherwise an upper one.
 
 use super::NullWindowTest;
+use super::forecast::{Forecaster, LARGE_SEEDS};
 use crate::alphabeta::{Bounds, Progress};
 use crate::board::Board;
 use crate::game::{Advance, Position};
 
-/// The mover's final margin, after the move `pit` if one is given.
-pub fn margin<E>(
-    root: Position,
+/// The search for the final margin of the mover at a root, after the move `pit` if one is given.
+pub struct Mtdf {
     pit: Option<usize>,
-    progress: &Progress,
-    mut run_test: impl FnMut(NullWindowTest) -> Result<i32, E>,
-) -> Result<i32, E> {
-    let (board, sign) = match pit.map(|pit| root.advance_unchecked(pit)) {
-        Some(next) => (next.position.board(), if next.replay { 1 } else { -1 }),
-        None => (root.board(), 1),
-    };
-    let root_margin = |share| sign * (worst_margin(board) + 2 * share);
-    let (mut lower, mut upper) = (0, i32::from(board.in_play()));
-    // The first guess is that the game ends with the lead that the root has now.
-    let mut threshold = share_for(board, sign * root.board().lead());
-    loop {
-        progress.report(pit, Bounds::between(root_margin(lower), root_margin(upper)));
-        if lower == upper {
-            return Ok(root_margin(lower));
+    /// The board to solve.
+    board: Board,
+    /// 1 if its mover is the root's, and otherwise -1.
+    sign: i32,
+    /// What is proven about its mover's share.
+    share: Bounds,
+    /// The next test comes as close to this share as the bounds allow.
+    guess: i32,
+}
+
+impl Mtdf {
+    /// Its first guess is that the game ends with the lead that the root has now.
+    pub fn new(root: Position, pit: Option<usize>) -> Self {
+        let (board, sign) = match pit.map(|pit| root.advance_unchecked(pit)) {
+            Some(next) => (next.position.board(), if next.replay { 1 } else { -1 }),
+            None => (root.board(), 1),
+        };
+        let (share, guess) =
+            (Bounds::up_to(board.in_play().into()), share_for(board, sign * root.board().lead()));
+        Self { pit, board, sign, share, guess }
+    }
+
+    /// Takes a new guess at the root's margin.
+    pub fn guess(&mut self, margin: i32) {
+        // A guess between two shares is rounded up: either of them is then proven in two tests.
+        self.guess = share_for(self.board, self.sign * margin + 1);
+    }
+
+    /// What is proven about the root's margin.
+    pub fn bounds(&self) -> Bounds {
+        let root_margin = |share| self.sign * (worst_margin(self.board) + 2 * share);
+        Bounds::between(root_margin(self.share.lower), root_margin(self.share.upper))
+    }
+
+    /// Reports the bounds so far, and returns the test to run, or `None` if they have met.
+    pub fn next_test(&self, progress: &Progress) -> Option<NullWindowTest> {
+        progress.report(self.pit, self.bounds());
+        let Bounds { lower, upper } = self.share;
+        (lower < upper).then(|| NullWindowTest {
+            board: self.board.pits(),
+            threshold: self.guess.clamp(lower + 1, upper),
+        })
+    }
+
+    /// Takes in the `bound` that a test has proven.
+    pub fn narrow(&mut self, test: NullWindowTest, bound: i32) {
+        // A damaged tablebase that was opened unverified could otherwise cross the bounds.
+        let Bounds { lower, upper } = self.share;
+        if bound >= test.threshold {
+            self.share.lower = bound.min(upper);
+        } else {
+            self.share.upper = bound.max(lower);
         }
-        threshold = threshold.clamp(lower + 1, upper);
-        // Without `min` and `max`, a damaged tablebase that was opened unverified could cross the bounds.
-        match run_test(NullWindowTest { board: board.pits(), threshold })? {
-            bound if bound >= threshold => lower = bound.min(upper),
-            bound => upper = bound.max(lower),
+    }
+
+    /// Runs tests until the margin is proven. After an error, a later call goes on from there.
+    pub fn run<E>(
+        &mut self,
+        progress: &Progress,
+        mut run_test: impl FnMut(NullWindowTest) -> Result<i32, E>,
+    ) -> Result<i32, E> {
+        while let Some(test) = self.next_test(progress) {
+            self.narrow(test, run_test(test)?);
         }
+        Ok(self.bounds().lower)
     }
 }
 
-/// Perfect play to the end from a position whose mover has this `margin`.
+/// Perfect play to the end from a `root` whose mover has this `margin`, after the move `pit` if one
+/// is given. Otherwise it reports the best move as soon as that is proven.
 pub fn line<E>(
-    mut position: Position,
-    mut margin: i32,
+    root: Position,
+    mut pit: Option<usize>,
+    margin: i32,
+    progress: &Progress,
     mut run_test: impl FnMut(NullWindowTest) -> Result<i32, E>,
 ) -> Result<Vec<usize>, E> {
-    let mut line = Vec::new();
+    if pit.is_none() && !root.is_over() {
+        progress.report_best_move(*pit.insert(best_move(root, margin, &mut run_test)?));
+    }
+    let mut line = Vec::from_iter(pit);
+    let mut position = pit.map_or(root, |pit| root.advance_unchecked(pit).position);
     while !position.is_over() {
+        let margin = if position.turn() == root.turn() { margin } else { -margin };
         let pit = best_move(position, margin, &mut run_test)?;
-        let next = position.advance_unchecked(pit);
         line.push(pit);
-        (position, margin) = (next.position, if next.replay { margin } else { -margin });
+        position = position.advance_unchecked(pit).position;
     }
     Ok(line)
 }
 
-/// A move that keeps the mover's `margin`, in an unfinished position.
-///
-/// Among equal moves it takes the first in a fixed order: replays, then the most seeds stored, then
-/// the pit nearest the store. So it depends on neither the network, earlier work nor the threads.
+/// A move that keeps the mover's `margin`, in an unfinished position. Among equal moves it takes
+/// the first in the [`line_order`].
 pub fn best_move<E>(
     position: Position,
     margin: i32,
     mut run_test: impl FnMut(NullWindowTest) -> Result<i32, E>,
 ) -> Result<usize, E> {
-    let mut pits: Vec<_> = position.legal().collect();
-    pits.sort_by_key(|&pit| {
-        let ply = position.ply(pit);
-        (ply.replay, ply.board.own.store())
-    });
+    let pits = line_order(position, margin);
     // The last move in that order needs no test.
     for &pit in pits[1..].iter().rev() {
         let Advance { position: next, replay, .. } = position.advance_unchecked(pit);
@@ -80,6 +124,28 @@ pub fn best_move<E>(
         }
     }
     Ok(pits[0])
+}
+
+/// The legal moves, with the most preferred last. The order depends on the position alone, and not
+/// on the threads, the tables or earlier work.
+///
+/// Usually replays are preferred, then the most seeds stored, then the pit nearest the store. On a
+/// large board, testing moves in that order would take about as long as the value did. So there it
+/// is the prover's order, whose tests have mostly been run already.
+fn line_order(position: Position, margin: i32) -> Vec<usize> {
+    let (board, mut pits) = (position.board(), Vec::from_iter(position.legal()));
+    let large_game = position.rules().as_kalah().filter(|_| board.in_play() > LARGE_SEEDS);
+    if let Some(forecaster) = large_game.and_then(|kalah| Forecaster::new(kalah, 0)) {
+        let test = NullWindowTest { board: board.pits(), threshold: share_for(board, margin) };
+        let scores = forecaster.ordering_scores(test);
+        pits.sort_by_key(|&pit| scores[pit]);
+    } else {
+        pits.sort_by_key(|&pit| {
+            let ply = position.ply(pit);
+            (ply.replay, ply.board.own.store())
+        });
+    }
+    pits
 }
 
 /// The mover's margin if it gets none of the seeds in play. Each one that it gets adds two.

@@ -1,6 +1,9 @@
 //! A null-window test, and how it passes from a position to the next.
 
+use crate::alphabeta::Bounds;
 use crate::board::Board;
+use crate::rules::kalah::Kalah;
+use crate::rules::swept;
 
 /// Does the mover get at least `threshold` of the seeds in play?
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -11,7 +14,43 @@ pub struct NullWindowTest {
     pub threshold: i32,
 }
 
-/// A move that does not end the game. It does for shares what negation does in negamax.
+impl NullWindowTest {
+    /// The bounds on the share before any search.
+    pub fn widest_bounds(self) -> Bounds {
+        Bounds::up_to(self.board.in_play().into())
+    }
+
+    /// The legal moves. One that ends the game counts as a replay on an empty board.
+    #[inline(always)]
+    pub(super) fn branches(self, kalah: Kalah) -> impl Iterator<Item = Branch> {
+        kalah.legal(self.board).map(move |pit| {
+            let ply = kalah.play(self.board, pit);
+            let (board, stored, is_replay) = if kalah.is_over(ply.next()) {
+                (Board::default(), swept(ply.board).own.store(), true)
+            } else {
+                (ply.next().pits(), ply.board.own.store(), ply.replay)
+            };
+            let edge =
+                Edge { seeds: self.board.in_play().into(), stored: stored.into(), is_replay };
+            Branch {
+                pit,
+                edge,
+                test: Self { board, threshold: edge.child_threshold(self.threshold) },
+            }
+        })
+    }
+}
+
+/// A move of a test.
+#[derive(Clone, Copy)]
+pub struct Branch {
+    pub pit: usize,
+    pub edge: Edge,
+    /// The child's test, which decides whether the move causes a cutoff.
+    pub test: NullWindowTest,
+}
+
+/// The way from a position to its child. It does for shares what negation does in negamax.
 ///
 /// After a replay, the mover gets the seeds that it has stored plus the child's share. After any
 /// other move the child's share is the opponent's, and the mover gets all the rest.

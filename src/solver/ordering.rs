@@ -42,9 +42,14 @@ pub fn heuristic_score(
 /// the store get a bonus, since their subtrees have more transpositions, which the network does not count.
 #[inline(always)]
 pub fn network_score(prediction: Prediction, pit: usize, is_replay: bool) -> i32 {
-    let odds_against = if is_replay { -prediction.odds } else { prediction.odds };
-    // `risk` is within 0.07 of -log2 of the chance of a cutoff, which is log2(1 + 2**odds_against).
-    let closeness = (5 * UNIT - odds_against.abs()).max(0);
-    let risk = odds_against.max(0) + closeness * closeness / (25 * UNIT);
+    // This is -log2 of the chance of a cutoff.
+    let risk = log_sum(0, -prediction.for_parent(is_replay).odds);
     180 * i32::from(is_replay) + 25 * pit as i32 - prediction.cost - 5 * risk / 2
+}
+
+/// `log2(2**a + 2**b)` to within 0.07, with all three in [`UNIT`]s.
+#[inline(always)]
+pub fn log_sum(a: i32, b: i32) -> i32 {
+    let closeness = (5 * UNIT - (a - b).abs()).max(0);
+    a.max(b) + closeness * closeness / (25 * UNIT)
 }

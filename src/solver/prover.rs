@@ -4,6 +4,7 @@
 
 use std::sync::OnceLock;
 
+use super::forecast::{Forecaster, LOOK_AHEAD_COST};
 use super::null_window::{Edge, NullWindowTest};
 use super::ordering::{heuristic_score, network_score};
 use super::transposition::{Key, TranspositionTable};
@@ -24,7 +25,7 @@ pub const NODES_PER_CHECK: u64 = 512;
 /// Nodes up to this height use the small transposition table.
 const MAX_SMALL_TABLE_HEIGHT: i32 = 2;
 /// Below this height, the network takes more time than it saves.
-const MIN_NETWORK_HEIGHT: i32 = 5;
+const MIN_NETWORK_HEIGHT: i32 = 4;
 /// Lower subtrees are too small for the threads to keep out of each other's way.
 const MIN_ABDADA_HEIGHT: i32 = 7;
 
@@ -68,6 +69,8 @@ struct Node {
     seeds: i32,
     /// The network's ordering score for the move that leads here.
     network_score: i32,
+    /// The network's prediction of log2 of its nodes, or else that of the node above.
+    cost: i32,
 }
 
 /// The moves of the node that is being expanded. It is zeroed at every node, so it is kept small.
@@ -120,7 +123,8 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
             nodes: 0,
         };
         let key = Key::new(shared.tablebase.ranks(), board);
-        let root = Node { board, key, seeds: board.in_play().into(), network_score: 0 };
+        let root =
+            Node { board, key, seeds: board.in_play().into(), network_score: 0, cost: i32::MAX };
         if let Some(bound) = prover.search(&root, threshold) {
             shared.result.get_or_init(|| bound);
         }
@@ -168,7 +172,8 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
                 moves.best = stored;
                 return;
             } else {
-                moves.children[pit] = Node { board, seeds: node.seeds - stored, ..Node::default() };
+                moves.children[pit] =
+                    Node { board, seeds: node.seeds - stored, cost: node.cost, ..Node::default() };
                 moves.replays = moves.replays.with_if(pit, ply.replay);
                 moves.open = moves.open.with(pit);
             }
@@ -198,6 +203,7 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
                 let (board, threshold) = (child.board, edge.child_threshold(threshold));
                 let prediction = network.predict(Features { board, threshold, tablebase_seeds });
                 child.network_score = network_score(prediction, pit, edge.is_replay);
+                child.cost = prediction.cost;
             }
         }
         for pit in moves.open.rev() {
@@ -220,6 +226,9 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
     fn search_children(&mut self, node: &Node, threshold: i32, moves: &mut MoveList) -> Option<()> {
         // The network orders all the moves. Without it, replays come first.
         let (kalah, uses_network) = (self.kalah(), self.network_at(node).is_some());
+        if uses_network && moves.open.has_several() && node.cost >= LOOK_AHEAD_COST {
+            self.order_by_look_ahead(node, threshold, moves);
+        }
         let pits = if PLAIN { PLAIN_PITS } else { kalah.pits() };
         let ordering_score = |moves: &MoveList, pit: usize| {
             let child = &moves.children[pit];
@@ -256,6 +265,15 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
             moves.close(pit, bound);
         }
         Some(())
+    }
+
+    #[inline(never)]
+    fn order_by_look_ahead(&self, node: &Node, threshold: i32, moves: &mut MoveList) {
+        if let Some(forecaster) = Forecaster::new(self.kalah, self.tablebase_seeds as usize) {
+            let scores =
+                forecaster.ordering_scores(NullWindowTest { board: node.board, threshold });
+            moves.open.for_each(|pit| moves.children[pit].network_score = scores[pit]);
+        }
     }
 
     #[inline(always)]

@@ -40,6 +40,13 @@ impl Cache {
         self.own.max_seeds().max(self.tablebase().seeds())
     }
 
+    /// The most memory that it will take. That is none if it cannot outgrow the given tablebase.
+    pub fn max_bytes(&self) -> usize {
+        let given_seeds = self.given.as_ref().map_or(0, |given| given.seeds());
+        let seeds = self.own.max_seeds();
+        if seeds > given_seeds { self.own.bytes_to_build(seeds) as usize } else { 0 }
+    }
+
     /// Notes that a position with these `seeds` was wanted, and returns the most seeds so far.
     pub fn raise_target(&self, seeds: usize) -> usize {
         self.target.fetch_max(seeds, Relaxed).max(seeds)

@@ -46,6 +46,11 @@ impl<'a> Bytes<'a> {
         self.0[start..].iter().zip(bytes).for_each(|(slot, byte)| slot.store(byte, Relaxed));
     }
 
+    /// Fills `copy` with the bytes from `start` on.
+    pub fn copy_to(self, start: usize, copy: &mut [u8]) {
+        copy.iter_mut().zip(&self.0[start..]).for_each(|(byte, slot)| *byte = slot.load(Relaxed));
+    }
+
     /// Fills `bytes` from the first offsets of a series.
     #[inline(always)]
     pub fn gather(self, series: Series, bytes: &mut [u8]) {

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
 
-from awale._core import _Plan, _Progress
+from awale._core import _Progress
 
 _Result = TypeVar("_Result")
 _SECONDS_BEFORE_FIRST_LINE = 0.02
@@ -58,14 +58,15 @@ def run_with_meter(
             meter.show(end="\n")
 
 
-def describe_proof(proof: _Progress | _Plan) -> str | None:
-    """The nodes and the bounds of an exact search, once it has begun."""
+def describe_proof(proof: _Progress) -> str | None:
+    """The nodes, the bounds and any proven best move of an exact search, once it has begun."""
     if (state := proof.bounds()) is None:
         return None
     pit, lower, upper = state
     subject = "value" if pit is None else f"value of pit {pit}"
     bounds = f"{lower:+}" if lower == upper else f"{lower:+} to {upper:+}"
-    return f"{proof.count():,} nodes, {subject} {bounds}"
+    by_move = "" if (move := proof.best_move()) is None else f" by pit {move}"
+    return f"{proof.count():,} nodes, {subject} {bounds}{by_move}"
 
 
 class Meter:

@@ -14,10 +14,12 @@ use journal::Journal;
 pub use tree::TaskResult;
 use tree::Tree;
 
-use super::{NullWindowTest, mtdf};
+use super::mtdf::{self, Mtdf};
+use super::{NullWindowTest, first_guess};
 use crate::alphabeta::{Analysis, Progress};
 use crate::error::Result;
 use crate::game::Position;
+use crate::runtime::Limits;
 
 /// The node limit of the first tasks. They outlast their own delivery, yet soon split into many.
 const MIN_TASK_NODES: u64 = 1 << 16;
@@ -37,29 +39,34 @@ pub enum Next {
 /// What a run has proven so far.
 pub struct Plan {
     root: Position,
+    workers: NonZeroU64,
+    mtdf: Mtdf,
     tree: Tree,
     journal: Option<Journal>,
-    /// The nodes of the earlier runs in the journal.
-    earlier_nodes: u64,
-    progress: Progress,
+    /// The nodes of all tasks so far, with those of the earlier runs in the journal.
+    total_nodes: u64,
+    /// The nodes for each worker at which MTD(f) is next due a better guess.
+    next_guess: u64,
 }
 
 impl Plan {
-    /// A plan for workers whose tablebases can reach `tablebase_seeds()`. It goes on from any
+    /// A plan for `workers` whose tablebases can reach `tablebase_seeds()`. It goes on from any
     /// `journal`. Oware has no plan, since it is solved by its tablebase alone.
     pub fn new(
         root: Position,
         tablebase_seeds: impl FnOnce() -> Result<usize>,
+        workers: NonZeroU64,
         journal: Option<&Path>,
     ) -> Result<Option<Self>> {
         let (journal, results) = journal.map(|path| Journal::open(path, root)).transpose()?.unzip();
         let Some(kalah) = root.rules().as_kalah() else { return Ok(None) };
-        let (mut tree, mut earlier_nodes) = (Tree::new(kalah, tablebase_seeds()?), 0u64);
+        let (mut tree, mut total_nodes) = (Tree::new(kalah, tablebase_seeds()?), 0u64);
         for result in results.into_iter().flatten() {
             tree.add(result);
-            earlier_nodes = earlier_nodes.saturating_add(result.nodes);
+            total_nodes = total_nodes.saturating_add(result.nodes);
         }
-        Ok(Some(Self { root, tree, journal, earlier_nodes, progress: Progress::default() }))
+        let mtdf = Mtdf::new(root, None);
+        Ok(Some(Self { root, workers, mtdf, tree, journal, total_nodes, next_guess: 0 }))
     }
 
     /// The position to solve.
@@ -67,34 +74,37 @@ impl Plan {
         self.root
     }
 
-    /// This run's nodes, and the bounds as of the last [`Self::next_step`].
-    pub fn progress(&self) -> &Progress {
-        &self.progress
+    /// Takes MTD(f), and then the line, as far as the results so far allow.
+    pub fn next_step(&mut self, limits: Limits, progress: &Progress) -> Result<Next> {
+        self.improve_guess(limits, progress)?;
+        let (root, mut run_test) = (self.root, |test| self.tree.bound(test).ok_or(test));
+        let solved = self.mtdf.run(progress, &mut run_test).and_then(|value| {
+            let line = mtdf::line(root, None, value, progress, run_test)?;
+            Ok(Analysis::proven(root, value, line, progress.nodes.get()))
+        });
+        Ok(solved.map_or_else(|open_test| Next::Tasks(self.tree.tasks(open_test)), Next::Solved))
     }
 
-    /// Runs MTD(f) from its start on the results so far, up to the first test that they leave open.
-    pub fn next_step(&mut self) -> Next {
-        let mut run_test = |test| self.tree.bound(test).ok_or(test);
-        let solved = mtdf::margin(self.root, None, &self.progress, &mut run_test)
-            .and_then(|value| Ok((value, mtdf::line(self.root, value, run_test)?)));
-        match solved {
-            Ok((value, line)) => {
-                Next::Solved(Analysis::proven(self.root, value, line, self.progress.nodes.get()))
-            }
-            Err(open_test) => Next::Tasks(self.tree.tasks(open_test)),
+    fn improve_guess(&mut self, limits: Limits, progress: &Progress) -> Result<()> {
+        let nodes = (self.total_nodes / self.workers).max(MIN_TASK_NODES);
+        let is_open = self.mtdf.run(progress, |test| self.tree.bound(test).ok_or(())).is_err();
+        if is_open && nodes >= self.next_guess {
+            self.mtdf.guess(first_guess::estimate(self.root, None, nodes, None, limits)?);
+            self.next_guess = first_guess::next_pause(nodes);
         }
+        Ok(())
     }
 
     /// The node limit for a new task.
-    pub fn max_nodes(&self, workers: NonZeroU64) -> u64 {
-        let nodes = self.earlier_nodes.saturating_add(self.progress.nodes.get());
-        (nodes / workers / TASK_DIVISOR).clamp(MIN_TASK_NODES, MAX_TASK_NODES)
+    pub fn max_nodes(&self) -> u64 {
+        (self.total_nodes / self.workers / TASK_DIVISOR).clamp(MIN_TASK_NODES, MAX_TASK_NODES)
     }
 
     /// Takes in a task's result, even one that is no longer needed.
-    pub fn add(&mut self, result: TaskResult) -> Result<()> {
+    pub fn add(&mut self, result: TaskResult, progress: &Progress) -> Result<()> {
         self.tree.add(result);
-        self.progress.nodes.add(result.nodes);
+        self.total_nodes = self.total_nodes.saturating_add(result.nodes);
+        progress.nodes.add(result.nodes);
         self.journal.as_mut().map_or(Ok(()), |journal| journal.add(result))
     }
 }

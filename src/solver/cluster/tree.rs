@@ -8,11 +8,10 @@ use std::collections::{HashMap, HashSet};
 use crate::alphabeta::Bounds;
 use crate::board::Board;
 use crate::network::UNIT;
-use crate::network::cost::{self, CostNetwork};
 use crate::rules::kalah::Kalah;
-use crate::rules::swept;
-use crate::solver::null_window::{Edge, NullWindowTest};
-use crate::solver::ordering::{heuristic_score, network_score};
+use crate::solver::forecast::Forecaster;
+use crate::solver::null_window::{Branch, NullWindowTest};
+use crate::solver::ordering::heuristic_score;
 
 /// What one task proved, which may be nothing.
 #[derive(Clone, Copy)]
@@ -25,27 +24,19 @@ pub struct TaskResult {
     pub nodes: u64,
 }
 
-/// A move that does not end the game.
-struct Branch {
-    pit: usize,
-    edge: Edge,
-    /// The child's test, which decides whether the move causes a cutoff.
-    test: NullWindowTest,
-}
-
 pub struct Tree {
     kalah: Kalah,
-    /// The most seeds in a worker's tablebase.
-    tablebase_seeds: i32,
+    forecaster: Option<Forecaster>,
     shares: HashMap<Board, Bounds>,
     split: HashSet<Board>,
 }
 
 impl Tree {
+    /// A tree for workers whose tablebases reach `tablebase_seeds`.
     pub fn new(kalah: Kalah, tablebase_seeds: usize) -> Self {
         Self {
             kalah,
-            tablebase_seeds: tablebase_seeds as i32,
+            forecaster: Forecaster::new(kalah, tablebase_seeds),
             shares: HashMap::new(),
             split: HashSet::new(),
         }
@@ -107,9 +98,8 @@ impl Tree {
         {
             return share;
         }
-        let (ended, branches) = self.moves(test);
-        let mut best = Bounds { lower: ended, upper: ended };
-        for Branch { edge, test, .. } in branches {
+        let mut best = Bounds::up_to(0);
+        for Branch { edge, test, .. } in test.branches(self.kalah) {
             let Bounds { lower, upper } = self.back_up(test, seen);
             let share = Bounds::between(edge.parent_share(lower), edge.parent_share(upper));
             best =
@@ -118,48 +108,26 @@ impl Tree {
         self.narrow(board, best)
     }
 
-    /// The best share of the moves that end the game, or 0, and the other moves.
-    fn moves(&self, NullWindowTest { board, threshold }: NullWindowTest) -> (i32, Vec<Branch>) {
-        let (mut ended, mut branches) = (0, Vec::new());
-        for pit in self.kalah.legal(board) {
-            let ply = self.kalah.play(board, pit);
-            let (child, stored) = (ply.next().pits(), i32::from(ply.board.own.store()));
-            if self.kalah.is_over(child) {
-                ended = ended.max(swept(ply.board).own.store().into());
-            } else {
-                let edge = Edge { seeds: board.in_play().into(), stored, is_replay: ply.replay };
-                let test =
-                    NullWindowTest { board: child, threshold: edge.child_threshold(threshold) };
-                branches.push(Branch { pit, edge, test });
-            }
-        }
-        (ended, branches)
-    }
-
     /// The tests of the undecided moves, each with its chance of a cutoff. They are in the
     /// prover's order, so that a worker which ran out of nodes can go on where it was.
     fn open_moves(&self, parent: NullWindowTest) -> Vec<(NullWindowTest, f64)> {
-        let (kalah, network) = (self.kalah, CostNetwork::of(self.kalah));
-        let rate = |Branch { pit, edge: Edge { stored, is_replay, .. }, test }| {
-            let NullWindowTest { board, threshold } = test;
-            let (score, odds) = match network {
-                Some(network) => {
-                    let tablebase_seeds = self.tablebase_seeds.min(i32::from(board.in_play()) - 1);
-                    let prediction =
-                        network.predict(cost::Features { board, threshold, tablebase_seeds });
-                    let odds = if is_replay { prediction.odds } else { -prediction.odds };
-                    (network_score(prediction, pit, is_replay), odds)
-                }
-                None if is_replay => (i32::MAX, 0),
-                None => (heuristic_score(kalah, kalah.pits(), parent.board, pit, stored, board), 0),
-            };
-            (score, test, 1.0 / (1.0 + (-f64::from(odds) / f64::from(UNIT)).exp2()))
-        };
+        let kalah = self.kalah;
         let is_open =
             |Branch { test, .. }: &Branch| self.share(test.board).cutoff(test.threshold).is_none();
-        let mut moves: Vec<_> =
-            self.moves(parent).1.into_iter().filter(is_open).map(rate).collect();
-        moves.sort_by_key(|&(score, ..)| score);
-        moves.into_iter().rev().map(|(_, test, chance)| (test, chance)).collect()
+        let mut moves: Vec<_> = parent.branches(kalah).filter(is_open).collect();
+        let scores = self.forecaster.map(|forecaster| forecaster.ordering_scores(parent));
+        moves.sort_by_key(|&Branch { pit, edge, test }| match scores {
+            Some(scores) => scores[pit],
+            None if edge.is_replay => i32::MAX,
+            None => {
+                heuristic_score(kalah, kalah.pits(), parent.board, pit, edge.stored, test.board)
+            }
+        });
+        let chance = |Branch { edge, test, .. }: Branch| {
+            let Some(forecaster) = self.forecaster else { return 0.5 };
+            f64::from(forecaster.predict(test).for_parent(edge.is_replay).chance())
+                / f64::from(UNIT)
+        };
+        moves.into_iter().rev().map(|branch| (branch.test, chance(branch))).collect()
     }
 }

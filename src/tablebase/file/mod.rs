@@ -21,7 +21,7 @@ use crate::runtime::{Limits, open_regular};
 /// Maps a tablebase file into memory. With `verify`, it first checks each level's checksum.
 pub fn open(path: &Path, verify: bool, limits: Limits) -> Result<Tablebase> {
     let failed = |why| Error::file("read", path, why);
-    let mut file = open_regular(path).map_err(failed)?;
+    let file = open_regular(path).map_err(failed)?;
     let start = read_start(&file).map_err(failed)?;
     let header = Header::from_bytes(&start)
         .map_err(|problem| Error::Value(format!("{path:?} {problem}")))?;
@@ -31,13 +31,17 @@ pub fn open(path: &Path, verify: bool, limits: Limits) -> Result<Tablebase> {
         let problem = if found < expected { "truncated" } else { "damaged" };
         refuse!("{path:?} is {problem}: it has {found} bytes, and should have {expected}");
     }
+    let storage = Storage::in_file(&file, header::BYTES as u64).map_err(failed)?;
     for (level, &checksum) in (1..).zip(&header.checksums).filter(|_| verify) {
-        let read = |_, piece: &mut [u8]| file.read_exact(piece).map_err(failed);
+        // Reading through the mapping brings the file into memory in huge pages.
+        let read = |start, piece: &mut [u8]| {
+            storage.bytes().copy_to(start, piece);
+            Ok(())
+        };
         if checksum_in_pieces(index.extent(level), limits, read)? != checksum {
             refuse!("{path:?} is damaged: level {level} fails its checksum");
         }
     }
-    let storage = Storage::in_file(&file, header::BYTES as u64).map_err(failed)?;
     // The tablebase has no room to grow, so it never writes to this read-only storage.
     let tablebase = Tablebase::new(header.rules, index, storage, header.seeds());
     tablebase.publish(header.seeds());

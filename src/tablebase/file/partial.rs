@@ -80,8 +80,7 @@ impl<'a> PartialFile<'a> {
             tablebase.index.extent(header.seeds() + 1),
             limits,
             |start, piece| {
-                let bytes = tablebase.storage.bytes().part(start, piece.len());
-                piece.iter_mut().zip(bytes.iter()).for_each(|(copy, byte)| *copy = byte);
+                tablebase.storage.bytes().copy_to(start, piece);
                 file.write_all(piece).map_err(|why| Error::file("write", path, why))
             },
         )?;

@@ -1,0 +1,54 @@
+//! MTD(f)'s first guess, from the heuristic search. With a good one, two tests prove the value.
+//!
+//! Nobody knows beforehand how much a guess is worth. So the solver starts without one, and pauses
+//! for a better one each time that its nodes have grown by a fixed factor. A guess only decides which
+//! tests are run, never the value or the line.
+
+use crate::error::Result;
+use crate::game::{Position, RepetitionHistory};
+use crate::runtime::{Counter, Limits};
+use crate::search::{ForcedWins, MAX_DEPTH, Mode, RootMove, Search, TranspositionTable};
+use crate::tablebase::Tablebase;
+
+/// The solver's nodes at its first pause.
+const FIRST_PAUSE: u64 = 1 << 12;
+const PAUSE_FACTOR: u64 = 4;
+/// The search gets one node for this many of the solver's.
+const SOLVER_NODES_PER_NODE: u64 = 64;
+/// The estimate hardly changes after this many nodes of search, which take about a second.
+const MAX_NODES: u64 = 1 << 22;
+const TABLE_BYTES_PER_NODE: u64 = 8;
+const MAX_TABLE_BYTES: u64 = 2 << 20;
+
+/// The solver's nodes at its next pause, after these `solver_nodes`.
+pub fn next_pause(solver_nodes: u64) -> u64 {
+    if solver_nodes >= MAX_NODES * SOLVER_NODES_PER_NODE {
+        return u64::MAX;
+    }
+    (PAUSE_FACTOR * solver_nodes).max(FIRST_PAUSE)
+}
+
+/// The likely margin of the mover at an unfinished `root`, after the move `pit` if one is given.
+pub fn estimate(
+    root: Position,
+    pit: Option<usize>,
+    solver_nodes: u64,
+    tablebase: Option<&Tablebase>,
+    limits: Limits,
+) -> Result<i32> {
+    let nodes = (solver_nodes / SOLVER_NODES_PER_NODE).min(MAX_NODES);
+    let search = Search {
+        root,
+        history: &RepetitionHistory::new(root),
+        root_moves: &[pit.map_or(RootMove::Best, RootMove::Pit)],
+        mode: Mode::Selective,
+        max_depth: MAX_DEPTH,
+        max_nodes: nodes / limits.threads() as u64,
+        forced_wins: ForcedWins::default(),
+        table: &TranspositionTable::new(
+            (TABLE_BYTES_PER_NODE * nodes).min(MAX_TABLE_BYTES) as usize
+        )?,
+        tablebase,
+    };
+    Ok(search.run(limits, &Counter::default())?[0].value)
+}

@@ -1,0 +1,102 @@
+//! Forecasts of null-window tests, from the cost network: will a test succeed, and in how many nodes?
+//!
+//! All the arithmetic is in integers, so every processor gives the same forecasts.
+
+use super::null_window::{Branch, NullWindowTest};
+use super::ordering::{log_sum, network_score};
+use crate::board::MAX_PITS;
+use crate::network::UNIT;
+use crate::network::cost::{CostNetwork, Features, MAX_TABLEBASE_SEEDS, Prediction};
+use crate::rules::kalah::Kalah;
+
+/// A board with more seeds in play is *large*. Its moves are ordered as if the tablebase had
+/// [`MAX_TABLEBASE_SEEDS`], so that the order is the same in every run. A solved line can then
+/// follow that order, and with it the proofs that have already been made.
+pub const LARGE_SEEDS: u8 = 48;
+/// The log2 odds that stand for a certain result.
+const CERTAIN: i32 = 12 * UNIT;
+/// A test with at least this log2 cost has its moves ordered by a look one move further. That takes
+/// several times as long as the network alone, and saves about a third of the nodes.
+pub const LOOK_AHEAD_COST: i32 = 6 * UNIT;
+/// From this cost on, the look goes two moves further. A third move gains nothing.
+const DEEP_LOOK_AHEAD_COST: i32 = 12 * UNIT;
+/// The real log2 cost of a test, in percent of the predicted one. The network predicts too little
+/// for a large tree, because it learns the mean of a logarithm.
+const COST_PERCENT: i32 = 115;
+/// The network's own prediction has this weight, in percent, against the one from a move further.
+const OWN_PERCENT: i32 = 40;
+
+/// The cost network of a game, and the size of the tablebase in which the tests end.
+#[derive(Clone, Copy)]
+pub struct Forecaster {
+    kalah: Kalah,
+    network: &'static CostNetwork,
+    tablebase_seeds: i32,
+}
+
+impl Forecaster {
+    /// `None` if no network was trained for these rules.
+    pub fn new(kalah: Kalah, tablebase_seeds: usize) -> Option<Self> {
+        let tablebase_seeds = tablebase_seeds as i32;
+        CostNetwork::of(kalah).map(|network| Self { kalah, network, tablebase_seeds })
+    }
+
+    /// About the nodes that a test takes. It is often out by a factor of four.
+    pub fn nodes(self, test: NullWindowTest) -> u64 {
+        let cost = self.predict(test).cost.max(0) * COST_PERCENT / 100;
+        libm::exp2(f64::from(cost) / f64::from(UNIT)) as u64
+    }
+
+    /// The ordering score of each move, by pit, from a look ahead.
+    pub fn ordering_scores(mut self, test: NullWindowTest) -> [i32; MAX_PITS] {
+        if test.board.in_play() > LARGE_SEEDS {
+            self.tablebase_seeds = MAX_TABLEBASE_SEEDS;
+        }
+        let depth = if self.predict(test).cost >= DEEP_LOOK_AHEAD_COST { 2 } else { 1 };
+        let mut scores = [i32::MIN; MAX_PITS];
+        for branch in test.branches(self.kalah) {
+            scores[branch.pit] = score(branch, self.look_ahead(branch.test, depth));
+        }
+        scores
+    }
+
+    /// The network's prediction for any test, even one that needs no search.
+    pub fn predict(self, test: NullWindowTest) -> Prediction {
+        let NullWindowTest { board, threshold } = test;
+        if let Some(bound) = test.widest_bounds().cutoff(threshold) {
+            return Prediction {
+                cost: 0,
+                odds: if bound >= threshold { CERTAIN } else { -CERTAIN },
+            };
+        }
+        let tablebase_seeds = self.tablebase_seeds.min(i32::from(board.in_play()) - 1);
+        self.network.predict(Features { board, threshold, tablebase_seeds })
+    }
+
+    /// The prediction for a test, blended with one that is backed up from `depth` moves further. A
+    /// test costs the nodes of its first move if that succeeds, and otherwise those of all its moves.
+    fn look_ahead(self, test: NullWindowTest, depth: u32) -> Prediction {
+        let own = self.predict(test);
+        if depth == 0 || test.widest_bounds().cutoff(test.threshold).is_some() {
+            return own;
+        }
+        let (mut cost_of_all, mut best_odds) = (0, -CERTAIN);
+        let (mut first, mut first_score) = (own, i32::MIN);
+        for branch in test.branches(self.kalah) {
+            let child = self.look_ahead(branch.test, depth - 1);
+            let for_mover = child.for_parent(branch.edge.is_replay);
+            cost_of_all = log_sum(cost_of_all, child.cost);
+            best_odds = best_odds.max(for_mover.odds);
+            if score(branch, child) > first_score {
+                (first, first_score) = (for_mover, score(branch, child));
+            }
+        }
+        let cost = cost_of_all + (log_sum(0, first.cost) - cost_of_all) * first.chance() / UNIT;
+        let blend = |own, ahead| (OWN_PERCENT * own + (100 - OWN_PERCENT) * ahead) / 100;
+        Prediction { cost: blend(own.cost, cost), odds: blend(own.odds, best_odds) }
+    }
+}
+
+fn score(Branch { pit, edge, .. }: Branch, child: Prediction) -> i32 {
+    network_score(child, pit, edge.is_replay)
+}
