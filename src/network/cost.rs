@@ -11,9 +11,6 @@ use crate::rules::kalah::{Capture, Kalah};
 /// The number of active inputs.
 pub const INPUTS: usize = 2 * PITS + 3;
 
-/// The largest tablebase in training. A larger one counts as this, which orders moves better.
-pub const MAX_TABLEBASE_SEEDS: i32 = 26;
-
 const ROWS_PER_EXTRA_INPUT: usize = 56;
 const SEEDS_PER_BUCKET: usize = 4;
 
@@ -44,7 +41,7 @@ impl Features {
     pub fn inputs(self) -> Inputs<INPUTS> {
         let seeds = i32::from(self.board.in_play());
         let spare = (seeds - self.threshold) as usize;
-        let above_tablebase = (seeds - self.tablebase_seeds.min(MAX_TABLEBASE_SEEDS) - 1) as usize;
+        let above_tablebase = (seeds - self.tablebase_seeds - 1) as usize;
         let extra = [self.threshold as usize, spare, above_tablebase];
         Inputs::new(self.board, &extra, ROWS_PER_EXTRA_INPUT, above_tablebase / SEEDS_PER_BUCKET)
     }

@@ -6,20 +6,21 @@ use super::null_window::{Branch, NullWindowTest};
 use super::ordering::{log_sum, network_score};
 use crate::board::MAX_PITS;
 use crate::network::UNIT;
-use crate::network::cost::{CostNetwork, Features, MAX_TABLEBASE_SEEDS, Prediction};
+use crate::network::cost::{CostNetwork, Features, Prediction};
 use crate::rules::kalah::Kalah;
 
 /// A board with more seeds in play is *large*. Its moves are ordered as if the tablebase had
-/// [`MAX_TABLEBASE_SEEDS`], so that the order is the same in every run. A solved line can then
+/// [`NOMINAL_TABLEBASE_SEEDS`], so that the order is the same in every run. A solved line can then
 /// follow that order, and with it the proofs that have already been made.
 pub const LARGE_SEEDS: u8 = 48;
+const NOMINAL_TABLEBASE_SEEDS: i32 = 26;
 /// The log2 odds that stand for a certain result.
 const CERTAIN: i32 = 12 * UNIT;
 /// A test with at least this log2 cost has its moves ordered by a look one move further. That takes
-/// several times as long as the network alone, and saves about a third of the nodes.
-pub const LOOK_AHEAD_COST: i32 = 6 * UNIT;
+/// several times as long as the network alone, and saves about a quarter of the nodes.
+pub const LOOK_AHEAD_COST: i32 = 7 * UNIT;
 /// From this cost on, the look goes two moves further. A third move gains nothing.
-const DEEP_LOOK_AHEAD_COST: i32 = 12 * UNIT;
+const DEEP_LOOK_AHEAD_COST: i32 = 13 * UNIT;
 /// The real log2 cost of a test, in percent of the predicted one. The network predicts too little
 /// for a large tree, because it learns the mean of a logarithm.
 const COST_PERCENT: i32 = 115;
@@ -50,7 +51,7 @@ impl Forecaster {
     /// The ordering score of each move, by pit, from a look ahead.
     pub fn ordering_scores(mut self, test: NullWindowTest) -> [i32; MAX_PITS] {
         if test.board.in_play() > LARGE_SEEDS {
-            self.tablebase_seeds = MAX_TABLEBASE_SEEDS;
+            self.tablebase_seeds = NOMINAL_TABLEBASE_SEEDS;
         }
         let depth = if self.predict(test).cost >= DEEP_LOOK_AHEAD_COST { 2 } else { 1 };
         let mut scores = [i32::MIN; MAX_PITS];

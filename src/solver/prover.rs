@@ -27,7 +27,7 @@ const MAX_SMALL_TABLE_HEIGHT: i32 = 2;
 /// Below this height, the network takes more time than it saves.
 const MIN_NETWORK_HEIGHT: i32 = 4;
 /// Lower subtrees are too small for the threads to keep out of each other's way.
-const MIN_ABDADA_HEIGHT: i32 = 7;
+const MIN_ABDADA_HEIGHT: i32 = 9;
 
 /// What the threads of one test share.
 pub struct Shared<'a> {

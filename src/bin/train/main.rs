@@ -17,7 +17,6 @@ mod selfplay;
 
 use std::error::Error;
 
-use awale::network::cost::MAX_TABLEBASE_SEEDS;
 use awale::notation::variant;
 use awale::runtime::{Counter, Limits, cores};
 use awale::tablebase::Tablebase;
@@ -42,10 +41,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         "oware" => train_value(&tablebase("oware", 22)?, 4),
         // A turn of Kalah is often several moves.
         "kalah" => train_value(&tablebase("kalah", 24)?, 2),
-        "proofs-standard" => train_cost(&tablebase("kalah", MAX_TABLEBASE_SEEDS as usize)?),
-        "proofs-empty" => {
-            train_cost(&tablebase("kalah capture=empty", MAX_TABLEBASE_SEEDS as usize)?)
-        }
+        "proofs-standard" => train_cost(&tablebase("kalah", 26)?),
+        "proofs-empty" => train_cost(&tablebase("kalah capture=empty", 26)?),
         _ => return Err(USAGE.into()),
     }?)
 }
