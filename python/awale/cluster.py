@@ -59,15 +59,17 @@ def solve(
     # Dask reports a running task as cancelled, and runs it to its end all the same.
     can_cancel = not is_dask(executor)
     try:
-        while not isinstance(next_step := plan.next_step(), Analysis):
+        while not isinstance(next_step := plan.next_step([*running.values()]), Analysis):
+            tests, max_nodes = next_step
+            useful = set(tests)
             for future, test in list(running.items()):
                 # One that cannot be cancelled still takes up a worker.
-                if can_cancel and test not in next_step and future.cancel():
+                if can_cancel and test not in useful and future.cancel():
                     del running[future]
             busy = set(running.values())
-            waiting = (test for test in next_step if test not in busy)
+            waiting = (test for test in tests if test not in busy)
             for test in islice(waiting, plan.workers - len(running)):
-                task = engine, test, plan.max_nodes(), uuid4().hex
+                task = engine, test, max_nodes, uuid4().hex
                 running[executor.submit(_prove, *task)] = test
             for future in _first_done(running, meter):
                 plan.add(running.pop(future), future.result())

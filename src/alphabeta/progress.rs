@@ -1,7 +1,7 @@
 //! What a call reports while it works.
 
 use std::fmt;
-use std::sync::{Mutex, OnceLock};
+use std::sync::Mutex;
 
 use super::Bounds;
 use crate::runtime::{Counter, lock};
@@ -34,7 +34,7 @@ pub struct Progress {
     /// The positions expanded so far. Those that are built for Oware's tablebase count too.
     pub nodes: Counter,
     bounds: Mutex<Option<ValueBounds>>,
-    best_move: OnceLock<usize>,
+    best_move: Mutex<Option<usize>>,
 }
 
 impl Progress {
@@ -43,13 +43,13 @@ impl Progress {
         *lock(&self.bounds)
     }
 
-    /// The best move of a position that is being solved, once it is proven.
+    /// The proven best move of a position, while the rest of its line is being proven.
     pub fn best_move(&self) -> Option<usize> {
-        self.best_move.get().copied()
+        *lock(&self.best_move)
     }
 
-    pub(crate) fn report_best_move(&self, pit: usize) {
-        self.best_move.get_or_init(|| pit);
+    pub(crate) fn report_best_move(&self, pit: Option<usize>) {
+        *lock(&self.best_move) = pit;
     }
 
     pub(crate) fn report(&self, pit: Option<usize>, bounds: Bounds) {

@@ -4,6 +4,7 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
 use super::convert::{self, Object};
@@ -59,25 +60,21 @@ impl Plan {
         Ok(plan.map(|plan| Self { plan: Mutex::new(plan), progress, workers }))
     }
 
-    /// The analysis, or else the tests that could help, the most useful first.
-    fn next_step<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+    /// The analysis, or else `(tests, max_nodes)` as in [`Next::Tasks`].
+    fn next_step<'py>(&self, py: Python<'py>, running: Vec<PlainTest>) -> PyResult<Object<'py>> {
+        let running = running.iter().map(null_window_test).collect();
         let next = run_with_progress(py, Some(self.progress.get()), |limits, progress| {
-            lock(&self.plan).next_step(limits, progress)
+            lock(&self.plan).next_step(&running, limits, progress)
         })?;
         let root = lock(&self.plan).root();
         let plain =
             |test: NullWindowTest| (Position(root.with(test.board, Side::South)), test.threshold);
         match next {
             Next::Solved(analysis) => values::analysis(py, analysis),
-            Next::Tasks(tests) => {
-                tests.into_iter().map(plain).collect::<Vec<_>>().into_pyobject(py)
+            Next::Tasks { tests, max_nodes } => {
+                (Vec::from_iter(tests.into_iter().map(plain)), max_nodes).into_bound_py_any(py)
             }
         }
-    }
-
-    /// The node limit for a new task.
-    fn max_nodes(&self) -> u64 {
-        lock(&self.plan).max_nodes()
     }
 
     /// A worker's side of one task.

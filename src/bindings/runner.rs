@@ -125,7 +125,7 @@ impl Progress {
         self.state.bounds().map(|ValueBounds { pit, bounds }| (pit, bounds.lower, bounds.upper))
     }
 
-    /// The best move of a position that is being solved, once it is proven.
+    /// The proven best move of a position, while the rest of its line is being proven.
     fn best_move(&self) -> Option<usize> {
         self.state.best_move()
     }

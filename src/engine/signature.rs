@@ -13,12 +13,12 @@ use crate::tablebase::Tablebase;
 
 /// The rules, a FEN or "start", and the nodes that `solve` takes.
 const SOLVER: [(&str, &str, u64); 6] = [
-    ("Kalah seeds=3", "start", 167_442),
-    ("Kalah capture=empty", "4-0-5-1-3-2-2-6-0-3-5-1-7-9-N", 24_056),
-    ("Kalah pits=4 seeds=5", "start", 168_593),
+    ("Kalah seeds=3", "start", 125_941),
+    ("Kalah capture=empty", "4-0-5-1-3-2-2-6-0-3-5-1-7-9-N", 21_238),
+    ("Kalah pits=4 seeds=5", "start", 159_532),
     ("Kalah pits=4 seeds=3 capture=none relay=true", "start", 1_567),
-    ("Kalah pits=5 seeds=3 ends=mover", "start", 21_652),
-    ("Kalah pits=7 seeds=2", "start", 71_382),
+    ("Kalah pits=5 seeds=3 ends=mover", "start", 20_877),
+    ("Kalah pits=7 seeds=2", "start", 67_423),
 ];
 
 /// The rules, a FEN or "start", the depth, and the nodes of a full-width and of a selective search.

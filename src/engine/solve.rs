@@ -1,5 +1,6 @@
 //! The engine's exact answers: by the solver for Kalah, and by the tablebase for Oware.
 
+use std::collections::HashSet;
 use std::num::NonZeroU64;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -51,10 +52,10 @@ impl Engine {
             refuse!("only Kalah is solved with a journal; Oware is solved by a tablebase alone");
         };
         loop {
-            match plan.next_step(limits.with_threads(self.threads), progress)? {
+            match plan.next_step(&HashSet::new(), limits.with_threads(self.threads), progress)? {
                 Next::Solved(analysis) => return Ok(analysis),
-                Next::Tasks(tests) => {
-                    let result = self.run_task(root.rules(), tests[0], plan.max_nodes(), limits)?;
+                Next::Tasks { tests, max_nodes } => {
+                    let result = self.run_task(root.rules(), tests[0], max_nodes, limits)?;
                     plan.add(result, progress)?;
                 }
             }

@@ -48,6 +48,11 @@ impl Forecaster {
         libm::exp2(f64::from(cost) / f64::from(UNIT)) as u64
     }
 
+    /// The chance that a test succeeds, where [`UNIT`] is certainty.
+    pub fn chance(self, test: NullWindowTest) -> i32 {
+        self.look_ahead(test, 1).chance()
+    }
+
     /// The ordering score of each move, by pit, from a look ahead.
     pub fn ordering_scores(mut self, test: NullWindowTest) -> [i32; MAX_PITS] {
         if test.board.in_play() > LARGE_SEEDS {
@@ -62,7 +67,7 @@ impl Forecaster {
     }
 
     /// The network's prediction for any test, even one that needs no search.
-    pub fn predict(self, test: NullWindowTest) -> Prediction {
+    fn predict(self, test: NullWindowTest) -> Prediction {
         let NullWindowTest { board, threshold } = test;
         if let Some(bound) = test.widest_bounds().cutoff(threshold) {
             return Prediction {

@@ -10,6 +10,7 @@ use crate::board::Board;
 use crate::game::{Advance, Position};
 
 /// The search for the final margin of the mover at a root, after the move `pit` if one is given.
+#[derive(Clone, Copy)]
 pub struct Mtdf {
     pit: Option<usize>,
     /// The board to solve.
@@ -56,6 +57,11 @@ impl Mtdf {
         })
     }
 
+    /// Whether a test succeeds if the guess is right.
+    pub fn expects_success(&self, test: NullWindowTest) -> bool {
+        test.threshold <= self.guess
+    }
+
     /// Takes in the `bound` that a test has proven.
     pub fn narrow(&mut self, test: NullWindowTest, bound: i32) {
         // A damaged tablebase that was opened unverified could otherwise cross the bounds.
@@ -81,7 +87,7 @@ impl Mtdf {
 }
 
 /// Perfect play to the end from a `root` whose mover has this `margin`, after the move `pit` if one
-/// is given. Otherwise it reports the best move as soon as that is proven.
+/// is given. Otherwise it reports the best move while it proves the rest.
 pub fn line<E>(
     root: Position,
     mut pit: Option<usize>,
@@ -90,7 +96,8 @@ pub fn line<E>(
     mut run_test: impl FnMut(NullWindowTest) -> Result<i32, E>,
 ) -> Result<Vec<usize>, E> {
     if pit.is_none() && !root.is_over() {
-        progress.report_best_move(*pit.insert(best_move(root, margin, &mut run_test)?));
+        pit = Some(best_move(root, margin, &mut run_test)?);
+        progress.report_best_move(pit);
     }
     let mut line = Vec::from_iter(pit);
     let mut position = pit.map_or(root, |pit| root.advance_unchecked(pit).position);
@@ -100,6 +107,7 @@ pub fn line<E>(
         line.push(pit);
         position = position.advance_unchecked(pit).position;
     }
+    progress.report_best_move(None);
     Ok(line)
 }
 

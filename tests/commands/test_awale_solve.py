@@ -4,10 +4,12 @@ import os
 import shlex
 import subprocess
 import sys
+import zlib
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from awale import Engine, Kalah, Position, Tablebase
+from awale import Engine, Kalah, Position, Tablebase, cluster
 from helpers import command
 from samples import played
 
@@ -60,6 +62,9 @@ def test_solves(arguments, position):
             "--rules 'Oware cycle=split end_at_majority=false'",
             "use --seconds, or --memory-mb 2, or a Tablebase of 10 seeds",
         ),
+        ("--seconds 1 --journal j", "--journal: not allowed with argument --seconds"),
+        ("--rules Oware --journal j", "only Kalah is solved with a journal"),
+        ("--pits 2 --journal no-such-folder/j", "cannot write"),
         ("--seconds -1", "seconds must be finite and not negative"),
         ("--tablebase no-such-file", "cannot read"),
         ("--rules Chess", 'awari, then any settings such as pits=4, not "Chess"'),
@@ -133,6 +138,36 @@ def test_draws_the_board_at_a_terminal():
     assert shown.startswith("Solving Kalah(pits=2, seeds=4)") and "--rules" in shown
     assert "North   [6]   4   3\r\nSouth         1   2  [5]" in shown
     assert run.stdout.decode() == command("solve", "1-2-3-4-5-6-N")[1]
+
+
+def test_a_solve_goes_on_from_its_journal(tmp_path):
+    path, arguments = tmp_path / "journal", ["--pits", 5, "--capture", "empty"]
+    plain = answer(*arguments)
+    assert answer(*arguments, "--journal", path) == plain
+    path.write_bytes(saved := path.read_bytes()[: -20 * 32])
+    assert answer(*arguments, "--journal", path) == plain
+    finished = path.read_bytes()
+    assert finished.startswith(saved) and finished != saved
+    with ThreadPoolExecutor(1) as executor:
+        start = Position(Kalah(5, capture="empty"))
+        assert cluster.solve(start, executor, journal=path).nodes == 0
+    status, out, err = command("solve", "--journal", path)
+    assert (status, out, path.read_bytes()) == (2, "", finished) and "another position" in err
+
+
+def test_the_value_and_the_move_do_not_wait_for_the_line(tmp_path):
+    # The first entry decides the value, and the second the move. The line would take days.
+    header = b"awale journal 1\nKalah pits=7 seeds=7\n" + b"7-" * 14 + b"0-0-S\n"
+    entries = [[7] * 14 + [50, 50, 50], [0] + [8] * 6 + [7] * 7 + [49, 49, 49]]
+    entries = [bytes(entry).ljust(28, b"\0") for entry in entries]
+    checked = [entry + zlib.crc32(header + entry).to_bytes(4, "little") for entry in entries]
+    (path := tmp_path / "journal").write_bytes(header + b"".join(checked))
+    arguments, pipe = ["solve", "--pits", "7", "--seeds", "7", "--journal", path], subprocess.PIPE
+    with subprocess.Popen([sys.executable, "-m", "awale", *arguments], stdout=pipe) as process:
+        lines = [process.stdout.readline().strip() for _ in range(2)]
+        is_running = process.poll() is None
+        process.kill()
+    assert is_running and lines == [b"value: +2 for South", b"move: 0"]
 
 
 def test_a_long_solve_mentions_awale_analyse():

@@ -164,6 +164,14 @@ def test_it_keeps_so_many_tasks_running_and_drops_the_needless(can_cancel):
     assert any(future.cancelled() for future in list(executor.tasks)[:-5]) == can_cancel
 
 
+def test_large_tests_are_split_unsearched_and_a_journal_keeps_that(tmp_path):
+    position = Position(Kalah(), [4, 3, 4, 3, 4, 3, 0], [4, 3, 4, 3, 4, 3, 0])
+    assert_solved(Lagging().solve(position, workers=8, journal=tmp_path / "j"), position)
+    tasks = list(ENTRY.iter_unpack((tmp_path / "j").read_bytes().split(b"\n", 3)[3]))
+    assert any(lower < need <= upper and not nodes for _, _, need, lower, upper, nodes, _ in tasks)
+    assert Lagging().solve(position, workers=1, journal=tmp_path / "j").nodes == 0
+
+
 def test_each_entry_is_true_and_of_bounded_size(written):
     engine, spent = Engine(), 0
     for number, (own, other, _, lower, upper, nodes, checksum) in enumerate(entries(written)):

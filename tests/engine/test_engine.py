@@ -98,17 +98,23 @@ def test_works_in_a_child_forked_during_a_solve(monkeypatch):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.parametrize(
-    ("memory_mb", "least", "work"),
-    [(32, 16, "solve(Position(Kalah(5, 4)))"), (8, 1, "search(Position(Oware()), seconds=2)")],
+    ("memory_mb", "tablebase", "least", "work"),
+    [
+        (32, None, 16, "solve(Position(Kalah(5, 4)))"),
+        (8, None, 1, "search(Position(Oware()), seconds=2)"),
+        # The solver's table gets the share of the endgames that it has no need to build.
+        (8, "Tablebase.build(Kalah(5), 16)", 6, "solve(Position(Kalah(5, 4)))"),
+    ],
 )
-def test_stays_within_its_memory(memory_mb, least, work):
+def test_stays_within_its_memory(memory_mb, tablebase, least, work):
     script = f"""
 import re
 from awale import *
 def peak():
     return int(re.search(r"VmHWM:\\s+(\\d+)", open("/proc/self/status").read())[1]) / 1024
+tablebase = {tablebase}
 before = peak()
-Engine(memory_mb={memory_mb}).{work}
+Engine(memory_mb={memory_mb}, tablebase=tablebase).{work}
 print(peak() - before)
 """
     assert least < float(subprocess.check_output([sys.executable, "-c", script])) < memory_mb + 8

@@ -1,11 +1,12 @@
 import random
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import product
 
 import pytest
 
 import reference
-from awale import Analysis, Engine, Game, Kalah, Oware, Position
+from awale import Analysis, Engine, Game, Kalah, Oware, Position, Tablebase, cluster
 from samples import KALAH_OPTIONS, played, random_position
 
 # Irving, Donkers and Uiterwijk, "Solving Kalah" (2000): margins for 1, 2, ... seeds a pit.
@@ -95,6 +96,21 @@ def test_threads_and_memory_change_nothing(options):
         position = random_position(rng, rules, 16)
         analyses = [engine.solve(position) for engine in engines]
         assert len({(analysis.value, *analysis.line) for analysis in analyses}) == 1
+
+
+@pytest.mark.parametrize(
+    ("capture", "fen"),
+    [("standard", "0-0-3-9-9-8-8-5-0-0-0-8-3-7-S"), ("empty", "0-2-0-2-9-9-8-6-0-0-7-7-4-6-S")],
+)
+def test_the_line_of_a_large_board_depends_on_nothing_but_the_position(capture, fen):
+    position = Position.from_fen(fen, Kalah(capture=capture))
+    best = Engine(threads=1, memory_mb=4).solve(position)
+    other = Engine(threads=3, tablebase=Tablebase.build(position.rules, 16))
+    assert other.solve(position).line == best.line
+    with ThreadPoolExecutor(1) as executor:
+        assert cluster.solve(position, executor, engine=other, workers=3).line == best.line
+    south, north = played(position, *best.line).outcome.scores
+    assert south - north == best.value
 
 
 def test_a_row_too_full_for_the_table():

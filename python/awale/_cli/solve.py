@@ -2,7 +2,7 @@
 
 import argparse
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from awale import _core
 from awale._cli.options import (
@@ -25,6 +25,7 @@ from awale._support.progress import describe_proof, run_with_meter
 from awale._tablebase import Tablebase
 
 _SECONDS_BEFORE_TIP = 4
+_ERASE_LINE = "\r" + " " * 79 + "\r"
 _TIP = "This can take very long. For quick values of every move, use awale analyse."
 
 
@@ -51,48 +52,53 @@ def run(arguments: list[str]) -> str:
 
 
 class _Report:
-    """The answer's lines. The value and the move are printed as soon as they are proven."""
+    """The answer's lines. A long solve prints the value and the move as soon as they are proven."""
 
     def __init__(self, position: Position) -> None:
         self._side = position.turn.name.title()
         self._printed = 0
 
-    def show_proven(self, proof: _core._Progress) -> None:
+    def print_proven(self, proof: _core._Progress) -> None:
         """Prints the lines that are newly proven."""
-        # The move is read first, because it is proven last.
         move, bounds = proof.best_move(), proof.bounds()
-        if bounds is None or bounds[1] != bounds[2]:
+        if bounds is None:
             return
-        lines = self._lines(bounds[1], [] if move is None else [move])[: 1 if move is None else 2]
-        if len(lines) > self._printed and is_watched():
-            # The progress line stays above them.
-            remark("")
+        _, lower, upper = bounds
+        lines = [self._value(lower)] if lower == upper else []
+        if move is not None:
+            lines.append(f"move: {move}\n")
         for line in lines[self._printed :]:
+            if is_watched():
+                remark(_ERASE_LINE, end="")
             answer(line)
             self._printed += 1
 
     def rest(self, best: Analysis) -> str:
         """The lines that have not been printed yet."""
-        return "".join(self._lines(best.value, best.line)[self._printed :])
+        lines = [self._value(best.value), f"move: {_pits(best.line[:1])}\n"]
+        return "".join(lines[self._printed :]) + f"line: {_pits(best.line)}\n"
 
-    def _lines(self, value: int, line: Sequence[int]) -> list[str]:
-        return [
-            f"value: {value:+} for {self._side}\n",
-            f"move: {_pits(line[:1])}\n",
-            f"line: {_pits(line)}\n",
-        ]
+    def _value(self, value: int) -> str:
+        return f"value: {value:+} for {self._side}\n"
 
 
 def _solve(engine: Engine, position: Position, journal: str | None, report: _Report) -> Analysis:
     """As `engine.solve`, but a refusal names this command's flags."""
+    is_solved = False
 
     def work(proof: _core._Progress | None) -> Analysis:
+        nonlocal is_solved
         if journal is None:
-            return engine._core.solve(position, None, proof, ("use --seconds", "--memory-mb "))
-        return engine._core.solve_with_journal(position, absolute("--journal", journal), proof)
+            best = engine._core.solve(position, None, proof, ("use --seconds", "--memory-mb "))
+        else:
+            best = engine._core.solve_with_journal(position, absolute("--journal", journal), proof)
+        is_solved = True
+        return best
 
     def describe(proof: _core._Progress) -> str | None:
-        report.show_proven(proof)
+        # The last progress line of a short solve belongs above the whole answer.
+        if not is_solved:
+            report.print_proven(proof)
         return describe_proof(proof) if is_watched() else None
 
     # At a terminal the tip takes the place of the progress line, which goes on below it.

@@ -65,7 +65,7 @@ def describe_proof(proof: _Progress) -> str | None:
     pit, lower, upper = state
     subject = "value" if pit is None else f"value of pit {pit}"
     bounds = f"{lower:+}" if lower == upper else f"{lower:+} to {upper:+}"
-    by_move = "" if (move := proof.best_move()) is None else f" by pit {move}"
+    by_move = "" if (move := proof.best_move()) is None else f" by pit {move}, proving the line"
     return f"{proof.count():,} nodes, {subject} {bounds}{by_move}"
 
 

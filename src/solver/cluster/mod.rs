@@ -2,15 +2,20 @@
 //!
 //! The caller runs the tasks. A [`Plan`] tells it which are useful, and takes their results in any
 //! order. [`tree`] combines those results, and [`journal`] saves them so that a run can be resumed.
+//! [`speculation`] finds work for spare workers, and [`task_size`] decides how finely to split it.
 
 mod tree;
 
 mod journal;
+mod speculation;
+mod task_size;
 
+use std::collections::HashSet;
 use std::num::NonZeroU64;
 use std::path::Path;
 
 use journal::Journal;
+use task_size::TaskSize;
 pub use tree::TaskResult;
 use tree::Tree;
 
@@ -21,17 +26,16 @@ use crate::error::Result;
 use crate::game::Position;
 use crate::runtime::Limits;
 
-/// The node limit of the first tasks. They outlast their own delivery, yet soon split into many.
-const MIN_TASK_NODES: u64 = 1 << 16;
-/// The largest node limit. It takes a few seconds, which is all that a dropped or lost task wastes.
-const MAX_TASK_NODES: u64 = 1 << 23;
-/// Between those, the limit is what each worker has searched so far, divided by this.
-const TASK_DIVISOR: u64 = 4;
-
 /// What a run should do next.
 pub enum Next {
-    /// Any of these tests, the most useful first. No other would help.
-    Tasks(Vec<NullWindowTest>),
+    /// The tasks to run.
+    Tasks {
+        /// A test for each worker, if there are so many. First come the running tests that are still
+        /// useful, and then new ones, the most useful first.
+        tests: Vec<NullWindowTest>,
+        /// The node limit for a new task.
+        max_nodes: u64,
+    },
     /// Nothing: the position is solved.
     Solved(Analysis),
 }
@@ -45,7 +49,7 @@ pub struct Plan {
     journal: Option<Journal>,
     /// The nodes of all tasks so far, with those of the earlier runs in the journal.
     total_nodes: u64,
-    /// The nodes for each worker at which MTD(f) is next due a better guess.
+    /// When MTD(f) is next due a better guess: see [`Self::improve_guess`].
     next_guess: u64,
 }
 
@@ -74,37 +78,77 @@ impl Plan {
         self.root
     }
 
-    /// Takes MTD(f), and then the line, as far as the results so far allow.
-    pub fn next_step(&mut self, limits: Limits, progress: &Progress) -> Result<Next> {
-        self.improve_guess(limits, progress)?;
-        let (root, mut run_test) = (self.root, |test| self.tree.bound(test).ok_or(test));
-        let solved = self.mtdf.run(progress, &mut run_test).and_then(|value| {
-            let line = mtdf::line(root, None, value, progress, run_test)?;
-            Ok(Analysis::proven(root, value, line, progress.nodes.get()))
-        });
-        Ok(solved.map_or_else(|open_test| Next::Tasks(self.tree.tasks(open_test)), Next::Solved))
+    /// Takes MTD(f), and then the line, as far as the results so far allow, and chooses the tasks.
+    /// The tests that are `running` have workers already.
+    pub fn next_step(
+        &mut self,
+        running: &HashSet<NullWindowTest>,
+        limits: Limits,
+        progress: &Progress,
+    ) -> Result<Next> {
+        loop {
+            let (root, mut run_test) = (self.root, |test| self.tree.bound(test).ok_or(test));
+            match self.mtdf.run(progress, &mut run_test) {
+                Ok(value) => {
+                    if let Ok(line) = mtdf::line(root, None, value, progress, run_test) {
+                        let nodes = progress.nodes.get();
+                        return Ok(Next::Solved(Analysis::proven(root, value, line, nodes)));
+                    }
+                }
+                Err(open_test) if self.improve_guess(open_test, limits)? => continue,
+                Err(_) => {}
+            }
+            if let Some(tasks) = self.choose_tasks(running)? {
+                return Ok(tasks);
+            }
+        }
     }
 
-    fn improve_guess(&mut self, limits: Limits, progress: &Progress) -> Result<()> {
-        let nodes = (self.total_nodes / self.workers).max(MIN_TASK_NODES);
-        let is_open = self.mtdf.run(progress, |test| self.tree.bound(test).ok_or(())).is_err();
-        if is_open && nodes >= self.next_guess {
+    /// Gives MTD(f) a better guess if one is due, and returns whether it did.
+    fn improve_guess(&mut self, open_test: NullWindowTest, limits: Limits) -> Result<bool> {
+        // A wrong guess wastes more on many workers, but they all wait for a better one.
+        let nodes = self.total_nodes.max(self.tree.forecast_nodes(open_test));
+        let nodes = nodes / self.workers.isqrt();
+        let is_due = nodes >= self.next_guess && self.next_guess < u64::MAX;
+        if is_due {
             self.mtdf.guess(first_guess::estimate(self.root, None, nodes, None, limits)?);
             self.next_guess = first_guess::next_pause(nodes);
         }
-        Ok(())
+        Ok(is_due)
     }
 
-    /// The node limit for a new task.
-    pub fn max_nodes(&self) -> u64 {
-        (self.total_nodes / self.workers / TASK_DIVISOR).clamp(MIN_TASK_NODES, MAX_TASK_NODES)
+    /// The tasks to run. If any would be too large, it splits those instead and returns `None`.
+    fn choose_tasks(&mut self, running: &HashSet<NullWindowTest>) -> Result<Option<Next>> {
+        let roots = speculation::likely_tests(self.root, self.mtdf, &mut self.tree);
+        let leaves = self.tree.leaves(&roots);
+        let size = TaskSize::new(&leaves, self.total_nodes, self.workers);
+        let (mut chosen, mut waiting): (Vec<_>, Vec<_>) =
+            leaves.into_iter().partition(|leaf| running.contains(&leaf.test));
+        waiting.truncate((self.workers.get() as usize).saturating_sub(chosen.len()));
+
+        let mut has_split = false;
+        for leaf in waiting.iter().filter(|leaf| leaf.nodes > size.max_forecast) {
+            self.record(TaskResult {
+                test: leaf.test,
+                share: leaf.test.widest_bounds(),
+                nodes: 0,
+            })?;
+            has_split = true;
+        }
+        chosen.extend(waiting);
+        let tests = chosen.into_iter().map(|leaf| leaf.test).collect();
+        Ok((!has_split).then_some(Next::Tasks { tests, max_nodes: size.max_nodes }))
     }
 
     /// Takes in a task's result, even one that is no longer needed.
     pub fn add(&mut self, result: TaskResult, progress: &Progress) -> Result<()> {
-        self.tree.add(result);
         self.total_nodes = self.total_nodes.saturating_add(result.nodes);
         progress.nodes.add(result.nodes);
+        self.record(result)
+    }
+
+    fn record(&mut self, result: TaskResult) -> Result<()> {
+        self.tree.add(result);
         self.journal.as_mut().map_or(Ok(()), |journal| journal.add(result))
     }
 }

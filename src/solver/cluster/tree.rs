@@ -13,6 +13,9 @@ use crate::solver::forecast::Forecaster;
 use crate::solver::null_window::{Branch, NullWindowTest};
 use crate::solver::ordering::heuristic_score;
 
+/// No forecast is taken as more certain than this.
+const MIN_CHANCE: f64 = 0.01;
+
 /// What one task proved, which may be nothing.
 #[derive(Clone, Copy)]
 pub struct TaskResult {
@@ -24,11 +27,34 @@ pub struct TaskResult {
     pub nodes: u64,
 }
 
+/// A test that is neither decided nor split.
+#[derive(Clone, Copy)]
+pub struct Leaf {
+    pub test: NullWindowTest,
+    /// The chance that its result is needed.
+    pub needed: f64,
+    /// Its forecast, or 0 under rules that have none.
+    pub nodes: u64,
+}
+
+/// A move of a test that is split.
+#[derive(Clone, Copy)]
+struct Move {
+    /// The child's test.
+    test: NullWindowTest,
+    /// The chance of a cutoff.
+    chance: f64,
+    /// The child's forecast.
+    nodes: u64,
+}
+
 pub struct Tree {
     kalah: Kalah,
     forecaster: Option<Forecaster>,
     shares: HashMap<Board, Bounds>,
     split: HashSet<Board>,
+    /// Kept because ordering them takes longer than all the rest of a step.
+    moves: HashMap<NullWindowTest, Vec<Move>>,
 }
 
 impl Tree {
@@ -39,6 +65,7 @@ impl Tree {
             forecaster: Forecaster::new(kalah, tablebase_seeds),
             shares: HashMap::new(),
             split: HashSet::new(),
+            moves: HashMap::new(),
         }
     }
 
@@ -54,28 +81,40 @@ impl Tree {
         self.back_up(test, &mut HashSet::new()).cutoff(test.threshold)
     }
 
-    /// The tasks that could help to decide a test which has no [`Self::bound`]. Those that are
-    /// likeliest to be needed come first.
-    pub fn tasks(&self, test: NullWindowTest) -> Vec<NullWindowTest> {
-        let (mut tasks, mut seen, mut stack) = (Vec::new(), HashSet::new(), vec![(test, 1.0)]);
-        while let Some((test, needed)) = stack.pop() {
-            if !seen.insert(test) {
+    /// The tests that could be run as tasks to decide the `roots`, which have no [`Self::bound`].
+    /// Each root comes with the chance that it is needed. The likeliest to be needed come first, and among equals the prover's order holds.
+    pub fn leaves(&mut self, roots: &[(NullWindowTest, f64)]) -> Vec<Leaf> {
+        let (mut leaves, mut seen) = (Vec::new(), HashSet::new());
+        let leaf = |&(test, needed)| Leaf { test, needed, nodes: self.forecast_nodes(test) };
+        let mut stack: Vec<_> = roots.iter().rev().map(leaf).collect();
+        while let Some(leaf) = stack.pop() {
+            if !seen.insert(leaf.test) {
                 continue;
-            } else if !self.split.contains(&test.board) {
-                tasks.push((test, needed));
+            } else if !self.split.contains(&leaf.test.board) {
+                leaves.push(leaf);
                 continue;
             }
-            // `needed` is the chance that a test is needed. A move is needed only if the likeliest
-            // of the moves before it fails.
-            let (first, mut best) = (stack.len(), 0.0);
-            for (test, chance) in self.open_moves(test) {
-                stack.push((test, needed * (1.0 - best)));
-                best = chance.max(best);
+            // A move is needed only if all the moves before it fail.
+            let (first, mut needed) = (stack.len(), leaf.needed);
+            for Move { test, chance, nodes } in self.open_moves(leaf.test) {
+                stack.push(Leaf { test, needed, nodes });
+                needed *= 1.0 - chance;
             }
             stack[first..].reverse();
         }
-        tasks.sort_by(|a, b| f64::total_cmp(&b.1, &a.1));
-        tasks.into_iter().map(|(test, _)| test).collect()
+        leaves.sort_by(|a, b| f64::total_cmp(&b.needed, &a.needed));
+        leaves
+    }
+
+    /// The chance that a test succeeds.
+    pub fn chance(&self, test: NullWindowTest) -> f64 {
+        let chance = self.forecaster.map_or(UNIT / 2, |forecaster| forecaster.chance(test));
+        (f64::from(chance) / f64::from(UNIT)).clamp(MIN_CHANCE, 1.0 - MIN_CHANCE)
+    }
+
+    /// About the nodes that a test takes, or 0 under rules that have no forecast.
+    pub fn forecast_nodes(&self, test: NullWindowTest) -> u64 {
+        self.forecaster.map_or(0, |forecaster| forecaster.nodes(test))
     }
 
     fn share(&self, board: Board) -> Bounds {
@@ -108,26 +147,32 @@ impl Tree {
         self.narrow(board, best)
     }
 
-    /// The tests of the undecided moves, each with its chance of a cutoff. They are in the
-    /// prover's order, so that a worker which ran out of nodes can go on where it was.
-    fn open_moves(&self, parent: NullWindowTest) -> Vec<(NullWindowTest, f64)> {
-        let kalah = self.kalah;
+    /// The undecided moves of a test that is split.
+    fn open_moves(&mut self, parent: NullWindowTest) -> Vec<Move> {
+        if !self.moves.contains_key(&parent) {
+            self.moves.insert(parent, self.ordered_moves(parent));
+        }
         let is_open =
-            |Branch { test, .. }: &Branch| self.share(test.board).cutoff(test.threshold).is_none();
-        let mut moves: Vec<_> = parent.branches(kalah).filter(is_open).collect();
+            |test: NullWindowTest| self.share(test.board).cutoff(test.threshold).is_none();
+        self.moves[&parent].iter().copied().filter(|each| is_open(each.test)).collect()
+    }
+
+    /// A test's moves in the prover's order, so that a worker which ran out of nodes can go on
+    /// where it was.
+    fn ordered_moves(&self, parent: NullWindowTest) -> Vec<Move> {
+        let (kalah, mut branches) = (self.kalah, Vec::from_iter(parent.branches(self.kalah)));
         let scores = self.forecaster.map(|forecaster| forecaster.ordering_scores(parent));
-        moves.sort_by_key(|&Branch { pit, edge, test }| match scores {
+        branches.sort_by_key(|&Branch { pit, edge, test }| match scores {
             Some(scores) => scores[pit],
             None if edge.is_replay => i32::MAX,
             None => {
                 heuristic_score(kalah, kalah.pits(), parent.board, pit, edge.stored, test.board)
             }
         });
-        let chance = |Branch { edge, test, .. }: Branch| {
-            let Some(forecaster) = self.forecaster else { return 0.5 };
-            f64::from(forecaster.predict(test).for_parent(edge.is_replay).chance())
-                / f64::from(UNIT)
+        let rate = |Branch { edge, test, .. }| {
+            let chance = if edge.is_replay { self.chance(test) } else { 1.0 - self.chance(test) };
+            Move { test, chance, nodes: self.forecast_nodes(test) }
         };
-        moves.into_iter().rev().map(|branch| (branch.test, chance(branch))).collect()
+        branches.into_iter().rev().map(rate).collect()
     }
 }

@@ -1,0 +1,40 @@
+//! How large a task may be. Small tasks keep all workers busy, while large ones share more
+//! transpositions. A task that reaches its node limit is split, and another worker may then have to
+//! do its work again. So where there is a forecast, a large test is split before it is run.
+
+use std::num::NonZeroU64;
+
+use super::tree::Leaf;
+
+/// The smallest node limit. Such a task still outlasts its own delivery.
+const MIN_NODES: u64 = 1 << 16;
+/// The largest node limit. It takes a few seconds, which is all that a dropped or lost task wastes.
+const MAX_NODES: u64 = 1 << 23;
+/// With no forecast, the limit is what each worker has searched so far, divided by this.
+const SPENT_DIVISOR: u64 = 4;
+/// With one, the work that is left is split into at least this many tasks for each worker.
+const TASKS_PER_WORKER: u64 = 10;
+/// A task may take this many times the largest forecast, since forecasts are rough.
+const OVERRUN: u64 = 4;
+
+pub struct TaskSize {
+    /// A test with a larger forecast is split without being run.
+    pub max_forecast: u64,
+    /// The node limit.
+    pub max_nodes: u64,
+}
+
+impl TaskSize {
+    /// The size for these open `leaves`, after `spent` nodes.
+    pub fn new(leaves: &[Leaf], spent: u64, workers: NonZeroU64) -> Self {
+        let left = leaves.iter().map(|leaf| leaf.needed * leaf.nodes as f64).sum::<f64>() as u64;
+        // A single worker loses nothing at the limit, because its table keeps the work.
+        if left == 0 || workers == NonZeroU64::MIN {
+            let max_nodes = (spent / workers / SPENT_DIVISOR).clamp(MIN_NODES, MAX_NODES);
+            return Self { max_forecast: u64::MAX, max_nodes };
+        }
+        let max_nodes =
+            (left / workers / TASKS_PER_WORKER).saturating_mul(OVERRUN).clamp(MIN_NODES, MAX_NODES);
+        Self { max_forecast: max_nodes / OVERRUN, max_nodes }
+    }
+}
