@@ -12,12 +12,17 @@ use awale::runtime::{Counter, Limits};
 use awale::tablebase::Tablebase;
 use sweeps::Sweeps;
 
-/// Built on three threads, in slices of time as an engine does.
+/// Built on three threads, in slices of time as an engine does. The slices grow, since on a slow
+/// machine or an emulator the first may be too short for any step.
 fn built(rules: Rules, seeds: usize) -> Tablebase {
     let (tablebase, done) = (Tablebase::up_to(rules, seeds).unwrap(), Counter::default());
-    let limits = Limits::NONE.with_threads(3);
-    let slice = || limits.with_deadline(Some(Instant::now() + Duration::from_millis(2)));
-    while tablebase.grow_to(seeds, slice(), &done).is_err() {}
+    let (limits, mut slice) = (Limits::NONE.with_threads(3), Duration::from_millis(2));
+    while tablebase
+        .grow_to(seeds, limits.with_deadline(Some(Instant::now() + slice)), &done)
+        .is_err()
+    {
+        slice = slice.mul_f64(1.02);
+    }
     assert_eq!(done.get(), tablebase.positions(seeds));
     tablebase
 }

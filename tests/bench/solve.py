@@ -13,14 +13,16 @@ from pathlib import Path
 from awale import Engine, Kalah, Position, Tablebase
 from timing import median_times, report
 
+# It gives the peers huge pages, which awale asks for itself.
+ENVIRONMENT = {**os.environ, "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
+
 
 def run(command, text="", folder=None):
     """Runs a process, and returns its seconds, its peak memory in MB, and its output."""
     start = time.perf_counter()
     pipe = subprocess.PIPE
-    with subprocess.Popen(
-        command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True, cwd=folder
-    ) as process:
+    streams = {"stdin": pipe, "stdout": pipe, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, text=True, cwd=folder, env=ENVIRONMENT, **streams) as process:
         process.stdin.write(text)
         process.stdin.close()
         output = process.stdout.read()
@@ -46,8 +48,9 @@ def irving(folder):
 
 def cmancala(program):
     """Kalah(6,4) with no book, at its best cold setting found: 17-seed endgames and cache 26."""
-    settings = "book false", "egdb 17", "cache 26", "time 0", "depth 0", "autoplay false"
-    commands = *settings, "player 1 ai", "start", "step", "last", "quit", ""
+    # Its value is wrong unless the stones are set after the endgames are built.
+    settings = "book false", "egdb 17", "stones 4", "cache 26", "time 0", "depth 0"
+    commands = *settings, "autoplay false", "player 1 ai", "start", "step", "last", "quit", ""
     with tempfile.TemporaryDirectory() as scratch:
         *_, output = run([program], "\n".join(commands), scratch)
     assert re.search(r"Evaluation: 8\b.*Solved: true", output, re.DOTALL), output
