@@ -5,6 +5,8 @@
 //! - Kalah's solver gets all that the tablebase cannot use. That is nearly everything if the user's
 //!   tablebase is larger than any that would fit. A fifth of it is for the old copy of the solver's
 //!   table, while that table grows.
+//!
+//! The solver's small table and that of its first guess take up to 6 MB beyond the budget.
 
 use std::sync::atomic::AtomicU8;
 

@@ -108,7 +108,7 @@ impl Engine {
     ) -> Result<TaskResult> {
         let (limits, nodes) = (limits.with_threads(self.threads), Counter::default());
         let bound = self.with_oracle(rules, limits, |oracle| match oracle {
-            Oracle::Kalah(solver) => solver.test_within(test, max_nodes, limits, &nodes),
+            Oracle::Kalah(solver) => solver.task(test, max_nodes, limits, &nodes),
             Oracle::Oware(_) => refuse!("only Kalah is solved in tasks"),
         })?;
         let unknown = test.widest_bounds();

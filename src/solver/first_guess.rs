@@ -13,8 +13,7 @@ use crate::tablebase::Tablebase;
 /// The solver's nodes at its first pause.
 const FIRST_PAUSE: u64 = 1 << 12;
 const PAUSE_FACTOR: u64 = 4;
-/// The search gets one node for this many of the solver's.
-const SOLVER_NODES_PER_NODE: u64 = 64;
+const SOLVER_NODES_PER_SEARCH_NODE: u64 = 64;
 /// The estimate hardly changes after this many nodes of search, which take about a second.
 const MAX_NODES: u64 = 1 << 22;
 const TABLE_BYTES_PER_NODE: u64 = 8;
@@ -22,7 +21,7 @@ const MAX_TABLE_BYTES: u64 = 2 << 20;
 
 /// The solver's nodes at its next pause, after these `solver_nodes`.
 pub fn next_pause(solver_nodes: u64) -> u64 {
-    if solver_nodes >= MAX_NODES * SOLVER_NODES_PER_NODE {
+    if solver_nodes >= MAX_NODES * SOLVER_NODES_PER_SEARCH_NODE {
         return u64::MAX;
     }
     (PAUSE_FACTOR * solver_nodes).max(FIRST_PAUSE)
@@ -36,7 +35,8 @@ pub fn estimate(
     tablebase: Option<&Tablebase>,
     limits: Limits,
 ) -> Result<i32> {
-    let nodes = (solver_nodes / SOLVER_NODES_PER_NODE).min(MAX_NODES);
+    let nodes = (solver_nodes / SOLVER_NODES_PER_SEARCH_NODE).min(MAX_NODES);
+    let table_bytes = (TABLE_BYTES_PER_NODE * nodes).min(MAX_TABLE_BYTES);
     let search = Search {
         root,
         history: &RepetitionHistory::new(root),
@@ -45,9 +45,7 @@ pub fn estimate(
         max_depth: MAX_DEPTH,
         max_nodes: nodes / limits.threads() as u64,
         forced_wins: ForcedWins::default(),
-        table: &TranspositionTable::new(
-            (TABLE_BYTES_PER_NODE * nodes).min(MAX_TABLE_BYTES) as usize
-        )?,
+        table: &TranspositionTable::new(table_bytes as usize)?,
         tablebase,
     };
     Ok(search.run(limits, &Counter::default())?[0].value)

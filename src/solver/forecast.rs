@@ -1,6 +1,6 @@
 //! Forecasts of null-window tests, from the cost network: will a test succeed, and in how many nodes?
 //!
-//! All the arithmetic is in integers, so every processor gives the same forecasts.
+//! The ordering scores are computed in integers, so every processor gives the same order.
 
 use super::null_window::{Branch, NullWindowTest};
 use super::ordering::{log_sum, network_score};

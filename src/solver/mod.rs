@@ -9,8 +9,8 @@
 //!   game or a position in the tablebase. Move [`ordering`] and the [`transposition`] table keep
 //!   the tree small. For the usual games, the order follows a [`forecast`] of each move's test.
 //! - [`Solver`] keeps the tables between tests, and grows them. Nobody knows beforehand how hard a
-//!   position is, so their size mostly follows the nodes searched. A test pauses when a table is due to
-//!   grow. It then starts again from the root, and the transposition table soon brings it back.
+//!   position is, so their size mostly follows the nodes searched. A test pauses when a table is
+//!   due to grow. It then starts again from the root, and the transposition table soon brings it back.
 //! - [`cluster`] splits the tests into tasks for many machines.
 
 mod null_window;
@@ -112,6 +112,21 @@ impl Solver {
         Ok(mtdf.bounds().lower)
     }
 
+    /// One task of a cluster: [`Self::test_within`], where more work follows if the limit is reached.
+    pub fn task(
+        &mut self,
+        test: NullWindowTest,
+        node_limit: u64,
+        limits: Limits,
+        nodes: &Counter,
+    ) -> Result<Option<i32>> {
+        let bound = self.test_within(test, node_limit, limits, nodes)?;
+        if bound.is_none() {
+            self.grow_tablebase_ahead(test, self.total_nodes.get(), limits)?;
+        }
+        Ok(bound)
+    }
+
     /// Runs a test to its end, and adds its work to `nodes`. The result is a fail-soft bound on the
     /// share: a lower one if it reaches the threshold, and otherwise an upper one.
     pub fn test(&mut self, test: NullWindowTest, limits: Limits, nodes: &Counter) -> Result<i32> {
@@ -120,7 +135,7 @@ impl Solver {
     }
 
     /// Like [`Self::test`], but the result is `None` once `nodes` has reached `node_limit`.
-    pub fn test_within(
+    fn test_within(
         &mut self,
         test: NullWindowTest,
         node_limit: u64,
@@ -190,9 +205,9 @@ impl Solver {
         self.grow_tablebase(test.board.in_play(), nodes, limits).map(drop)
     }
 
-    /// Adds each level that is worth its time, given the `nodes` for the tablebase's seed count. It
-    /// returns the nodes at which the next level would be. The tablebase stays below `seeds`,
-    /// because one search is much cheaper than the whole level of its root.
+    /// Adds each level that is worth its time. `nodes` gives the work to expect with a tablebase of
+    /// so many seeds, and the result is the work that would justify one more level. The tablebase
+    /// stays below `seeds`, because one search is much cheaper than the whole level of its root.
     fn grow_tablebase(
         &self,
         seeds: u8,

@@ -87,7 +87,7 @@ impl Mtdf {
 }
 
 /// Perfect play to the end from a `root` whose mover has this `margin`, after the move `pit` if one
-/// is given. Otherwise it reports the best move while it proves the rest.
+/// is given. With no `pit`, it reports the best move while it proves the rest.
 pub fn line<E>(
     root: Position,
     mut pit: Option<usize>,

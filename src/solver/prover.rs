@@ -123,8 +123,13 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
             nodes: 0,
         };
         let key = Key::new(shared.tablebase.ranks(), board);
-        let root =
-            Node { board, key, seeds: board.in_play().into(), network_score: 0, cost: i32::MAX };
+        let mut root = Node { board, key, seeds: board.in_play().into(), ..Node::default() };
+        if let Some(network) = prover.network_at(&root)
+            && (1..=root.seeds).contains(&threshold)
+        {
+            let tablebase_seeds = prover.tablebase_seeds;
+            root.cost = network.predict(Features { board, threshold, tablebase_seeds }).cost;
+        }
         if let Some(bound) = prover.search(&root, threshold) {
             shared.result.get_or_init(|| bound);
         }

@@ -151,6 +151,7 @@ def test_a_solve_goes_on_from_its_journal(tmp_path):
     with ThreadPoolExecutor(1) as executor:
         start = Position(Kalah(5, capture="empty"))
         assert cluster.solve(start, executor, journal=path).nodes == 0
+    assert f", going on from {path}\n" in command("solve", *arguments, "--journal", path)[2]
     status, out, err = command("solve", "--journal", path)
     assert (status, out, path.read_bytes()) == (2, "", finished) and "another position" in err
 

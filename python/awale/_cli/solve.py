@@ -1,6 +1,7 @@
 """`awale solve`."""
 
 import argparse
+import os
 import threading
 from collections.abc import Iterable
 
@@ -39,6 +40,8 @@ def run(arguments: list[str]) -> str:
     check_serves(tablebase, position.rules)
     engine = Engine(memory_mb=options.memory_mb, threads=options.threads, tablebase=tablebase)
     hint = " (for other rules, see --rules)" if options.rules is None else ""
+    if options.journal is not None and os.path.isfile(options.journal):
+        hint = f", going on from {options.journal}"
     remark(f"{'Solving' if options.seconds is None else 'Searching'} {position.rules}{hint}")
     if is_watched():
         # Its pits have numbers, as those of the answer do.
@@ -57,6 +60,10 @@ class _Report:
     def __init__(self, position: Position) -> None:
         self._side = position.turn.name.title()
         self._printed = 0
+
+    @property
+    def has_begun(self) -> bool:
+        return self._printed > 0
 
     def print_proven(self, proof: _core._Progress) -> None:
         """Prints the lines that are newly proven."""
@@ -99,6 +106,8 @@ def _solve(engine: Engine, position: Position, journal: str | None, report: _Rep
         # The last progress line of a short solve belongs above the whole answer.
         if not is_solved:
             report.print_proven(proof)
+        if report.has_begun:
+            tip.cancel()
         return describe_proof(proof) if is_watched() else None
 
     # At a terminal the tip takes the place of the progress line, which goes on below it.
@@ -123,9 +132,7 @@ def _parser() -> Parser:
     add_rules(parser, "the tablebase's, or Kalah")
     add, add_either = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
     add_either("--seconds", type=float, metavar="S", help="search for this long (default: solve)")
-    add_either(
-        "--journal", metavar="FILE", help="save the work here, and go on from it when run again"
-    )
+    add_either("--journal", metavar="FILE", help="save a solve of Kalah here, to resume it later")
     add_tablebase(parser)
     add("--pits", type=int, metavar="N", help="pits a side (default: the board's, or 6)")
     add("--seeds", type=int, metavar="N", help="seeds a pit at the start (default: 4)")

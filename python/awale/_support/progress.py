@@ -42,7 +42,7 @@ def run_with_meter(
         # No thread can start while the interpreter exits. Then only the last line is shown.
         with suppress(RuntimeError):
             poller.start()
-        return work(progress)
+        result = work(progress)
     except (TypeError, ValueError):
         is_refused = True
         raise
@@ -56,6 +56,9 @@ def run_with_meter(
             poller.join()
         if not failures and (meter.has_shown or not is_refused):
             meter.show(end="\n")
+    if failures:
+        raise failures[0]
+    return result
 
 
 def describe_proof(proof: _Progress) -> str | None:

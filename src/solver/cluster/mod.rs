@@ -30,8 +30,8 @@ use crate::runtime::Limits;
 pub enum Next {
     /// The tasks to run.
     Tasks {
-        /// A test for each worker, if there are so many. First come the running tests that are still
-        /// useful, and then new ones, the most useful first.
+        /// At least one test, and one for each worker if there are so many. First come the running
+        /// tests that are still useful, and then new ones, the most useful first.
         tests: Vec<NullWindowTest>,
         /// The node limit for a new task.
         max_nodes: u64,
@@ -49,8 +49,8 @@ pub struct Plan {
     journal: Option<Journal>,
     /// The nodes of all tasks so far, with those of the earlier runs in the journal.
     total_nodes: u64,
-    /// When MTD(f) is next due a better guess: see [`Self::improve_guess`].
-    next_guess: u64,
+    /// The work that justifies a better guess for MTD(f): see [`Self::improve_guess`].
+    next_guess_at: u64,
 }
 
 impl Plan {
@@ -70,7 +70,7 @@ impl Plan {
             total_nodes = total_nodes.saturating_add(result.nodes);
         }
         let mtdf = Mtdf::new(root, None);
-        Ok(Some(Self { root, workers, mtdf, tree, journal, total_nodes, next_guess: 0 }))
+        Ok(Some(Self { root, workers, mtdf, tree, journal, total_nodes, next_guess_at: 0 }))
     }
 
     /// The position to solve.
@@ -87,6 +87,7 @@ impl Plan {
         progress: &Progress,
     ) -> Result<Next> {
         loop {
+            limits.check()?;
             let (root, mut run_test) = (self.root, |test| self.tree.bound(test).ok_or(test));
             match self.mtdf.run(progress, &mut run_test) {
                 Ok(value) => {
@@ -98,7 +99,7 @@ impl Plan {
                 Err(open_test) if self.improve_guess(open_test, limits)? => continue,
                 Err(_) => {}
             }
-            if let Some(tasks) = self.choose_tasks(running)? {
+            if let Some(tasks) = self.split_or_choose_tasks(running)? {
                 return Ok(tasks);
             }
         }
@@ -106,19 +107,20 @@ impl Plan {
 
     /// Gives MTD(f) a better guess if one is due, and returns whether it did.
     fn improve_guess(&mut self, open_test: NullWindowTest, limits: Limits) -> Result<bool> {
-        // A wrong guess wastes more on many workers, but they all wait for a better one.
+        // The search runs on one machine while all the workers wait, so it is shortened. The square
+        // root shortens it less than the run, because a wrong guess also wastes more.
         let nodes = self.total_nodes.max(self.tree.forecast_nodes(open_test));
         let nodes = nodes / self.workers.isqrt();
-        let is_due = nodes >= self.next_guess && self.next_guess < u64::MAX;
+        let is_due = nodes >= self.next_guess_at && self.next_guess_at < u64::MAX;
         if is_due {
             self.mtdf.guess(first_guess::estimate(self.root, None, nodes, None, limits)?);
-            self.next_guess = first_guess::next_pause(nodes);
+            self.next_guess_at = first_guess::next_pause(nodes);
         }
         Ok(is_due)
     }
 
     /// The tasks to run. If any would be too large, it splits those instead and returns `None`.
-    fn choose_tasks(&mut self, running: &HashSet<NullWindowTest>) -> Result<Option<Next>> {
+    fn split_or_choose_tasks(&mut self, running: &HashSet<NullWindowTest>) -> Result<Option<Next>> {
         let roots = speculation::likely_tests(self.root, self.mtdf, &mut self.tree);
         let leaves = self.tree.leaves(&roots);
         let size = TaskSize::new(&leaves, self.total_nodes, self.workers);
@@ -127,7 +129,7 @@ impl Plan {
         waiting.truncate((self.workers.get() as usize).saturating_sub(chosen.len()));
 
         let mut has_split = false;
-        for leaf in waiting.iter().filter(|leaf| leaf.nodes > size.max_forecast) {
+        for leaf in waiting.iter().filter(|leaf| leaf.forecast_nodes > size.max_forecast) {
             self.record(TaskResult {
                 test: leaf.test,
                 share: leaf.test.widest_bounds(),

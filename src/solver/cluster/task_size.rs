@@ -12,7 +12,7 @@ const MIN_NODES: u64 = 1 << 16;
 const MAX_NODES: u64 = 1 << 23;
 /// With no forecast, the limit is what each worker has searched so far, divided by this.
 const SPENT_DIVISOR: u64 = 4;
-/// With one, the work that is left is split into at least this many tasks for each worker.
+/// With a forecast, the work that is left is split into at least this many tasks for each worker.
 const TASKS_PER_WORKER: u64 = 10;
 /// A task may take this many times the largest forecast, since forecasts are rough.
 const OVERRUN: u64 = 4;
@@ -27,7 +27,8 @@ pub struct TaskSize {
 impl TaskSize {
     /// The size for these open `leaves`, after `spent` nodes.
     pub fn new(leaves: &[Leaf], spent: u64, workers: NonZeroU64) -> Self {
-        let left = leaves.iter().map(|leaf| leaf.needed * leaf.nodes as f64).sum::<f64>() as u64;
+        let left =
+            leaves.iter().map(|leaf| leaf.needed * leaf.forecast_nodes as f64).sum::<f64>() as u64;
         // A single worker loses nothing at the limit, because its table keeps the work.
         if left == 0 || workers == NonZeroU64::MIN {
             let max_nodes = (spent / workers / SPENT_DIVISOR).clamp(MIN_NODES, MAX_NODES);

@@ -1,7 +1,7 @@
 //! The top of the search tree, which grows from the tasks' results.
 //!
-//! A position whose task ran out of nodes is *split*. Its moves then become tasks, and its bounds
-//! are backed up from theirs.
+//! A position is *split* if its task ran out of nodes, or was forecast to. Its moves then become
+//! tasks, and its bounds are backed up from theirs.
 
 use std::collections::{HashMap, HashSet};
 
@@ -33,8 +33,8 @@ pub struct Leaf {
     pub test: NullWindowTest,
     /// The chance that its result is needed.
     pub needed: f64,
-    /// Its forecast, or 0 under rules that have none.
-    pub nodes: u64,
+    /// It is 0 under rules that have no forecast.
+    pub forecast_nodes: u64,
 }
 
 /// A move of a test that is split.
@@ -44,8 +44,7 @@ struct Move {
     test: NullWindowTest,
     /// The chance of a cutoff.
     chance: f64,
-    /// The child's forecast.
-    nodes: u64,
+    forecast_nodes: u64,
 }
 
 pub struct Tree {
@@ -82,10 +81,12 @@ impl Tree {
     }
 
     /// The tests that could be run as tasks to decide the `roots`, which have no [`Self::bound`].
-    /// Each root comes with the chance that it is needed. The likeliest to be needed come first, and among equals the prover's order holds.
+    /// Each root comes with the chance that it is needed. The leaves that are likeliest to be
+    /// needed come first, and among equals the prover's order holds.
     pub fn leaves(&mut self, roots: &[(NullWindowTest, f64)]) -> Vec<Leaf> {
         let (mut leaves, mut seen) = (Vec::new(), HashSet::new());
-        let leaf = |&(test, needed)| Leaf { test, needed, nodes: self.forecast_nodes(test) };
+        let leaf =
+            |&(test, needed)| Leaf { test, needed, forecast_nodes: self.forecast_nodes(test) };
         let mut stack: Vec<_> = roots.iter().rev().map(leaf).collect();
         while let Some(leaf) = stack.pop() {
             if !seen.insert(leaf.test) {
@@ -96,8 +97,8 @@ impl Tree {
             }
             // A move is needed only if all the moves before it fail.
             let (first, mut needed) = (stack.len(), leaf.needed);
-            for Move { test, chance, nodes } in self.open_moves(leaf.test) {
-                stack.push(Leaf { test, needed, nodes });
+            for Move { test, chance, forecast_nodes } in self.open_moves(leaf.test) {
+                stack.push(Leaf { test, needed, forecast_nodes });
                 needed *= 1.0 - chance;
             }
             stack[first..].reverse();
@@ -171,7 +172,7 @@ impl Tree {
         });
         let rate = |Branch { edge, test, .. }| {
             let chance = if edge.is_replay { self.chance(test) } else { 1.0 - self.chance(test) };
-            Move { test, chance, nodes: self.forecast_nodes(test) }
+            Move { test, chance, forecast_nodes: self.forecast_nodes(test) }
         };
         branches.into_iter().rev().map(rate).collect()
     }
