@@ -156,6 +156,11 @@ def test_a_solve_goes_on_from_its_journal(tmp_path):
     assert (status, out, path.read_bytes()) == (2, "", finished) and "another position" in err
 
 
+def test_an_empty_name_for_the_journal_is_refused():
+    status, out, err = command("solve", "--journal", "")
+    assert (status, out) == (2, "") and "--journal is empty" in err
+
+
 def test_the_value_and_the_move_do_not_wait_for_the_line(tmp_path):
     # The first entry decides the value, and the second the move. The line would take days.
     header = b"awale journal 1\nKalah pits=7 seeds=7\n" + b"7-" * 14 + b"0-0-S\n"

@@ -73,7 +73,7 @@ class _Report:
         _, lower, upper = bounds
         lines = [self._value(lower)] if lower == upper else []
         if move is not None:
-            lines.append(f"move: {move}\n")
+            lines.append(self._move([move]))
         for line in lines[self._printed :]:
             if is_watched():
                 remark(_ERASE_LINE, end="")
@@ -82,11 +82,14 @@ class _Report:
 
     def rest(self, best: Analysis) -> str:
         """The lines that have not been printed yet."""
-        lines = [self._value(best.value), f"move: {_pits(best.line[:1])}\n"]
+        lines = [self._value(best.value), self._move(best.line[:1])]
         return "".join(lines[self._printed :]) + f"line: {_pits(best.line)}\n"
 
     def _value(self, value: int) -> str:
         return f"value: {value:+} for {self._side}\n"
+
+    def _move(self, pits: Iterable[int]) -> str:
+        return f"move: {_pits(pits)}\n"
 
 
 def _solve(engine: Engine, position: Position, journal: str | None, report: _Report) -> Analysis:
