@@ -42,6 +42,11 @@ impl Forecaster {
         CostNetwork::of(kalah).map(|network| Self { kalah, network, tablebase_seeds })
     }
 
+    /// The same for large boards alone, where the tablebase's real size does not count.
+    pub fn for_large_boards(kalah: Kalah) -> Option<Self> {
+        Self::new(kalah, NOMINAL_TABLEBASE_SEEDS as usize)
+    }
+
     /// About the nodes that a test takes. It is often out by a factor of four.
     pub fn nodes(self, test: NullWindowTest) -> u64 {
         let cost = self.predict(test).cost.max(0) * COST_PERCENT / 100;

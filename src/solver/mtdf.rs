@@ -143,7 +143,7 @@ pub fn best_move<E>(
 fn line_order(position: Position, margin: i32) -> Vec<usize> {
     let (board, mut pits) = (position.board(), Vec::from_iter(position.legal()));
     let large_game = position.rules().as_kalah().filter(|_| board.in_play() > LARGE_SEEDS);
-    if let Some(forecaster) = large_game.and_then(|kalah| Forecaster::new(kalah, 0)) {
+    if let Some(forecaster) = large_game.and_then(Forecaster::for_large_boards) {
         let test = NullWindowTest { board: board.pits(), threshold: share_for(board, margin) };
         let scores = forecaster.ordering_scores(test);
         pits.sort_by_key(|&pit| scores[pit]);
