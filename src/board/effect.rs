@@ -1,5 +1,7 @@
 //! A lookup table of every sowing, so that playing one takes one addition to each row.
 
+use once_cell::race::OnceBox;
+
 use super::row::Mask;
 use super::{Board, MAX_PITS, Place, Route, Row, Sowing, Whose};
 
@@ -25,6 +27,38 @@ pub struct Effect {
 
 /// The effects on one size of board, by seeds and then by pit.
 pub type Effects = [[Effect; MAX_PITS]; 256];
+
+/// Every [`Sowing`] from one row. The table for a size of board is made when it is first needed,
+/// which keeps the tables out of the wheel.
+pub struct EffectTables {
+    route: Route,
+    row: Whose,
+    by_pits: [OnceBox<Effects>; MAX_PITS],
+}
+
+impl EffectTables {
+    /// The sowings along a route, from the pits of one `row`.
+    pub const fn new(route: Route, row: Whose) -> Self {
+        Self { route, row, by_pits: [const { OnceBox::new() }; MAX_PITS] }
+    }
+
+    /// The table for a board of `pits` pits a side.
+    #[inline(always)]
+    pub fn get(&self, pits: usize) -> &Effects {
+        self.by_pits[pits - 1].get_or_init(|| self.tabulate(pits))
+    }
+
+    #[cold]
+    fn tabulate(&self, pits: usize) -> Box<Effects> {
+        let mut table = vec![[Effect::NONE; MAX_PITS]; 256];
+        for (seeds, effects) in (0..=u8::MAX).zip(&mut table) {
+            for (pit, effect) in effects[..pits].iter_mut().enumerate() {
+                *effect = Effect::new(self.route, pits, self.row.pit(pit), seeds);
+            }
+        }
+        table.try_into().expect("it has a row for each count")
+    }
+}
 
 impl Effect {
     const NONE: Self = Self {
@@ -85,21 +119,6 @@ impl Effect {
     #[inline]
     pub const fn facing(&self, sown: Board) -> Row {
         sown.other.within(self.facing)
-    }
-
-    /// Every [`Sowing`] from one `row`, for each size of board, indexed by the pits minus one.
-    pub const fn tabulate(route: Route, row: Whose) -> [Effects; MAX_PITS] {
-        let mut tables = [[[Self::NONE; MAX_PITS]; 256]; MAX_PITS];
-        let mut entry = 0;
-        while entry < MAX_PITS * 256 * MAX_PITS {
-            let (size, seeds) = (entry / MAX_PITS / 256, entry / MAX_PITS % 256);
-            let pit = entry % MAX_PITS;
-            if pit <= size {
-                tables[size][seeds][pit] = Self::new(route, size + 1, row.pit(pit), seeds as u8);
-            }
-            entry += 1;
-        }
-        tables
     }
 
     const fn new(route: Route, pits: usize, from: Place, seeds: u8) -> Self {

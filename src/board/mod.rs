@@ -7,7 +7,7 @@ mod row;
 
 mod effect;
 
-pub use effect::{Effect, Effects};
+pub use effect::{Effect, EffectTables, Effects};
 pub use pits::Pits;
 pub use row::{HASH_MULTIPLIER, Row};
 pub use sowing::{Place, Route, Sowing};

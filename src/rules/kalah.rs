@@ -4,14 +4,14 @@
 use std::hint::select_unpredictable;
 
 use super::{Choice, IllegalReason, Lift, PLAIN_PITS, Ply, Reason, Setting, Trace, Value};
-use crate::board::{Board, Effect, Effects, MAX_PITS, Pits, Place, Route, Row, Whose};
+use crate::board::{Board, Effect, EffectTables, Effects, Pits, Place, Route, Row, Whose};
 
 /// The route that Kalah sows.
 pub const ROUTE: Route = Route::ThroughStore;
 
-static EFFECTS: [Effects; MAX_PITS] = Effect::tabulate(ROUTE, Whose::Own);
+static EFFECTS: EffectTables = EffectTables::new(ROUTE, Whose::Own);
 /// Only a relay sows from the opponent's row.
-static EFFECTS_FROM_OTHER: [Effects; MAX_PITS] = Effect::tabulate(ROUTE, Whose::Other);
+static EFFECTS_FROM_OTHER: EffectTables = EffectTables::new(ROUTE, Whose::Other);
 
 /// What happens when the last seed lands in an empty pit of the mover's own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -97,7 +97,7 @@ impl PartialEq for Kalah {
 impl Kalah {
     #[inline]
     pub(super) fn new(pits: usize, options: Options) -> Self {
-        Self { effects: &EFFECTS[pits - 1], pits: pits as u8, options }
+        Self { effects: EFFECTS.get(pits), pits: pits as u8, options }
     }
 
     /// The pits a side.
@@ -209,7 +209,7 @@ impl Kalah {
             on_lift(row.pit(pit), seeds);
             let effects = match row {
                 Whose::Own => self.effects,
-                Whose::Other => &EFFECTS_FROM_OTHER[self.pits() - 1],
+                Whose::Other => EFFECTS_FROM_OTHER.get(self.pits()),
             };
             effect = &effects[usize::from(seeds)][pit];
             sown = effect.on(sown);

@@ -8,7 +8,7 @@ use super::{
     Choice, IllegalReason, Lift, PLAIN_PITS, Ply, Reason, Setting, Trace, Value, has_majority,
     swept,
 };
-use crate::board::{Board, Effect, Effects, MAX_PITS, Pits, Place, Route, Row, Whose};
+use crate::board::{Board, Effect, EffectTables, Effects, Pits, Place, Route, Row, Whose};
 
 /// The most times that a position may have to come back.
 pub const MAX_REPEATS: u8 = 100;
@@ -19,7 +19,7 @@ pub const ROUTE: Route = Route::PitsOnly;
 /// A pit is captured with this many seeds, or one more.
 pub const PREY: u8 = 2;
 
-static EFFECTS: [Effects; MAX_PITS] = Effect::tabulate(ROUTE, Whose::Own);
+static EFFECTS: EffectTables = EffectTables::new(ROUTE, Whose::Own);
 
 /// What becomes of a move that would capture all the opponent's seeds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -107,7 +107,7 @@ pub struct Oware {
 impl Oware {
     #[inline]
     pub(super) fn new(pits: usize, options: Options) -> Self {
-        Self { effects: &EFFECTS[pits - 1], pits: pits as u8, options }
+        Self { effects: EFFECTS.get(pits), pits: pits as u8, options }
     }
 
     /// The options.
