@@ -23,10 +23,10 @@ const SOLVER: [(&str, &str, u64); 6] = [
 
 /// The rules, a FEN or "start", the depth, and the nodes of a full-width and of a selective search.
 const SEARCH: [(&str, &str, u16, [u64; 2]); 7] = [
-    ("Oware", "start", 12, [65_960, 2_289]),
-    ("Oware", "0-2-1-0-7-1-3-0-0-2-1-0-14-17-N", 14, [21_741, 832]),
-    ("Oware cycle=split", "1-0-2-0-1-1-0-2-1-0-2-1-18-19-S", 16, [26_066, 1_398]),
-    ("Oware pits=4 grand_slam=forbidden", "start", 16, [93_304, 10_055]),
+    ("Oware", "start", 12, [53_989, 465]),
+    ("Oware", "0-2-1-0-7-1-3-0-0-2-1-0-14-17-N", 14, [19_995, 619]),
+    ("Oware cycle=split", "1-0-2-0-1-1-0-2-1-0-2-1-18-19-S", 16, [23_192, 813]),
+    ("Oware pits=4 grand_slam=forbidden", "start", 16, [93_305, 10_055]),
     ("Kalah seeds=6", "start", 8, [9_324, 963]),
     ("Kalah", "1-0-3-1-2-0-2-1-0-3-1-1-15-18-S", 10, [573, 193]),
     ("Kalah pits=5 seeds=3 capture=none relay=true", "start", 4, [1_621, 242]),

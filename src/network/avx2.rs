@@ -1,53 +1,39 @@
-//! [`Network::outputs`] for x86-64 processors with AVX2, where it is several times as fast.
+//! The [`dense`](super::dense) layers for x86-64 processors with AVX2, where they are several times
+//! as fast.
 
 use std::arch::x86_64::*;
 
 use bytemuck::{cast, cast_slice, pod_read_unaligned};
 
-use super::{HIDDEN, Inputs, MAX_HIDDEN, MAX_WEIGHT, Network, ONE, output_weights_start};
+use super::dense::Input;
+use super::{HIDDEN, MAX_HIDDEN, ONE, output_weights_start};
 
-/// The vectors in the widest row.
-const MAX_VECTORS: usize = 8;
-
-/// `None` on a processor without AVX2.
+/// The outputs times `ONE * ONE`, or `None` on a processor without AVX2.
 #[inline]
 #[expect(unsafe_code)]
-pub fn outputs<const WIDTH: usize, const ROWS: usize, const N: usize, const OUTPUTS: usize>(
-    network: &Network<WIDTH, ROWS>,
-    inputs: impl Fn() -> Inputs<N>,
+pub fn outputs<'a, const WIDTH: usize, const OUTPUTS: usize>(
+    input_layer: impl Fn() -> Input<'a, WIDTH>,
 ) -> Option<[i32; OUTPUTS]> {
     // SAFETY: the processor has the one feature that the function needs.
-    is_x86_feature_detected!("avx2").then(|| unsafe { vectorised(network, inputs) })
+    is_x86_feature_detected!("avx2").then(|| unsafe { vectorised(input_layer) })
 }
 
 #[target_feature(enable = "avx2")]
-fn vectorised<const WIDTH: usize, const ROWS: usize, const N: usize, const OUTPUTS: usize>(
-    network: &Network<WIDTH, ROWS>,
-    inputs: impl Fn() -> Inputs<N>,
+fn vectorised<'a, const WIDTH: usize, const OUTPUTS: usize>(
+    input_layer: impl Fn() -> Input<'a, WIDTH>,
 ) -> [i32; OUTPUTS] {
-    let Inputs { rows, bucket } = inputs();
-    let vector = |row: usize, at: usize| cast(network.0[row].as_chunks::<16>().0[at]);
-    let zero = _mm256_setzero_si256();
-    let accumulator = &mut [zero; MAX_VECTORS][..WIDTH / 16];
-    for row in rows {
-        for (at, units) in accumulator.iter_mut().enumerate() {
-            *units = _mm256_add_epi16(*units, vector(row, at));
-        }
-    }
-    for units in &mut *accumulator {
-        *units =
-            _mm256_min_epi16(_mm256_max_epi16(*units, zero), _mm256_set1_epi16(MAX_WEIGHT as i16));
-    }
-
-    let output_row = &network.0[bucket + HIDDEN];
+    let Input { units, bucket } = input_layer();
+    let vector = |row: &[i16; WIDTH], at: usize| cast(row.as_chunks::<16>().0[at]);
+    let (zero, output_row) = (_mm256_setzero_si256(), &bucket[HIDDEN]);
     let widened =
         |at: usize| _mm256_cvtepi16_epi32(pod_read_unaligned(cast_slice(&output_row[at..at + 8])));
     let mut terms = [zero; OUTPUTS];
     for unit in (0..HIDDEN).step_by(8) {
         let mut products = [zero; 8];
-        for (row, sum) in (bucket + unit..).zip(&mut products) {
-            for (at, &units) in accumulator.iter().enumerate() {
-                *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(units, vector(row, at)));
+        for (row, sum) in bucket[unit..].iter().zip(&mut products) {
+            for at in 0..WIDTH / 16 {
+                *sum =
+                    _mm256_add_epi32(*sum, _mm256_madd_epi16(vector(&units, at), vector(row, at)));
             }
         }
         let sums = _mm256_srai_epi32::<{ ONE.ilog2() as i32 }>(horizontal_sums(products));

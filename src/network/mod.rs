@@ -1,22 +1,23 @@
 //! Small NNUE-style neural networks for boards of 6 pits a side. There are two kinds:
 //!
-//! - The [`value`] network is the heuristic search's static evaluation, for Oware and for Kalah.
+//! - The value networks, [`kalah`] and [`oware`], are the heuristic search's static evaluation.
 //! - The [`cost`] network predicts the result of a null-window test, and the nodes that it will
 //!   take. The Kalah solver and its cluster use it to order moves.
 //!
-//! Both have the same three layers:
+//! A plain [`Network`] has three layers. Oware's network differs only in its input layer.
 //!
 //! - The input layer is sparse and one-hot: each input, such as the count in one pit, selects one
 //!   row of weights. The rows are summed into an *accumulator*, which goes through a clipped ReLU.
-//!   Unlike in a chess engine's NNUE, the accumulator is not updated incrementally.
+//!   Unlike in a chess engine's NNUE, the accumulator is not updated incrementally, since a
+//!   move changes many of the inputs.
 //! - The hidden layer has [`HIDDEN`] units, also with a clipped ReLU.
 //! - The output layer is linear.
 //!
 //! There are 8 *output buckets*, each with its own copy of the last two layers. The seeds in play
-//! select the bucket. The weights are quantised to integers and no sum can overflow, so every
+//! select the bucket. The weights are quantised to integers and no sum wraps round, so every
 //! processor gives the same outputs.
 //!
-//! All the weights lie in one array of rows:
+//! All the weights of a plain network lie in one array of rows:
 //!
 //! ```text
 //! rows      32 for each of 12 pits | those of the extra inputs | 17 for each of 8 buckets
@@ -28,9 +29,11 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod dense;
 
 pub mod cost;
-pub mod value;
+pub mod kalah;
+pub mod oware;
 
 use crate::board::Board;
 
@@ -48,13 +51,13 @@ pub const MAX_HIDDEN: i32 = 16 * ONE;
 pub const OUTPUT_SCALE: i32 = 4;
 /// Results are in fixed point: this stands for one seed, or for 1 in a base-2 logarithm.
 pub const UNIT: i32 = 256;
+/// The rows of all the output buckets.
+pub const BUCKET_ROWS: usize = BUCKETS * (HIDDEN + 1);
 
-const OUTPUT_PER_UNIT: i32 = ONE * ONE / (OUTPUT_SCALE * UNIT);
 /// A pit has a row for each count of seeds. Larger counts share the last row.
 const ROWS_PER_PIT: usize = 32;
 const PIT_ROWS: usize = 2 * PITS * ROWS_PER_PIT;
 const BUCKETS: usize = 8;
-const BUCKET_ROWS: usize = BUCKETS * (HIDDEN + 1);
 
 /// Where an output's weights begin in a bucket's output row. Its bias follows them.
 pub const fn output_weights_start(output: usize) -> usize {
@@ -108,6 +111,17 @@ impl<const WIDTH: usize, const ROWS: usize> Network<WIDTH, ROWS> {
         Self(rows)
     }
 
+    /// The file of these weights.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.0.as_flattened().iter().flat_map(|weight| weight.to_le_bytes()).collect()
+    }
+
+    /// The output bucket that begins at a row.
+    #[inline(always)]
+    fn bucket(&self, first_row: usize) -> &dense::Bucket<WIDTH> {
+        self.0[first_row..].first_chunk().expect("a bucket has all its rows")
+    }
+
     /// The forward pass, with results in [`UNIT`]s. `inputs` is a closure so that the indices are
     /// computed where the compiler can see that they are in range.
     #[inline(always)]
@@ -115,93 +129,32 @@ impl<const WIDTH: usize, const ROWS: usize> Network<WIDTH, ROWS> {
         &self,
         inputs: impl Fn() -> Inputs<N> + Copy,
     ) -> [i32; OUTPUTS] {
-        #[cfg(target_arch = "x86_64")]
-        let outputs = avx2::outputs(self, inputs).unwrap_or_else(|| self.outputs(inputs));
-        #[cfg(not(target_arch = "x86_64"))]
-        let outputs = self.outputs(inputs);
-        outputs.map(|output| output / OUTPUT_PER_UNIT)
+        dense::forward(
+            #[inline(always)]
+            move || self.input_layer(inputs()),
+        )
     }
 
-    /// The outputs times `ONE * ONE`, on any processor. The compiler vectorises both layers.
-    #[inline(never)]
-    fn outputs<const N: usize, const OUTPUTS: usize>(
-        &self,
-        inputs: impl Fn() -> Inputs<N>,
-    ) -> [i32; OUTPUTS] {
-        let (Inputs { rows, bucket }, mut accumulator) = (inputs(), [0; WIDTH]);
-        for row in rows {
-            accumulator.iter_mut().zip(&self.0[row]).for_each(|(unit, weight)| *unit += weight);
+    #[inline(always)]
+    fn input_layer<const N: usize>(&self, inputs: Inputs<N>) -> dense::Input<'_, WIDTH> {
+        // The sums stay in registers only if the compiler gets a few vectors of units at a time.
+        const LANES: usize = 64;
+        let mut units = [0; WIDTH];
+        for (at, vector) in units.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+            let mut sums = [0; LANES];
+            for row in inputs.rows {
+                let weights = self.0[row].as_chunks::<LANES>().0[at];
+                for lane in 0..LANES {
+                    sums[lane] += weights[lane];
+                }
+            }
+            for lane in 0..LANES {
+                vector[lane] = sums[lane].clamp(0, MAX_WEIGHT as i16);
+            }
         }
-        accumulator.iter_mut().for_each(|unit| *unit = (*unit).clamp(0, MAX_WEIGHT as i16));
-        let output_row = &self.0[bucket + HIDDEN];
-        let hidden: [i32; HIDDEN] = std::array::from_fn(|unit| {
-            let sum = dot(&self.0[bucket + unit], &accumulator) >> ONE.ilog2();
-            (sum + i32::from(output_row[unit])).clamp(0, MAX_HIDDEN)
-        });
-        std::array::from_fn(|output| {
-            let terms =
-                hidden.iter().chain(&[ONE]).zip(&output_row[output_weights_start(output)..]);
-            terms.map(|(unit, &weight)| unit * i32::from(weight)).sum()
-        })
+        dense::Input { units, bucket: self.bucket(inputs.bucket) }
     }
-}
-
-/// If this were inlined, the compiler would use a slower multiplication of wider integers.
-#[inline(never)]
-fn dot<const WIDTH: usize>(a: &[i16; WIDTH], b: &[i16; WIDTH]) -> i32 {
-    a.iter().zip(b).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum()
 }
 
 #[cfg(test)]
-mod tests {
-    use rand_xoshiro::SplitMix64;
-    use rand_xoshiro::rand_core::{Rng, SeedableRng};
-
-    use super::*;
-    use crate::board::Row;
-
-    fn boards() -> impl Iterator<Item = Board> {
-        let mut random = SplitMix64::seed_from_u64(0);
-        (0..=255).cycle().take(2000).map(move |seeds| {
-            let (mut counts, pits) = ([0; 2 * PITS], 1 + random.next_u64() % 12);
-            let first = random.next_u64() % 12;
-            (0..seeds)
-                .for_each(|_| counts[((first + random.next_u64() % pits) % 12) as usize] += 1);
-            Board { own: Row::new(&counts[..PITS], 0), other: Row::new(&counts[PITS..], 0) }
-        })
-    }
-
-    /// Compares the AVX2 path with the portable one, which panics on overflow in a test build.
-    fn compare<const WIDTH: usize, const ROWS: usize, const N: usize, const OUTPUTS: usize>(
-        trained: [&Network<WIDTH, ROWS>; 2],
-        inputs: fn(Board) -> Inputs<N>,
-    ) {
-        let largest = [MAX_WEIGHT, -MAX_WEIGHT]
-            .map(|weight| Box::new(Network([[weight as i16; WIDTH]; ROWS])));
-        for network in trained.into_iter().chain(largest.iter().map(Box::as_ref)) {
-            assert!(
-                network
-                    .0
-                    .as_flattened()
-                    .iter()
-                    .all(|&weight| i32::from(weight).abs() <= MAX_WEIGHT)
-            );
-            for board in boards() {
-                let portable = network.outputs::<N, OUTPUTS>(|| inputs(board));
-                assert_eq!(
-                    network.forward(|| inputs(board)),
-                    portable.map(|x| x / OUTPUT_PER_UNIT)
-                );
-            }
-        }
-    }
-
-    #[test]
-    fn the_portable_path_gives_the_same_outputs_even_with_the_largest_weights() {
-        compare::<_, _, _, 1>([&value::OWARE, &value::KALAH], value::inputs);
-        compare::<_, _, _, 2>([&cost::STANDARD, &cost::EMPTY], |board| {
-            let seeds = i32::from(board.in_play());
-            cost::Features { board, threshold: seeds / 3, tablebase_seeds: seeds / 2 }.inputs()
-        });
-    }
-}
+mod tests;

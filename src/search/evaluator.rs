@@ -5,7 +5,7 @@
 //! side that gains has to pass through an earlier position. Perfect play raises that side's
 //! [`Advantage`] with every move. So the gain is safe unless that side has had a greater advantage before.
 
-use super::score::UNIT;
+use super::score::{Eval, UNIT, USUAL_ERROR};
 use super::static_eval::StaticEval;
 use crate::alphabeta::Bounds;
 use crate::board::Board;
@@ -14,12 +14,20 @@ use crate::tablebase::Tablebase;
 
 /// More than any distance in a tablebase, so that one seed outweighs it.
 const DISTANCES: i32 = 1024;
+/// With `cycle="sweep"`, the bonus for having more seeds in one's row, where the tablebase expects
+/// neither side to gain. Any position there may come again, and then each side takes its own row. So
+/// the search passes through positions that it would like to repeat, and leaves the opponent few.
+const FULLER_ROW_BONUS: i32 = UNIT / 4;
+/// The error of the tablebase's value with `cycle="sweep"`. It is small, so the search quickly drops
+/// moves that give up seeds, and spends its time on how the cycle will end.
+const SWEEP_ERROR: i32 = UNIT / 8;
 
 /// What the tablebase proves under the rules of a search.
 #[derive(Clone, Copy, PartialEq)]
 enum Proves {
     Margin,
     Winner,
+    /// Only with `cycle="sweep"`.
     Nothing,
 }
 
@@ -144,20 +152,36 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// The mover's likely final margin, in [`UNIT`]s.
+    /// The mover's likely final margin.
     #[inline(always)]
-    pub fn evaluate(&mut self, board: Board) -> i32 {
+    pub fn evaluate(&mut self, board: Board) -> Eval {
         let lead = UNIT * board.lead();
-        let Some(tablebase) = self.tablebase(board) else {
-            return if board.in_play() == 0 { lead } else { lead + self.static_eval.gain(board) };
-        };
-        // Until the next capture, a nearer gain scores a little more. Otherwise the side that gains
-        // could shuffle between equal positions until one repeats.
-        let (gain, mut penalty) = (tablebase.gain(board), 0);
-        if self.root_seeds == Some(board.in_play()) {
-            penalty = (1 + tablebase.distance(board, gain)).min(UNIT / 2 - 1);
+        if let Some(tablebase) = self.tablebase(board) {
+            let error = if self.proves == Proves::Nothing { SWEEP_ERROR } else { USUAL_ERROR };
+            Eval { value: lead + self.gain_by_tablebase(tablebase, board), error }
+        } else if board.in_play() == 0 {
+            Eval { value: lead, error: USUAL_ERROR }
+        } else {
+            let gain = self.static_eval.gain(board);
+            Eval { value: lead + gain.value, ..gain }
         }
-        lead + UNIT * gain - penalty * gain.signum()
+    }
+
+    /// The tablebase's gain in [`UNIT`]s, adjusted by less than half a seed to choose among equals.
+    #[inline(always)]
+    fn gain_by_tablebase(&self, tablebase: &Tablebase, board: Board) -> i32 {
+        let gain = tablebase.gain(board);
+        if gain == 0 && self.proves == Proves::Nothing {
+            let row_lead = i32::from(board.own.in_play()) - i32::from(board.other.in_play());
+            FULLER_ROW_BONUS * row_lead.signum()
+        } else if self.root_seeds == Some(board.in_play()) {
+            // Until the next capture, a nearer gain scores a little more. Otherwise the side that
+            // gains could shuffle between equal positions until one repeats.
+            let penalty = (1 + tablebase.distance(board, gain)).min(UNIT / 2 - 1);
+            UNIT * gain - penalty * gain.signum()
+        } else {
+            UNIT * gain
+        }
     }
 }
 

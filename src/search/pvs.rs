@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::evaluator::{Evaluator, HistorySummary};
-use super::score::{INFINITE, Score, Window};
+use super::score::{Eval, INFINITE, Score, Window};
 use super::transposition::{BoundKind, Entry, Key, Probe};
 use super::{Mode, RootMove, Search, pruning};
 use crate::alphabeta::{Abdada, Bounds, MovePicker};
@@ -143,9 +143,11 @@ impl<'a> Searcher<'a> {
         // The static evaluation at a leaf, and reverse futility pruning.
         let is_leaf = node.depth == 0 || self.was_cut_short;
         if is_leaf || (self.is_selective && pv.is_none()) {
-            let eval = Score::estimated(self.evaluator.evaluate(node.position.board()), bounds);
-            if is_leaf || pruning::is_reverse_futile(eval.value, window, node.depth) {
-                return Ok(eval);
+            let mut eval = self.evaluator.evaluate(node.position.board());
+            let score = Score::estimated(eval.value, bounds);
+            eval.value = score.value;
+            if is_leaf || pruning::is_reverse_futile(eval, window, node.depth) {
+                return Ok(score);
             }
         }
         with_stack(|| self.expand(node, bounds, window, pv))
@@ -285,10 +287,10 @@ impl<'a> Searcher<'a> {
 
     /// The static evaluation after a move, for the side that plays it.
     #[inline(always)]
-    fn evaluate_move(&mut self, node: &Node, pit: usize) -> i32 {
+    fn evaluate_move(&mut self, node: &Node, pit: usize) -> Eval {
         let next = node.position.advance_unchecked(pit);
         let eval = self.evaluator.evaluate(next.position.board());
-        if next.replay { eval } else { -eval }
+        if next.replay { eval } else { Eval { value: -eval.value, ..eval } }
     }
 
     /// Replays come first, and then moves by their static evaluation. At depth 1 that would cost as
@@ -296,7 +298,8 @@ impl<'a> Searcher<'a> {
     #[inline(always)]
     fn ordering_score(&mut self, node: &Node, pit: usize) -> i32 {
         let ply = node.position.ply(pit);
-        let score = if node.depth > 1 { self.evaluate_move(node, pit) } else { ply.board.lead() };
+        let score =
+            if node.depth > 1 { self.evaluate_move(node, pit).value } else { ply.board.lead() };
         INFINITE * i32::from(ply.replay) + score
     }
 

@@ -11,6 +11,16 @@ pub use crate::network::UNIT;
 
 /// More than the distance between any two values.
 pub const INFINITE: i32 = 512 * UNIT;
+/// The error of a static evaluation that does not predict its own.
+pub const USUAL_ERROR: i32 = UNIT;
+
+/// A static evaluation for the side to move.
+#[derive(Clone, Copy, Default)]
+pub struct Eval {
+    pub value: i32,
+    /// The expected size of the value's error. It is above 0.
+    pub error: i32,
+}
 
 /// A value for the side to move.
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,9 +1,10 @@
 //! The static evaluation: an estimate of what the mover will gain from the seeds in play.
 
-use super::score::UNIT;
+use super::score::{Eval, UNIT, USUAL_ERROR};
 use crate::board::{Board, Row};
 use crate::network::PITS;
-use crate::network::value::{KALAH, OWARE, ValueNetwork};
+use crate::network::kalah::KALAH;
+use crate::network::oware::OWARE;
 use crate::rules::kalah::{Capture, Options};
 use crate::rules::{Rules, Variant};
 
@@ -13,7 +14,8 @@ const MAX_CACHE_ENTRIES: usize = 1 << 14;
 /// A way to evaluate.
 #[derive(Clone, Copy)]
 enum Method {
-    Network(&'static ValueNetwork),
+    OwareNetwork,
+    KalahNetwork,
     /// See [`row_value`].
     Handcrafted {
         pits: usize,
@@ -27,14 +29,14 @@ impl Method {
     fn choose(rules: Rules) -> Self {
         let pits = rules.pits();
         match rules.variant() {
-            // With 7 pits the network ignores the last, and still beats the stores alone.
-            Variant::Oware(_) if pits >= PITS => Self::Network(&OWARE),
+            // With 7 pits the network sees a board without the last, and still beats the stores alone.
+            Variant::Oware(_) if pits >= PITS => Self::OwareNetwork,
             Variant::Oware(_) => Self::StoresOnly,
             Variant::Kalah(Options {
                 capture: Capture::Standard | Capture::Empty,
                 relay: false,
                 ..
-            }) if pits == PITS => Self::Network(&KALAH),
+            }) if pits == PITS => Self::KalahNetwork,
             Variant::Kalah(_) => Self::Handcrafted { pits },
         }
     }
@@ -45,7 +47,7 @@ pub struct StaticEval {
     method: Method,
     /// Boards with empty stores, and the network's outputs for them. Each iteration evaluates most
     /// of the boards of the last one again.
-    cache: Vec<(Board, i32)>,
+    cache: Vec<(Board, Eval)>,
 }
 
 impl StaticEval {
@@ -56,31 +58,40 @@ impl StaticEval {
     /// Sizes the cache for the next iteration, given the `nodes` so far. A short search needs none.
     pub fn grow_cache(&mut self, nodes: u64) {
         let len = (16 * nodes as usize).min(MAX_CACHE_ENTRIES);
-        if matches!(self.method, Method::Network(_)) && len > self.cache.len() {
+        if matches!(self.method, Method::OwareNetwork | Method::KalahNetwork)
+            && len > self.cache.len()
+        {
             self.cache = vec![Default::default(); len.next_power_of_two()];
         }
     }
 
-    /// The mover's likely gain, in [`UNIT`]s.
+    /// The mover's likely gain.
     #[inline(always)]
-    pub fn gain(&mut self, board: Board) -> i32 {
+    pub fn gain(&mut self, board: Board) -> Eval {
+        let of_gain = |gain| Eval { value: gain, error: USUAL_ERROR };
         match self.method {
-            Method::Network(network) => {
-                let board = board.pits();
-                let at = ((board.quick_hash() >> 32) * self.cache.len() as u64) >> 32;
-                let Some(slot) = self.cache.get_mut(at as usize) else {
-                    return network.evaluate(board);
-                };
-                if slot.0 != board {
-                    *slot = (board, network.evaluate(board));
-                }
-                slot.1
-            }
+            Method::OwareNetwork => self.cached(board, |board| {
+                // This scale won in self-play. Its floor keeps the error above 0.
+                let (gain, error) = OWARE.evaluate(board);
+                Eval { value: gain, error: UNIT / 8 + error.max(0) * 3 / 4 }
+            }),
+            Method::KalahNetwork => self.cached(board, |board| of_gain(KALAH.evaluate(board))),
             Method::Handcrafted { pits } => {
-                UNIT / 8 * (row_value(board.own, pits) - row_value(board.other, pits))
+                of_gain(UNIT / 8 * (row_value(board.own, pits) - row_value(board.other, pits)))
             }
-            Method::StoresOnly => 0,
+            Method::StoresOnly => of_gain(0),
         }
+    }
+
+    #[inline(always)]
+    fn cached(&mut self, board: Board, network: impl Fn(Board) -> Eval) -> Eval {
+        let board = board.pits();
+        let at = ((board.quick_hash() >> 32) * self.cache.len() as u64) >> 32;
+        let Some(slot) = self.cache.get_mut(at as usize) else { return network(board) };
+        if slot.0 != board {
+            *slot = (board, network(board));
+        }
+        slot.1
     }
 }
 

@@ -13,7 +13,7 @@ fn minimax(game: &mut Game, depth: u16) -> i32 {
     if game.ending().is_some() || depth == 0 {
         let mut evaluator = Evaluator::new(position, None);
         let bounds = evaluator.bounds(position, &HistorySummary::default());
-        return Score::estimated(evaluator.evaluate(position.board()), bounds).value;
+        return Score::estimated(evaluator.evaluate(position.board()).value, bounds).value;
     }
     let values = position.legal().map(|pit| {
         let replay = game.push(pit as u64).unwrap().replay;

@@ -80,7 +80,7 @@ def test_a_small_certain_win_does_not_displace_a_large_one():
 
 
 def test_the_table_explains_a_certain_win_above_a_higher_value():
-    position = Position.from_fen("0-0-0-0-0-1-0-1-0-1-1-1-19-24-N", Oware())
+    position = Position.from_fen("1-0-0-2-5-0-0-0-9-3-S", Oware(4))
     tables = [Engine().search_moves(position, depth=depth) for depth in range(1, 8)]
     promoted = [moves for moves in tables if moves[0].value < moves[1].value]
     assert promoted

@@ -132,6 +132,24 @@ def test_one_turn_of_search_keeps_a_result_against_any_defence(tablebase, end_at
     assert kept > 50
 
 
+def test_among_moves_that_keep_a_cycle_it_takes_one_that_leaves_its_own_row_fuller(tablebase):
+    rng, engine, choices = random.Random(6), Engine(tablebase=tablebase), 0
+    for _ in range(6000):
+        position = random_position(rng, Oware(end_at_majority=False), 9)
+        children = {pit: position.play(pit) for pit in position.legal_moves()}
+        if not children or any(child.outcome for child in children.values()):
+            continue
+        value, row_leads = probe(tablebase, position), {}
+        for pit, child in children.items():
+            (*theirs, their_store), (*ours, our_store) = child.board
+            if -probe(tablebase, child) == value == our_store - their_store:
+                row_leads[pit] = sum(ours) - sum(theirs)
+        if row_leads and min(row_leads.values()) <= 0 < max(row_leads.values()):
+            choices += 1
+            assert row_leads[engine.search(position, depth=1).move] > 0, position.fen()
+    assert choices > 10
+
+
 def test_under_other_rules_the_tablebase_gives_estimates(tablebase):
     rng, engine = random.Random(5), Engine(tablebase=tablebase)
     starts = (random_position(rng, Oware(end_at_majority=False), 11) for _ in range(50))

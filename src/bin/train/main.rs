@@ -1,12 +1,14 @@
 //! Trains a network by self-play: `train NETWORK ROUNDS FILE`. See `docs/development.md`.
 //!
 //! [`selfplay`] makes the samples for a value network, and [`proof_walks`] those for a cost
-//! network. The [`training_loop`] feeds either to the [`learner`].
+//! network. The [`training_loop`] feeds either to a [`learner`].
 //!
 //! Every random choice is seeded and every sum has a fixed order, so the file depends on neither
 //! the threads nor the processor.
 
 mod random;
+
+mod weights;
 
 mod learner;
 
@@ -15,36 +17,64 @@ mod training_loop;
 mod proof_walks;
 mod selfplay;
 
+mod oware_learner;
+
 use std::error::Error;
 
+use awale::network::kalah::KalahNetwork;
 use awale::notation::variant;
 use awale::runtime::{Counter, Limits, cores};
 use awale::tablebase::Tablebase;
+use learner::PlainLearner;
+use oware_learner::OwareLearner;
 use proof_walks::Walker;
-use selfplay::Player;
+use selfplay::{KALAH_LOOP, OWARE_LOOP, Player};
 
 const USAGE: &str = "usage: train oware|kalah|proofs-standard|proofs-empty ROUNDS FILE";
+
+/// A learner lives on the stack.
+const STACK_BYTES: usize = 256 << 20;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let [network, rounds, path] = &arguments[..] else { return Err(USAGE.into()) };
     let rounds = rounds.parse()?;
-    let train_value = |tablebase: &Tablebase, depth| {
-        selfplay::TRAINING_LOOP
-            .run(rounds, path, |network, random| Player { network, tablebase, depth }.play(random))
-    };
-    let train_cost = |tablebase: &Tablebase| {
-        proof_walks::TRAINING_LOOP
-            .run(rounds, path, |network, random| Walker { network, tablebase }.walk(random))
-    };
-    Ok(match network.as_str() {
-        "oware" => train_value(&tablebase("oware", 22)?, 4),
-        // A turn of Kalah is often several moves.
-        "kalah" => train_value(&tablebase("kalah", 24)?, 2),
-        "proofs-standard" => train_cost(&tablebase("kalah", 26)?),
-        "proofs-empty" => train_cost(&tablebase("kalah capture=empty", 26)?),
-        _ => return Err(USAGE.into()),
-    }?)
+    stacker::grow(STACK_BYTES, || match network.as_str() {
+        "oware" => train_oware(rounds, path),
+        "kalah" => train_kalah(rounds, path),
+        "proofs-standard" => train_proofs("kalah", rounds, path),
+        "proofs-empty" => train_proofs("kalah capture=empty", rounds, path),
+        _ => Err(USAGE.into()),
+    })
+}
+
+fn train_oware(rounds: usize, path: &str) -> Result<(), Box<dyn Error>> {
+    let tablebase = &tablebase("oware", 22)?;
+    Ok(OWARE_LOOP.run(rounds, path, OwareLearner::new, |network, random| {
+        Player { gain: |board| network.evaluate(board).0, tablebase, depth: 4, td_lambda: 0.85 }
+            .play(random)
+    })?)
+}
+
+fn train_kalah(rounds: usize, path: &str) -> Result<(), Box<dyn Error>> {
+    let tablebase = &tablebase("kalah", 24)?;
+    Ok(KALAH_LOOP.run::<1, _, _>(
+        rounds,
+        path,
+        PlainLearner::new,
+        |network: &KalahNetwork, random| {
+            // A turn of Kalah is often several moves.
+            Player { gain: |board| network.evaluate(board), tablebase, depth: 2, td_lambda: 0.6 }
+                .play(random)
+        },
+    )?)
+}
+
+fn train_proofs(rules: &str, rounds: usize, path: &str) -> Result<(), Box<dyn Error>> {
+    let tablebase = &tablebase(rules, 26)?;
+    Ok(proof_walks::TRAINING_LOOP.run(rounds, path, PlainLearner::new, |network, random| {
+        Walker { network, tablebase }.walk(random)
+    })?)
 }
 
 fn tablebase(rules: &str, seeds: usize) -> Result<Tablebase, Box<dyn Error>> {

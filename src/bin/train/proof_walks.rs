@@ -14,9 +14,15 @@ use libm::{exp2f, log2f};
 use crate::learner::Sample;
 use crate::random::Random;
 use crate::training_loop::TrainingLoop;
+use crate::weights::Target;
 
-pub const TRAINING_LOOP: TrainingLoop =
-    TrainingLoop { games_per_round: 1024, replay_capacity: 1_000_000, reuse: 2 };
+pub const TRAINING_LOOP: TrainingLoop = TrainingLoop {
+    games_per_round: 1024,
+    replay_capacity: 1_000_000,
+    reuse: 2,
+    batch_size: 1024,
+    initial_learning_rate: 0.002,
+};
 
 /// Each walk draws its own seed count for the tablebase, from this up to the real one.
 const MIN_TABLEBASE_SEEDS: usize = 12;
@@ -53,12 +59,14 @@ pub struct CostSample {
     target: Estimate,
 }
 
-impl Sample<INPUTS, 2> for CostSample {
+impl Sample<INPUTS> for CostSample {
     #[inline(always)]
     fn inputs(&self) -> Inputs<INPUTS> {
         self.test.inputs()
     }
+}
 
+impl Target<2> for CostSample {
     fn errors(&self, [cost, odds]: [f32; 2]) -> [f32; 2] {
         [cost - self.target.cost, sigmoid(odds) - self.target.probability]
     }

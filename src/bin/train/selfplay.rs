@@ -6,7 +6,7 @@
 
 use awale::board::{Board, MAX_PITS};
 use awale::game::{Position, Side};
-use awale::network::value::{self, INPUTS, ValueNetwork};
+use awale::network::kalah::{self, INPUTS};
 use awale::network::{Inputs, PITS, UNIT};
 use awale::rules::Rules;
 use awale::tablebase::Tablebase;
@@ -14,9 +14,22 @@ use awale::tablebase::Tablebase;
 use crate::learner::Sample;
 use crate::random::Random;
 use crate::training_loop::TrainingLoop;
+use crate::weights::Target;
 
-pub const TRAINING_LOOP: TrainingLoop =
-    TrainingLoop { games_per_round: 256, replay_capacity: 2_000_000, reuse: 4 };
+pub const KALAH_LOOP: TrainingLoop = TrainingLoop {
+    games_per_round: 256,
+    replay_capacity: 2_000_000,
+    reuse: 4,
+    batch_size: 1024,
+    initial_learning_rate: 0.002,
+};
+pub const OWARE_LOOP: TrainingLoop = TrainingLoop {
+    games_per_round: 1024,
+    replay_capacity: 8_000_000,
+    reuse: 6,
+    batch_size: 4096,
+    initial_learning_rate: 0.002,
+};
 
 const RANDOM_OPENING_MOVES: usize = 4;
 const RANDOM_MOVE_PERCENT: usize = 12;
@@ -24,26 +37,27 @@ const RANDOM_MOVE_PERCENT: usize = 12;
 const STOP_PERCENT: usize = 4;
 /// These games keep no repetition history, so this limit ends a cycle.
 const MAX_MOVES: usize = 400;
-/// The weight of the next position's target, against the search's value. It propagates a game's
-/// result back in fewer rounds.
-const TD_LAMBDA: f32 = 0.6;
 const INFINITE: i32 = 256 * UNIT;
 /// The loss is Huber's: its gradient stops growing at an error of this many seeds.
 const HUBER_DELTA: f32 = 1.5;
+/// The weight of the loss for the predicted error, relative to that of the gain.
+const ERROR_LOSS_WEIGHT: f32 = 0.3;
 
 /// A board and its target: what the mover gains from there on, in seeds.
 #[derive(Clone, Copy)]
 pub struct ValueSample {
-    board: Board,
+    pub board: Board,
     gain: f32,
 }
 
-impl Sample<INPUTS, 1> for ValueSample {
+impl Sample<INPUTS> for ValueSample {
     #[inline(always)]
     fn inputs(&self) -> Inputs<INPUTS> {
-        value::inputs(self.board)
+        kalah::inputs(self.board)
     }
+}
 
+impl Target<1> for ValueSample {
     fn errors(&self, [gain]: [f32; 1]) -> [f32; 1] {
         [gain - self.gain]
     }
@@ -53,11 +67,27 @@ impl Sample<INPUTS, 1> for ValueSample {
     }
 }
 
-pub struct Player<'a> {
-    pub network: &'a ValueNetwork,
+/// The second output learns the size of the first one's error.
+impl Target<2> for ValueSample {
+    fn errors(&self, [gain, error]: [f32; 2]) -> [f32; 2] {
+        [gain - self.gain, error - (gain - self.gain).abs()]
+    }
+
+    fn loss_gradients(errors: [f32; 2]) -> [f32; 2] {
+        let [gain, error] = errors.map(|error| error.clamp(-HUBER_DELTA, HUBER_DELTA));
+        [gain, ERROR_LOSS_WEIGHT * error]
+    }
+}
+
+pub struct Player<'a, F> {
+    /// The network's estimate of the mover's gain, in [`UNIT`]s.
+    pub gain: F,
     pub tablebase: &'a Tablebase,
     /// The search depth, in turns.
     pub depth: u32,
+    /// The weight of the next position's target, against the search's value. It propagates a game's
+    /// result back in fewer rounds.
+    pub td_lambda: f32,
 }
 
 /// A position of a game.
@@ -70,7 +100,7 @@ struct Visit {
     uses_next_target: bool,
 }
 
-impl Player<'_> {
+impl<F: Fn(Board) -> i32> Player<'_, F> {
     pub fn play(&self, random: &mut Random) -> Vec<ValueSample> {
         let (mut position, mut visits) = (start(self.tablebase.rules(), random), Vec::new());
         while !position.is_over() && visits.len() < MAX_MOVES {
@@ -96,7 +126,7 @@ impl Player<'_> {
                 break;
             }
         }
-        samples(&visits)
+        samples(&visits, self.td_lambda)
     }
 
     /// Alpha-beta search of an unfinished position: its value in [`UNIT`]s, and its best move.
@@ -139,7 +169,7 @@ impl Player<'_> {
 
     fn evaluate(&self, position: Position) -> i32 {
         let board = position.board();
-        self.probe(position).unwrap_or_else(|| UNIT * board.lead() + self.network.evaluate(board))
+        self.probe(position).unwrap_or_else(|| UNIT * board.lead() + (self.gain)(board))
     }
 
     fn probe(&self, position: Position) -> Option<i32> {
@@ -165,11 +195,11 @@ fn start(rules: Rules, random: &mut Random) -> Position {
 }
 
 /// The samples of a game, from its last position back to its first.
-fn samples(visits: &[Visit]) -> Vec<ValueSample> {
+fn samples(visits: &[Visit], td_lambda: f32) -> Vec<ValueSample> {
     let mut next: Option<(Side, f32)> = None;
     let sample = |&Visit { position, mut value, uses_next_target }| {
         if let Some((turn, next_target)) = next.filter(|_| uses_next_target) {
-            value += TD_LAMBDA
+            value += td_lambda
                 * (if turn == position.turn() { next_target } else { -next_target } - value);
         }
         next = Some((position.turn(), value));

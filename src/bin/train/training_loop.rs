@@ -6,15 +6,12 @@ use std::io;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use awale::network::Network;
-use awale::runtime::{Limits, cores, run_on_threads};
+use awale::runtime::{Limits, accelerated, cores, run_on_threads};
 
-use crate::learner::{Learner, Sample};
+use crate::learner::Learner;
 use crate::random::Random;
+use crate::weights::add_scaled;
 
-const BATCH_SIZE: usize = 1024;
-/// The learning rate decays linearly from this to 0.
-const INITIAL_LEARNING_RATE: f32 = 0.002;
 const ROUNDS_PER_CHECKPOINT: usize = 50;
 
 pub struct TrainingLoop {
@@ -23,21 +20,22 @@ pub struct TrainingLoop {
     pub replay_capacity: usize,
     /// How many times a sample is trained on, on average.
     pub reuse: usize,
+    pub batch_size: usize,
+    /// The learning rate decays linearly from this to 0.
+    pub initial_learning_rate: f32,
 }
 
 impl TrainingLoop {
     /// Trains a new network on the samples of the games that it plays, and writes it to `path`.
-    pub fn run<const WIDTH: usize, const ROWS: usize, const N: usize, const OUTPUTS: usize, S>(
+    pub fn run<const OUTPUTS: usize, S: Copy + Send + Sync, L: Learner<S, OUTPUTS>>(
         &self,
         rounds: usize,
         path: &str,
-        play: impl Fn(&Network<WIDTH, ROWS>, &mut Random) -> Vec<S> + Sync,
-    ) -> io::Result<()>
-    where
-        S: Sample<N, OUTPUTS>,
-    {
+        new_learner: impl FnOnce(&mut Random) -> L,
+        play: impl Fn(&L::Network, &mut Random) -> Vec<S> + Sync,
+    ) -> io::Result<()> {
         let mut random = Random::new(u64::MAX);
-        let (mut learner, mut replay_buffer) = (Learner::new(&mut random), VecDeque::new());
+        let (mut learner, mut replay_buffer) = (new_learner(&mut random), VecDeque::new());
         let (mut played, mut errors) = (0, Vec::new());
         for round in 1..=rounds {
             let network = learner.network();
@@ -45,16 +43,16 @@ impl TrainingLoop {
             played += samples.len();
             replay_buffer.extend(&samples);
             replay_buffer.drain(..replay_buffer.len().saturating_sub(self.replay_capacity));
-            let learning_rate = INITIAL_LEARNING_RATE * (rounds + 1 - round) as f32 / rounds as f32;
-            for _ in 0..self.reuse * samples.len() / BATCH_SIZE {
-                let batch: Vec<S> = (0..BATCH_SIZE)
+            let learning_rate =
+                self.initial_learning_rate * (rounds + 1 - round) as f32 / rounds as f32;
+            for _ in 0..self.reuse * samples.len() / self.batch_size {
+                let batch: Vec<S> = (0..self.batch_size)
                     .map(|_| replay_buffer[random.below(replay_buffer.len())])
                     .collect();
-                errors.push(learner.learn(&batch, learning_rate));
+                errors.push(learn(&mut learner, &batch, learning_rate));
             }
             if round % ROUNDS_PER_CHECKPOINT == 0 || round == rounds {
-                let weights = learner.network().0.into_iter().flatten();
-                std::fs::write(path, weights.flat_map(i16::to_le_bytes).collect::<Vec<_>>())?;
+                std::fs::write(path, learner.file())?;
                 let means: [f32; OUTPUTS] = std::array::from_fn(|output| {
                     errors.iter().map(|errors| errors[output]).sum::<f32>() / errors.len() as f32
                 });
@@ -83,4 +81,25 @@ impl TrainingLoop {
         });
         games.into_iter().filter_map(OnceLock::into_inner).flatten().collect()
     }
+}
+
+/// Trains on one minibatch, and returns each output's mean absolute error before the update.
+fn learn<const OUTPUTS: usize, S>(
+    learner: &mut impl Learner<S, OUTPUTS>,
+    mut batch: &[S],
+    learning_rate: f32,
+) -> [f32; OUTPUTS] {
+    accelerated(
+        learner,
+        &mut batch,
+        #[inline(always)]
+        |learner, batch| {
+            let mut sums = [0.0; OUTPUTS];
+            for sample in *batch {
+                add_scaled(&mut sums, &learner.add_gradient(sample).map(f32::abs), 1.0);
+            }
+            learner.step(learning_rate);
+            sums.map(|sum| sum / batch.len() as f32)
+        },
+    )
 }

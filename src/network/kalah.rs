@@ -1,4 +1,4 @@
-//! The value network, for the search's static evaluation. It estimates what the mover will gain
+//! Kalah's value network, for the search's static evaluation. It estimates what the mover will gain
 //! from the seeds in play.
 //!
 //! Besides the pits, the number of seeds in play is an input. It also selects the output bucket.
@@ -12,14 +12,11 @@ pub const INPUTS: usize = 2 * PITS + 1;
 const ROWS_PER_EXTRA_INPUT: usize = 80;
 const SEEDS_PER_BUCKET: usize = 7;
 
-/// A network that evaluates boards.
-pub type ValueNetwork = Network<128, { PIT_ROWS + ROWS_PER_EXTRA_INPUT + BUCKET_ROWS }>;
+/// A network that evaluates boards of Kalah.
+pub type KalahNetwork = Network<128, { PIT_ROWS + ROWS_PER_EXTRA_INPUT + BUCKET_ROWS }>;
 
-/// The network for Oware.
-pub static OWARE: ValueNetwork = Network::from_bytes(include_bytes!("oware.bin"));
-
-/// The network for Kalah.
-pub static KALAH: ValueNetwork = Network::from_bytes(include_bytes!("kalah.bin"));
+/// The trained weights.
+pub static KALAH: KalahNetwork = Network::from_bytes(include_bytes!("kalah.bin"));
 
 /// The network's inputs for a board.
 #[inline(always)]
@@ -28,7 +25,7 @@ pub fn inputs(board: Board) -> Inputs<INPUTS> {
     Inputs::new(board, &[seeds], ROWS_PER_EXTRA_INPUT, seeds / SEEDS_PER_BUCKET)
 }
 
-impl ValueNetwork {
+impl KalahNetwork {
     /// The mover's likely gain on its opponent from here on, in [`super::UNIT`]s.
     #[inline]
     pub fn evaluate(&self, board: Board) -> i32 {
