@@ -38,11 +38,37 @@ const SEEDS_PER_BUCKET: usize = 7;
 /// The trained weights.
 pub static OWARE: OwareNetwork = OwareNetwork::from_bytes(include_bytes!("oware.bin"));
 
+/// The network's outputs, in [`super::UNIT`]s.
+pub struct Estimate {
+    /// The mover's likely gain on its opponent from here on.
+    pub gain: i32,
+    /// The expected size of that gain's error.
+    pub error: i32,
+}
+
+/// The weights of the input layer.
+#[derive(Clone)]
+#[repr(align(64))]
+pub struct InputRows(pub [[i8; 2 * WIDTH]; INPUT_ROWS]);
+
+impl InputRows {
+    /// The sum of some rows. It saturates, so their order matters.
+    #[inline(always)]
+    pub fn accumulator(&self, rows: [usize; INPUTS]) -> [i8; 2 * WIDTH] {
+        let mut accumulator = [0_i8; 2 * WIDTH];
+        for row in rows {
+            for (unit, &weight) in accumulator.iter_mut().zip(&self.0[row]) {
+                *unit = unit.saturating_add(weight);
+            }
+        }
+        accumulator
+    }
+}
+
 /// A set of weights.
-#[repr(C, align(64))]
 pub struct OwareNetwork {
     /// The input layer.
-    pub input_rows: [[i8; 2 * WIDTH]; INPUT_ROWS],
+    pub input_rows: InputRows,
     /// The output buckets.
     pub buckets: Network<WIDTH, BUCKET_ROWS>,
 }
@@ -52,45 +78,32 @@ impl OwareNetwork {
     const fn from_bytes(bytes: &[u8]) -> Self {
         let (input_bytes, bucket_bytes) = bytes.split_at(2 * WIDTH * INPUT_ROWS);
         Self {
-            input_rows: bytemuck::must_cast(
+            input_rows: InputRows(bytemuck::must_cast(
                 *input_bytes.first_chunk::<{ 2 * WIDTH * INPUT_ROWS }>().unwrap(),
-            ),
+            )),
             buckets: Network::from_bytes(bucket_bytes),
         }
     }
 
     /// The file of these weights.
     pub fn to_bytes(&self) -> Vec<u8> {
-        [bytemuck::bytes_of(&self.input_rows), &self.buckets.to_bytes()].concat()
+        [bytemuck::bytes_of(&self.input_rows.0), &self.buckets.to_bytes()].concat()
     }
 
-    /// The mover's likely gain on its opponent from here on, and the expected size of that
-    /// estimate's error. Both are in [`super::UNIT`]s.
+    /// The estimate for a board.
     #[inline]
-    pub fn evaluate(&self, board: Board) -> (i32, i32) {
+    pub fn evaluate(&self, board: Board) -> Estimate {
         let [gain, error] = dense::forward(
             #[inline(always)]
             move || self.input_layer(board),
         );
-        (gain, error)
-    }
-
-    /// The sum of some rows. It saturates, so their order matters.
-    #[inline(always)]
-    pub fn accumulator(&self, rows: [usize; INPUTS]) -> [i8; 2 * WIDTH] {
-        let mut accumulator = [0_i8; 2 * WIDTH];
-        for row in rows {
-            for (unit, &weight) in accumulator.iter_mut().zip(&self.input_rows[row]) {
-                *unit = unit.saturating_add(weight);
-            }
-        }
-        accumulator
+        Estimate { gain, error }
     }
 
     #[inline(always)]
     pub(super) fn input_layer(&self, board: Board) -> dense::Input<'_, WIDTH> {
         let Inputs { rows, bucket } = inputs(board);
-        let accumulator = self.accumulator(rows);
+        let accumulator = self.input_rows.accumulator(rows);
         let clipped = |unit: usize| i16::from(accumulator[unit].clamp(0, MAX_UNIT));
         let mut units = [0; WIDTH];
         for (at, unit) in units.iter_mut().enumerate() {

@@ -1,7 +1,7 @@
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use super::oware::{INPUT_ROWS, LANDING_COUNTS, OWARE, OwareNetwork};
+use super::oware::{INPUT_ROWS, InputRows, LANDING_COUNTS, OWARE, OwareNetwork};
 use super::*;
 use crate::board::Row;
 
@@ -56,7 +56,7 @@ fn the_same_holds_for_the_network_of_oware() {
     assert!(is_in_range(&OWARE.buckets));
     compare(|board| OWARE.input_layer(board));
     let largest = OwareNetwork {
-        input_rows: [[i8::MAX; _]; INPUT_ROWS],
+        input_rows: InputRows([[i8::MAX; _]; INPUT_ROWS]),
         buckets: Network([[MAX_WEIGHT as i16; _]; _]),
     };
     compare(|board| largest.input_layer(board));

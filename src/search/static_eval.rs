@@ -4,7 +4,7 @@ use super::score::{Eval, UNIT, USUAL_ERROR};
 use crate::board::{Board, Row};
 use crate::network::PITS;
 use crate::network::kalah::KALAH;
-use crate::network::oware::OWARE;
+use crate::network::oware::{Estimate, OWARE};
 use crate::rules::kalah::{Capture, Options};
 use crate::rules::{Rules, Variant};
 
@@ -72,7 +72,7 @@ impl StaticEval {
         match self.method {
             Method::OwareNetwork => self.cached(board, |board| {
                 // This scale won in self-play. Its floor keeps the error above 0.
-                let (gain, error) = OWARE.evaluate(board);
+                let Estimate { gain, error } = OWARE.evaluate(board);
                 Eval { value: gain, error: UNIT / 8 + error.max(0) * 3 / 4 }
             }),
             Method::KalahNetwork => self.cached(board, |board| of_gain(KALAH.evaluate(board))),

@@ -51,7 +51,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn train_oware(rounds: usize, path: &str) -> Result<(), Box<dyn Error>> {
     let tablebase = &tablebase("oware", 22)?;
     Ok(OWARE_LOOP.run(rounds, path, OwareLearner::new, |network, random| {
-        Player { gain: |board| network.evaluate(board).0, tablebase, depth: 4, td_lambda: 0.85 }
+        Player { gain: |board| network.evaluate(board).gain, tablebase, depth: 4, td_lambda: 0.85 }
             .play(random)
     })?)
 }

@@ -6,7 +6,8 @@
 //!   landing learns from the common ones.
 
 use awale::network::oware::{
-    INPUT_ROWS, LANDING_COUNTS, MAX_UNIT, OwareNetwork, PIT_ROWS, SEED_ROWS, WIDTH, inputs,
+    INPUT_ROWS, InputRows, LANDING_COUNTS, MAX_UNIT, OwareNetwork, PIT_ROWS, SEED_ROWS, WIDTH,
+    inputs,
 };
 use awale::network::{BUCKET_ROWS, Inputs, ONE};
 
@@ -28,8 +29,8 @@ pub struct OwareLearner {
     input_rows: Weights<{ 2 * WIDTH }, INPUT_ROWS>,
     shared_rows: Weights<{ 2 * WIDTH }, { PIT_ROWS / LANDING_COUNTS }>,
     buckets: Weights<WIDTH, BUCKET_ROWS>,
-    /// Its input layer follows the weights above. Its buckets are unused.
-    quantised: OwareNetwork,
+    /// The sum of `input_rows` and `shared_rows`, rounded.
+    quantised: InputRows,
 }
 
 impl OwareLearner {
@@ -38,10 +39,7 @@ impl OwareLearner {
         let mut learner = Self {
             input_rows: Weights::zeros(),
             shared_rows: Weights::random(random),
-            quantised: OwareNetwork {
-                input_rows: [[0; 2 * WIDTH]; INPUT_ROWS],
-                buckets: buckets.quantised(),
-            },
+            quantised: InputRows([[0; 2 * WIDTH]; INPUT_ROWS]),
             buckets,
         };
         learner.input_rows.values[INPUT_ROWS - SEED_ROWS..].fill([INITIAL_BIAS; 2 * WIDTH]);
@@ -51,7 +49,7 @@ impl OwareLearner {
 
     #[inline(always)]
     fn quantise_input_layer(&mut self) {
-        for (row, integers) in self.quantised.input_rows.iter_mut().enumerate() {
+        for (row, integers) in self.quantised.0.iter_mut().enumerate() {
             let mut weights = self.input_rows.values[row];
             if let Some(shared) = self.shared_rows.values.get(row / LANDING_COUNTS) {
                 add_scaled(&mut weights, shared, 1.0);
@@ -67,7 +65,7 @@ impl Learner<ValueSample, 2> for OwareLearner {
     type Network = OwareNetwork;
 
     fn network(&self) -> OwareNetwork {
-        OwareNetwork { buckets: self.buckets.quantised(), ..self.quantised }
+        OwareNetwork { input_rows: self.quantised.clone(), buckets: self.buckets.quantised() }
     }
 
     fn file(&self) -> Vec<u8> {
