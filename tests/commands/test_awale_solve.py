@@ -121,6 +121,14 @@ def test_builds_a_tablebase_and_solves_with_it(tmp_path):
     assert status == 2 and "seeds=60 needs" in err and Tablebase.open(path).seeds == 9
 
 
+@pytest.mark.parametrize("flag", [("--pits", 3), ("--capture", "none")])
+def test_names_the_tablebase_that_a_flag_disagrees_with(tmp_path, flag):
+    path = tmp_path / "endings"
+    Tablebase.build(Kalah(4, capture="empty"), 4, path)
+    status, _, err = command("solve", "--tablebase", path, *flag)
+    assert status == 2 and "this tablebase is for Kalah" in err
+
+
 def test_a_subcommands_name_always_means_the_subcommand(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "tablebase").write_bytes(TURN)

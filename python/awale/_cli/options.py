@@ -1,5 +1,7 @@
 """The arguments that several subcommands share."""
 
+from collections.abc import Collection
+
 from awale import _core
 from awale._cli.streams import Parser
 from awale._core import Kalah, Oware, parse_rules
@@ -38,13 +40,16 @@ def add_save(parser: Parser) -> None:
     )
 
 
-def rules_text(given: str | None, tablebase: Tablebase | None, *, with_seeds: bool = True) -> str:
-    """The text of `--rules`. The default is the tablebase's rules, or else Kalah."""
+def rules_text(given: str | None, tablebase: Tablebase | None, omit: Collection[str] = ()) -> str:
+    """The text of `--rules`. The default is the tablebase's rules, or else Kalah.
+
+    The tablebase's settings that are named in `omit` are left out.
+    """
     if given is not None or tablebase is None:
         return "Kalah" if given is None else given
     rules = tablebase.rules
-    settings = {"pits": rules.pits} | ({"seeds": rules.seeds} if with_seeds else {})
-    words = (f"{name}={value}" for name, value in (settings | rules._options()).items())
+    settings = {"pits": rules.pits, "seeds": rules.seeds} | rules._options()
+    words = (f"{name}={value}" for name, value in settings.items() if name not in omit)
     return " ".join([type(rules).__name__, *words])
 
 

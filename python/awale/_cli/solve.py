@@ -153,11 +153,8 @@ def _pits(pits: Iterable[int]) -> str:
 
 def _rules(options: argparse.Namespace, tablebase: Tablebase | None) -> str:
     """`--rules`, with the other flags as more of its settings."""
-    # A tablebase serves any number of seeds at the start.
-    text = rules_text(options.rules, tablebase, with_seeds=options.seeds is None)
-    if options.capture is not None:
-        text += f" capture={Kalah(capture=options.capture).capture}"
-    for name in ("pits", "seeds"):
-        if (number := getattr(options, name)) is not None:
-            text += f" {name}={number}"
-    return text
+    capture = None if options.capture is None else Kalah(capture=options.capture).capture
+    flags = {"capture": capture, "pits": options.pits, "seeds": options.seeds}
+    settings = {name: value for name, value in flags.items() if value is not None}
+    words = (f"{name}={value}" for name, value in settings.items())
+    return " ".join([rules_text(options.rules, tablebase, omit=settings), *words])

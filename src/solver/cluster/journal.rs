@@ -94,7 +94,7 @@ impl Journal {
         let (number, whole) = (results.len() + 1, header.len() + ENTRY_BYTES * results.len());
         if bytes[whole..].iter().skip(ENTRY_BYTES).any(|&byte| byte != 0) {
             refuse!(
-                "entry {number} of {path:?} is damaged: its first {whole} bytes are a good journal"
+                "entry {number} of {path:?} is damaged: to go on, cut the file to its first {whole} bytes"
             );
         }
         Ok(results)
@@ -136,7 +136,9 @@ fn mismatch(path: &Path, start: &[u8]) -> String {
     let text = String::from_utf8_lossy(start);
     match text.strip_prefix(MAGIC).unwrap_or_default().split('\n').collect::<Vec<_>>()[..] {
         [VERSION, rules, fen, _, ..] => {
-            format!("{path:?} is the journal of another position: {fen:?} in {rules:?}")
+            format!(
+                "{path:?} is the journal of another position or other rules: {fen:?} in {rules:?}"
+            )
         }
         [version, _, ..] if version != VERSION && version.parse::<u32>().is_ok() => {
             format!("{path:?} is a journal of version {version}: upgrade awale to read it")
