@@ -3,9 +3,9 @@
 //!
 //! Its input layer differs from that of a plain [`Network`] in three ways:
 //!
-//! - Its inputs show captures and spare moves. A pit's input includes the count in the opponent's
-//!   pit where its last seed would land. Each half of a row, three pits, is an input too.
-//! - Its weights are bytes, so a row holds twice as many in the same space.
+//! - A pit's input includes the count in the opponent's pit where its last seed would land, which
+//!   shows captures. Each triple, the first or last three pits of a side, is an input too.
+//! - Its weights are bytes, so a row of weights holds twice as many in the same space.
 //! - The two halves of its accumulator are multiplied together, unit by unit.
 //!
 //! A file of weights is the input layer's rows as `i8`, and then the buckets as in a [`Network`].
@@ -13,12 +13,12 @@
 use super::{BUCKET_ROWS, BUCKETS, HIDDEN, Inputs, MAX_WEIGHT, Network, PITS, ROWS_PER_PIT, dense};
 use crate::board::Board;
 
-/// The number of active inputs: the pits, the half rows and the seeds in play.
-pub const INPUTS: usize = 2 * PITS + HALF_ROWS + 1;
+/// The number of active inputs: the pits, the triples and the seeds in play.
+pub const INPUTS: usize = 2 * PITS + TRIPLES + 1;
 /// The units of the input layer's result. Its accumulator has twice as many.
 pub const WIDTH: usize = 128;
 /// The value at which the accumulator is clipped. Its square is at most [`MAX_WEIGHT`].
-pub const MAX_UNIT: i8 = MAX_WEIGHT.isqrt() as i8;
+pub const CLIP: i8 = MAX_WEIGHT.isqrt() as i8;
 /// Each count of a pit has this many rows in succession, one for each count in the pit where its
 /// last seed lands. Larger counts there share the last row.
 pub const LANDING_COUNTS: usize = 4;
@@ -27,12 +27,12 @@ pub const PIT_ROWS: usize = 2 * PITS * ROWS_PER_PIT * LANDING_COUNTS;
 /// The rows for the seeds in play, which come last.
 pub const SEED_ROWS: usize = 80;
 /// The rows of the input layer.
-pub const INPUT_ROWS: usize = PIT_ROWS + HALF_ROWS * ROWS_PER_HALF_ROW + SEED_ROWS;
+pub const INPUT_ROWS: usize = PIT_ROWS + TRIPLES * ROWS_PER_TRIPLE + SEED_ROWS;
 
-const HALF_ROWS: usize = 4;
-/// The input of a half row tells this many counts apart in each of its pits.
-const HALF_ROW_COUNTS: usize = 5;
-const ROWS_PER_HALF_ROW: usize = HALF_ROW_COUNTS.pow(PITS as u32 / 2);
+const TRIPLES: usize = 4;
+/// The input of a triple tells this many counts apart in each of its pits.
+const TRIPLE_COUNTS: usize = 5;
+const ROWS_PER_TRIPLE: usize = TRIPLE_COUNTS.pow(PITS as u32 / 2);
 const SEEDS_PER_BUCKET: usize = 7;
 
 /// The trained weights.
@@ -104,7 +104,7 @@ impl OwareNetwork {
     pub(super) fn input_layer(&self, board: Board) -> dense::Input<'_, WIDTH> {
         let Inputs { rows, bucket } = inputs(board);
         let accumulator = self.input_rows.accumulator(rows);
-        let clipped = |unit: usize| i16::from(accumulator[unit].clamp(0, MAX_UNIT));
+        let clipped = |unit: usize| i16::from(accumulator[unit].clamp(0, CLIP));
         let mut units = [0; WIDTH];
         for (at, unit) in units.iter_mut().enumerate() {
             *unit = clipped(at) * clipped(WIDTH + at);
@@ -158,10 +158,10 @@ pub fn inputs(board: Board) -> Inputs<INPUTS> {
         rows[pit] = (pit * ROWS_PER_PIT + count) * LANDING_COUNTS
             + usize::from(found.min(landing.max_count)) % LANDING_COUNTS;
     }
-    for (half, pits) in counts[..2 * PITS].chunks_exact(PITS / 2).enumerate() {
-        let digits = pits.iter().map(|&count| usize::from(count).min(HALF_ROW_COUNTS - 1));
-        let pattern = digits.fold(0, |pattern, digit| pattern * HALF_ROW_COUNTS + digit);
-        rows[2 * PITS + half] = PIT_ROWS + half * ROWS_PER_HALF_ROW + pattern;
+    for (triple, pits) in counts[..2 * PITS].chunks_exact(PITS / 2).enumerate() {
+        let digits = pits.iter().map(|&count| usize::from(count).min(TRIPLE_COUNTS - 1));
+        let pattern = digits.fold(0, |pattern, digit| pattern * TRIPLE_COUNTS + digit);
+        rows[2 * PITS + triple] = PIT_ROWS + triple * ROWS_PER_TRIPLE + pattern;
     }
     let seeds = usize::from(board.in_play());
     rows[INPUTS - 1] = INPUT_ROWS - SEED_ROWS + seeds.min(SEED_ROWS - 1);

@@ -16,7 +16,7 @@ use crate::tablebase::Tablebase;
 const DISTANCES: i32 = 1024;
 /// With `cycle="sweep"`, the bonus for having more seeds in one's row, where the tablebase expects
 /// neither side to gain. Any position there may come again, and then each side takes its own row. So
-/// the search passes through positions that it would like to repeat, and leaves the opponent few.
+/// the search keeps to positions in which a repetition would favour it.
 const FULLER_ROW_BONUS: i32 = UNIT / 4;
 /// The error of the tablebase's value with `cycle="sweep"`. It is small, so the search quickly drops
 /// moves that give up seeds, and spends its time on how the cycle will end.
@@ -176,7 +176,8 @@ impl<'a> Evaluator<'a> {
             FULLER_ROW_BONUS * row_lead.signum()
         } else if self.root_seeds == Some(board.in_play()) {
             // Until the next capture, a nearer gain scores a little more. Otherwise the side that
-            // gains could shuffle between equal positions until one repeats.
+            // gains could shuffle between equal positions until one repeats. It may still put off
+            // a last capture that loses it the bonus above; forbidding that plays no better.
             let penalty = (1 + tablebase.distance(board, gain)).min(UNIT / 2 - 1);
             UNIT * gain - penalty * gain.signum()
         } else {

@@ -29,7 +29,8 @@ impl Method {
     fn choose(rules: Rules) -> Self {
         let pits = rules.pits();
         match rules.variant() {
-            // With 7 pits the network sees a board without the last, and still beats the stores alone.
+            // With 7 pits the network sees only the first 6 of each side, and still beats
+            // counting the stores alone.
             Variant::Oware(_) if pits >= PITS => Self::OwareNetwork,
             Variant::Oware(_) => Self::StoresOnly,
             Variant::Kalah(Options {

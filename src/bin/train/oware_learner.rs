@@ -6,8 +6,7 @@
 //!   landing learns from the common ones.
 
 use awale::network::oware::{
-    INPUT_ROWS, InputRows, LANDING_COUNTS, MAX_UNIT, OwareNetwork, PIT_ROWS, SEED_ROWS, WIDTH,
-    inputs,
+    CLIP, INPUT_ROWS, InputRows, LANDING_COUNTS, OwareNetwork, PIT_ROWS, SEED_ROWS, WIDTH, inputs,
 };
 use awale::network::{BUCKET_ROWS, Inputs, ONE};
 
@@ -79,7 +78,7 @@ impl Learner<ValueSample, 2> for OwareLearner {
         let accumulator = self.quantised.accumulator(rows);
         let (mut factors, mut units) = ([0.0; 2 * WIDTH], [0.0; WIDTH]);
         for (factor, &unit) in factors.iter_mut().zip(&accumulator) {
-            *factor = f32::from(unit.clamp(0, MAX_UNIT));
+            *factor = f32::from(unit.clamp(0, CLIP));
         }
         for at in 0..WIDTH {
             units[at] = factors[at] * factors[WIDTH + at] * PRODUCT_SCALE;
@@ -93,7 +92,7 @@ impl Learner<ValueSample, 2> for OwareLearner {
             gradients[WIDTH + at] = gradient * factors[at];
         }
         for (gradient, &factor) in gradients.iter_mut().zip(&factors) {
-            *gradient = if (0.0 < factor) & (factor < MAX_UNIT.into()) { *gradient } else { 0.0 };
+            *gradient = if (0.0 < factor) & (factor < CLIP.into()) { *gradient } else { 0.0 };
         }
         for row in rows {
             add_scaled(&mut self.input_rows.gradients[row], &gradients, 1.0);

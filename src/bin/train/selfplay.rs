@@ -50,6 +50,7 @@ pub struct ValueSample {
     gain: f32,
 }
 
+/// For Kalah's network. Oware's learner makes its own inputs from the board.
 impl Sample<INPUTS> for ValueSample {
     #[inline(always)]
     fn inputs(&self) -> Inputs<INPUTS> {
@@ -69,8 +70,9 @@ impl Target<1> for ValueSample {
 
 /// The second output learns the size of the first one's error.
 impl Target<2> for ValueSample {
-    fn errors(&self, [gain, error]: [f32; 2]) -> [f32; 2] {
-        [gain - self.gain, error - (gain - self.gain).abs()]
+    fn errors(&self, [gain, predicted_error]: [f32; 2]) -> [f32; 2] {
+        let error = gain - self.gain;
+        [error, predicted_error - error.abs()]
     }
 
     fn loss_gradients(errors: [f32; 2]) -> [f32; 2] {
