@@ -1,12 +1,15 @@
 """What several test files share."""
 
+import io
 import multiprocessing
+import re
 import signal
 import subprocess
 import sys
 import sysconfig
 import threading
 import time
+from contextlib import redirect_stderr
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -89,6 +92,25 @@ def assert_interrupted(endless, after=0.1):
     finally:
         ctrl_c.cancel()
         signal.signal(signal.SIGINT, previous)
+
+
+def interrupted_on_seeing(pattern, endless):
+    """What `endless` writes to stderr. Ctrl-C is pressed once that matches `pattern`."""
+
+    class Screen(io.StringIO):
+        is_pressed = False
+
+        def write(self, text):
+            length = super().write(text)
+            if not self.is_pressed and re.search(pattern, text):
+                self.is_pressed = True
+                signal.raise_signal(signal.SIGINT)
+            return length
+
+    with redirect_stderr(Screen()) as screen:
+        assert_interrupted(endless, after=60)
+    assert screen.is_pressed, screen.getvalue()
+    return screen.getvalue()
 
 
 def in_forked_child(work):

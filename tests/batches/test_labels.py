@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from awale import Engine, Kalah, Oware, Position, Tablebase, step_batch
-from helpers import assert_interrupted, in_forked_child
+from helpers import assert_interrupted, in_forked_child, interrupted_on_seeing
 
 EXACT_OWARE = Oware(4, 1, cycle="split", end_at_majority=False)
 HARD = Position(Kalah(6, 6)).board
@@ -77,10 +77,11 @@ def test_oware_out_of_time(capsys):
     assert "2 of 2 boards" in capsys.readouterr().err
 
 
-def test_easy_boards_come_first_and_ctrl_c_stops_the_rest(capsys):
+def test_easy_boards_come_first_and_ctrl_c_stops_the_rest():
     engine, boards = Engine(threads=1), np.array([HARD, HARD, *sample(Kalah(), 1000, 6)])
-    assert_interrupted(lambda: engine.move_values_batch(Kalah(), boards, progress=True), after=1)
-    assert "1,000 of 1,002 boards" in capsys.readouterr().err
+    interrupted_on_seeing(
+        "1,000 of 1,002 boards", lambda: engine.move_values_batch(Kalah(), boards, progress=True)
+    )
     assert_interrupted(lambda: engine.move_values_batch(Oware(), [HARD] * 10**4, depth=30))
     assert in_forked_child(lambda: engine.move_values_batch(Kalah(), boards[2:])[1].any())
 

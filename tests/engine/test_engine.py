@@ -10,7 +10,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from awale import Engine, Kalah, Oware, Position
-from helpers import assert_interrupted, in_forked_child, releases_the_gil, with_little_memory
+from helpers import (
+    assert_interrupted,
+    in_forked_child,
+    interrupted_on_seeing,
+    releases_the_gil,
+    with_little_memory,
+)
 
 SMALL, ENDLESS = Position(Kalah(5, 3)), Position(Kalah(6, 15))
 
@@ -127,8 +133,7 @@ def test_progress(capsys):
     assert re.search(r"\r[\d.]+ s, [\d,]+ nodes, value \+6 *\n$", capsys.readouterr().err)
     Engine().move_values(SMALL, progress=True)
     assert "value of pit 4" in capsys.readouterr().err
-    assert_interrupted(lambda: Engine().solve(ENDLESS, progress=True), 0.3)
-    assert re.search(r"value [-+]\d+ to [-+]\d+", capsys.readouterr().err)
+    interrupted_on_seeing(r"value [-+]\d+ to [-+]", lambda: Engine().solve(ENDLESS, progress=True))
 
 
 def test_progress_with_no_stderr_leaves_stdout_alone(capsys, monkeypatch):

@@ -18,7 +18,7 @@ import pytest
 
 import reference
 from awale import Engine, Game, Kalah, Oware, Position, Tablebase
-from helpers import assert_interrupted, in_forked_child, python
+from helpers import in_forked_child, interrupted_on_seeing, python
 from samples import KALAH_OPTIONS, random_position
 
 EXACT = Oware(cycle="split", end_at_majority=False)
@@ -187,10 +187,10 @@ def test_a_build_takes_over_the_sound_levels_alone(path, tmp_path):
 @pytest.mark.parametrize("rules", [Oware(), Kalah()])
 def test_ctrl_c_and_progress(rules, path, capsys):
     old, seeds = path.read_bytes(), 18 if rules == Oware() else 24
-    assert_interrupted(lambda: Tablebase.build(rules, seeds, path, progress=True), 0.3)
-    assert re.search(
-        r"\r[\d.]+ s, [\d,]+ of [\d,]+ positions, \d?\d% *\n$", capsys.readouterr().err
+    shown = interrupted_on_seeing(
+        r"s, [1-9]", lambda: Tablebase.build(rules, seeds, path, progress=True)
     )
+    assert re.search(r"\r[\d.]+ s, [\d,]+ of [\d,]+ positions, \d?\d% *\n$", shown)
     assert path.read_bytes() == old
     Tablebase.build(rules, 9, path, progress=True)
     assert re.search(r" ([\d,]+) of \1 positions, 100% *\n$", capsys.readouterr().err)
