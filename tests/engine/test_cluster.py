@@ -204,14 +204,21 @@ def test_a_journal_resumes_wherever_it_was_cut(written, tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda data: data.replace(b"0-0-S", b"0-0-N"), 'other rules: "4-4-.*-N" in "Kalah'),
-        (lambda data: data.replace(b" capture=empty", b""), 'other rules: .* "Kalah pits=5"'),
+        (
+            lambda data: data.replace(b"0-0-S", b"0-0-N"),
+            'another position or other rules: "4-4-.*-N" in "Kalah',
+        ),
+        (
+            lambda data: data.replace(b" capture=empty", b""),
+            'another position or other rules: .* "Kalah pits=5"',
+        ),
         (lambda data: data.replace(b"journal 1", b"journal 2"), "version 2: upgrade awale"),
         (lambda data: data.replace(b"\n", b"\r\n"), "header is damaged"),
         (lambda data: b"My notes\n", "is not a journal"),
         (
             lambda data: data[: len(HEADER) + 40] + b"\xff" + data[len(HEADER) + 41 :],
-            f"entry 2 of .* is damaged: .* cut the file to its first {len(HEADER) + 32} bytes",
+            "entry 2 of .* is damaged: "
+            f"to go on, cut the file to its first {len(HEADER) + 32} bytes",
         ),
         (lambda data: data[: len(HEADER) + 40] + data[len(HEADER) + 41 :], "entry 2 of .* damaged"),
     ],

@@ -133,7 +133,9 @@ def test_progress(capsys):
     assert re.search(r"\r[\d.]+ s, [\d,]+ nodes, value \+6 *\n$", capsys.readouterr().err)
     Engine().move_values(SMALL, progress=True)
     assert "value of pit 4" in capsys.readouterr().err
-    interrupted_on_seeing(r"value [-+]\d+ to [-+]", lambda: Engine().solve(ENDLESS, progress=True))
+    interrupted_on_seeing(
+        r"value [-+]\d+ to [-+]\d+", lambda: Engine().solve(ENDLESS, progress=True)
+    )
 
 
 def test_progress_with_no_stderr_leaves_stdout_alone(capsys, monkeypatch):
