@@ -9,6 +9,7 @@ import sys
 import sysconfig
 import threading
 import time
+from base64 import b64decode
 from contextlib import redirect_stderr
 from pathlib import Path
 from xml.etree import ElementTree
@@ -54,6 +55,14 @@ resource.setrlimit(resource.RLIMIT_AS, (size + (40 << 20),) * 2)
 def texts(svg):
     """The visible texts of a picture."""
     return [text.text for text in ElementTree.fromstring(svg).iter(SVG + "text")]
+
+
+def image_in(html):
+    """The picture in some HTML, which must be in the form that an untrusted notebook shows."""
+    assert "<svg" not in html
+    return b64decode(
+        re.search(r'<img [^>]*src="data:image/svg\+xml;base64,([^"]*)"', html)[1]
+    ).decode()
 
 
 def pit_elements(svg):

@@ -8,11 +8,11 @@ from unittest.mock import patch
 import nbformat
 from nbclient import NotebookClient
 
-from awale._pictures.svg import as_image
 from helpers import ROOT
 
 PATH = ROOT / "docs" / "tour.ipynb"
 WIDGET = "application/vnd.jupyter.widget-view+json"
+BOARD_ID = re.compile("awale-[0-9a-f]{32}")
 
 
 def stored():
@@ -29,33 +29,25 @@ def executed():
     return tour
 
 
-def on_white(graph):
-    return as_image(graph[0].replace('style="', 'style="background:white;', 1))
-
-
 def lasting(tour):
     """The tour without what holds only in one run: progress, and the live board."""
     tour.metadata.language_info = {"name": "python"}
     for cell in tour.cells:
         if cell.cell_type == "code":
-            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
-            for output in cell.outputs:
-                data = output.get("data", {})
-                data.pop(WIDGET, None)
-                # Whoever clones the tour has not yet trusted it.
-                if "image/svg+xml" in data:
-                    data["text/html"] = as_image(data["image/svg+xml"])
-                    del data["text/plain"]
-                elif "text/html" in data:
-                    data["text/html"] = re.sub("<svg.*</svg>", on_white, data["text/html"])
+            cell.outputs = [
+                output
+                for output in cell.outputs
+                if output.get("name") != "stderr" and WIDGET not in output.get("data", {})
+            ]
     return tour
 
 
 def shown(tour):
-    """Each cell's outputs, less the pixels of a plot, which depend on Matplotlib's version."""
+    """Each cell's outputs, less a board's random id and a plot's pixels, which vary by version."""
     return [
         [
-            output.get("text") or {k: k == "image/png" or v for k, v in output.data.items()}
+            output.get("text")
+            or {k: k == "image/png" or BOARD_ID.sub("", str(v)) for k, v in output.data.items()}
             for output in cell.get("outputs", [])
         ]
         for cell in tour.cells

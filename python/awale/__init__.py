@@ -8,7 +8,7 @@
 import _thread
 import os
 
-from awale._core import IllegalMoveError, Kalah, Oware, __version__, parse_rules, play
+from awale._core import IllegalMoveError, Kalah, Oware, __version__, format_turn, parse_rules, play
 
 __all__ = [
     "Analysis",
@@ -31,6 +31,7 @@ __all__ = [
     "Verdict",
     "__version__",
     "draw",
+    "format_turn",
     "parse_rules",
     "play",
     "play_batch",

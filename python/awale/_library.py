@@ -13,8 +13,8 @@ from awale._games.values import Analysis as Analysis
 from awale._games.values import Move as Move
 from awale._games.values import Outcome as Outcome
 from awale._games.values import Side as Side
-from awale._pictures.scenes import draw as draw
-from awale._pictures.svg import Svg as Svg
+from awale._pictures.notebook import Svg as Svg
+from awale._pictures.puzzle import draw as draw
 from awale._records import read_games as read_games
 from awale._records import write_games as write_games
 from awale._review.review import Review as Review

@@ -3,15 +3,27 @@
 use pyo3::prelude::*;
 
 use super::convert::{self, Object};
-use super::puzzle::any_turn;
+use super::position::named_pit;
+use super::puzzle::any_board;
 use crate::puzzle::Bowls;
 
 /// Both rows of `play`, as lists.
 #[pyfunction(name = "_check_board")]
 pub fn check_board(op_bowls: &Object, my_bowls: &Object) -> PyResult<(Bowls, Bowls)> {
-    let turn = any_turn(op_bowls, my_bowls, None)?;
-    turn.sowing()?;
-    Ok((turn.op, turn.my))
+    any_board(op_bowls, my_bowls).map(|turn| (turn.op, turn.my))
+}
+
+/// An integer from `low` to `high`.
+#[pyfunction(name = "_check_integer")]
+pub fn check_integer(name: &str, value: &Object, low: u64, high: u64) -> PyResult<u64> {
+    convert::integer(name, value, low..=high)
+}
+
+/// The number or the letter of one of a row's `pits`, as a number.
+#[pyfunction(name = "_check_pit")]
+pub fn check_pit(name: &str, value: &Object, pits: u64) -> PyResult<u64> {
+    let pit = named_pit(name, value)?.filter(|&pit| pit < pits);
+    pit.ok_or_else(|| convert::out_of_range(name, value, 0..=pits - 1).into())
 }
 
 /// `True` or `False`, Python's or NumPy's.

@@ -55,13 +55,15 @@ mod _core {
     use super::{
         IllegalMoveError,
         batch::{VectorGame, play_batch, step_batch},
-        checks::{check_board, check_flag, check_seconds, check_side, is_flag},
+        checks::{
+            check_board, check_flag, check_integer, check_pit, check_seconds, check_side, is_flag,
+        },
         cluster::Plan,
         engine::{Analyser, Engine},
         files::{read_file, write_file},
         game::{Game, Reader, split_games},
         position::Position,
-        puzzle::{play, puzzle_answer, puzzle_wants_more},
+        puzzle::{format_turn, play, puzzle_answer, puzzle_wants_more},
         rules::{Kalah, Oware, parse_rules},
         runner::Progress,
         tablebase::Tablebase,

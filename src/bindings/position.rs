@@ -206,10 +206,15 @@ impl Position {
 /// The argument `pit`, a number or a letter; `None` if it is negative or huge.
 #[inline]
 pub fn any_pit(pit: &Object) -> PyResult<Option<u64>> {
-    let Ok(text) = pit.cast::<PyString>() else { return convert::index("pit", pit) };
+    named_pit("pit", pit)
+}
+
+/// [`any_pit`] for the argument `name`.
+pub fn named_pit(name: &str, pit: &Object) -> PyResult<Option<u64>> {
+    let Ok(text) = pit.cast::<PyString>() else { return convert::index(name, pit) };
     match text.extract().ok().and_then(ogn::pit_of_letter) {
         Some(number) => Ok(Some(number as u64)),
-        None => Err(wrong_type("pit", "an integer or one letter", pit)),
+        None => Err(wrong_type(name, "an integer or one letter", pit)),
     }
 }
 

@@ -1,10 +1,10 @@
-//! `play`, and what the command needs of the puzzle.
+//! `play`, `format_turn`, and what the command needs of the puzzle.
 
 use std::ops::RangeInclusive;
 
 use pyo3::prelude::*;
 
-use super::convert::{self, Object};
+use super::convert::{self, Object, Optional};
 use super::lists::Ints;
 use crate::puzzle::{Bowls, MAX_GRAINS, RESERVE, Turn, text};
 
@@ -37,6 +37,30 @@ pub fn play<'py>(
     }
     let replay = turn.play()?;
     Ok((ints.write(py, &turn.op)?, ints.write(py, &turn.my)?, replay))
+}
+
+/// The puzzle's output for what `play` returned, ready for `print`.
+///
+/// >>> print(format_turn(*play([5, 1, 0, 6, 2, 2, 3], [3, 4, 0, 3, 3, 2, 2], 3)))
+/// 5 1 0 6 2 2 [3]
+/// 3 4 0 0 4 3 [3]
+/// REPLAY
+#[pyfunction]
+#[pyo3(
+    signature = (op_bowls, my_bowls, replay = Optional::ABSENT),
+    text_signature = "(op_bowls, my_bowls, replay=False)"
+)]
+pub fn format_turn(op_bowls: &Object, my_bowls: &Object, replay: Optional) -> PyResult<String> {
+    let turn = any_board(op_bowls, my_bowls)?;
+    let replay = replay.or(false, |value| convert::flag("replay", value))?;
+    Ok(text::write(&turn, replay).trim_end().to_owned())
+}
+
+/// Two rows that `play` would take.
+pub fn any_board(op_bowls: &Object, my_bowls: &Object) -> PyResult<Turn> {
+    let turn = any_turn(op_bowls, my_bowls, None)?;
+    turn.sowing()?;
+    Ok(turn)
 }
 
 /// The arguments of `play` in any form that it takes. With no `num`, bowl 0.

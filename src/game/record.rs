@@ -51,6 +51,12 @@ impl Notes {
         }
         comment.push_str(text);
     }
+
+    /// Removes every comment, those in variations too.
+    pub fn clear_comments(&mut self) {
+        self.comments.clear();
+        self.variations.values_mut().flatten().for_each(|record| record.notes.clear_comments());
+    }
 }
 
 /// A judgement of a move.

@@ -1,54 +1,89 @@
-"""How well a review finds mistakes in Kalah(6,4): python tests/bench/review.py
+"""How well a review's marks agree with exact values: python tests/bench/review.py
 
-Each of 50 games is perfect play with one move in five at random. Each review has a new engine.
+The games are between the middle levels of `Bot`, and each review has the default time.
+
+- Oware: the part of a game with 15 to 24 seeds in play, under the rules that a tablebase holds
+  exactly. Each review has a new engine, which does not have that tablebase.
+- Kalah: the first 8 moves, since the rest would be solved. One engine reviews all the games, and
+  soon solves them too. So they are reviewed again, each with a new engine.
+
+It needs 5 GB and about a quarter of an hour.
 """
 
 import random
 from collections import Counter
 
-from awale import Engine, Game, Kalah
+from awale import Engine, Game, Kalah, Oware, Tablebase
+from chances import bot_game
+from timing import report
 
-GAMES = 50
+OWARE_GAMES, FEWEST_SEEDS, MOST_SEEDS, MOST_MOVES = 400, 15, 24, 20
+KALAH_GAMES, OPENING_MOVES = 150, 8
+# A game is undecided while best play would give neither side more than this margin.
+UNDECIDED, LARGE_LOSS = 8, 6
 
 
-def game_with_truth(rng, solver):
-    """A game, and the exact values of the best move and of each move played."""
-    game, truth = Game(Kalah()), []
-    while not game.outcome:
+def in_play(position):
+    return sum(position.south[:-1] + position.north[:-1])
+
+
+def with_truth(start, moves, solver):
+    """The game of these moves, and for each the exact values of the best move and of itself."""
+    game, truth = Game(start), []
+    for move in moves:
         values = solver.move_values(game)
-        pit = rng.choice(list(values)) if rng.random() < 0.2 else max(values, key=values.get)
-        game.push(pit)
-        truth.append((max(values.values()), values[pit]))
+        truth.append((max(values.values()), values[move.pit]))
+        game.push(move.pit)
     return game, truth
 
 
-def measure(games, seconds):
+def oware_middle_games(rng, tablebase):
+    """Each is undecided at its start."""
+    solver, games = Engine(tablebase=tablebase), []
+    while len(games) < OWARE_GAMES:
+        game, moves = bot_game(rng, tablebase.rules), []
+        start = game.position
+        while game.moves:
+            move = game.pop()
+            if FEWEST_SEEDS <= in_play(game.position) <= MOST_SEEDS:
+                start, moves = game.position, [move, *moves]
+        if moves and abs(tablebase.probe(start)) <= UNDECIDED:
+            games.append(with_truth(start, moves[:MOST_MOVES], solver))
+    return games
+
+
+def kalah_openings(rng, tablebase):
+    solver = Engine(memory_mb=4000, tablebase=tablebase)
+    openings = (bot_game(rng, Kalah()).moves[:OPENING_MOVES] for _ in range(KALAH_GAMES))
+    return [with_truth(Kalah(), moves, solver) for moves in openings]
+
+
+def measure(name, games, review):
     count = Counter()
     for game, truth in games:
-        review = Engine().review(game, seconds=seconds)
-        for verdict, (best, played) in zip(review, truth, strict=True):
-            changed = (best > 0, best < 0) != (played > 0, played < 0)
-            assert not verdict.exact or verdict.loss == best - played
-            count.update(
-                {
-                    "moves": 1,
-                    "exact": verdict.exact,
-                    "change the result": changed,
-                    "of those, marked ??": changed and verdict.mark == "??",
-                    "of those, marked ?": changed and verdict.mark == "?",
-                    "marks": bool(verdict.mark),
-                    "marks on a best move": bool(verdict.mark) and best == played,
-                    "?? that keep the result": verdict.mark == "??" and not changed,
-                    "? that deserve none": verdict.mark == "?"
-                    and not changed
-                    and best - played < 4,
-                }
-            )
-    print(f"seconds={seconds}:", ", ".join(f"{number} {name}" for name, number in count.items()))
+        for verdict, (best, played) in zip(review(game), truth, strict=True):
+            is_large = abs(best) <= UNDECIDED and best - played >= LARGE_LOSS
+            for kind in ["all"] if verdict.exact else ["all", "estimated"]:
+                count[kind, "moves"] += 1
+                count[kind, "large"] += is_large
+                count[kind, "found"] += is_large and bool(verdict.mark)
+                count[kind, "marks"] += bool(verdict.mark)
+                count[kind, "false"] += bool(verdict.mark) and best == played
+    for kind in ("all", "estimated"):
+        moves, large, found, marks, false = (
+            count[kind, key] for key in ("moves", "large", "found", "marks", "false")
+        )
+        print(f"{name}, {kind} verdicts: {moves:,}")
+        what = f"  marked, {found} of {large} large losses"
+        report(what, 100 * found / max(large, 1), at_least=90, unit="%")
+        what = f"  on a move that loses nothing, {false} of {marks} marks"
+        report(what, 100 * false / max(marks, 1), at_most=2, unit="%")
 
 
 if __name__ == "__main__":
-    rng, solver = random.Random(1), Engine(memory_mb=2000)
-    games = [game_with_truth(rng, solver) for _ in range(GAMES)]
-    for seconds in (0.1, 0.01):
-        measure(games, seconds)
+    rng = random.Random(1)
+    games = oware_middle_games(rng, Tablebase.build(Oware(), MOST_SEEDS))
+    measure("Oware", games, lambda game: Engine().review(game))
+    games = kalah_openings(rng, Tablebase.build(Kalah(), 26))
+    measure("Kalah, one engine", games, Engine().review)
+    measure("Kalah, new engines", games, lambda game: Engine().review(game))

@@ -1,4 +1,5 @@
 import re
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 
 from awale import Game, Kalah, Oware, Position, Side, Svg, draw, play, play_batch
 from awale._pictures.animation import animate
-from helpers import SVG, counts, pit_elements, texts
+from helpers import SVG, counts, image_in, pit_elements, texts
 from samples import games, played
 
 OP, MY = [5, 1, 0, 6, 2, 2, 3], [3, 4, 0, 3, 3, 2, 2]
@@ -193,3 +194,80 @@ def test_the_result_stands_beside_the_winner(near):
     svg = Position(Kalah(1), [0, 3], [0, 1]).svg(orientation=near)
     heights = {words: y for y, words in re.findall(r'<text x="\S+" y="(\S+)"[^>]*>([^<]*)', svg)}
     assert heights["South wins 3-1"] == heights["South"]
+
+
+def test_an_untrusted_notebook_gets_an_image():
+    game = played(Kalah(), 2)
+    game.tags["South"] = '"><b>'
+    for subject, svg in [(game, game.svg()), (game.start, game.start.svg()), (draw(OP, MY),) * 2]:
+        assert image_in(subject._repr_html_()) == svg
+    assert 'South ("><b>): 4 4 0 5' in ElementTree.fromstring(game._repr_html_()).get("alt")
+
+
+def test_no_label_looks_like_a_count():
+    for svg in (draw(OP, MY), Position(Kalah()).svg()):
+        labels = [group.findall(SVG + "text")[-1].text for group in pit_elements(svg).values()]
+        assert all(re.fullmatch(r"[A-Fa-f]|bowl \d|store|reserve", label) for label in labels)
+
+
+@pytest.mark.parametrize("num", [None, True, *range(6)])
+def test_a_flipped_puzzle_has_my_row_at_the_top(num):
+    plain, flipped = (draw(OP, MY, num, names=("A", "<B>"), flipped=each) for each in (False, True))
+    assert counts(flipped) == counts(plain)[::-1] and sorted(texts(flipped)) == sorted(texts(plain))
+    turned = pit_elements(flipped)
+    for (row, index), group in pit_elements(plain).items():
+        other = turned[1 - row, index]
+        assert other.get("aria-label") == group.get("aria-label")
+        assert other.get("aria-label").startswith("A," if row else "<B>,")
+        for look in ("stroke", "stroke-dasharray"):
+            assert other.find(SVG + "rect").get(look) == group.find(SVG + "rect").get(look)
+
+
+def test_size_scales_the_whole_picture():
+    plain, small = (ElementTree.fromstring(Game(Kalah()).svg(size=size)) for size in (None, 322))
+    assert [int(plain.get(name)) / float(small.get(name)) for name in ("width", "height")] == [2, 2]
+    assert small.get("viewBox") == plain.get("viewBox")
+
+
+@given(games())
+def test_the_print_style_is_black_on_white(game):
+    svg = game.svg(style="print", highlight=[0])
+    assert set(re.findall(r'(?:fill|stroke)="([^"]*)"', svg)) == {"#000", "#fff", "none"}
+    assert {text.get("fill") for text in ElementTree.fromstring(svg).iter(SVG + "text")} == {"#000"}
+    assert "opacity" not in svg and texts(svg) == texts(game.svg())
+
+
+@pytest.mark.parametrize("near", Side)
+def test_highlight_rings_pits_of_the_side_to_move(near):
+    game = played(Oware(), 0)
+    for subject in (game, game.position):
+        svg = subject.svg(orientation=near, highlight=[4, 1])
+        assert svg == subject.svg(orientation=near, highlight=("b", "E", np.int8(1)))
+        rings = re.findall(r'd="M(\S+) (\S+)a35', svg)
+        assert len(rings) == 2 and "a35" not in subject.svg()
+        for pit, (x, y) in zip([1, 4], rings, strict=True):
+            box = pit_elements(svg)[Side.NORTH ^ near, pit].find(SVG + "rect")
+            assert 0 < float(x) - float(box.get("x")) < 64 > float(y) - float(box.get("y")) > 0
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "message"),
+    [
+        ({"size": 0}, ValueError, "size must be from 1"),
+        ({"size": "300"}, TypeError, "size must be an integer"),
+        ({"style": "Print"}, ValueError, "style must be 'wood' or 'print'"),
+        ({"style": []}, TypeError, "style must be a str"),
+        ({"highlight": 2}, TypeError, "highlight must be a list of pits"),
+        ({"highlight": [6]}, ValueError, "a pit in highlight must be from 0 to 5, not 6"),
+        ({"highlight": [None]}, TypeError, "a pit in highlight must be an integer"),
+        ({"names": "AB"}, TypeError, "names must be a tuple of two str"),
+        ({"names": ("A", 1)}, TypeError, "names must be a tuple of two str"),
+        ({"names": ["A"]}, ValueError, "names must be two"),
+        ({"flipped": "no"}, TypeError, "flipped must be True or False"),
+    ],
+)
+def test_bad_options(options, error, message):
+    with pytest.raises(error, match=message):
+        draw(OP, MY, **options) if {"names", "flipped"} & {*options} else Game(Kalah()).svg(
+            **options
+        )

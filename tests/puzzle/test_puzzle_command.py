@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import awale
 import reference
 from awale._core import _puzzle_answer as answer
 from helpers import command
@@ -169,3 +170,15 @@ def test_any_bytes_give_an_answer_or_one_line(noise, at):
             assert answer(data).count("\n") in (2, 3)
         except ValueError as error:
             assert str(error).startswith("line ") and len(str(error).splitlines()) == 1
+
+
+@pytest.mark.parametrize("num", [0, 3])
+def test_format_turn_gives_the_commands_output(num):
+    op, my = [5, 1, 0, 6, 2, 2, 3], [3, 4, 0, 3, 3, 2, 2]
+    _, out, _ = command(data=" ".join(map(str, [*op, *my, num])).encode())
+    assert awale.format_turn(*awale.play(op, my, num)) + "\n" == out
+    assert awale.format_turn(op, tuple(my)) == "5 1 0 6 2 2 [3]\n3 4 0 3 3 2 [2]"
+    with pytest.raises(TypeError, match="replay must be True or False"):
+        awale.format_turn(op, my, num)
+    with pytest.raises(ValueError, match="my_bowls"):
+        awale.format_turn(op, my[1:])

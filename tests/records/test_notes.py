@@ -170,3 +170,17 @@ def test_notes_that_cannot_be_written(name, value, error, message):
         outer.ogn()
     with pytest.raises(TypeError, match=f"{name} must be a dict"):
         setattr(game, name, [])
+
+
+def test_a_record_can_leave_out_comments_and_variations():
+    text = "{Bad day} 1. F! f {Good} (1... a {Weak} (1... b {Best}) 2. B) 2. B"
+    game = Game.from_ogn(text)
+    for options, expected in [
+        ({"comments": False}, "1. F! f (1... a (1... b) 2. B) 2. B"),
+        ({"variations": False}, "{Bad day} 1. F! f {Good} 2. B"),
+        ({"comments": False, "variations": False}, "1. F! f 2. B"),
+        ({}, text),
+    ]:
+        assert game.ogn(**options).splitlines()[-1] == expected
+    with pytest.raises(TypeError, match="comments must be True or False"):
+        game.ogn(comments=None)

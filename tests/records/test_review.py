@@ -1,13 +1,28 @@
 import pickle
 import random
+import re
 from functools import cache
 from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
 
-from awale import Engine, Game, Kalah, Oware, Position, Side, Verdict, read_games, write_games
-from helpers import SVG, assert_interrupted, command
+from awale import (
+    Analysis,
+    Engine,
+    Game,
+    Kalah,
+    Move,
+    Oware,
+    Position,
+    Side,
+    Verdict,
+    read_games,
+    write_games,
+)
+from awale._review.analysis import review_game
+from awale._review.verdict import verdict as verdict_of
+from helpers import SVG, assert_interrupted, command, image_in
 from samples import letters, notes, positions_of, random_game
 
 # Far more than a small game needs.
@@ -73,10 +88,58 @@ def test_estimates(rules):
         assert each.best in position.legal_moves() and (each.loss > 0) == (
             each.best != each.move.pit
         )
-        assert each.exact or not each.mark or each.loss >= 4
+        assert each.exact or not each.mark or each.loss >= 3
     south, north = game.outcome.scores
     assert review[-1].value == south - north
     assert notes(Game.from_ogn(review.annotated().ogn())) == notes(review.annotated())
+
+
+def mark_of(rules, best, played, *, exact=False):
+    analysis = Analysis(1, best, exact, [1], 1, 1)
+    return verdict_of(rules, Move(Side.SOUTH, 0, 0, False), played, analysis, exact=exact).mark
+
+
+@pytest.mark.parametrize(
+    ("best", "played", "mark"),
+    [(-3, -23, "??"), (3, -2, "?"), (1, -1, ""), (-22, -34, ""), (30, 15, ""), (30, 0, "??")],
+)
+def test_an_estimate_is_marked_by_the_winning_chances(best, played, mark):
+    assert mark_of(Oware(), best, played) == mark
+
+
+@pytest.mark.parametrize("rules", [Kalah(), Oware()])
+def test_a_larger_loss_never_gets_a_milder_mark(rules):
+    for best in range(-48, 49):
+        for exact in (False, True):
+            marks = [mark_of(rules, best, best - loss, exact=exact) for loss in range(97)]
+            assert marks[0] == "" and marks == sorted(marks)
+        # A proof changes the mark only of a move that throws away the result.
+        for played in range(-48, best):
+            expected = "??" if best >= 0 >= played else mark_of(rules, best, played)
+            assert mark_of(rules, best, played, exact=True) == expected
+        assert abs(best) > 8 or mark_of(rules, best, best - 6)
+
+
+def test_the_move_that_decides_a_game_gets_the_gravest_mark():
+    game = Game.from_ogn("AaBdCeFbEfBbAcCaEcFcDfFaEbFeFfDcCeBbEdFf")
+    review = Engine().review(game)
+    assert (review[14].move.letter, review[14].mark) == ("C", "??") and review[1].mark != "??"
+    assert re.search(r"8\. C\?\? +South +\d+ +[A-F] +about -\d to -\d\d", repr(review))
+    once = review.annotated()
+    assert "[review ??: about -" in once.comments[15]
+    assert Engine().review(once, seconds=0.01).annotated().comments[15].count("[review") == 1
+
+
+def test_a_doubtful_move_gets_more_of_the_time():
+    asked = {}
+
+    class Spy:
+        def search_moves(self, game, seconds, _depth):
+            asked.setdefault(len(game.moves), []).append(seconds)
+            return Engine().search_moves(game, depth=5)
+
+    review_game(Spy(), Game.from_ogn("AaBdCeFbEfBbAcCaEcFcDfFa"), 10, progress=False)
+    assert sum(asked[14]) > 10 > 2 * sum(asked[23])
 
 
 def test_oware_finds_a_capture_that_was_given_away():
@@ -138,7 +201,8 @@ def test_shows_a_graph_and_a_table():
     review = Engine().review(game, seconds=AMPLE)
     page = ElementTree.fromstring(review._repr_html_())
     marked = [each for each in review if each.mark]
-    assert len(list(page.iter(SVG + "circle"))) == len(list(page.iter("tr"))) - 1 == len(marked)
+    graph = ElementTree.fromstring(image_in(review._repr_html_()))
+    assert len(list(graph.iter(SVG + "circle"))) == len(list(page.iter("tr"))) - 1 == len(marked)
     row = ["1. A??", "South (<b>Zoë</b>)", "12", "B", "+6 to -6"]
     assert [cell.text for cell in page.iter("td")][:5] == row
     assert str(review).splitlines()[2].split() == " ".join(row).split()

@@ -11,7 +11,11 @@ import time
 
 import nbformat
 import pytest
+from nbclient import NotebookClient
 from playwright.sync_api import expect, sync_playwright
+
+from awale import Game
+from samples import letters
 
 WHITE, BLUE = "rgb(255, 248, 236)", "rgb(110, 231, 255)"
 CELLS = [
@@ -24,6 +28,13 @@ CELLS = [
     "waiting = Board(Kalah(4, 3), engine_side=Side.SOUTH)\nwaiting.game.pop()\nwaiting",
     "Board(Kalah(7, 4, capture='none', relay=True))",
     "Board(Game.from_ogn('1. A {<b>$Too$ slow</b>} (1. B D) a 2. C', Kalah(4, 3)))",
+]
+SAVED_CELLS = [
+    "import awale\nawale.draw([5, 1, 0, 6, 2, 2, 3], [3, 4, 0, 3, 3, 2, 2], 3)",
+    "game = awale.Game.from_ogn('1. A a 2. C', awale.Kalah(4, 3))\ngame",
+    "game.position",
+    "awale.Engine().review(game)",
+    "awale.widget.Board(game)",
 ]
 
 
@@ -38,12 +49,23 @@ def chromium():
     return path
 
 
+def write_saved_notebooks(folder, kernel):
+    """Two copies of a notebook that was run and saved with no widget state, as by default."""
+    cells = [nbformat.v4.new_code_cell(source) for source in SAVED_CELLS]
+    saved = nbformat.v4.new_notebook(cells=cells, metadata=kernel)
+    NotebookClient(saved, store_widget_state=False).execute()
+    for name in ("untrusted", "trusted"):
+        saved.metadata["title"] = name
+        nbformat.write(saved, folder / f"{name}.ipynb")
+
+
 @pytest.fixture(scope="module")
 def notebook_url(chromium, tmp_path_factory):
     tmp_path = tmp_path_factory.mktemp("jupyter")
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     cells = [nbformat.v4.new_code_cell(source) for source in CELLS]
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), tmp_path / "board.ipynb")
+    write_saved_notebooks(tmp_path, kernel)
     folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     options = {
         "ip": "127.0.0.1",
@@ -54,11 +76,14 @@ def notebook_url(chromium, tmp_path_factory):
         "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
         "LabApp.extension_manager": "readonly",
     }
+    environment = {**os.environ, **{name: str(tmp_path / f".{name}") for name in folders}}
+    trust = [sys.executable, "-c", "from nbformat.sign import main; main()", "trusted.ipynb"]
+    subprocess.run(trust, cwd=tmp_path, env=environment, check=True)
     server = subprocess.Popen(
         [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"]
         + [f"--{name}={value}" for name, value in options.items()],
         cwd=tmp_path,
-        env={**os.environ, **{name: str(tmp_path / f".{name}") for name in folders}},
+        env=environment,
     )
     try:
         for _ in range(600):
@@ -245,7 +270,12 @@ def test_a_coach_studies_a_record(page):
     expect(status).to_contain_text("Variation, move 1. North played d")
     with page.expect_download() as saving:
         board.get_by_role("button", name="Save").click()
-    assert "(1. B+1 D+1) a (1... d+1) 2. C+1" in saving.value.path().read_text()
+    saved = Game.from_ogn(saving.value.path().read_text())
+    assert [[letters(line)[:2] for line in saved.variations[at]] for at in (1, 2)] == [
+        ["BD"],
+        ["d", "bd"],
+    ]
+    assert saved.marks == {1: "??", 2: "??"}
 
     board.get_by_role("combobox").select_option("level 2")
     expect(board).to_contain_text("North (level 2)")
@@ -289,3 +319,76 @@ def test_a_player_sets_up_a_board_and_analyses_it(page, tmp_path):
     expect(table.get_by_role("row").nth(1)).to_have_text("B+6exactB D")
     board.get_by_role("button", name="South, pit B").click()
     expect(table).to_contain_text("D+6exactD")
+
+
+def test_a_pupil_learns_from_a_review(page, tmp_path):
+    board = page.locator(".awale").nth(4)
+    status, moves = board.get_by_role("status"), board.get_by_role("group", name="Moves")
+    expect(page.get_by_text("Run this cell").locator("visible=true")).to_have_count(0)
+    board.get_by_role("button", name="Review").click()
+    moves.get_by_role("button", name="a??", exact=True).click()
+    expect(board.locator(".awale-picture")).to_contain_text("better")
+
+    board.get_by_role("textbox", name="North's name").click()
+    page.keyboard.type("<i>Kofi dd")
+    board.get_by_role("textbox", name="Comment on 1... a").click()
+    page.keyboard.type("Count <u>first")
+    board.get_by_role("button", name="Show the better line").click()
+    expect(status).to_contain_text("Variation, move 1. North played b")
+    expect(moves).to_contain_text("Count <u>first")
+    expect(board.locator(".awale-picture")).to_contain_text("North (<i>Kofi dd)")
+    expect(board.get_by_role("textbox", name="Comment on 1... b")).to_have_value("")
+
+    board.get_by_role("button", name="Retry my mistakes").click()
+    expect(moves).to_be_hidden()
+    page.keyboard.press("d")
+    expect(status).to_contain_text("D is not good enough")
+    board.get_by_role("button", name="Show the answer").click()
+    expect(status).to_contain_text("The answer is B")
+    board.screenshot(path=tmp_path / "retry.png")
+    board.get_by_role("button", name="South, pit B").click()
+    expect(status).to_contain_text("Well done")
+    board.get_by_role("button", name="Back to the game").click()
+    expect(moves).to_be_visible()
+
+
+def test_save_clicks_a_link_that_vs_code_can_read(page):
+    """VS Code listens on the body, and fetches a Blob after the click."""
+    page.evaluate("""() => document.body.addEventListener("click", function save(event) {
+        if (!event.target.href?.startsWith("blob:")) return;
+        event.preventDefault();
+        document.body.removeEventListener("click", save);
+        setTimeout(async () => (window.saved = await (await fetch(event.target.href)).text()), 100);
+    })""")
+    page.locator(".awale").nth(1).get_by_role("button", name="Save").click()
+    saved = page.wait_for_function("window.saved").json_value()
+    assert letters(Game.from_ogn(saved)) == "FfBeBcDaAb"
+
+
+def test_the_focus_stays_on_a_board_in_a_shadow_root(page):
+    """marimo puts each widget in one."""
+    board = page.locator(".awale").nth(1)
+    board.evaluate("""board => {
+        const host = board.parentNode.appendChild(document.createElement("div"));
+        host.attachShadow({ mode: "open" }).append(board);
+    }""")
+    board = page.locator(".awale").filter(has_text="Oware")
+    board.get_by_role("button", name="South, pit C").press("Enter")
+    expect(board.get_by_role("status")).to_contain_text("South played C")
+    expect(board).to_be_focused()
+
+
+@pytest.mark.parametrize("name", ["untrusted", "trusted"])
+def test_a_saved_notebook_shows_its_pictures(lab, name, tmp_path):
+    run(lab, "docmanager:open", path=f"{name}.ipynb")
+    notebook = lab.get_by_role("tabpanel", name=f"{name}.ipynb", exact=True)
+    try:
+        images = notebook.locator(".jp-OutputArea img").locator("visible=true")
+        expect(images).to_have_count(len(SAVED_CELLS))
+        for image in images.all():
+            expect(image).not_to_have_js_property("naturalWidth", 0)
+        expect(notebook.locator(".jp-mod-trusted img")).to_have_count(5 * (name == "trusted"))
+        expect(notebook).not_to_contain_text("<svg")
+        notebook.screenshot(path=tmp_path / "saved.png")
+    finally:
+        run(lab, "docmanager:open", path="board.ipynb")

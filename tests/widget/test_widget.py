@@ -383,12 +383,12 @@ def test_two_players_of_oware_agree_to_end_with_their_own_rows():
     assert "for a score of 24-24. Draw." in board._view["status"]
     record = Game.from_ogn(board._view["record"])
     assert (record.tags["Result"], record.result, letters(record)) == ("24-24", "1/2-1/2", "B")
-    assert "agree" not in board._view["actions"]
+    assert "agree" not in board._view["actions"] + board._view["hidden"]
     send(board, "undo")
     assert (board.game.result, letters(board.game)) == ("*", "B")
     for other in (Board(Kalah()), Board(start, opponent=1)):
         send(other, "agree")
-        assert other.game.result == "*" and other._view["hidden"] == ["agree"]
+        assert other.game.result == "*" and "agree" in other._view["hidden"]
 
 
 def test_a_saved_notebook_keeps_a_picture():

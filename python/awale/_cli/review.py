@@ -15,8 +15,8 @@ def run(arguments: list[str]) -> str:
     """Prints each game's table as it is ready, which leaves no text to return."""
     parser = Parser(
         prog="awale review",
-        description="Find the mistakes in each game of an OGN file. ?? throws away the result, "
-        "and ? costs several seeds.",
+        description="Find the mistakes in each game of an OGN file. ? lowers a player's winning "
+        "chances, and ?? lowers them a lot or throws away the result.",
     )
     add = parser.add_argument
     add("file", metavar="FILE", help="the games; one with no Variant tag is Oware")

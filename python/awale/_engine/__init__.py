@@ -192,7 +192,7 @@ class Engine:
     def review(self, game: Game, *, seconds: float = 0.1, progress: bool = False) -> Review:
         """A `Verdict` on each move of a `Game` of either kind, exact where there is time for proof.
 
-        It takes up to `seconds` a move; what the easy moves leave goes to the hard ones.
+        It takes up to `seconds` a move on average, and spends most on the moves that look doubtful.
 
         >>> [each.mark for each in Engine().review(Game.from_ogn("A", Kalah(3, 2)))]
         ['??']

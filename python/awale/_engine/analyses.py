@@ -7,8 +7,9 @@ from awale._core import _Analyser, _Progress
 from awale._games.classes import Position
 from awale._games.values import Analysis, Side
 from awale._games.words import forecast, player, signed, spell
+from awale._pictures.notebook import as_image
 from awale._pictures.scenes import position_scene
-from awale._pictures.svg import Scene, as_image, render
+from awale._pictures.svg import Scene, render
 from awale._support import tables
 
 _WIDTH = 79

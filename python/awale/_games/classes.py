@@ -17,6 +17,10 @@ def _repr_svg_(self: Position | Game) -> str:
     return str(self.svg())
 
 
+def _repr_html_(self: Position | Game) -> str:
+    return self.svg()._repr_html_()
+
+
 def _add_method(owner: type, name: str, function: Callable[..., str]) -> None:
     # Under its own name, a bound method pickles and `help` shows it.
     function.__name__, function.__qualname__ = name, f"{owner.__name__}.{name}"
@@ -27,3 +31,4 @@ def _add_method(owner: type, name: str, function: Callable[..., str]) -> None:
 for _owner, _svg in ((Position, position_svg), (Game, game_svg)):
     _add_method(_owner, "svg", _svg)
     _add_method(_owner, "_repr_svg_", _repr_svg_)
+    _add_method(_owner, "_repr_html_", _repr_html_)

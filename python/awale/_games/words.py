@@ -13,6 +13,16 @@ def spell(side: Side, pits: Iterable[int]) -> str:
     return " ".join(letter(side, pit) for pit in pits)
 
 
+def spell_moves(moves: Iterable[Move]) -> str:
+    """Moves of both sides as letters, as in "F c B e"."""
+    return " ".join(move.letter for move in moves)
+
+
+def move_number(number: int, side: Side) -> str:
+    """A move's number as in a record: "3." for South, and "3..." for North."""
+    return f"{number}{'...' if side else '.'}"
+
+
 def describe(moves: Sequence[Move]) -> str:
     """Some moves of one turn in words, as in "South played F C and captured 5 seeds"."""
     side, captured = moves[0].side, sum(move.captured for move in moves)
@@ -64,9 +74,9 @@ def signed(value: int) -> str:
     return f"{value:+}" if value else "0"
 
 
-def margin(value: int, *, exact: bool) -> str:
-    """A value, as in "+4", or "~+4" for an estimate."""
-    return ("" if exact else "~") + signed(value)
+def about(amount: int | str, *, exact: bool) -> str:
+    """An amount, as in "4", or "about 4" for an estimate."""
+    return str(amount) if exact else f"about {amount}"
 
 
 def forecast(side: Side, value: int, *, exact: bool) -> str:
@@ -82,11 +92,12 @@ def forecast(side: Side, value: int, *, exact: bool) -> str:
 def player(side: Side, tags: Mapping[str, str], role: str = "") -> str:
     """A side's title with its player's name and any `role`, as in "North (Ada, level 2)"."""
     title = side.name.title()
-    details = ", ".join(filter(None, map(_shorten, [str(tags.get(title) or ""), role])))
+    details = ", ".join(filter(None, map(short_name, [str(tags.get(title) or ""), role])))
     return f"{title} ({details})" if details else title
 
 
-def _shorten(name: str) -> str:
+def short_name(name: str) -> str:
+    """A name on one line, and short enough for a picture or a table."""
     name = re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", name).strip()
     return name if len(name) <= 24 else name[:23] + "…"
 

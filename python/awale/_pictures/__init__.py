@@ -1,1 +1,1 @@
-"""Pictures: `scenes` says what each one shows, and `svg` draws it."""
+"""Pictures: `scenes` says what each one shows, `svg` draws it, and `notebook` displays it."""

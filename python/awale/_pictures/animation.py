@@ -58,7 +58,7 @@ def animate(game: Game, near: Side, names: Sequence[str]) -> Animation:
         x, y = track_point(locations[-1], scene.pits)
         ms = round(pace * sum(change.ms for change in group))
         pits = [draw_pit(scene, location) for location in dict.fromkeys(locations)]
-        frames.append(Frame(x=x, y=y, ms=ms, hand=hand(held), pits=pits))
+        frames.append(Frame(x=x, y=y, ms=ms, hand=hand(held, scene.style), pits=pits))
     return Animation(svg=first, frames=frames)
 
 

@@ -1,6 +1,7 @@
 """The graph of South's margin through a game.
 
-It has no background and takes the page's own colour for its lines and text, so it suits any theme.
+It takes the page's own colour for its lines and text, so it suits any theme. As an image it cannot
+see the page, and is black on a background of its own.
 """
 
 from collections.abc import Iterator, Sequence
@@ -25,7 +26,7 @@ class Point(NamedTuple):
     exact: bool
 
 
-def graph(points: Sequence[Point], names: Sequence[str]) -> str:
+def graph(points: Sequence[Point], names: Sequence[str], background: str) -> str:
     """The SVG, or nothing if there is no move. `names` are South's and North's."""
     if len(points) < 2:
         return ""
@@ -41,6 +42,7 @@ def graph(points: Sequence[Point], names: Sequence[str]) -> str:
         f'width="{_WIDTH}" height="{_HEIGHT}" style="max-width:100%;height:auto" '
         'font-family="system-ui,sans-serif" text-anchor="middle" role="group" '
         'aria-label="South\'s margin after each move">',
+        box(_WIDTH / 2, _HEIGHT / 2, _WIDTH, _HEIGHT, 6, background),
         *_axes(top, names),
         f'<path d="M{_LEFT} {_MIDDLE}{outline}V{_MIDDLE}Z" fill="{_AREA}" fill-opacity="0.35"/>',
         *_curve(points, coordinates),

@@ -1,60 +1,67 @@
-"""What each picture shows."""
+"""What the picture of a position or a game shows."""
 
-from collections.abc import Sequence
+import reprlib
+from collections.abc import Iterable, Sequence
 from typing import SupportsIndex
 
 from awale import _core
 from awale._core import Game, Kalah, Oware, Position
 from awale._games.values import Side, letter
 from awale._games.words import describe, notes_on, player, plural, replays
-from awale._hints import Counts, Location
-from awale._pictures.svg import Scene, Svg, render
+from awale._hints import Location
+from awale._pictures.notebook import Svg
+from awale._pictures.styles import STYLES
+from awale._pictures.svg import Scene, render
+
+_MAX_SIZE = 100_000
 
 
-def draw(op_bowls: Counts, my_bowls: Counts, num: SupportsIndex | None = None) -> Svg:
-    """Draw the puzzle's board, with my row at the bottom.
+def position_svg(
+    self: Position,
+    *,
+    orientation: SupportsIndex = Side.SOUTH,
+    size: SupportsIndex | None = None,
+    style: str = "wood",
+    highlight: Iterable[SupportsIndex | str] = (),
+) -> Svg:
+    """A picture of the board, with the side `orientation` at the bottom.
 
-    With `num`, draw the board after that turn: the bowl played, the path of its grains, and REPLAY
-    if it is earned. Arguments and errors are those of `play`.
-
-    >>> "REPLAY" in draw([5, 1, 0, 6, 2, 2, 3], [3, 4, 0, 3, 3, 2, 2], 3)
-    True
-
-    True or False in place of `num` is the replay flag of a turn already played, so the rows are
-    drawn as they are.
-
-    >>> "REPLAY" in draw(*play([5, 1, 0, 6, 2, 2, 3], [3, 4, 0, 3, 3, 2, 2], 3))
-    True
+    `size` is its width in pixels. `style` is "wood", or "print" for black on white. `highlight`
+    puts a ring round some pits of the side to move, given as numbers or letters.
     """
-    if num is None or _core._is_flag(num):
-        op, my = _core._check_board(op_bowls, my_bowls)
-        return render(_puzzle_scene(op, my, "Grains travel anticlockwise", replay=bool(num)))
-    op, my, replay = _core.play(op_bowls, my_bowls, num)
-    trace = _core._Trace.of_turn(op_bowls, my_bowls, num)
-    (_, bowl), count, _ = trace.lifts[0]
-    grains = plural(count, "grain")
-    scene = _puzzle_scene(op, my, f"After sowing {grains} from bowl {bowl}", replay=replay)
-    scene.played, scene.sown, scene.last = (0, bowl), dict(trace.sown), trace.last
-    scene.lapped = trace.lapped
-    return render(scene)
-
-
-def _puzzle_scene(op: list[int], my: list[int], caption: str, *, replay: bool) -> Scene:
-    badge = "REPLAY" if replay else ""
-    return Scene((my, op), ("Me", "Opponent"), ("bowl", "reserve"), caption, badge)
-
-
-def position_svg(self: Position, *, orientation: SupportsIndex = Side.SOUTH) -> Svg:
-    """A picture of the board, with the side `orientation` at the bottom."""
     near = Side(_core._check_side("orientation", orientation))
-    return render(position_scene(self, near, [player(side, {}) for side in Side]))
+    scene = position_scene(self, near, [player(side, {}) for side in Side])
+    return _render_with_options(scene, self.turn ^ near, size, style, highlight)
 
 
-def game_svg(self: Game, *, orientation: SupportsIndex = Side.SOUTH) -> Svg:
-    """A picture of the board and the last move, with the side `orientation` at the bottom."""
+def game_svg(
+    self: Game,
+    *,
+    orientation: SupportsIndex = Side.SOUTH,
+    size: SupportsIndex | None = None,
+    style: str = "wood",
+    highlight: Iterable[SupportsIndex | str] = (),
+) -> Svg:
+    """A picture of the board and the last move. The options are those of `Position.svg`."""
     # A copy, because another thread may be playing.
     game, near = self.copy(), Side(_core._check_side("orientation", orientation))
-    return render(game_scene(game, near, [player(side, game.tags) for side in Side]))
+    scene = game_scene(game, near, [player(side, game.tags) for side in Side])
+    return _render_with_options(scene, game.position.turn ^ near, size, style, highlight)
+
+
+def _render_with_options(
+    scene: Scene, movers_row: int, size: object, style: object, highlight: object
+) -> Svg:
+    if not isinstance(style, str):
+        raise TypeError(f"style must be a str, not {reprlib.repr(style)}")
+    if style not in STYLES:
+        raise ValueError(f"style must be 'wood' or 'print', not {reprlib.repr(style)}")
+    if not isinstance(highlight, Iterable):
+        raise TypeError(f"highlight must be a list of pits, not {reprlib.repr(highlight)}")
+    pits = {_core._check_pit("a pit in highlight", pit, scene.pits) for pit in highlight}
+    scene.style, scene.highlighted = STYLES[style], [(movers_row, pit) for pit in sorted(pits)]
+    scene.size = None if size is None else _core._check_integer("size", size, 1, _MAX_SIZE)
+    return render(scene)
 
 
 def game_scene(game: Game, near: Side, names: Sequence[str]) -> Scene:

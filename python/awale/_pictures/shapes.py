@@ -35,7 +35,8 @@ def text(x: float, y: float, words: str, size: int, fill: str, *, bold: bool = F
     )
 
 
-def pill(x: float, y: float, words: str, size: int, fill: str, ink: str) -> str:
+def pill(x: float, y: float, words: str, size: int, fill: str, ink: str, more: str = "") -> str:
     height = size + 6
     width = max(0.68 * size * len(words) + 12, height + 4)
-    return box(x, y, width, height, height / 2, fill) + text(x, y, words, size, ink, bold=True)
+    patch = box(x, y, width, height, height / 2, fill, more)
+    return patch + text(x, y, words, size, ink, bold=True)

@@ -5,33 +5,20 @@ and cannot disturb another.
 """
 
 import math
-from base64 import b64encode
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from awale._hints import Location
-from awale._pictures.shapes import box, line, pill, quote, stroke, text
+from awale._pictures.notebook import Svg
+from awale._pictures.shapes import box, line, quote, stroke, text
+from awale._pictures.styles import WOOD, Style
 
 _PITCH, _RADIUS, _HEIGHT = 76, 32, 344
 # A picture with a title has an extra line above and below. Past `_PLAIN_WIDTH` its text grows with
 # it, so that it stays legible when a narrow window scales the picture down.
 _EXTRA_LINE, _PLAIN_WIDTH = 24, 540
 _MIDDLE, _ROW_OFFSET, _TRACK_OFFSET = 160, 66, 14
-_WOOD, _RIM, _PIT, _TRACK = "#7a4a26", "#4a2a12", "#3f2410", "#b98a5c"
-_TEXT, _MUTED, _INK = "#fff8ec", "#ecd2b0", "#2a1708"
-_SEED, _SOWN, _TAKEN, _SWEPT = "#e9dcc0", "#ffc933", "#ff9d8a", "#9fe3a6"
-_VALUE, _BEST = "#d5e3f0", "#35d6ff"
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
-
-
-class Svg(str):
-    """SVG text that displays itself in a notebook."""
-
-    __module__ = "awale"
-    __slots__ = ()
-
-    def _repr_svg_(self) -> str:
-        return str(self)
 
 
 @dataclass
@@ -53,10 +40,13 @@ class Scene:
     captured: Mapping[Location, int] = field(default_factory=dict)
     title: str = ""
     note: str = ""  # a second line of the caption, under a title
-    letters: Mapping[Location, str] = field(default_factory=dict)
+    letters: Mapping[Location, str] = field(default_factory=dict)  # or else pits have numbers
     swept: Mapping[Location, int] = field(default_factory=dict)  # what pits lost and stores gained
     values: Mapping[Location, str] = field(default_factory=dict)  # what each move is worth
     best: Location | None = None
+    highlighted: Collection[Location] = ()
+    style: Style = WOOD
+    size: int | None = None  # the width in pixels, if the picture is scaled
 
     @property
     def pits(self) -> int:
@@ -74,7 +64,7 @@ class Scene:
 def render(scene: Scene) -> Svg:
     """Draw `scene`."""
     pits, width, extra = scene.pits, scene.width, _EXTRA_LINE if scene.title else 0
-    height = _HEIGHT + 2 * extra
+    height, size, style = _HEIGHT + 2 * extra, scene.size or width, scene.style
     rows = [
         f"{name}: {' '.join(map(str, row))}"
         for name, row in zip(scene.names, scene.rows, strict=True)
@@ -84,14 +74,15 @@ def render(scene: Scene) -> Svg:
     parts = [
         '<svg xmlns="http://www.w3.org/2000/svg" '
         f'viewBox="{-width // 2} {-extra} {width} {height}" '
-        f'width="{width}" height="{height}" style="max-width:100%;height:auto" '
+        f'width="{size}" height="{height * size / width:g}" style="max-width:100%;height:auto" '
         f'font-family="system-ui,sans-serif" text-anchor="middle" role="group" '
         f'aria-label="{quote(summary)}">',
-        box(0, _HEIGHT / 2, width - 3, height - 3, 26, _WOOD, stroke(_RIM, 3)),
-        *_direction_arrows(pits),
+        box(0, _HEIGHT / 2, width - 3, height - 3, 26, style.board, stroke(style.rim, 3)),
+        *_direction_arrows(pits, style),
         *(draw_pit(scene, (row, index)) for row in (0, 1) for index in range(pits + 1)),
         *_sowing_path(scene, pits),
         *_labels(scene),
+        *(_ring(scene, location) for location in scene.highlighted),
         value_labels(scene),
         "</svg>",
     ]
@@ -122,29 +113,32 @@ def _track(start: Location, end: Location, pits: int) -> str:
     return "M" + "L".join(f"{x:g} {y:g}" for x, y in points)
 
 
-def _direction_arrows(pits: int) -> Iterator[str]:
-    yield line(_track((0, 0), (0, 0), pits), _TRACK, 1.5)
+def _direction_arrows(pits: int, style: Style) -> Iterator[str]:
+    yield line(_track((0, 0), (0, 0), pits), style.track, 1.5)
     for row, sign in ((0, 1), (1, -1)):
         for index in range(max(pits - 1, 1)):
             x, y = track_point((row, index), pits)
             x += sign * (_PITCH / 2 if pits > 1 else 0)
-            yield line(f"M{x - 3 * sign:g} {y - 5:g}l{6 * sign} 5l{-6 * sign} 5", _MUTED, 2)
+            yield line(f"M{x - 3 * sign:g} {y - 5:g}l{6 * sign} 5l{-6 * sign} 5", style.muted, 2)
 
 
 def draw_pit(scene: Scene, location: Location) -> str:
     """A pit or a store, with its seeds, its count and its label."""
     row, index = location
-    pits, count = scene.pits, scene.rows[row][index]
+    pits, count, style = scene.pits, scene.rows[row][index], scene.style
     x, y = _centre(location, pits)
     out, is_store = -1 if row else 1, index == pits
     half = _ROW_OFFSET + _RADIUS if is_store else _RADIUS
-    label = scene.nouns[1] if is_store else scene.letters.get(location, str(index))
-    place = label if is_store else f"{scene.nouns[0]} {label}"
+    place = scene.nouns[1] if is_store else f"{scene.nouns[0]} {scene.letters.get(location, index)}"
+    # A bare number would look like a second count.
+    label = scene.letters.get(location, place)
     name = f"{scene.names[row]}, {place}: {count}"
     if location in scene.captured:
-        ring = stroke(_TAKEN, 3)
+        ring = stroke(style.captured, 3)
+    elif location in (scene.played, scene.last):
+        ring = stroke(style.sown, 3)
     else:
-        ring = stroke(_SOWN, 3) if location in (scene.played, scene.last) else stroke(_RIM, 2)
+        ring = stroke(style.rim, 2)
     if location == scene.played:
         ring += ' stroke-dasharray="7 5"'
     taken, swept, new = (
@@ -156,15 +150,15 @@ def draw_pit(scene: Scene, location: Location) -> str:
     parts = [
         f'<g data-row="{row}" data-index="{index}" role="img" aria-label="{quote(name)}">',
         f"<title>{quote(name)}</title>",
-        box(x, y, 2 * _RADIUS, 2 * half, _RADIUS, _PIT, ring),
-        *_seeds(*heap, count, new, is_store),
-        *_seeds(*heap, 0 if is_store else swept, new, is_store, gone=True),
-        text(x, y, f"\N{MINUS SIGN}{taken}", 17, _TAKEN, bold=True) if taken else "",
-        pill(x, y - out * (half - 2), f"+{swept}", scene.sized(13), _SWEPT, _INK)
+        box(x, y, 2 * _RADIUS, 2 * half, _RADIUS, style.pit, ring),
+        *_seeds(style, *heap, count, new, is_store),
+        *_seeds(style, *heap, 0 if is_store else swept, new, is_store, gone=True),
+        text(x, y, f"\N{MINUS SIGN}{taken}", 17, style.captured, bold=True) if taken else "",
+        style.pill(x, y - out * (half - 2), f"+{swept}", scene.sized(13), style.swept)
         if is_store and swept
         else "",
-        pill(x, y + out * (half - 2), _short(count), scene.sized(14), _TEXT, _INK),
-        text(x, y + out * (half + 20), label, scene.sized(12), _MUTED),
+        style.pill(x, y + out * (half - 2), _short(count), scene.sized(14), style.text),
+        text(x, y + out * (half + 20), label, scene.sized(12), style.muted),
         "</g>",
     ]
     return "".join(parts)
@@ -172,34 +166,33 @@ def draw_pit(scene: Scene, location: Location) -> str:
 
 def value_labels(scene: Scene) -> str:
     """Each move's value on its pit, with a ring round the best. It can go on top of a picture."""
-    parts = []
+    parts, style = [], scene.style
     for location, value in scene.values.items():
         (x, y), is_best = _centre(location, scene.pits), location == scene.best
         out = -1 if location[0] else 1
         if is_best:
-            # The ring is open where the pit's count stands.
-            ring = f"M{x - 24 * out:g} {y + 26 * out}a35 35 0 1 1 {48 * out} 0"
-            parts.append(line(ring, _BEST, 4))
-        fill = _BEST if is_best else _VALUE
-        parts.append(pill(x, y - out * (_RADIUS - 7), value, scene.sized(13), fill, _INK))
+            parts.append(_ring(scene, location))
+        fill = style.highlight if is_best else style.value
+        parts.append(style.pill(x, y - out * (_RADIUS - 7), value, scene.sized(13), fill))
     return "".join(parts)
 
 
-def as_image(svg: str) -> str:
-    """HTML for a picture. A notebook that is not trusted shows no SVG, but it does show this."""
-    return (
-        f'<img alt="A picture" src="data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}">'
-    )
+def _ring(scene: Scene, location: Location) -> str:
+    """A ring round a pit, which is open where its count stands."""
+    (x, y), out = _centre(location, scene.pits), -1 if location[0] else 1
+    arc = f"M{x - 24 * out:g} {y + 26 * out}a35 35 0 1 1 {48 * out} 0"
+    return line(arc, scene.style.highlight, 5)
 
 
-def hand(count: int) -> str:
+def hand(count: int, style: Style) -> str:
     """The hand that carries `count` seeds in an animation, centred on the origin."""
-    palm = f'<circle r="{min(12 + 5 * math.sqrt(count), 28):.1f}" fill="{_INK}" opacity="0.7"/>'
-    return palm + "".join(_seeds(0, 0, count, count, False)) if count else ""
+    radius = min(12 + 5 * math.sqrt(count), 28)
+    palm = f'<circle r="{radius:.1f}" fill="{style.ink}" opacity="0.7"/>'
+    return palm + "".join(_seeds(style, 0, 0, count, count, False)) if count else ""
 
 
 def _seeds(
-    x: float, y: float, count: int, new: int, is_store: bool, *, gone: bool = False
+    style: Style, x: float, y: float, count: int, new: int, is_store: bool, *, gone: bool = False
 ) -> Iterator[str]:
     """A heap that stops growing when the pit is full. The `new` seeds lie on top."""
     shown = min(count, 90 if is_store else 30)
@@ -209,9 +202,9 @@ def _seeds(
         distance, angle = spread * math.sqrt(seed + 0.5) * (shown > 1), seed * _GOLDEN_ANGLE
         is_new = (shown - seed) * count <= new * shown
         if gone:
-            fill, edge = _PIT, _SOWN if is_new else _SWEPT
+            fill, edge = style.pit, style.sown if is_new else style.swept
         else:
-            fill, edge = _SOWN if is_new else _SEED, _INK
+            fill, edge = style.sown if is_new else style.seed, style.ink
         yield (
             f'<circle cx="{x + distance * math.cos(angle):.1f}" '
             f'cy="{y + stretch * distance * math.sin(angle):.1f}" r="4.6" '
@@ -223,25 +216,24 @@ def _sowing_path(scene: Scene, pits: int) -> Iterator[str]:
     """The path from the pit played to the last seed, with what each place gained or lost."""
     if scene.played is None or scene.last is None:
         return
-    x, y = track_point(scene.played, pits)
+    (x, y), style = track_point(scene.played, pits), scene.style
     end = scene.played if scene.lapped else scene.last
-    yield line(_track(scene.played, end, pits), _SOWN, 3)
-    yield line(f"M{x:g} {y:g}v{-19 if scene.played[0] else 19}", _SOWN, 3)
+    yield line(_track(scene.played, end, pits), style.sown, 3)
+    yield line(f"M{x:g} {y:g}v{-19 if scene.played[0] else 19}", style.sown, 3)
     (x, y), (to_x, to_y) = track_point(scene.last, pits), _centre(scene.last, pits)
     angle = math.degrees(math.atan2(to_y - y, to_x - x))
     yield (
-        f'<path d="M0 -1.5H16V-7L28 0L16 7V1.5H0Z" fill="{_SOWN}" '
+        f'<path d="M0 -1.5H16V-7L28 0L16 7V1.5H0Z" fill="{style.sown}" '
         f'transform="translate({x:g} {y:g}) rotate({angle:g})"/>'
     )
     for location, seeds in scene.sown.items():
-        sign, fill, ink = ("+", _SOWN, _INK) if seeds > 0 else ("\N{MINUS SIGN}", _INK, _TEXT)
-        yield pill(
-            *track_point(location, pits), sign + _short(abs(seeds)), scene.sized(11), fill, ink
-        )
+        change = ("+" if seeds > 0 else "\N{MINUS SIGN}") + _short(abs(seeds))
+        fill, ink = (style.sown, style.ink) if seeds > 0 else (style.ink, style.text)
+        yield style.pill(*track_point(location, pits), change, scene.sized(11), fill, ink)
 
 
 def _labels(scene: Scene) -> Iterator[str]:
-    edge, size = scene.width / 2, scene.sized(13)
+    edge, size, style = scene.width / 2, scene.sized(13), scene.style
     for row, y in ((0, 299), (1, 21)):
         name, y = scene.names[row], y + (size - 13) * (-1 if row else 1)
         name += " to move" * (row == scene.mover)
@@ -249,25 +241,25 @@ def _labels(scene: Scene) -> Iterator[str]:
         half = len(name) * (0.35 if row == scene.mover else 0.3)
         x = min(0, edge - size * (14.5 + half)) if row == scene.result_row and scene.result else 0
         if row == scene.mover:
-            yield pill(x, y, name, size, _TEXT, _INK)
+            yield style.pill(x, y, name, size, style.text)
         else:
-            yield text(x, y, name, size, _TEXT, bold=True)
+            yield text(x, y, name, size, style.text, bold=True)
         if row == scene.result_row and scene.result:
-            yield pill(edge - 8 * size, y, scene.result, size, _SOWN, _INK)
+            yield style.pill(edge - 8 * size, y, scene.result, size, style.sown)
     if scene.title:
         for y, words, ink in [
-            (-7, scene.title, _MUTED),
-            (328, scene.caption, _TEXT),
-            (350, scene.note, _TEXT),
+            (-7, scene.title, style.muted),
+            (328, scene.caption, style.text),
+            (350, scene.note, style.text),
         ]:
             if words:
                 fitting = min(size, int((scene.width - 30) / (0.58 * len(words))))
                 yield text(0, y, words, fitting, ink, bold=y < 0)
     else:
-        yield text(0, 324, scene.caption, size, _TEXT)
+        yield text(0, 324, scene.caption, size, style.text)
     if scene.badge:
         x, y = (0, 350) if scene.title else (edge - 62, 323)
-        yield pill(x, y, scene.badge, size, _SOWN, _INK)
+        yield style.pill(x, y, scene.badge, size, style.sown)
 
 
 def _short(count: int) -> str:

@@ -1,43 +1,74 @@
-"""Analyses a game from its end backwards, so that each search builds on the one before."""
+"""Judges a game's moves in two passes: a quick one over all, and a deeper one over the doubtful.
+
+Each pass runs from the end of the game backwards, so that each search builds on the one before.
+"""
 
 import time
 from collections.abc import Iterator
 
-from awale._core import Kalah, _Engine
+from awale._core import Kalah, Oware, _Engine
 from awale._games.classes import Game, Position
-from awale._games.values import Analysis
+from awale._games.values import Analysis, Move
 from awale._review.review import Review
-from awale._review.verdict import Verdict, seen_by, verdict
+from awale._review.verdict import Verdict, lost_chances, seen_by, value_before, verdict
 from awale._support.progress import Meter
 
-# The fraction of its time that each move is guaranteed. Later moves, which are analysed first, may
+# A verdict, and the best line instead of its move.
+Judged = tuple[Verdict, list[int]]
+
+# The fraction of its time that is kept for each move. Later moves, which are analysed first, may
 # use the rest for exact solving.
 _RESERVED_FRACTION = 0.3
+# The fraction of its time that an estimate gets in the first pass.
+_FIRST_PASS_FRACTION = 0.4
+# An estimate is doubtful if the move seems to lose this much of its player's winning chances.
+_DOUBTFUL_LOSS = 0.04
 
 
 def review_game(engine: _Engine, game: Game, seconds: float, *, progress: bool) -> Review:
     """Reviews `game`. The result holds on to `game` without copying it."""
-    found: list[tuple[Verdict, list[int]]] = []
-    total = len(game.moves)
-    meter = Meter(lambda: f"{len(found)} of {total} positions" if progress else None)
+    # The time for all the moves must stay finite.
+    total, seconds = len(game.moves), min(seconds, 1e9)
+    deadline = time.monotonic() + seconds * total
+    found: list[Judged] = []
+    doubtful: list[int] = []
+
+    def describe() -> str:
+        again = f", {len(doubtful)} to search again" if doubtful else ""
+        return f"{len(found)} of {total} positions{again}"
+
+    meter = Meter(lambda: describe() if progress else None)
     try:
-        for judged in _backwards(engine, game.copy(), seconds):
+        for judged in _first_pass(engine, game.copy(), seconds, deadline):
             found.append(judged)
             meter.update()
+        found.reverse()
+        doubtful += _doubtful(game.start.rules, [each for each, _ in found])
+        before, played = game.copy(), total
+        while doubtful and (spare := deadline - time.monotonic()) > 0:
+            index = doubtful[-1]
+            for _ in range(index, played):
+                move = before.pop()
+            found[index], played = judge(engine, before, move, spare / len(doubtful)), index
+            doubtful.pop()
+            meter.update()
+        doubtful.clear()
     finally:
         meter.show(end="\n")
-    found.reverse()
     return Review(game, [each for each, _ in found], [line for _, line in found])
 
 
-def _backwards(engine: _Engine, game: Game, seconds: float) -> Iterator[tuple[Verdict, list[int]]]:
-    """Each move's verdict and the best line instead of it, from the last move to the first.
+def judge(engine: _Engine, game: Game, move: Move, seconds: float) -> Judged:
+    """Judges `move` as the next move of `game`, by a search of all the legal moves."""
+    options = engine.search_moves(game, seconds, None)
+    value = next(each.value for each in options if each.move == move.pit)
+    exact = all(each.exact for each in options)
+    return verdict(game.start.rules, move, value, options[0], exact=exact), options[0].line
 
-    The moves share one time budget.
-    """
-    # The time for all the moves must stay finite.
-    left, seconds = len(game.moves), min(seconds, 1e9)
-    deadline = time.monotonic() + seconds * left
+
+def _first_pass(engine: _Engine, game: Game, seconds: float, deadline: float) -> Iterator[Judged]:
+    """Judges the moves from the last to the first."""
+    left, rules = len(game.moves), game.start.rules
 
     def solve(position: Position) -> Analysis | None:
         spare = deadline - time.monotonic() - _RESERVED_FRACTION * seconds * left
@@ -48,18 +79,27 @@ def _backwards(engine: _Engine, game: Game, seconds: float) -> Iterator[tuple[Ve
 
     # The exact solution of the position after the move, until one times out. This is for Kalah
     # only: in Oware a position's value depends on the repetition history.
-    after = solve(game.position) if left and isinstance(game.start.rules, Kalah) else None
+    after = solve(game.position) if left and isinstance(rules, Kalah) else None
+    share = None
     while left:
         next_turn = game.position.turn
         move = game.pop()
         best = solve(game.position) if after else None
         if after and best:
-            value, exact = seen_by(move.side, seen_by(next_turn, after.value)), True
-            after = best
+            value = seen_by(move.side, seen_by(next_turn, after.value))
+            yield verdict(rules, move, value, best, exact=True), best.line
         else:
-            move_seconds = max(deadline - time.monotonic(), 0) / left
-            options = engine.search_moves(game, move_seconds, None)
-            value = next(each.value for each in options if each.move == move.pit)
-            best, exact, after = options[0], all(each.exact for each in options), None
-        yield verdict(move, value, best.line[0], best.value, exact=exact), best.line
-        left -= 1
+            if share is None:
+                share = max(deadline - time.monotonic(), 0) / left
+            yield judge(engine, game, move, _FIRST_PASS_FRACTION * share)
+        after, left = best, left - 1
+
+
+def _doubtful(rules: Kalah | Oware, verdicts: list[Verdict]) -> Iterator[int]:
+    """The index of each estimate that looks like a loss, by its own search or by the next one."""
+    for index, each in enumerate(verdicts):
+        afterwards = [each.value, *map(value_before, verdicts[index + 1 : index + 2])]
+        best = seen_by(each.move.side, value_before(each))
+        worst = min(seen_by(each.move.side, value) for value in afterwards)
+        if not each.exact and lost_chances(rules, best, worst) >= _DOUBTFUL_LOSS:
+            yield index

@@ -9,10 +9,11 @@ import re
 
 from awale._games.classes import Game
 from awale._games.values import letter
-from awale._games.words import margin
+from awale._games.words import about, signed
 from awale._review.verdict import Verdict, value_before
 
-_MARGIN = r"~?[+-]?\d+"
+# Stored records also have "~" for "about".
+_MARGIN = r"(?:about |~)?[+-]?\d+"
 _REVIEW_COMMENT = re.compile(
     rf"( )?\[review(?: (?P<mark>\?\??))?: {_MARGIN}, loses \d+; [A-Ga-g] was better\](?(1)| ?)"
 )
@@ -33,26 +34,27 @@ def annotate(game: Game, verdicts: list[Verdict], lines: list[list[int]]) -> Non
             _add(game, number, verdict)
             others = game.variations.get(number, [])
             if all([move.pit for move in other.moves[:1]] != line[:1] for other in others):
-                better = _play_line(game._variation(number), line, verdict)
+                better = better_line(game, number, line)
+                value = about(signed(value_before(verdict)), exact=verdict.exact)
+                better.comments[len(better.moves)] = f"[review: {value}]"
                 game.variations[number] = [*others, better]
 
 
 def _add(game: Game, number: int, verdict: Verdict) -> None:
     new_mark = "" if number in game.marks else f" {verdict.mark}"
     game.marks.setdefault(number, verdict.mark)
-    value = margin(verdict.value, exact=verdict.exact)
+    value = about(signed(verdict.value), exact=verdict.exact)
     text = f"[review{new_mark}: {value}, loses {verdict.loss}; {better_letter(verdict)} was better]"
     game.comments[number] = f"{game.comments[number]} {text}" if number in game.comments else text
 
 
-def _play_line(variation: Game, line: list[int], verdict: Verdict) -> Game:
-    turns = 0
+def better_line(game: Game, number: int, line: list[int]) -> Game:
+    """The first few turns of `line`, as a variation on the move of this number."""
+    variation, turns = game._variation(number), 0
     for pit in line:
         turns += not variation.push(pit).replay
         if turns == _VARIATION_TURNS or variation.outcome:
             break
-    value = margin(value_before(verdict), exact=verdict.exact)
-    variation.comments[len(variation.moves)] = f"[review: {value}]"
     return variation
 
 

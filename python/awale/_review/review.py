@@ -5,9 +5,10 @@ from typing import final, overload
 
 from awale._games.classes import Game
 from awale._games.values import Side
-from awale._games.words import margin, player, plural
+from awale._games.words import about, move_number, player, plural, signed
 from awale._pictures.graph import Point, graph
-from awale._review.annotate import annotate, better_letter
+from awale._pictures.notebook import as_image
+from awale._review.annotate import annotate, better_letter, better_line
 from awale._review.verdict import Verdict, value_before
 from awale._support import tables
 
@@ -33,8 +34,16 @@ class Review(Sequence[Verdict]):
         The game's own notes stay, and those of an earlier review are replaced.
         """
         game = self._game.copy()
-        annotate(game, self._verdicts, self._lines)
+        self._annotate(game)
         return game
+
+    def _annotate(self, game: Game) -> None:
+        """Adds the notes to `game`, which has the same moves."""
+        annotate(game, self._verdicts, self._lines)
+
+    def _better_line(self, number: int) -> Game:
+        """The variation that the engine prefers to the move of this number."""
+        return better_line(self._game, number, self._lines[number - 1])
 
     @overload
     def __getitem__(self, index: int) -> Verdict: ...
@@ -53,26 +62,25 @@ class Review(Sequence[Verdict]):
         return f"{self._summary()}\n{tables.as_text(self._rows())}".rstrip()
 
     def _repr_html_(self) -> str:
-        page = f"{self._graph()}<p>{self._summary()}</p>{tables.as_html(self._rows())}"
+        picture = as_image(self._graph("#fff")) if self else ""
+        page = f"{picture}<p>{self._summary()}</p>{tables.as_html(self._rows())}"
         # A notebook would typeset a name that holds dollar signs.
         return f'<div class="tex2jax_ignore mathjax_ignore">{page}</div>'
 
-    def _graph(self) -> str:
+    def _graph(self, background: str = "none") -> str:
         points = [
             Point(each.value, label, each.mark, each.exact)
             for each, label in zip(self, self._labels(), strict=True)
         ]
         for first in self[:1]:
             points.insert(0, Point(value_before(first), "Start", "", first.exact))
-        return graph(points, [player(side, self._game.tags) for side in Side])
+        return graph(points, [player(side, self._game.tags) for side in Side], background)
 
     def _summary(self) -> str:
         marked, exact = sum(bool(each.mark) for each in self), sum(each.exact for each in self)
-        proven = "all exact"
-        if exact < len(self):
-            proven = f"{100 * exact // len(self)}% exact; ~ is an estimate"
+        proven = "all" if exact == len(self) else f"{100 * exact // len(self)}%"
         moves = max((number for number, _ in self._game._numbered(1)), default=0)
-        return f"{plural(marked, 'mistake')} in {plural(moves, 'move')} ({proven})"
+        return f"{plural(marked, 'mistake')} in {plural(moves, 'move')} ({proven} exact)"
 
     def _labels(self) -> list[str]:
         """Each move with its number in the record, the turn's earlier sowings, and its mark."""
@@ -80,7 +88,7 @@ class Review(Sequence[Verdict]):
         for (number, _), each in zip(self._game._numbered(1), self, strict=True):
             turn.append(each.move.letter)
             letters = " ".join(turn if len(turn) <= 4 else [turn[0], "...", *turn[-2:]])
-            labels.append(f"{number}{'...' if each.move.side else '.'} {letters}{each.mark}")
+            labels.append(f"{move_number(number, each.move.side)} {letters}{each.mark}")
             turn = turn if each.move.replay else []
         return labels
 
@@ -92,9 +100,7 @@ class Review(Sequence[Verdict]):
                 player(each.move.side, self._game.tags),
                 str(each.loss),
                 better_letter(each),
-                " to ".join(
-                    margin(at, exact=each.exact) for at in (value_before(each), each.value)
-                ),
+                about(f"{signed(value_before(each))} to {signed(each.value)}", exact=each.exact),
             )
             for each, label in zip(self, self._labels(), strict=True)
             if each.mark

@@ -1,14 +1,17 @@
 """What one move was worth, and when it earns a mark."""
 
+import math
 from dataclasses import dataclass
 
-from awale._games.values import Move, Side
+from awale._core import Kalah, Oware
+from awale._games.values import Analysis, Move, Side
 
-# The least loss that earns "?".
-_MIN_MISTAKE_LOSS = 4
-# An estimated loss is discounted by `_NOISE` seeds, and by the best move's value divided by
-# `_NOISE_DIVISOR`, because the highest of several estimates tends to be too high.
-_NOISE, _NOISE_DIVISOR = 3, 3
+# The scale of the logistic curve from a margin to winning chances. tests/bench/chances.py fits it.
+_CURVE_SCALE = {Kalah: 7, Oware: 5}
+# The least loss of winning chances that earns "?", and "??".
+_MISTAKE, _BLUNDER = 0.1, 0.28
+# A loss of fewer seeds may be an estimate's noise, and earns no mark by the chances.
+_MIN_LOSS = 3
 
 
 @dataclass(frozen=True)
@@ -16,8 +19,9 @@ class Verdict:
     """The engine's judgement of a `move`.
 
     `best` is the pit that it prefers, `value` South's margin after the move, and `loss` the seeds
-    that the move cost its player. `exact` tells whether these are proven. `mark` is "??" if the
-    move throws away the result, "?" if it only costs several seeds, and otherwise "".
+    that the move cost its player. `exact` tells whether these are proven. `mark` is "?" if the
+    move clearly lowers its player's winning chances, and "??" if it lowers them a lot or is proven
+    to throw away the result. Otherwise it is "".
     """
 
     __module__ = "awale"
@@ -30,15 +34,24 @@ class Verdict:
     mark: str
 
 
-def verdict(move: Move, value: int, best: int, best_value: int, *, exact: bool) -> Verdict:
-    """The verdict on a move of `value`, where `best` has `best_value`. Both are the mover's."""
-    loss = max(best_value - value, 0)
-    min_loss = loss if exact else loss - _NOISE - abs(best_value) // _NOISE_DIVISOR
-    if min_loss > 0 and best_value >= 0 >= value:
+def verdict(
+    rules: Kalah | Oware, move: Move, value: int, best: Analysis, *, exact: bool
+) -> Verdict:
+    """The verdict on a move whose `value` for its player is compared with the `best` move's."""
+    loss = max(best.value - value, 0)
+    lost = lost_chances(rules, best.value, value) if loss >= _MIN_LOSS else 0
+    if lost >= _BLUNDER or (exact and loss and best.value >= 0 >= value):
         mark = "??"
     else:
-        mark = "?" if min_loss >= _MIN_MISTAKE_LOSS else ""
-    return Verdict(move, best if loss else move.pit, seen_by(move.side, value), loss, exact, mark)
+        mark = "?" if lost >= _MISTAKE else ""
+    better = best.line[0] if loss else move.pit
+    return Verdict(move, better, seen_by(move.side, value), loss, exact, mark)
+
+
+def lost_chances(rules: Kalah | Oware, before: int, after: int) -> float:
+    """How far a player's winning chances, from 0 to 1, fall between these two margins."""
+    had, has = (1 / (1 + math.exp(-each / _CURVE_SCALE[type(rules)])) for each in (before, after))
+    return had - has
 
 
 def value_before(verdict: Verdict) -> int:

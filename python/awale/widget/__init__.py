@@ -8,18 +8,19 @@ While an analysis deepens, the browser also asks for its latest values now and t
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, SupportsIndex
+from uuid import uuid4
 
 from awale._core import Kalah, Oware, _check_seconds, _check_side
 from awale._engine import Engine
 from awale._games.classes import Game, Position
 from awale._games.values import Side
-from awale._pictures.svg import as_image
+from awale._pictures.notebook import as_image
 from awale._support.extras import needs
 from awale.widget._analysis import LiveAnalysis, free_engine
 from awale.widget._editor import EDITS
 from awale.widget._opponents import menu
 from awale.widget._session import Session, Status
-from awale.widget._study import Cursor, end_of
+from awale.widget._study import Cursor, end_of, set_comment
 from awale.widget._view import view
 
 with needs("awale.widget", "anywidget", "notebook"):
@@ -27,6 +28,8 @@ with needs("awale.widget", "anywidget", "notebook"):
     import traitlets
 
 __all__ = ["Board"]
+
+_WIDGET_TYPE = "application/vnd.jupyter.widget-view+json"
 
 
 def _source(*names: str) -> str:
@@ -40,9 +43,10 @@ class Board(anywidget.AnyWidget):
     or else North. With `engine_side` alone, the engine plays and thinks for up to `seconds` a move.
     """
 
-    _esm = _source("parts.js", "animation.js", "analysis.js", "editor.js", "board.js")
+    _esm = _source("parts.js", "animation.js", "analysis.js", "editor.js", "notes.js", "board.js")
     _css = _source("board.css")
     _view = traitlets.Dict().tag(sync=True)
+    _picture_class = traitlets.Unicode().tag(sync=True)
     # One engine for all boards, because Jupyter keeps every board alive, even after its cell has
     # run again.
     _engine = Engine(memory_mb=128)
@@ -66,7 +70,7 @@ class Board(anywidget.AnyWidget):
         self._session = Session(
             game, end_of(game), near, self._engine, seconds, opponents, chosen, side
         )
-        super().__init__()
+        super().__init__(_picture_class=f"awale-{uuid4().hex}")
         self.on_msg(self._receive)
         self._run(self._session.begin())
 
@@ -84,6 +88,24 @@ class Board(anywidget.AnyWidget):
 
     def __repr__(self) -> str:
         return str(self.game)
+
+    def _ipython_display_(self, **_options: object) -> None:
+        """Shows the picture and the widget as two outputs. The live widget hides the picture.
+
+        In a single output, JupyterLab would choose the widget even when its kernel has gone. And
+        ipywidgets 7 has this method too, which would leave out the picture.
+        """
+        from IPython.display import publish_display_data
+
+        if (bundle := self._repr_mimebundle_()) is None:
+            print(self)
+            return
+        picture, metadata = bundle
+        widget = {_WIDGET_TYPE: picture.pop(_WIDGET_TYPE), "text/plain": ""}
+        content = f"{picture['text/html']}<p>Run this cell to play on the board.</p>"
+        picture["text/html"] = f'<div class="{self._picture_class}">{content}</div>'
+        publish_display_data(picture)
+        publish_display_data(widget, metadata)
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         """Adds a static picture, for a notebook that is read without its kernel."""
@@ -123,12 +145,25 @@ class Board(anywidget.AnyWidget):
         number = number if type(number) is int else -1
         # The editor's controls mean the same in each of its views, and typing outruns the kernel.
         is_current = editor is not None or message["revision"] == self._view["revision"]
-        if editor and action in EDITS:
+        if action in ("name", "comment") and isinstance(text, str):
+            self._edit_note(action, number, message.get("place"), text)
+        elif editor and action in EDITS:
             editor.edit(action, number, text if isinstance(text, str) else "")
             self._show(Status())
         elif is_current and isinstance(action, str):
             self._session.undo_warned &= action == "undo"
             self._run(self._act(action, number))
+
+    def _edit_note(self, action: str, side: int, place: object, text: str) -> None:
+        """Takes text from any view. The revision stays, so a click just after typing counts."""
+        cursor = next((each for each in self._cursors if str(each) == place), None)
+        if action == "name" and side in tuple(Side):
+            self._session.set_name(Side(side), text)
+        elif action == "comment" and cursor is not None:
+            set_comment(self.game, cursor, text)
+        else:
+            return
+        self._show(Status(), is_new_revision=False)
 
     def _send_analysis(self) -> None:
         if self._analysis is not None:
@@ -147,8 +182,9 @@ class Board(anywidget.AnyWidget):
     def _act(self, action: str, number: int) -> Iterator[Status]:
         """The steps of an action, or none if the current view does not offer it."""
         session = self._session
+        review, retry = session.review, session.retry
         if action == "play" and number in self._view["pits"]:
-            return session.play(number)
+            return session.try_move(retry, number) if retry else session.play(number)
         if action not in self._view["actions"]:
             return iter(())
         if action == "jump" and number in range(len(self._cursors)):
@@ -173,6 +209,13 @@ class Board(anywidget.AnyWidget):
             "done": session.finish_editing,
             "cancel": session.cancel_editing,
         }
+        if review:
+            simple["line"] = lambda: session.show_better_line(review)
+            simple["retry"] = lambda: session.start_retry(review)
+        if retry:
+            simple["answer"] = lambda: session.show_answer(retry)
+            simple["next"] = lambda: session.go_to_retry(retry.next(), "That was the last mistake.")
+            simple["stop"] = lambda: session.go_to_retry(None)
         return simple[action]() if action in simple else iter(())
 
     def _run(self, work: Iterator[Status]) -> None:
@@ -185,13 +228,13 @@ class Board(anywidget.AnyWidget):
             self._show(Status())
             raise
 
-    def _show(self, status: Status) -> None:
+    def _show(self, status: Status, *, is_new_revision: bool = True) -> None:
         session = self._session
         session.forget_stale_advice()
         shown, self._cursors = view(session, status)
         # While the board is busy, the opponent or the review has the processor to itself.
-        is_wanted = session.is_analysing and not (status.busy or session.editor)
+        is_wanted = session.is_analysing and not (status.busy or session.editor or session.retry)
         self._analyse(session.shown() if is_wanted else None)
         shown["analysis"] = self._analysis and self._analysis.view(session.near)
         self._shown_snapshot = self._snapshot()
-        self._view = shown | {"revision": self._view.get("revision", 0) + 1}
+        self._view = shown | {"revision": self._view.get("revision", 0) + is_new_revision}

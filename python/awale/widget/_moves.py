@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Literal, TypedDict
 
 from awale._games.classes import Game
+from awale._games.words import move_number
 from awale.widget._study import Cursor
 
 
@@ -38,7 +39,7 @@ class MoveList:
         numbered = zip(line.moves, line._numbered(first), strict=True)
         for ply, (move, (number, text)) in enumerate(numbered, 1):
             if number != last:
-                yield Word(kind="number", text=f"{number}{'...' if move.side else '.'}")
+                yield Word(kind="number", text=move_number(number, move.side))
             last, index = number, len(self.cursors) if start.path else ply
             if start.path:
                 self.cursors.append(Cursor(start.path, ply))

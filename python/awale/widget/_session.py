@@ -10,10 +10,12 @@ from awale._games.classes import Game, Position
 from awale._games.values import Side
 from awale._games.words import player, plural
 from awale._review.review import Review
+from awale._review.verdict import Verdict
 from awale.widget import _study
 from awale.widget._analysis import free_engine
 from awale.widget._editor import Editor
 from awale.widget._opponents import Opponent
+from awale.widget._retry import Retry, first_mistake
 from awale.widget._study import Cursor, end_of
 
 _REVIEW_SECONDS = 0.1
@@ -42,6 +44,7 @@ class Session:
     chosen: int
     opponent_side: Side | None
     review: Review | None = None
+    retry: Retry | None = None
     hinted: Hint | None = None  # It stays for as long as its turn is being played.
     is_analysing: bool = False
     editor: Editor | None = None
@@ -66,9 +69,15 @@ class Session:
         """Whether a tag, such as that of a resignation, has ended the game."""
         return "Result" in self.game.tags and self.game.result != "*"
 
+    @property
+    def verdict(self) -> Verdict | None:
+        """The review's verdict on the move that led to the position shown."""
+        path, ply = self.cursor
+        return self.review[ply - 1] if self.review and ply and not (path or self.retry) else None
+
     def shown(self) -> Game:
         """A new game that ends at the position shown."""
-        return _study.up_to(self.game, self.cursor)
+        return self.retry.shown() if self.retry else _study.up_to(self.game, self.cursor)
 
     def names(self) -> list[str]:
         """South's name and North's."""
@@ -155,12 +164,55 @@ class Session:
         marked = sum(bool(verdict.mark) for verdict in self.review)
         yield Status(message=f"The review found {plural(marked, 'mistake')}.")
 
+    def show_better_line(self, review: Review) -> Iterator[Status]:
+        """Plays the engine's line in place of the mistake shown, and goes to its first move."""
+        cursors = [self.cursor.back()]
+        for move in review._better_line(self.cursor.ply).moves:
+            try:
+                cursors.append(_study.play(self.game, cursors[-1], move.pit))
+            except ValueError:
+                break  # A variation that was there already nests too deeply, or has ended.
+        self.cursor = cursors[1]
+        yield Status(message="Step forward to follow the line.", moved=True)
+
+    def start_retry(self, review: Review) -> Iterator[Status]:
+        """The pupil is whoever plays against the opponent, or else the side at the bottom."""
+        pupil = self.near if self.opponent_side is None else Side(1 - self.opponent_side)
+        if first := first_mistake(review, pupil):
+            yield from self.go_to_retry(first)
+        else:
+            advice = " Flip the board to retry the other side's." * (self.opponent_side is None)
+            yield Status(message=f"{pupil.name.title()} made no mistakes.{advice}")
+
+    def go_to_retry(self, retry: Retry | None, message: str = "") -> Iterator[Status]:
+        """With None, the board returns to the game at the position of the latest mistake."""
+        self.retry, self.hinted = retry, None
+        if retry:
+            self.cursor = Cursor((), retry.number - 1)
+        yield Status(message="" if retry else message)
+
+    def try_move(self, retry: Retry, pit: int) -> Iterator[Status]:
+        retry.tried = pit
+        yield Status(busy="Checking your move…", moved=True)
+        yield Status(message=retry.check(self.engine, self.seconds))
+
+    def show_answer(self, retry: Retry) -> Iterator[Status]:
+        retry.tried, retry.shows_answer = None, True
+        yield Status()
+
+    def set_name(self, side: Side, name: str) -> None:
+        """A blank name removes the tag."""
+        if name.strip():
+            self.game.tags[side.name.title()] = name.strip()
+        else:
+            self.game.tags.pop(side.name.title(), None)
+
     def forget_stale_advice(self) -> None:
         """Drops the review if the game's moves have changed, and the hint if its turn was left."""
         if self.hinted and self.shown().position not in self.hinted.pits:
             self.hinted = None
         if self.review and self.game.moves != [verdict.move for verdict in self.review]:
-            self.review = None
+            self.review = self.retry = None
 
     def flip(self) -> Iterator[Status]:
         self.near = Side(1 - self.near)

@@ -64,6 +64,15 @@ def play(game: Game, cursor: Cursor, pit: int) -> Cursor:
     return cursor.into_variation(len(others))
 
 
+def set_comment(game: Game, cursor: Cursor, text: str) -> None:
+    """Replaces the comment on the move before the cursor. A blank one removes it."""
+    comments = line_at(game, cursor).comments
+    if text.strip():
+        comments[cursor.ply] = text.strip()
+    else:
+        comments.pop(cursor.ply, None)
+
+
 def to_undo(game: Game, cursor: Cursor, opponent: Side | None) -> range:
     """The numbers of the moves that Undo takes back: the player's last one, and all after it."""
     moves = line_at(game, cursor).moves

@@ -6,17 +6,20 @@ from typing import Any
 from awale._core import Oware
 from awale._games.classes import Game
 from awale._games.values import Side
-from awale._games.words import forecast, last_turn, standing
+from awale._games.words import about, forecast, last_turn, move_number, standing
 from awale._pictures.animation import animate
 from awale._pictures.scenes import game_scene
-from awale._pictures.svg import render
+from awale._pictures.svg import Scene, render
 from awale._review.annotate import better_letter
+from awale._review.verdict import Verdict
 from awale.widget._editor import EDITS, Editor
 from awale.widget._moves import MoveList
+from awale.widget._retry import Retry
 from awale.widget._session import Session, Status
 from awale.widget._study import Cursor, end_of, line_at, up_to
 
 _EDITOR_HELP = "Click a pit to add a seed, and Shift-click to remove one. Or type the counts."
+_RETRY_BUTTONS = ("answer", "next", "stop")
 
 
 def view(session: Session, status: Status) -> tuple[dict[str, Any], list[Cursor]]:
@@ -28,6 +31,16 @@ def view(session: Session, status: Status) -> tuple[dict[str, Any], list[Cursor]
     moves = MoveList(listed, {at: each.mark for at, each in enumerate(session.review or [], 1)})
     can_play = not (status.busy or session.is_opponents_turn) and (session.is_at_end or not error)
     is_playing = session.is_at_end and game.result == "*"
+    scene, verdict = game_scene(shown, near, names), session.verdict
+    is_mistake = verdict is not None and bool(verdict.mark)
+    if verdict and is_mistake:
+        _show_better_pit(scene, verdict, near)
+    # These buttons are hidden while they do not apply.
+    applies = {
+        "agree": _may_agree_to_end(session),
+        "line": is_mistake,
+        "retry": session.review and not session.retry,
+    } | dict.fromkeys(_RETRY_BUTTONS, bool(session.retry))
     actions = {
         "first": cursor.ply,
         "back": cursor.ply,
@@ -39,6 +52,8 @@ def view(session: Session, status: Status) -> tuple[dict[str, Any], list[Cursor]
         "go": session.is_opponents_turn,
         "analyse": True,
         "review": game.moves,
+        "line": is_mistake and not error,
+        "retry": session.review,
         "choose": True,
         "flip": True,
         "resign": is_playing,
@@ -48,7 +63,7 @@ def view(session: Session, status: Status) -> tuple[dict[str, Any], list[Cursor]
         "new": True,
     }
     content = {
-        "svg": str(render(game_scene(shown, near, names))),
+        "svg": str(render(scene)),
         "animation": animate(shown, near, names) if status.moved else None,
         "status": " ".join(filter(None, [*_status(session, shown, moves, status), error])),
         "error": status.is_error or bool(error),
@@ -59,14 +74,19 @@ def view(session: Session, status: Status) -> tuple[dict[str, Any], list[Cursor]
         "analysing": session.is_analysing,
         "editor": None,
         "actions": [action for action, allowed in actions.items() if allowed and not status.busy],
-        "hidden": [] if _may_agree_to_end(session) else ["agree"],
+        "hidden": [action for action, is_shown in applies.items() if not is_shown],
+        "retrying": bool(session.retry),
         "words": moves.words,
         "index": moves.cursors.index(cursor),
         "graph": session.review._graph() if session.review else "",
         "opponents": [opponent.name for opponent in session.opponents],
         "chosen": session.chosen,
         "record": record,
+        "names": [str(game.tags.get(side.name.title(), "")) for side in Side],
+        "comment": _comment(session, shown, moves),
     }
+    if session.retry:
+        content |= _retrying(session.retry, scene, near, status)
     if session.editor:
         content |= _editing(session.editor, near)
     return content, moves.cursors
@@ -74,6 +94,34 @@ def view(session: Session, status: Status) -> tuple[dict[str, Any], list[Cursor]
 
 def _may_agree_to_end(session: Session) -> bool:
     return isinstance(session.game.start.rules, Oware) and session.opponent_side is None
+
+
+def _show_better_pit(scene: Scene, mistake: Verdict, near: Side) -> None:
+    scene.best = (mistake.move.side ^ near, mistake.best)
+    scene.values = {scene.best: "better"}
+
+
+def _comment(session: Session, shown: Game, moves: MoveList) -> dict[str, str]:
+    """What the comment's box shows. The browser sends its `place` back with each edit."""
+    cursor, label = session.cursor, "Comment before the first move"
+    if cursor.ply:
+        number, move = moves.numbers[moves.cursors.index(cursor)], shown.moves[cursor.ply - 1]
+        label = f"Comment on {move_number(number, move.side)} {move.letter}"
+    text = str(line_at(session.game, cursor).comments.get(cursor.ply, ""))
+    return {"place": str(cursor), "label": label, "text": text}
+
+
+def _retrying(retry: Retry, scene: Scene, near: Side, status: Status) -> dict[str, Any]:
+    """The parts of the view that a retry takes over."""
+    if retry.shows_answer and retry.tried is None:
+        _show_better_pit(scene, retry.mistake, near)
+    return {
+        "svg": str(render(scene)),
+        "status": " ".join(filter(None, [retry.words(), status.message, status.busy])),
+        "error": False,
+        "pits": retry.shown().legal_moves() if retry.tried is None else [],
+        "actions": [] if status.busy else list(_RETRY_BUTTONS),
+    }
 
 
 def _editing(editor: Editor, near: Side) -> dict[str, Any]:
@@ -92,14 +140,18 @@ def _editing(editor: Editor, near: Side) -> dict[str, Any]:
 
 
 def _record(session: Session) -> tuple[str, str]:
-    """The record to save, with the opponent's name in it, and an error. One of them is empty."""
+    """The record to save, with the opponent's name and any review, and an error. One is empty."""
     game = session.game.copy()
     for side, name in session.players.items():
         game.tags.setdefault(side.name.title(), name)
     try:
-        return game.ogn(), ""
+        record = game.ogn()
     except (TypeError, ValueError) as error:
         return "", f"The record cannot be written: {error}."
+    if session.review:
+        session.review._annotate(game)
+        record = game.ogn()
+    return record, ""
 
 
 def _status(session: Session, shown: Game, moves: MoveList, status: Status) -> Iterator[str]:
@@ -114,10 +166,10 @@ def _status(session: Session, shown: Game, moves: MoveList, status: Status) -> I
         else:
             yield "Start of the game."
     yield last_turn(shown)
-    if session.review and ply and not path:
-        verdict = session.review[ply - 1]
+    if verdict := session.verdict:
         if verdict.mark:
-            yield f"That loses {verdict.loss}; {better_letter(verdict)} was better."
+            loss = about(verdict.loss, exact=verdict.exact)
+            yield f"That loses {loss}; {better_letter(verdict)} was better."
         if not (shown.outcome or session.hinted):
             yield forecast(Side.SOUTH, verdict.value, exact=verdict.exact)
     if session.hinted:

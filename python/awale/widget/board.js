@@ -14,6 +14,8 @@ function pitOfKey(key) {
 function render({ model, el }) {
   const parts = build(el);
   const { root, picture, menu } = parts;
+  // The cell also has a picture of the board, for when it opens without its kernel.
+  element(el, "style", {}, `.${model.get("_picture_class")} { display: none }`);
   // The views that are yet to be shown. The first may have its animation running.
   const pendingViews = [];
   // The kernel accepts one message for each view, so quick navigation steps are queued. The first
@@ -24,13 +26,17 @@ function render({ model, el }) {
   let stop = null;
   const send = (action, more) => model.send({ action, revision: view.revision, ...more });
   const fillEditor = buildEditor(parts, send);
+  const fillNotes = buildNotes(parts, send);
   const analysis = watchAnalysis(model, parts);
 
   function show(next) {
+    const isNewRevision = next.revision !== view?.revision;
     view = next;
     fill(parts, view);
     fillEditor(view);
+    fillNotes(view);
     analysis.show(view);
+    if (!isNewRevision) return;
     pendingSteps.shift();
     sendStep();
   }
@@ -50,7 +56,7 @@ function render({ model, el }) {
     const skipsAnimation =
       !view || pendingSteps.length > 1 || matchMedia("(prefers-reduced-motion)").matches;
     if (skipsAnimation || !pendingViews[0].animation) return showNext();
-    if (picture.contains(document.activeElement)) root.focus({ preventScroll: true });
+    if (hasFocus(picture)) root.focus({ preventScroll: true });
     analysis.pause();
     stop = playAnimation(picture, pendingViews[0].animation, showNext);
   }

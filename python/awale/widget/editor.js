@@ -26,7 +26,7 @@ function buildEditor({ root, picture, editor, buttons }, send) {
   function update(box, value) {
     if (box === typing || box.value === String(value)) return;
     box.value = value;
-    if (box.matches(":focus")) box.select();
+    if (hasFocus(box)) box.select();
   }
 
   editor.addEventListener("input", ({ target }) => (typing = target));
@@ -61,7 +61,7 @@ function buildEditor({ root, picture, editor, buttons }, send) {
   }
 
   return function fillEditor(view) {
-    if (!view.editor && editor.matches(":focus-within")) root.focus({ preventScroll: true });
+    if (!view.editor && hasFocus(editor)) root.focus({ preventScroll: true });
     root.classList.toggle("awale-editing", Boolean(view.editor));
     fields = view.editor?.fields;
     if (!fields) return;

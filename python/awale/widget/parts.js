@@ -20,6 +20,13 @@ const BARS = [
     ["review", "Review"],
     ["save", "Save", "Save the record"],
   ],
+  [
+    ["line", "Show the better line"],
+    ["retry", "Retry my mistakes"],
+    ["answer", "Show the answer"],
+    ["next", "Next mistake"],
+    ["stop", "Back to the game"],
+  ],
 ];
 
 function element(parent, tag, attributes, text = "") {
@@ -27,6 +34,11 @@ function element(parent, tag, attributes, text = "") {
   for (const [name, value] of Object.entries(attributes)) child.setAttribute(name, value);
   child.textContent = text;
   return child;
+}
+
+// Whether the focus is on or within `node`. The document cannot see into a shadow root, as in marimo.
+function hasFocus(node) {
+  return node.contains(node.getRootNode().activeElement);
 }
 
 function addButtons(bar, buttons) {
@@ -50,9 +62,10 @@ function build(el) {
   const picture = element(main, "div", { class: "awale-picture" });
   const bars = [main, side].map((parent) => element(parent, "div", { class: "awale-bar" }));
   const menu = element(bars[1], "select", { "aria-label": "Opponent", title: "Opponent" });
-  const buttons = BARS.flatMap((bar, at) => addButtons(bars[at], bar));
   const editor = element(main, "div", { class: "awale-editor" });
   const status = element(main, "div", { class: "awale-status", role: "status" });
+  bars.push(element(main, "div", { class: "awale-bar awale-lesson" }));
+  const buttons = BARS.flatMap((bar, at) => addButtons(bars[at], bar));
   const graph = element(main, "div", { class: "awale-graph" });
   const values = element(side, "div", { class: "awale-values" });
   const moves = element(side, "div", {
@@ -92,8 +105,10 @@ function pitElement(picture, row, index) {
 
 function fill({ root, picture, menu, buttons, status, graph, moves }, view) {
   // Keeps the focus on the board when the focused element is about to be replaced or hidden.
-  const passing = ':is(svg, .awale-moves) :focus, :is([data-action="go"], [data-action="edit"]):focus';
-  if (root.querySelector(passing)) root.focus({ preventScroll: true });
+  const leaving = ["go", "edit", ...view.hidden];
+  const passing = buttons.filter(({ dataset }) => leaving.includes(dataset.action));
+  if ([picture, moves, ...passing].some(hasFocus)) root.focus({ preventScroll: true });
+  root.classList.toggle("awale-retrying", view.retrying);
   picture.innerHTML = view.svg;
   for (const index of view.pits) {
     const pit = pitElement(picture, view.row, index);
@@ -132,9 +147,12 @@ function reveal(moves, from = moves.scrollTop) {
   moves.scrollTop = Math.min(Math.max(from, top + 60 - moves.clientHeight), top - 30);
 }
 
+// VS Code saves only a link that is in the document, and that leads to a Blob or to base64. It reads
+// the Blob after the click has returned.
 function download(text) {
-  const link = document.createElement("a");
-  link.href = `data:text/plain;charset=utf-8,${encodeURIComponent(text)}`;
-  link.download = "game.ogn";
+  const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
+  const link = element(document.body, "a", { href, download: "game.ogn" });
   link.click();
+  link.remove();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

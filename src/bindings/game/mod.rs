@@ -17,7 +17,7 @@ use pyo3::types::{PyDict, PyList, PyString, PyTuple};
 use pyo3::{PyTraverseError, PyVisit};
 pub use text::{Reader, split_games};
 
-use super::convert::{Object, wrong_type};
+use super::convert::{self, Object, Optional, wrong_type};
 use super::position::{self, Position, any_pit, illegal};
 use super::trace::Trace;
 use super::values;
@@ -184,8 +184,24 @@ impl Game {
     }
 
     /// The game's record in OGN, with its tags and notes.
-    fn ogn(&self, py: Python<'_>) -> PyResult<String> {
-        Ok(ogn::write(&notes::record_of(py, self, "", 0)?)?)
+    ///
+    /// `comments=False` and `variations=False` leave those out, as Aualé needs.
+    ///
+    /// >>> Game.from_ogn("1. F! {Usual} f (1... a)").ogn(comments=False).splitlines()[-1]
+    /// '1. F! f (1... a)'
+    #[pyo3(
+        signature = (*, comments = Optional::ABSENT, variations = Optional::ABSENT),
+        text_signature = "($self, *, comments=True, variations=True)"
+    )]
+    fn ogn(&self, py: Python<'_>, comments: Optional, variations: Optional) -> PyResult<String> {
+        let mut record = notes::record_of(py, self, "", 0)?;
+        if !variations.or(true, |value| convert::flag("variations", value))? {
+            record.notes.variations.clear();
+        }
+        if !comments.or(true, |value| convert::flag("comments", value))? {
+            record.notes.clear_comments();
+        }
+        Ok(ogn::write(&record)?)
     }
 
     /// The game of an OGN record, given as `str` or `bytes`.

@@ -1,0 +1,177 @@
+"""What a board does with a review, and with the names and comments typed into it."""
+
+import random
+from xml.etree import ElementTree
+
+import pytest
+
+from awale import Engine, Game, Kalah, Position, Side
+from awale.widget import Board
+from helpers import counts, send, texts
+from samples import letters, notes, played, random_game
+
+SMALL = Kalah(4, 3)
+
+
+def reviewed(text="1. A a 2. C", **options):
+    board = Board(Game.from_ogn(text, SMALL), **options)
+    send(board, "review")
+    return board
+
+
+def offered(board):
+    view = board._view
+    return {"line", "retry", "answer", "next", "stop"} & set(view["actions"]) - set(view["hidden"])
+
+
+def better_pit(board):
+    """The label of the pit that is called better."""
+    drawn = [each for each in ElementTree.fromstring(board._view["svg"]).iter() if each.text]
+    words = [(each.text, each.get("x"), float(each.get("y", 0))) for each in drawn]
+    places = [(x, y) for text, x, y in words if text == "better"]
+    labels = [
+        text
+        for text, x, y in words
+        if text in list("ABCDabcd") and any(x == at[0] and abs(y - at[1]) < 90 for at in places)
+    ]
+    return "".join(labels)
+
+
+def type_comment(board, text, view=None):
+    view = view or board._view
+    message = {"action": "comment", "place": view["comment"]["place"], "text": text}
+    board._handle_custom_msg(message | {"revision": view["revision"]}, [])
+
+
+@pytest.mark.parametrize("is_flipped", [False, True])
+def test_a_mistake_shows_the_better_pit(is_flipped):
+    board = reviewed()
+    if is_flipped:
+        send(board, "flip")
+    for index, pit in enumerate(["", "B", "b", ""]):
+        send(board, "jump", index)
+        assert (better_pit(board), "line" in offered(board)) == (pit, bool(pit))
+
+
+def test_the_better_line_becomes_one_variation():
+    board = reviewed()
+    for _ in range(2):
+        send(board, "jump", 1)
+        send(board, "line")
+        assert board._view["svg"] == played(SMALL, 1).svg()
+    (line,) = board.game.variations[1]
+    assert letters(line) == "BDbADCb" and letters(board.game) == "AaC"
+    assert len(Game.from_ogn(board._view["record"]).variations[1]) == 1
+
+
+def test_save_includes_the_review_and_later_notes():
+    board = reviewed()
+    send(board, "jump", 1)
+    type_comment(board, "Count first")
+    saved = Game.from_ogn(board._view["record"])
+    assert saved.comments[1] == "Count first [review ??: -6, loses 12; B was better]"
+    assert notes(saved) == notes(Engine().review(board.game, seconds=60).annotated())
+    assert notes(board.game) == ({1: "Count first"}, {}, {})
+    send(board, "last")
+    send(board, "undo")
+    assert "review" not in board._view["record"]
+
+
+def test_a_pupil_retries_a_mistake():
+    board = reviewed()
+    before = board.game.ogn()
+    send(board, "retry")
+    assert (
+        board._view["status"] == "Mistake 1 of 1. In the game, South played A. Find a better move."
+    )
+    assert offered(board) == {"answer", "next", "stop"} and better_pit(board) == ""
+    for pit, words in [(0, "A is the move that was played"), (3, "D is not good enough: it loses")]:
+        send(board, "play", pit)
+        assert words in board._view["status"] and board._view["svg"] == Game(SMALL).svg()
+    send(board, "answer")
+    assert "The answer is B, with the line B D b A D C b." in board._view["status"]
+    assert better_pit(board) == "B"
+    send(board, "play", 1)
+    assert "Well done: B is the best move." in board._view["status"]
+    assert board._view["svg"] == played(SMALL, 1).svg() and board._view["pits"] == []
+    send(board, "next")
+    assert "That was the last mistake." in board._view["status"] and offered(board) == {"retry"}
+    assert board.game.ogn() == before
+
+
+def test_a_move_that_is_nearly_the_best_is_good_enough():
+    start = Position(Kalah(3, 3), [3, 1, 4, 3], [1, 1, 3, 1])
+    values = Engine().move_values(start)
+    worst, nearly, best = sorted(values, key=values.get)
+    assert [values[pit] for pit in (worst, nearly, best)] == [-1, 5, 7]
+    board = Board(played(start, worst))
+    send(board, "review")
+    send(board, "retry")
+    send(board, "play", nearly)
+    assert "is good enough" in board._view["status"]
+
+
+def test_the_retry_is_of_the_pupils_mistakes_alone():
+    game = random_game(random.Random(0), SMALL)
+    marked = [each.move for each in Engine().review(game, seconds=60) if each.mark]
+    for engine_side, pupil in [(None, Side.SOUTH), (Side.SOUTH, Side.NORTH)]:
+        board = Board(game, engine_side=engine_side)
+        mistakes = [move.letter for move in marked if move.side == pupil]
+        assert len(mistakes) > 1
+        send(board, "review")
+        send(board, "retry")
+        for number, pit in enumerate(mistakes, 1):
+            assert board._view["status"].startswith(f"Mistake {number} of {len(mistakes)}.")
+            assert f"played {pit}." in board._view["status"] and board._view["row"] == 0
+            send(board, "next")
+        assert not board._view["retrying"]
+
+
+def test_a_side_with_no_mistakes_is_told_to_flip():
+    board = reviewed("1. B D a")
+    send(board, "retry")
+    assert "South made no mistakes. Flip" in board._view["status"]
+    send(board, "flip")
+    send(board, "retry")
+    assert "North played a" in board._view["status"]
+
+
+def test_a_retry_hides_the_analysis_and_ends_when_a_cell_changes_the_game():
+    board = reviewed()
+    send(board, "analyse")
+    send(board, "retry")
+    assert board._view["analysis"] is None
+    board.game.pop()
+    send(board, "play", 1)
+    assert not board._view["retrying"] and letters(board.game) == "Aa"
+    assert counts(board._view["svg"]) == counts(board.game.svg())
+    board.close()
+
+
+def test_names_and_comments_are_edited_and_stay_text():
+    board, text = Board(Game.from_ogn("1. A (1. B) a", SMALL)), '<b>"Zoë"</b> } $x$'
+    send(board, "name", Side.NORTH, text)
+    assert f"North ({text})" in texts(board._view["svg"]) and board._view["names"] == ["", text]
+    for index, label in [(0, "before the first move"), (2, "on 1... a"), (3, "on 1. B")]:
+        send(board, "jump", index)
+        assert board._view["comment"]["label"] == f"Comment {label}"
+        type_comment(board, f"{index} {text}\n")
+    saved = Game.from_ogn(board._view["record"])
+    assert (saved.tags["North"], saved.comments) == (text, {0: f"0 {text}", 2: f"2 {text}"})
+    assert saved.variations[1][0].comments == {1: f"3 {text}"}
+    type_comment(board, " ")
+    send(board, "name", Side.NORTH, "")
+    assert board.game.tags == board.game.variations[1][0].comments == {}
+
+
+def test_typing_loses_no_click_and_a_reply_does_not_move_the_comment():
+    board = Board(played(SMALL, 0, 0), opponent=1)
+    seen = board._view
+    type_comment(board, "Weak")
+    assert board._view["revision"] == seen["revision"]
+    send(board, "play", 1)
+    type_comment(board, "Weak move", seen)
+    assert board.game.comments == {2: "Weak move"} and len(board.game.moves) > 2
+    send(board, "new")
+    type_comment(board, "Too late", seen)
+    assert board.game.comments == {}
