@@ -346,7 +346,7 @@ def test_a_pupil_learns_from_a_review(page, tmp_path):
     board.get_by_role("button", name="Show the answer").click()
     expect(status).to_contain_text("The answer is B")
     board.screenshot(path=tmp_path / "retry.png")
-    board.get_by_role("button", name="South, pit B").click()
+    board.get_by_role("button", name="South, pit B").click(position={"x": 32, "y": 8})
     expect(status).to_contain_text("Well done")
     board.get_by_role("button", name="Back to the game").click()
     expect(moves).to_be_visible()
