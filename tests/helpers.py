@@ -84,7 +84,8 @@ def send(board, action, number=None, text=None):
     number = None if number is None else int(number)
     message = {"action": action, "pit": number, "index": number, "text": text}
     message["revision"] = board._view["revision"]
-    board._handle_custom_msg(message, [])
+    # Not through ipywidgets, which would swallow an exception.
+    board._receive(board, message, [])
     return message
 
 

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from awale import Engine, Game, Kalah, Position, Side
+from awale._review.analysis import judge
 from awale.widget import Board
 from helpers import counts, send, texts
 from samples import letters, notes, played, random_game
@@ -40,7 +41,7 @@ def better_pit(board):
 def type_comment(board, text, view=None):
     view = view or board._view
     message = {"action": "comment", "place": view["comment"]["place"], "text": text}
-    board._handle_custom_msg(message | {"revision": view["revision"]}, [])
+    board._receive(board, message | {"revision": view["revision"]}, [])
 
 
 @pytest.mark.parametrize("is_flipped", [False, True])
@@ -62,6 +63,28 @@ def test_the_better_line_becomes_one_variation():
     (line,) = board.game.variations[1]
     assert letters(line) == "BDbADCb" and letters(board.game) == "AaC"
     assert len(Game.from_ogn(board._view["record"]).variations[1]) == 1
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["", "(1. B+1 {my idea})", "(1. C+1 {my idea})", "(1. B D b {[review: +6]})"],
+)
+def test_the_better_line_changes_neither_a_coachs_line_nor_what_is_saved(line):
+    board = reviewed(f"1. A {line} a 2. C")
+    saved = board._view["record"]
+    send(board, "jump", 1)
+    send(board, "line")
+    assert board._view["svg"] == played(SMALL, 1).svg() and board._view["record"] == saved
+    assert "my idea" not in line or line in " ".join(saved.split())
+
+
+def test_a_review_replaces_an_earlier_ones_marks_in_the_move_list():
+    old = "{Hasty [review ?: ~-3, loses 4; C was better]}"
+    for move, mark in [("A", "??"), ("B", "")]:
+        board = reviewed(f"1. {move}? {old}")
+        _, listed, comment = board._view["words"]
+        assert (listed["mark"], comment["text"]) == (mark, "Hasty")
+        assert board.game.marks == {1: "?"}
 
 
 def test_save_includes_the_review_and_later_notes():
@@ -111,6 +134,18 @@ def test_a_move_that_is_nearly_the_best_is_good_enough():
     assert "is good enough" in board._view["status"]
 
 
+def test_a_try_that_is_proven_to_lose_the_win_is_not_good_enough(monkeypatch):
+    start = Position(SMALL, [4, 0, 4, 4, 1], [0, 0, 2, 6, 3])
+    assert Engine().move_values(start) == {0: 2, 2: 0, 3: -8}
+    board = Board(played(start, 3))
+    send(board, "review")
+    send(board, "retry")
+    # On a larger board, a search runs out of time before it proves every move.
+    monkeypatch.setattr("awale.widget._retry.judge", lambda *given: judge(*given[:3], 0))
+    send(board, "play", 2)
+    assert "C is not good enough: it loses 2." in board._view["status"]
+
+
 def test_the_retry_is_of_the_pupils_mistakes_alone():
     game = random_game(random.Random(0), SMALL)
     marked = [each.move for each in Engine().review(game, seconds=60) if each.mark]
@@ -146,6 +181,22 @@ def test_a_retry_hides_the_analysis_and_ends_when_a_cell_changes_the_game():
     assert not board._view["retrying"] and letters(board.game) == "Aa"
     assert counts(board._view["svg"]) == counts(board.game.svg())
     board.close()
+
+
+def test_a_retry_ends_when_a_cell_changes_a_note():
+    board = reviewed()
+    send(board, "retry")
+    board.game.comments[1] = "Count first"
+    send(board, "stop")
+    assert offered(board) == {"retry"} and "Count first" in board._view["record"]
+
+
+def test_undo_asks_again_after_a_comment_is_typed():
+    board = Board(Game.from_ogn("1. A a {Weak}", SMALL))
+    send(board, "undo")
+    type_comment(board, "Weak, since")
+    send(board, "undo")
+    assert board.game.comments == {2: "Weak, since"}
 
 
 def test_names_and_comments_are_edited_and_stay_text():

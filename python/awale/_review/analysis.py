@@ -66,6 +66,18 @@ def judge(engine: _Engine, game: Game, move: Move, seconds: float) -> Judged:
     return verdict(game.start.rules, move, value, options[0], exact=exact), options[0].line
 
 
+def judge_exactly(engine: _Engine, position: Position, move: Move, seconds: float) -> Verdict:
+    """Judges a move of Kalah by solving both of its positions, or raises `TimeoutError`."""
+    following = position.play(move.pit)
+    best, after = (engine.solve(each, seconds / 2, None) for each in (position, following))
+    return _proven(position.rules, move, best, after)
+
+
+def _proven(rules: Kalah | Oware, move: Move, best: Analysis, after: Analysis) -> Verdict:
+    """The verdict from the solutions of the positions before and after `move`."""
+    return verdict(rules, move, after.value if move.replay else -after.value, best, exact=True)
+
+
 def _first_pass(engine: _Engine, game: Game, seconds: float, deadline: float) -> Iterator[Judged]:
     """Judges the moves from the last to the first."""
     left, rules = len(game.moves), game.start.rules
@@ -82,12 +94,10 @@ def _first_pass(engine: _Engine, game: Game, seconds: float, deadline: float) ->
     after = solve(game.position) if left and isinstance(rules, Kalah) else None
     share = None
     while left:
-        next_turn = game.position.turn
         move = game.pop()
         best = solve(game.position) if after else None
         if after and best:
-            value = seen_by(move.side, seen_by(next_turn, after.value))
-            yield verdict(rules, move, value, best, exact=True), best.line
+            yield _proven(rules, move, best, after), best.line
         else:
             if share is None:
                 share = max(deadline - time.monotonic(), 0) / left

@@ -29,18 +29,25 @@ def better_letter(verdict: Verdict) -> str:
 def annotate(game: Game, verdicts: list[Verdict], lines: list[list[int]]) -> None:
     """Replaces any earlier review's notes in `game`."""
     for number, (verdict, line) in enumerate(zip(verdicts, lines, strict=True), 1):
-        _remove_review_notes(game, number)
+        remove_review_comment(game, number)
         if verdict.mark:
-            _add(game, number, verdict)
-            others = game.variations.get(number, [])
-            if all([move.pit for move in other.moves[:1]] != line[:1] for other in others):
-                better = better_line(game, number, line)
-                value = about(signed(value_before(verdict)), exact=verdict.exact)
-                better.comments[len(better.moves)] = f"[review: {value}]"
-                game.variations[number] = [*others, better]
+            _add_comment(game, number, verdict)
+        replace_review_variation(game, number, verdict, line)
 
 
-def _add(game: Game, number: int, verdict: Verdict) -> None:
+def replace_review_variation(game: Game, number: int, verdict: Verdict, line: list[int]) -> None:
+    """A mistake gets `line`, unless one of the user's variations starts with the same move."""
+    kept = [each for each in game.variations.pop(number, []) if not _is_review_variation(each)]
+    if verdict.mark and all([move.pit for move in each.moves[:1]] != line[:1] for each in kept):
+        better = better_line(game, number, line)
+        value = about(signed(value_before(verdict)), exact=verdict.exact)
+        better.comments[len(better.moves)] = f"[review: {value}]"
+        kept.append(better)
+    if kept:
+        game.variations[number] = kept
+
+
+def _add_comment(game: Game, number: int, verdict: Verdict) -> None:
     new_mark = "" if number in game.marks else f" {verdict.mark}"
     game.marks.setdefault(number, verdict.mark)
     value = about(signed(verdict.value), exact=verdict.exact)
@@ -58,15 +65,14 @@ def better_line(game: Game, number: int, line: list[int]) -> Game:
     return variation
 
 
-def _remove_review_notes(game: Game, number: int) -> None:
+def remove_review_comment(game: Game, number: int) -> None:
+    """Removes a review's words on a move, and the mark if the review set it."""
     if match := _REVIEW_COMMENT.search(str(game.comments.get(number, ""))):
         if match["mark"] and game.marks.get(number) == match["mark"]:
             del game.marks[number]
         game.comments[number] = _REVIEW_COMMENT.sub("", match.string, count=1)
         if not game.comments[number]:
             del game.comments[number]
-    if kept := [each for each in game.variations.pop(number, []) if not _is_review_variation(each)]:
-        game.variations[number] = kept
 
 
 def _is_review_variation(variation: Game) -> bool:

@@ -130,7 +130,7 @@ class Board(anywidget.AnyWidget):
     def _sync_with_game(self) -> None:
         """Shows a cell's changes to the game. The opponent waits, or it would undo a `pop`."""
         if self._snapshot() != self._shown_snapshot:
-            self._session.cursor = end_of(self.game)
+            self._session.cursor, self._session.retry = end_of(self.game), None
             self._show(Status())
 
     def _receive(self, _widget: object, message: object, _buffers: object) -> None:
@@ -155,7 +155,10 @@ class Board(anywidget.AnyWidget):
             self._run(self._act(action, number))
 
     def _edit_note(self, action: str, side: int, place: object, text: str) -> None:
-        """Takes text from any view. The revision stays, so a click just after typing counts."""
+        """Takes text from any view. The revision stays, so a click just after typing counts.
+
+        `place` names the cursor of a comment, as that view gave it to the browser.
+        """
         cursor = next((each for each in self._cursors if str(each) == place), None)
         if action == "name" and side in tuple(Side):
             self._session.set_name(Side(side), text)
@@ -163,6 +166,7 @@ class Board(anywidget.AnyWidget):
             set_comment(self.game, cursor, text)
         else:
             return
+        self._session.undo_warned = False
         self._show(Status(), is_new_revision=False)
 
     def _send_analysis(self) -> None:

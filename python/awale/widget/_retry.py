@@ -1,14 +1,19 @@
 """The retry of a review's mistakes, in which a pupil looks for better moves. It changes no game."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
+from awale._core import Kalah
 from awale._engine import Engine
 from awale._games.classes import Game
-from awale._games.values import Side, letter
+from awale._games.values import Move, Side, letter
 from awale._games.words import about, spell_moves
-from awale._review.analysis import judge
+from awale._review.analysis import judge, judge_exactly
 from awale._review.review import Review
 from awale._review.verdict import Verdict
+
+# A review pools its moves' time for proofs, so a try may need longer than one search.
+_PROOF_TIME_FACTOR = 10
 
 
 @dataclass
@@ -47,12 +52,20 @@ class Retry:
         if pit == self.mistake.best:
             self.tried = pit
             return f"Well done: {move.letter} is the best move."
-        verdict, _ = judge(engine._core, game, move, seconds)
+        verdict = self._judge(engine, game, move, seconds)
         if verdict.mark:
             loss = about(verdict.loss, exact=verdict.exact)
             return f"{move.letter} is not good enough: it loses {loss}. Try again."
         self.tried = pit
         return f"Well done: {move.letter} is good enough."
+
+    def _judge(self, engine: Engine, game: Game, move: Move, seconds: float) -> Verdict:
+        """Where the review has a proof, so does the try: an estimate may miss a lost win."""
+        if self.mistake.exact and isinstance(game.start.rules, Kalah):
+            with suppress(TimeoutError):
+                limit = _PROOF_TIME_FACTOR * min(seconds, 1e9)
+                return judge_exactly(engine._core, game.position, move, limit)
+        return judge(engine._core, game, move, seconds)[0]
 
     def words(self) -> str:
         """Which mistake this is, and the task or its answer."""

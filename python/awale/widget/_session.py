@@ -165,14 +165,10 @@ class Session:
         yield Status(message=f"The review found {plural(marked, 'mistake')}.")
 
     def show_better_line(self, review: Review) -> Iterator[Status]:
-        """Plays the engine's line in place of the mistake shown, and goes to its first move."""
-        cursors = [self.cursor.back()]
-        for move in review._better_line(self.cursor.ply).moves:
-            try:
-                cursors.append(_study.play(self.game, cursors[-1], move.pit))
-            except ValueError:
-                break  # A variation that was there already nests too deeply, or has ended.
-        self.cursor = cursors[1]
+        """Gives the mistake shown the variation that Save would, and goes to its first move."""
+        number = self.cursor.ply
+        review._add_better_line(self.game, number)
+        self.cursor = _study.play(self.game, self.cursor.back(), review[number - 1].best)
         yield Status(message="Step forward to follow the line.", moved=True)
 
     def start_retry(self, review: Review) -> Iterator[Status]:

@@ -10,7 +10,8 @@ from awale._games.words import about, forecast, last_turn, move_number, standing
 from awale._pictures.animation import animate
 from awale._pictures.scenes import game_scene
 from awale._pictures.svg import Scene, render
-from awale._review.annotate import better_letter
+from awale._review.annotate import better_letter, remove_review_comment
+from awale._review.review import Review
 from awale._review.verdict import Verdict
 from awale.widget._editor import EDITS, Editor
 from awale.widget._moves import MoveList
@@ -27,8 +28,7 @@ def view(session: Session, status: Status) -> tuple[dict[str, Any], list[Cursor]
     game, cursor, near, names = session.game, session.cursor, session.near, session.names()
     shown, (record, error) = session.shown(), _record(session)
     # Notes that cannot be written cannot be listed or added to.
-    listed = up_to(game, end_of(game)) if error else game
-    moves = MoveList(listed, {at: each.mark for at, each in enumerate(session.review or [], 1)})
+    moves = _move_list(up_to(game, end_of(game)) if error else game, session.review)
     can_play = not (status.busy or session.is_opponents_turn) and (session.is_at_end or not error)
     is_playing = session.is_at_end and game.result == "*"
     scene, verdict = game_scene(shown, near, names), session.verdict
@@ -90,6 +90,16 @@ def view(session: Session, status: Status) -> tuple[dict[str, Any], list[Cursor]
     if session.editor:
         content |= _editing(session.editor, near)
     return content, moves.cursors
+
+
+def _move_list(game: Game, review: Review | None) -> MoveList:
+    """A review's marks take the place of any that an earlier review left in the record."""
+    marks = {number: each.mark for number, each in enumerate(review or [], 1)}
+    if marks:
+        game = game.copy()
+    for number in marks:
+        remove_review_comment(game, number)
+    return MoveList(game, marks)
 
 
 def _may_agree_to_end(session: Session) -> bool:
