@@ -44,12 +44,11 @@ def review_game(engine: _Engine, game: Game, seconds: float, *, progress: bool) 
             meter.update()
         found.reverse()
         doubtful += _doubtful(game.start.rules, [each for each, _ in found])
-        before, played = game.copy(), total
         while doubtful and (spare := deadline - time.monotonic()) > 0:
             index = doubtful[-1]
-            for _ in range(index, played):
-                move = before.pop()
-            found[index], played = judge(engine, before, move, spare / len(doubtful)), index
+            before = game._up_to(index + 1)
+            move = before.pop()
+            found[index] = judge(engine, before, move, spare / len(doubtful))
             doubtful.pop()
             meter.update()
         doubtful.clear()

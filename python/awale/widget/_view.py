@@ -31,16 +31,18 @@ def view(session: Session, status: Status) -> tuple[dict[str, Any], list[Cursor]
     moves = _move_list(up_to(game, end_of(game)) if error else game, session.review)
     can_play = not (status.busy or session.is_opponents_turn) and (session.is_at_end or not error)
     is_playing = session.is_at_end and game.result == "*"
-    scene, verdict = game_scene(shown, near, names), session.verdict
+    scene, verdict, retry = game_scene(shown, near, names), session.verdict, session.retry
     is_mistake = verdict is not None and bool(verdict.mark)
     if verdict and is_mistake:
         _show_better_pit(scene, verdict, near)
+    elif retry and retry.shows_answer and retry.tried is None:
+        _show_better_pit(scene, retry.mistake, near)
     # These buttons are hidden while they do not apply.
     applies = {
         "agree": _may_agree_to_end(session),
         "line": is_mistake,
-        "retry": session.review and not session.retry,
-    } | dict.fromkeys(_RETRY_BUTTONS, bool(session.retry))
+        "retry": session.review and not retry,
+    } | dict.fromkeys(_RETRY_BUTTONS, bool(retry))
     actions = {
         "first": cursor.ply,
         "back": cursor.ply,
@@ -75,7 +77,7 @@ def view(session: Session, status: Status) -> tuple[dict[str, Any], list[Cursor]
         "editor": None,
         "actions": [action for action, allowed in actions.items() if allowed and not status.busy],
         "hidden": [action for action, is_shown in applies.items() if not is_shown],
-        "retrying": bool(session.retry),
+        "retrying": bool(retry),
         "words": moves.words,
         "index": moves.cursors.index(cursor),
         "graph": session.review._graph() if session.review else "",
@@ -85,8 +87,8 @@ def view(session: Session, status: Status) -> tuple[dict[str, Any], list[Cursor]
         "names": [str(game.tags.get(side.name.title(), "")) for side in Side],
         "comment": _comment(session, shown, moves),
     }
-    if session.retry:
-        content |= _retrying(session.retry, scene, near, status)
+    if retry:
+        content |= _retrying(retry, shown, status)
     if session.editor:
         content |= _editing(session.editor, near)
     return content, moves.cursors
@@ -121,15 +123,12 @@ def _comment(session: Session, shown: Game, moves: MoveList) -> dict[str, str]:
     return {"place": str(cursor), "label": label, "text": text}
 
 
-def _retrying(retry: Retry, scene: Scene, near: Side, status: Status) -> dict[str, Any]:
+def _retrying(retry: Retry, shown: Game, status: Status) -> dict[str, Any]:
     """The parts of the view that a retry takes over."""
-    if retry.shows_answer and retry.tried is None:
-        _show_better_pit(scene, retry.mistake, near)
     return {
-        "svg": str(render(scene)),
         "status": " ".join(filter(None, [retry.words(), status.message, status.busy])),
         "error": False,
-        "pits": retry.shown().legal_moves() if retry.tried is None else [],
+        "pits": shown.legal_moves() if retry.tried is None else [],
         "actions": [] if status.busy else list(_RETRY_BUTTONS),
     }
 
@@ -158,6 +157,7 @@ def _record(session: Session) -> tuple[str, str]:
         record = game.ogn()
     except (TypeError, ValueError) as error:
         return "", f"The record cannot be written: {error}."
+    # Only notes that can be written can be added to, so the review goes in after that check.
     if session.review:
         session.review._annotate(game)
         record = game.ogn()
