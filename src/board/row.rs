@@ -51,16 +51,16 @@ impl Row {
         (0..pits).chain([Self::STORE]).map(move |at| self.get(at))
     }
 
-    /// Places 0 to 3 and 4 to 7, a byte each from the lowest.
+    /// A byte for each place.
     #[inline(always)]
-    pub const fn halves(self) -> [u32; 2] {
-        [self.0 as u32, (self.0 >> 32) as u32]
+    pub const fn to_bytes(self) -> [u8; 8] {
+        self.0.to_le_bytes()
     }
 
-    /// The inverse of [`Self::halves`].
+    /// The inverse of [`Self::to_bytes`].
     #[inline(always)]
-    pub const fn of_halves([low, high]: [u32; 2]) -> Self {
-        Self(low as u64 | (high as u64) << 32)
+    pub const fn from_bytes(bytes: [u8; 8]) -> Self {
+        Self(u64::from_le_bytes(bytes))
     }
 
     /// The bytes of a row of `N` pits, with its store right after them.

@@ -6,7 +6,8 @@
 //! `tests/bench/batch.py` takes over three times the memory, and a step takes about half as long again.
 
 use crate::board::Board;
-use crate::game::{Position, RepetitionHistory};
+use crate::game::{Position, RepetitionHistory, Side};
+use crate::rules::Rules;
 
 /// The moves that fill the rest of its three cache lines.
 const MAX_MOVES: usize = 103;
@@ -54,8 +55,8 @@ impl CompactHistory {
         self.insert_in_filter(first);
     }
 
-    /// Adds a move that captured nothing and led to `board`, unless there is no room or the board
-    /// may have come before. If it returns false, call [`Self::visit`].
+    /// Adds a move that led to `board`, unless there is no room or the board may have come before.
+    /// After a capture, call [`Self::restart`]. Otherwise, if it returns false, call [`Self::visit`].
     #[inline(always)]
     pub fn add_if_new(&mut self, pit: u8, board: Board) -> bool {
         let is_new = usize::from(self.len) < MAX_MOVES && !self.insert_in_filter(board);
@@ -65,17 +66,18 @@ impl CompactHistory {
         is_new
     }
 
-    /// Adds a move from `before` to `now`, and tells how often that came before.
+    /// Adds a move that led to `now`, and tells how often that came before.
     #[cold]
-    pub fn visit(&mut self, before: Position, pit: u8, now: Position) -> u8 {
+    pub fn visit(&mut self, pit: u8, now: Position) -> u8 {
+        let mover = now.turn().other();
         if usize::from(self.len) < MAX_MOVES {
-            let count = self.replayed(before).filter(|&earlier| earlier == now).count();
+            let count = self.replayed(now.rules(), mover).filter(|&earlier| earlier == now).count();
             self.push(pit);
             return count as u8;
         }
         if self.full.is_none() {
             let mut full = RepetitionHistory::default();
-            self.replayed(before).for_each(|earlier| _ = full.visit(earlier));
+            self.replayed(now.rules(), mover).for_each(|earlier| _ = full.visit(earlier));
             *self = Self::of_full(full);
         }
         self.full.as_mut().map_or(0, |full| full.visit(now))
@@ -89,7 +91,7 @@ impl CompactHistory {
     /// The positions that could still come again, up to the current one.
     pub fn positions(&self, now: Position) -> Vec<Position> {
         let kept = self.full.as_ref().map(|full| full.positions(now).collect());
-        kept.unwrap_or_else(|| self.replayed(now).collect())
+        kept.unwrap_or_else(|| self.replayed(now.rules(), now.turn()).collect())
     }
 
     #[inline(always)]
@@ -107,9 +109,9 @@ impl CompactHistory {
         std::mem::replace(word, *word | bits) & bits == bits
     }
 
-    /// The positions from the first to the current one.
-    fn replayed(&self, now: Position) -> impl Iterator<Item = Position> {
-        let first = now.with(self.first, now.turn().other_unless(self.len.is_multiple_of(2)));
+    /// The positions from the first to the latest one, in which it is this side's `turn`.
+    fn replayed(&self, rules: Rules, turn: Side) -> impl Iterator<Item = Position> {
+        let first = Position::of(rules, self.first, turn.other_unless(self.len.is_multiple_of(2)));
         let mut moves = self.moves[..self.len.into()].iter();
         std::iter::successors(Some(first), move |at| {
             moves.next().map(|&pit| at.with(at.ply(pit.into()).next(), at.turn().other()))

@@ -12,17 +12,23 @@ impl Games {
     /// Plays the moves, and lists the games that end. Those are left to be restarted.
     pub(super) fn play(&mut self) {
         self.ended.clear();
-        let mut first = 0;
-        if let Some(kalah) = self.origin.rules().as_kalah().filter(|kalah| kalah.is_plain()) {
-            first = sized!(kalah.pits(), plain in_lanes)(self, kalah.options().capture);
-        }
+        let pits = self.origin.rules().pits();
+        let mut first = match self.origin.rules().move_gen() {
+            MoveGen::Kalah(kalah) if kalah.is_plain() => {
+                sized!(pits, plain kalah_in_lanes)(self, kalah.options().capture)
+            }
+            MoveGen::Oware(oware) if oware.is_plain() => {
+                sized!(pits, plain oware_in_lanes)(self, oware)
+            }
+            _ => 0,
+        };
         accelerated(
             self,
             &mut first,
             #[inline(always)]
             |games, first| match games.origin.rules().move_gen() {
                 MoveGen::Kalah(kalah) => games.play_kalah(kalah, *first),
-                MoveGen::Oware(oware) => games.play_oware(oware),
+                MoveGen::Oware(oware) => games.play_oware(oware, *first),
             },
         );
     }
@@ -42,34 +48,41 @@ impl Games {
         }
     }
 
+    /// The same for Oware.
     #[inline(always)]
-    fn play_oware(&mut self, oware: Oware) {
-        let games = self.boards.iter_mut().zip(&mut self.turns).zip(&mut self.legal);
-        for (game, (((board, turn), legal), (history, &pit))) in
-            games.zip(self.histories.iter_mut().zip(&self.pits)).enumerate()
-        {
-            let ply = oware.play(*board, pit.into());
+    fn play_oware(&mut self, oware: Oware, first: usize) {
+        for game in first..self.len() {
+            let ply = oware.play(self.boards[game], self.pits[game].into());
             let next = ply.next();
-            *legal = oware.legal(next);
-            // Only a capture can end a game that still has a move, repetition aside.
-            if (*legal).is_empty() || (ply.captured > 0 && oware.ending(next).is_some()) {
-                self.ended.push((game, swept(ply.board)));
-            } else if ply.captured > 0 {
-                history.restart(next);
-            } else if !history.add_if_new(pit, next) {
-                let (before, now) =
-                    (self.origin.with(*board, *turn), self.origin.with(next, turn.other()));
-                let end = oware.end_by_repetition(next, history.visit(before, pit, now));
-                self.ended.extend(end.map(|end| (game, end.flipped())));
-                self.must_reserve |= !history.reserve();
+            (self.boards[game], self.legal[game]) = (next, oware.legal(next));
+            self.turns[game] = self.turns[game].other();
+            let is_new = self.histories[game].add_if_new(self.pits[game], next);
+            if !is_new || ply.captured > 0 || self.legal[game].is_empty() {
+                self.settle_oware(oware, game, ply.captured > 0);
             }
-            (*board, *turn) = (next, turn.other());
+        }
+    }
+
+    /// Finishes a move of Oware that captured, left no legal move, or may have repeated a position.
+    /// Any other move is finished once the history has it.
+    #[inline(always)]
+    fn settle_oware(&mut self, oware: Oware, game: usize, captured: bool) {
+        let now = self.position(game);
+        let (board, history) = (now.board(), &mut self.histories[game]);
+        if oware.ending(board).is_some() {
+            self.ended.push((game, swept(board.flipped())));
+        } else if captured {
+            history.restart(board);
+        } else {
+            let end = oware.end_by_repetition(board, history.visit(self.pits[game], now));
+            self.ended.extend(end.map(|end| (game, end.flipped())));
+            self.must_reserve |= !history.reserve();
         }
     }
 }
 
 /// Plays the games of plain Kalah that fill whole lanes, and returns their number.
-fn in_lanes<const PITS: usize>(games: &mut Games, mut capture: Capture) -> usize {
+fn kalah_in_lanes<const PITS: usize>(games: &mut Games, mut capture: Capture) -> usize {
     accelerated(
         games,
         &mut capture,
@@ -94,6 +107,55 @@ fn in_lanes<const PITS: usize>(games: &mut Games, mut capture: Capture) -> usize
             first
         },
     )
+}
+
+/// The same for plain Oware.
+fn oware_in_lanes<const PITS: usize>(games: &mut Games, oware: Oware) -> usize {
+    let parts = games.len() / LANES;
+    for part in 0..parts {
+        let (boards, pits) =
+            (&mut games.boards.as_chunks_mut().0[part], &games.pits.as_chunks().0[part]);
+        let played = accelerated(
+            boards,
+            &mut { *pits },
+            #[inline(always)]
+            |boards, pits| lanes::oware::play::<PITS>(boards, pits, oware.options().grand_slam),
+        );
+        record_lanes(games, oware, part, played);
+    }
+    parts * LANES
+}
+
+/// Takes note of the moves that the lanes have `played` in one `part` of the games.
+///
+/// The loop over all its games has no branch that is hard to predict, so the processor fetches
+/// several histories at once.
+fn record_lanes(games: &mut Games, oware: Oware, part: usize, mut played: lanes::oware::Played) {
+    accelerated(
+        games,
+        &mut played,
+        #[inline(always)]
+        |games, played| {
+            games.legal.as_chunks_mut().0[part] = played.legal.map(Pits::from_bits);
+            let turns = &mut games.turns.as_chunks_mut::<LANES>().0[part];
+            turns.iter_mut().for_each(|turn| *turn = turn.other());
+            let mut unsettled = played.captured;
+            for (flag, &legal) in unsettled.iter_mut().zip(&played.legal) {
+                *flag |= u8::from(legal == 0);
+            }
+            let histories = &mut games.histories.as_chunks_mut::<LANES>().0[part];
+            let boards = &games.boards.as_chunks::<LANES>().0[part];
+            let pits = &games.pits.as_chunks::<LANES>().0[part];
+            for lane in 0..LANES {
+                if !histories[lane].add_if_new(pits[lane], boards[lane]) {
+                    unsettled[lane] = 1;
+                }
+            }
+            for lane in lanes::marked(&unsettled) {
+                games.settle_oware(oware, part * LANES + lane, played.captured[lane] != 0);
+            }
+        },
+    );
 }
 
 #[cfg(test)]
@@ -125,7 +187,7 @@ mod tests {
             games.ended.clear();
             match games.origin.rules().move_gen() {
                 MoveGen::Kalah(kalah) => games.play_kalah(kalah, 0),
-                MoveGen::Oware(oware) => games.play_oware(oware),
+                MoveGen::Oware(oware) => games.play_oware(oware, 0),
             }
         };
         for rules in Rules::samples(7) {

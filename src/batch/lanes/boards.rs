@@ -1,54 +1,70 @@
-//! Transposes boards into lanes and back. Each loop narrows or widens the integers by one step,
-//! which vectorises well.
+//! Transposes boards into lanes and back. A board is 16 bytes, so 16 boards make a square.
 
-use super::{LANES, Rows};
+use bytemuck::must_cast;
+use wide::u8x16;
+
+use super::{LANES, Rows, Vector};
 use crate::board::{Board, Row};
 
-/// Four places of each game in a `u32`, indexed by row, half of the row, and lane.
-type Halves = [[[u32; LANES]; 2]; 2];
+const SIDE: usize = 16;
+
+type Square = [u8x16; SIDE];
 
 impl<const PITS: usize> Rows<PITS> {
     #[inline(always)]
     pub(super) fn of(boards: &[Board; LANES]) -> Self {
-        let mut halves: Halves = [[[0; LANES]; 2]; 2];
-        for (lane, board) in boards.iter().enumerate() {
-            [halves[0][0][lane], halves[0][1][lane]] = board.own.halves();
-            [halves[1][0][lane], halves[1][1][lane]] = board.other.halves();
-        }
-        let mut pairs = [[0u16; LANES]; 8];
-        for (half, fours) in halves.as_flattened().iter().enumerate() {
-            for (lane, &four) in fours.iter().enumerate() {
-                (pairs[2 * half][lane], pairs[2 * half + 1][lane]) =
-                    (four as u16, (four >> 16) as u16);
-            }
-        }
         let mut rows = Self { pits: [[[0; LANES]; PITS]; 2], stores: [[0; LANES]; 2] };
-        let seeds = |lane: usize, row: usize, at: usize| {
-            let place = if at < PITS { at } else { Row::STORE };
-            (pairs[4 * row + place / 2][lane] >> (8 * (place % 2))) as u8
-        };
-        for lane in 0..LANES {
-            rows.write(lane, |row, at| seeds(lane, row, at));
+        for (part, boards) in boards.as_chunks::<SIDE>().0.iter().enumerate() {
+            let mut square = Square::default();
+            for (line, board) in square.iter_mut().zip(boards) {
+                *line = must_cast([board.own.to_bytes(), board.other.to_bytes()]);
+            }
+            transpose(&mut square);
+            for (row, places) in square.as_chunks::<8>().0.iter().enumerate() {
+                let set = |vector: &mut Vector, place: usize| {
+                    vector.as_chunks_mut().0[part] = places[place].to_array();
+                };
+                (0..PITS).for_each(|pit| set(&mut rows.pits[row][pit], pit));
+                set(&mut rows.stores[row], Row::STORE);
+            }
         }
         rows
     }
 
     #[inline(always)]
     pub(super) fn copy_to(&self, boards: &mut [Board; LANES]) {
-        let mut halves: Halves = [[[0; LANES]; 2]; 2];
-        for lane in 0..LANES {
-            for (half, fours) in halves.as_flattened_mut().iter_mut().enumerate() {
-                let seeds = |at: usize| match 4 * (half % 2) + at {
-                    Row::STORE => self.stores[half / 2][lane],
-                    pit if pit < PITS => self.pits[half / 2][pit][lane],
-                    _ => 0,
-                };
-                fours[lane] = u32::from_le_bytes([seeds(0), seeds(1), seeds(2), seeds(3)]);
+        for (part, boards) in boards.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
+            let mut square = Square::default();
+            for (row, places) in square.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+                let get = |vector: &Vector| u8x16::new(vector.as_chunks().0[part]);
+                (0..PITS).for_each(|pit| places[pit] = get(&self.pits[row][pit]));
+                places[Row::STORE] = get(&self.stores[row]);
+            }
+            transpose(&mut square);
+            for (board, line) in boards.iter_mut().zip(square) {
+                let [own, other]: [[u8; 8]; 2] = must_cast(line);
+                *board = Board { own: Row::from_bytes(own), other: Row::from_bytes(other) };
             }
         }
-        for (lane, board) in boards.iter_mut().enumerate() {
-            board.own = Row::of_halves([halves[0][0][lane], halves[0][1][lane]]);
-            board.other = Row::of_halves([halves[1][0][lane], halves[1][1][lane]]);
-        }
+    }
+}
+
+/// Four perfect shuffles of the bytes. The compiler does not find them by itself.
+#[inline(always)]
+fn transpose(square: &mut Square) {
+    shuffle(square);
+    shuffle(square);
+    shuffle(square);
+    shuffle(square);
+}
+
+/// Interleaves the bytes of the square's upper half with those of its lower half.
+#[inline(always)]
+fn shuffle(square: &mut Square) {
+    let before = *square;
+    for line in 0..SIDE / 2 {
+        let (upper, lower) = (before[line], before[SIDE / 2 + line]);
+        square[2 * line] = u8x16::unpack_low(upper, lower);
+        square[2 * line + 1] = u8x16::unpack_high(upper, lower);
     }
 }

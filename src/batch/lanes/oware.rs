@@ -1,6 +1,6 @@
 //! Oware in SIMD lanes, for [plain](crate::rules::oware::Oware::is_plain) rules.
 //!
-//! The lanes do not apply the repetition rule. They keep a 16-bit hash of each board, and give up a
+//! The playouts do not apply the repetition rule. They keep a 16-bit hash of each board, and give up a
 //! game that may have repeated a position, or that is too long to record. The caller then plays its
 //! moves again under the full rules. All lanes move in step, so their history is one ring buffer,
 //! indexed by the step.
@@ -65,7 +65,7 @@ impl<const PITS: usize> Lanes<PITS> {
             let (mut own, mut other) = (Counts::EMPTY, Counts::EMPTY);
             self.rows.read(lane, &mut own, &mut other);
             let must_feed = other.in_play() == 0;
-            let is_legal = |pit, seeds| seeds > select(must_feed, (PITS - 1 - pit) as u8, 0);
+            let is_legal = |pit, seeds| is_legal::<PITS>(pit, seeds, must_feed);
             let score = own.final_score();
             let (from, hand) = own.lift(faces[lane], is_legal);
             // A store of over half the seeds decides a game as surely as its end.
@@ -132,6 +132,44 @@ impl<const PITS: usize> Lanes<PITS> {
         let pit = move |ago| self.moves[usize::from(self.now.wrapping_sub(ago))][lane].into();
         Some((1..=length).rev().map(pit))
     }
+}
+
+/// The result of one move in each game.
+pub struct Played {
+    /// 1 where the move captured seeds.
+    pub captured: Vector,
+    /// The bits of the pits that can be played next, unless a majority has ended the game.
+    pub legal: Vector,
+}
+
+/// Plays a legal pit on each board, and leaves the board as the next mover sees it.
+#[inline(always)]
+pub fn play<const PITS: usize>(
+    boards: &mut [Board; LANES],
+    pits: &Vector,
+    grand_slam: GrandSlam,
+) -> Played {
+    let mut rows = Rows::<PITS>::of(boards);
+    let mut played = Played { captured: [0; LANES], legal: [0; LANES] };
+    for (lane, &from) in pits.iter().enumerate() {
+        let (mut own, mut other) = (Counts::EMPTY, Counts::EMPTY);
+        rows.read(lane, &mut own, &mut other);
+        let hand = own.empty(from);
+        played.captured[lane] = sow(&mut own, &mut other, from, hand, grand_slam).into();
+        rows.write(lane, |row, at| if row == 0 { &other } else { &own }.get(at));
+        let must_feed = own.in_play() == 0;
+        played.legal[lane] = (0..PITS).fold(0, |bits, pit| {
+            bits | select(is_legal::<PITS>(pit, other.pits[pit], must_feed), 1 << pit, 0)
+        });
+    }
+    rows.copy_to(boards);
+    played
+}
+
+/// Whether a pit holds seeds, and enough to reach the opponent if it `must_feed`.
+#[inline(always)]
+fn is_legal<const PITS: usize>(pit: usize, seeds: u8, must_feed: bool) -> bool {
+    seeds > select(must_feed, (PITS - 1 - pit) as u8, 0)
 }
 
 /// Sows a `hand` that was lifted `from` a pit, and tells whether it captures.
