@@ -55,11 +55,11 @@ class Game:
         """Returns (captured, replay)."""
         own, other = self.rows[self.turn], self.rows[1 - self.turn]
         move = self._play_kalah if self.is_kalah else self._play_oware
-        captured, replay = move(own, other, pit)
+        mover, (captured, replay) = self.turn, move(own, other, pit)
         own[-1] += captured
-        self.turn = self.turn if replay else 1 - self.turn
+        self.turn = mover if replay else 1 - mover
         self._settle()
-        return captured, replay
+        return captured, self.turn == mover
 
     def _sow(self, own, other, row, at):
         """Sows pit `at` of `row`, and returns the row and the index of the last seed."""
@@ -113,6 +113,10 @@ class Game:
         key = (*south, *north, self.turn)
         if self.is_kalah and self.ends == "either_row":
             self.reason = None if any(south[:-1]) and any(north[:-1]) else "empty_row"
+        elif self.is_kalah and self.ends == "empty_board":
+            self.reason = None if any(south[:-1] + north[:-1]) else "empty_board"
+            if not self.reason and not self.legal_moves():
+                self.turn = 1 - self.turn
         elif self.is_kalah:
             self.reason = None if self.legal_moves() else "no_move"
         elif self.end_at_majority and 2 * max(south[-1], north[-1]) > sum(south + north):

@@ -14,7 +14,9 @@ def combinations(**choices):
     return [dict(zip(choices, values, strict=True)) for values in product(*choices.values())]
 
 
-KALAH_OPTIONS = combinations(capture=CAPTURES, relay=[False, True], ends=["either_row", "mover"])
+KALAH_OPTIONS = combinations(
+    capture=CAPTURES, relay=[False, True], ends=["either_row", "mover", "empty_board"]
+)
 OWARE_OPTIONS = combinations(
     end_at_majority=[True, False],
     grand_slam=["no_capture", "capture", "forbidden"],
@@ -33,7 +35,7 @@ def variants(pits, seeds):
 SIZES = [(pits, seeds) for pits in range(1, 8) for seeds in (1, 4, 127 // pits)]
 EVERY_RULES = [rules for size in SIZES for rules in variants(*size)]
 # For slower tests: each size with a few combinations, and each combination at a few sizes.
-SOME_RULES = EVERY_RULES[::7]
+SOME_RULES = [rules for at, size in enumerate(SIZES) for rules in variants(*size)[at % 8 :: 8]]
 
 
 def random_position(rng, rules, in_play):

@@ -75,7 +75,9 @@ fn the_usual_board_has_the_known_counts() {
 /// The rules alone decide this for every position, so it leaves room for one table only.
 #[test]
 fn every_position_of_kalah_has_the_value_of_its_best_move() {
-    for options in ["", "ends=mover", "relay=true", "relay=true ends=mover"] {
+    let ends = ["either_row", "mover", "empty_board"];
+    let with_relay = |relay| ends.map(|ends| format!("relay={relay} ends={ends}"));
+    for options in [false, true].into_iter().flat_map(with_relay) {
         for capture in ["standard", "empty", "none"] {
             for (pits, seeds) in [(1, 63), (2, 30), (3, 15), (4, 10), (6, 7), (7, 6)] {
                 let rules = format!("Kalah pits={pits} capture={capture} {options}");
@@ -103,7 +105,7 @@ fn check_kalah(rules: Rules, seeds: usize, boards: impl Iterator<Item = Board>) 
     let tablebase = built(rules, seeds);
     let is_over = |board| rules.ending(board).is_some();
     let margin = |board| tablebase.margin(if is_over(board) { swept(board) } else { board });
-    for board in boards.filter(|&board| !is_over(board)) {
+    for board in boards.filter(|&board| !rules.must_pass(board) && !is_over(board)) {
         let plies = rules.legal(board).map(|pit| rules.play(board, pit));
         let best = plies.map(|ply| if ply.replay { 1 } else { -1 } * margin(ply.next())).max();
         assert_eq!(Some(tablebase.gain(board)), best, "{rules}: {board:?}");

@@ -8,6 +8,7 @@ from awale._hints import Counts, Location
 from awale._pictures.notebook import Svg
 
 __all__ = [
+    "_MAX_DRAWS",
     "_MAX_NESTING",
     "_MAX_PITS",
     "_MAX_SEEDS",
@@ -48,6 +49,7 @@ __all__ = [
 ]
 
 __version__: str
+_MAX_DRAWS: int
 _MAX_NESTING: int
 _MAX_PITS: int
 _MAX_SEEDS: int
@@ -313,15 +315,13 @@ class _Engine:
         self, game: Position | Game, seconds: float | None, depth: SupportsIndex | None
     ) -> Analysis: ...
     def search_moves(
-        self,
-        game: Position | Game,
-        seconds: float | None,
-        depth: SupportsIndex | None,
-        max_nodes: int = ...,
+        self, game: Position | Game, seconds: float | None, depth: SupportsIndex | None
     ) -> list[Analysis]: ...
     def analyse(
         self, game: Position | Game, seconds: float | None, lines: SupportsIndex | None
     ) -> _Analyser: ...
+    def choose(self, game: Position | Game, level: int, draws: list[float]) -> int: ...
+    def choose_batch(self, rules: Kalah | Oware, boards: Boards, level: int, seed: int) -> Any: ...
     def greedy_turn(self, position: Position | Game, seconds: float | None) -> list[int]: ...
 
 @final

@@ -11,16 +11,18 @@ from typing import TYPE_CHECKING, Any, Protocol, SupportsIndex
 _HOMES = {
     "AECEnv": "pettingzoo",
     "ArrayLike": "numpy.typing",
+    "Env": "gymnasium",
     "NDArray": "numpy.typing",
     "np": "awale._batch.arrays",
 }
 
 if TYPE_CHECKING:
     import numpy as np
+    from gymnasium import Env
     from numpy.typing import ArrayLike, NDArray
     from pettingzoo import AECEnv
 
-    __all__ = ["AECEnv", "ArrayLike", "Counts", "Location", "NDArray", "np"]
+    __all__ = ["AECEnv", "ArrayLike", "Counts", "Env", "Location", "NDArray", "np"]
 else:
 
     def __getattr__(name: str) -> object:

@@ -1,5 +1,7 @@
 """Every public name that `import awale` leaves until its first use."""
 
+from awale._agents.matches import Match as Match
+from awale._agents.matches import match as match
 from awale._batch.games import Step as Step
 from awale._batch.games import VectorGame as VectorGame
 from awale._batch.transitions import Transition as Transition

@@ -12,6 +12,7 @@ from awale._engine import Engine
 from awale._engine.dask import is_dask
 from awale._games.classes import Game, Position
 from awale._games.values import Analysis
+from awale._support.executors import check_executor
 from awale._support.paths import absolute
 from awale._support.progress import Meter, describe_proof
 
@@ -39,13 +40,7 @@ def solve(
     process has an engine with the settings of `engine`, by default `Engine(threads=1)`. A run goes
     on from the file `journal`, and adds to it. `progress=True` shows the bounds on stderr.
     """
-    # An executor's class has a `submit` too, and so has Dask's `Client`, whose futures differ.
-    is_lookalike = isinstance(executor, type) or hasattr(executor, "get_executor")
-    if is_lookalike or not hasattr(executor, "submit"):
-        raise TypeError(
-            "executor must be a concurrent.futures.Executor, such as Dask's "
-            f"client.get_executor(), not {reprlib.repr(executor)}"
-        )
+    check_executor(executor)
     if not isinstance(engine, Engine | None):
         raise TypeError(f"engine must be an Engine, not {reprlib.repr(engine)}")
     engine = engine or Engine(threads=1)

@@ -1,14 +1,15 @@
-"""Kalah and Oware as a PettingZoo environment. It needs the extra `rl`."""
+"""Kalah and Oware as environments for PettingZoo and Gymnasium. They need the extra `rl`."""
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, SupportsIndex
 
 from awale import _hints
+from awale._agents.players import Player
 from awale._core import Kalah, Oware
 from awale._games.classes import Position
 
-__all__ = ["env"]
+__all__ = ["env", "gym_env"]
 
 
 def env(
@@ -23,3 +24,28 @@ def env(
     from awale._environment import make
 
     return make(rules, render_mode)
+
+
+def gym_env(
+    rules: Kalah | Oware | Position = Kalah(),  # noqa: B008  # Rules are immutable.
+    opponent: Player = 3,
+    *,
+    side: SupportsIndex | None = None,
+    opening: SupportsIndex = 0,
+    render_mode: str | None = None,
+) -> _hints.Env[_hints.NDArray[_hints.np.uint8], Any]:
+    """A Gymnasium environment: one agent against a level, or a function from a `Game` to a pit.
+
+    An observation is the agent's row and then the opponent's, and `action_masks()` gives the legal
+    pits. The reward is +1, 0 or -1 at the end, and an illegal action loses. The agent plays `side`,
+    or one that is drawn at each reset. Each game begins with `opening` random moves.
+
+    >>> env = gym_env(Kalah(3, 2), opponent=1, side=Side.SOUTH)
+    >>> board, info = env.reset(seed=0)
+    >>> board, reward, terminated, truncated, info = env.step(1)
+    >>> board.tolist(), env.action_masks().tolist()
+    ([[2, 0, 3, 1], [2, 2, 2, 0]], [True, False, True])
+    """
+    from awale._agents.gym import GymEnvironment
+
+    return GymEnvironment(rules, opponent, side, opening, render_mode)

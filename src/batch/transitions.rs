@@ -56,7 +56,9 @@ impl Batch<'_, '_> {
         let error = |cause| RowError { row, cause };
         let board = read::<PITS>(before).map_err(|total| error(Cause::TooManySeeds(total)))?;
         let mut position = Position::of(self.rules, board, Side::South);
-        if pit == NO_MOVE {
+        if pit == NO_MOVE && self.rules.must_pass(board) {
+            write::<PITS>(position.board(), &mut out.boards[bytes]);
+        } else if pit == NO_MOVE {
             out.boards[bytes].copy_from_slice(before);
         } else {
             let pit =

@@ -16,6 +16,7 @@ use super::runner::{Progress, run, run_with_progress};
 use super::tablebase::Tablebase;
 use super::values;
 use crate::engine::labels::{Batch, UNKNOWN};
+use crate::engine::levels::{MAX_DRAWS, MAX_LEVEL};
 use crate::engine::{self, Clock, MAX_DEPTH, SearchRequest};
 use crate::error::{Error, Halt};
 use crate::game::RepetitionHistory;
@@ -131,15 +132,13 @@ impl Engine {
         values::analysis(game.py(), run(game.py(), |limits| self.0.search(&request, limits))?)
     }
 
-    #[pyo3(signature = (game, seconds, depth, max_nodes = u64::MAX))]
     fn search_moves<'py>(
         &self,
         game: &Object<'py>,
         seconds: Option<&Object>,
         depth: Option<&Object>,
-        max_nodes: u64,
     ) -> PyResult<Vec<Object<'py>>> {
-        let request = SearchRequest { max_nodes, ..search_request(game, seconds, depth)? };
+        let request = search_request(game, seconds, depth)?;
         let found = run(game.py(), |limits| self.0.search_moves(&request, limits))?;
         values::analyses(game.py(), found)
     }
@@ -157,6 +156,30 @@ impl Engine {
         let (engine, position) = (&this.get().0, Position(request.position));
         let state = run(game.py(), |_| Ok(engine::Analyser::new(engine, request, lines)))?;
         Ok(Analyser { engine: this.clone().unbind(), position, state })
+    }
+
+    /// The move of a `Bot`, given its random numbers.
+    fn choose(&self, game: &Object, level: &Object, draws: [f64; MAX_DRAWS]) -> PyResult<usize> {
+        let SearchRequest { position, history, .. } = search_request(game, None, None)?;
+        if position.is_over() {
+            return Err(Error::Value("game is over, so there is no move to choose".into()).into());
+        }
+        let (level, mut draws) = (as_level(level)?, draws.into_iter());
+        let draw = move || draws.next().unwrap_or_default();
+        run(game.py(), |limits| self.0.choose(level, position, || history, draw, limits))
+    }
+
+    /// The move of a `Bot` on each board.
+    fn choose_batch<'py>(
+        &self,
+        rules: &Object<'py>,
+        boards: Boards,
+        level: &Object,
+        seed: u64,
+    ) -> PyResult<Bound<'py, PyArray1<i8>>> {
+        let (py, level) = (rules.py(), as_level(level)?);
+        let positions = boards.positions(super::rules::rules(rules)?)?;
+        Ok(run(py, |limits| self.0.choose_batch(level, &positions, seed, limits))?.into_pyarray(py))
     }
 
     fn greedy_turn(&self, position: &Object, seconds: Option<&Object>) -> PyResult<Vec<usize>> {
@@ -200,6 +223,11 @@ fn with_advice(error: Error, alternative: &str, memory_option: &str) -> Error {
         Error::Unsolvable(why) => Error::Value(why.message(alternative, memory_option)),
         error => error,
     }
+}
+
+/// A level that the core plays.
+fn as_level(level: &Object) -> PyResult<usize> {
+    Ok(convert::integer("level", level, 0..=MAX_LEVEL as u64)? as usize)
 }
 
 /// The argument `seconds`.

@@ -82,6 +82,9 @@ mod _core {
     const _MAX_SEEDS: u64 = crate::board::MAX_SEEDS;
 
     #[pymodule_export]
+    const _MAX_DRAWS: usize = crate::engine::levels::MAX_DRAWS;
+
+    #[pymodule_export]
     const _MAX_NESTING: usize = crate::game::MAX_NESTING;
 
     #[pymodule_export]

@@ -19,7 +19,8 @@ use crate::rules::{
 ///
 /// With `relay=True` (avalanche), a pit in which the last seed joins others is
 /// lifted and sown on. With `ends="mover"`, the game ends only when the side to
-/// move has no seeds.
+/// move has no seeds. With `ends="empty_board"` (Congkak), that side passes, and
+/// the game ends when every pit is empty.
 ///
 /// >>> Kalah(4, 3, capture="empty")
 /// Kalah(pits=4, seeds=3, capture='empty')
@@ -76,7 +77,7 @@ impl Kalah {
         self.options.relay
     }
 
-    /// Whose empty row ends the game: "either_row" or "mover".
+    /// When the game ends: "either_row", "mover" or "empty_board".
     #[getter]
     fn ends(&self) -> &'static str {
         self.options.ends.word()
@@ -259,8 +260,9 @@ pub fn rules_object(py: Python<'_>, rules: Rules) -> PyResult<Object<'_>> {
 
 /// The rules that `--rules` or a Variant tag names, such as "avalanche" or "Oware pits=4".
 ///
-/// The names are Kalah, avalanche, Oware (also awale, awalé and abapa) and awari, in any letter
-/// case. Any argument of `Kalah` or `Oware` may follow, as name=value.
+/// The names are Kalah, avalanche, Congkak (also congklak, dakon and sungka), Oware (also awale,
+/// awalé and abapa) and awari, in any letter case. Any argument of `Kalah` or `Oware` may follow,
+/// as name=value.
 ///
 /// >>> parse_rules("avalanche seeds=5")
 /// Kalah(pits=6, seeds=5, capture='none', relay=True)

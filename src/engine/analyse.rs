@@ -170,7 +170,7 @@ impl Analyser {
         let kept = if max_depth > 1 { engine.kept_search_table(rules, clock)? } else { None };
         let table = match kept {
             Some(table) => table,
-            None => Arc::new(engine.new_search_table(clock, max_depth)?),
+            None => Arc::new(engine.new_search_table(rules, clock, max_depth)?),
         };
         let cache = engine.tables.cache(rules);
         work(&Search {

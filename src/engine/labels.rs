@@ -90,7 +90,7 @@ impl Engine {
                 max_nodes: u64::MAX,
                 // They would only change the order of the moves.
                 forced_wins: ForcedWins::default(),
-                table: &self.new_search_table(clock, depth)?,
+                table: &self.new_search_table(root.rules(), clock, depth)?,
                 tablebase: self.user_tablebase(root.rules()).map(Arc::as_ref),
             };
             let limits = limits.with_threads(1).with_deadline(clock.deadline());

@@ -4,6 +4,7 @@
 //! - [`search`] gives the best answer that it can find in time.
 //! - [`analyse`] gives better and better answers, for as long as the caller asks.
 //! - [`labels`] values every move on many boards.
+//! - [`levels`] plays more weakly on purpose, for `Bot`.
 //! - [`tables`] holds what the engine keeps between calls, within the budget in [`memory`].
 
 mod clock;
@@ -17,6 +18,7 @@ pub mod labels;
 mod search;
 
 mod analyse;
+pub mod levels;
 
 #[cfg(test)]
 mod signature;

@@ -9,6 +9,7 @@ use crate::alphabeta::{Analysis, Progress};
 use crate::error::{Error, Halt, Result};
 use crate::game::{Position, RepetitionHistory};
 use crate::rules::Rules;
+use crate::rules::kalah::Kalah;
 use crate::runtime::{Counter, Limits};
 use crate::search::{ForcedWins, MAX_DEPTH, Mode, RootMove, Search, TranspositionTable};
 use crate::tablebase::{Cache, Tablebase};
@@ -23,6 +24,8 @@ const FAST_GROWTH_TIME: f64 = 0.75;
 const MOVES_TO_REACH: f64 = 200.0;
 /// About how many positions of Oware's tablebase a thread builds in a second.
 const POSITIONS_PER_SECOND: f64 = 3e6;
+/// While the opponent passes, a turn can be so long that its table needs room for this much depth.
+const DEPTH_OF_PASSES: u16 = 10;
 
 /// The arguments of a search.
 pub struct SearchRequest {
@@ -78,7 +81,7 @@ impl Engine {
         let max_depth = depth.unwrap_or(MAX_DEPTH);
         let table = match table {
             Some(table) => table,
-            None => Arc::new(self.new_search_table(clock, max_depth)?),
+            None => Arc::new(self.new_search_table(rules, clock, max_depth)?),
         };
         let tablebase = self.tablebase_for(rules, cache.as_deref());
         let search = Search {
@@ -115,7 +118,14 @@ impl Engine {
     }
 
     /// An empty table that is large enough for one search.
-    pub(super) fn new_search_table(&self, clock: Clock, depth: u16) -> Result<TranspositionTable> {
+    pub(super) fn new_search_table(
+        &self,
+        rules: Rules,
+        clock: Clock,
+        depth: u16,
+    ) -> Result<TranspositionTable> {
+        let has_passes = rules.as_kalah().is_some_and(Kalah::has_passes);
+        let depth = if has_passes { depth + DEPTH_OF_PASSES } else { depth };
         let bytes = TranspositionTable::bytes_for_one_search(clock.time(), depth);
         TranspositionTable::new(bytes.min(self.memory.for_search()))
     }

@@ -31,7 +31,7 @@ pub struct Move {
     pub pit: usize,
     /// The seeds that the capture rule moved to the store.
     pub captured: u8,
-    /// Whether the last seed earned another move.
+    /// Whether the same side moves next.
     pub replay: bool,
 }
 

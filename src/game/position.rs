@@ -8,7 +8,8 @@ use crate::error::{Error, Halt, Result, refuse};
 use crate::rules::{IllegalReason, Ply, Reason, Rules, swept};
 use crate::runtime::{Limits, with_stack};
 
-/// Rules, seeds and the side to move. A finished position is always swept.
+/// Rules, seeds and the side to move. A finished position is always swept, and the side to move
+/// never has to pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
     board: Board,
@@ -57,6 +58,9 @@ impl Position {
     /// The position of a board that fits the rules, from the viewpoint of the side to move.
     #[inline(always)]
     pub(crate) fn of(rules: Rules, board: Board, turn: Side) -> Self {
+        if rules.must_pass(board) {
+            return Self { board: board.flipped(), rules, turn: turn.other() };
+        }
         let position = Self { board, rules, turn };
         if position.ending().is_some() { position.swept() } else { position }
     }

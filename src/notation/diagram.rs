@@ -41,6 +41,7 @@ pub fn board(position: Position, ending: Option<Reason>, lettered: bool) -> Stri
 pub fn why(reason: Reason) -> &'static str {
     match reason {
         Reason::EmptyRow => "a row is empty",
+        Reason::EmptyBoard => "every pit is empty",
         Reason::Majority => "a store has over half",
         Reason::NoMove => "no move is left",
         Reason::Repetition => "the position repeated",

@@ -33,6 +33,7 @@ pub fn read(value: &str, given: Option<Rules>) -> Result<Rules> {
     let lower = value.to_lowercase().replace(['(', ')', ','], " ").replace(['\'', '"'], "");
     let (settings, name): (Vec<_>, Vec<_>) =
         lower.split_whitespace().partition(|w| w.contains('='));
+    let (mut pits, mut seeds) = (DEFAULT_PITS, DEFAULT_SEEDS);
     let mut variant = match name[..] {
         ["kalah"] => Variant::Kalah(kalah::Options::default()),
         ["avalanche"] => Variant::Kalah(kalah::Options {
@@ -40,6 +41,11 @@ pub fn read(value: &str, given: Option<Rules>) -> Result<Rules> {
             relay: true,
             ..Default::default()
         }),
+        ["congkak" | "congklak" | "dakon" | "sungka"] => {
+            (pits, seeds) = (7, 7);
+            let ends = kalah::Ends::EmptyBoard;
+            Variant::Kalah(kalah::Options { relay: true, ends, ..Default::default() })
+        }
         ["oware", "abapa"] | ["oware" | "abapa" | "awale" | "awalé" | "awale\u{301}"] => {
             Variant::Oware(oware::Options::default())
         }
@@ -51,8 +57,8 @@ pub fn read(value: &str, given: Option<Rules>) -> Result<Rules> {
         _ => {
             let name: Vec<_> = value.split_whitespace().filter(|w| !w.contains('=')).collect();
             refuse!(
-                "the game must be Kalah, avalanche, Oware or awari, then any settings such as \
-                 pits=4, not {:?}",
+                "the game must be Kalah, avalanche, Congkak, Oware or awari, then any settings \
+                 such as pits=4, not {:?}",
                 excerpt(&name.join(" "))
             )
         }
@@ -63,7 +69,7 @@ pub fn read(value: &str, given: Option<Rules>) -> Result<Rules> {
     {
         (options.end_at_majority, options.repeats) = (chosen.end_at_majority, chosen.repeats);
     }
-    let (mut pits, mut seeds, mut seen) = (DEFAULT_PITS, DEFAULT_SEEDS, HashMap::new());
+    let mut seen = HashMap::new();
     for setting in settings {
         let (key, text) = setting.split_once('=').unwrap_or_default();
         match (key, &mut variant) {

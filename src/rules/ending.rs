@@ -7,6 +7,8 @@ use crate::board::{Board, Row};
 pub enum Reason {
     /// Kalah: a row's pits are empty.
     EmptyRow,
+    /// Kalah with passes: every pit is empty.
+    EmptyBoard,
     /// Oware: a store holds more than half the seeds.
     Majority,
     /// The mover has no legal move.
@@ -20,6 +22,7 @@ impl Reason {
     pub fn name(self) -> &'static str {
         match self {
             Self::EmptyRow => "empty_row",
+            Self::EmptyBoard => "empty_board",
             Self::Majority => "majority",
             Self::NoMove => "no_move",
             Self::Repetition => "repetition",

@@ -1,5 +1,6 @@
 //! Kalah. Seeds are sown through the mover's store, and a last seed there earns a replay. A last
-//! seed in an empty pit of the mover's own captures as [`Capture`] says. The game ends as [`Ends`] says.
+//! seed in an empty pit of the mover's own captures as [`Capture`] says. The game ends as [`Ends`]
+//! says.
 
 use std::hint::select_unpredictable;
 
@@ -39,7 +40,7 @@ impl Capture {
     }
 }
 
-/// Whose bare row ends the game.
+/// Which bare rows end the game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Ends {
     /// Either side's.
@@ -47,15 +48,21 @@ pub enum Ends {
     EitherRow,
     /// Only that of the side to move, so a bare row may yet be sown again.
     Mover,
+    /// Only both at once, as in Congkak. Until then, a side with no seeds passes.
+    EmptyBoard,
 }
 
 impl Choice for Ends {
     const NAME: &str = "ends";
-    const WORDS: &[(Self, &str)] = &[(Self::EitherRow, "either_row"), (Self::Mover, "mover")];
+    const WORDS: &[(Self, &str)] = &[
+        (Self::EitherRow, "either_row"),
+        (Self::Mover, "mover"),
+        (Self::EmptyBoard, "empty_board"),
+    ];
 }
 
 impl Ends {
-    /// Whether the game has ended, given which rows are bare. It costs no branch.
+    /// Whether the game has ended, given which rows are bare after any pass. It costs no branch.
     #[inline(always)]
     pub fn is_over(self, mover_is_bare: bool, other_is_bare: bool) -> bool {
         mover_is_bare | (other_is_bare & (self == Self::EitherRow))
@@ -141,7 +148,20 @@ impl Kalah {
         None
     }
 
-    /// Whether the game has ended.
+    /// Whether a side with no seeds is skipped.
+    #[inline(always)]
+    pub fn has_passes(self) -> bool {
+        self.options.ends == Ends::EmptyBoard
+    }
+
+    /// Whether the turn goes straight to the other side. A pass is no move, so the side to move in
+    /// a position never has to pass.
+    #[inline(always)]
+    pub fn must_pass(self, board: Board) -> bool {
+        self.has_passes() && board.own.is_bare() && !board.other.is_bare()
+    }
+
+    /// Whether the game has ended. The mover must not be one that has to pass.
     #[inline]
     pub fn is_over(self, board: Board) -> bool {
         self.options.ends.is_over(board.own.is_bare(), board.other.is_bare())
@@ -152,6 +172,7 @@ impl Kalah {
         self.is_over(board).then_some(match self.options.ends {
             Ends::EitherRow => Reason::EmptyRow,
             Ends::Mover => Reason::NoMove,
+            Ends::EmptyBoard => Reason::EmptyBoard,
         })
     }
 
@@ -164,17 +185,19 @@ impl Kalah {
     /// Plays a pit below [`MAX_PITS`]; an empty one does nothing.
     #[inline(always)]
     pub fn play(self, board: Board, pit: usize) -> Ply {
-        if self.options.relay {
-            return self.play_with_relays(board, pit);
+        if self.options.relay | self.has_passes() {
+            return self.play_with_relays_and_passes(board, pit);
         }
         let effect = self.effect(board, pit);
         self.capture(effect, effect.on(board))
     }
 
     #[inline(never)]
-    fn play_with_relays(self, board: Board, pit: usize) -> Ply {
+    fn play_with_relays_and_passes(self, board: Board, pit: usize) -> Ply {
         let (effect, sown) = self.sow(board, pit, |_, _| ());
-        self.capture(effect, sown)
+        let ply = self.capture(effect, sown);
+        // A pass takes a replay from a bare mover, or gives one to the opponent of a bare row.
+        Ply { replay: ply.replay != self.must_pass(ply.next()), ..ply }
     }
 
     pub(super) fn trace(self, board: Board, pit: usize) -> Trace {

@@ -242,6 +242,12 @@ impl Rules {
         ask!(self, game => game.can_repeat())
     }
 
+    /// Whether the side to move is skipped: see [`Kalah::must_pass`].
+    #[inline(always)]
+    pub fn must_pass(self, board: Board) -> bool {
+        self.as_kalah().is_some_and(|kalah| kalah.must_pass(board))
+    }
+
     /// Why the game has ended, as far as the board alone tells.
     #[inline(always)]
     pub fn ending(self, board: Board) -> Option<Reason> {

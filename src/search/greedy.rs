@@ -1,5 +1,8 @@
 //! The turn that stores the most seeds, by a depth-first search over its replays.
 
+use std::collections::HashSet;
+
+use crate::board::Board;
 use crate::error::Halt;
 use crate::game::Position;
 use crate::runtime::{Limits, with_stack};
@@ -11,7 +14,8 @@ const MOVES_PER_CHECK: u64 = 1024;
 ///
 /// Among equal turns it takes the one whose pits are nearest the store.
 pub fn greedy_turn(root: Position, limits: Limits) -> Result<Vec<usize>, Halt> {
-    let mut search = Greedy { limits, moves: 0, turn: Vec::new(), best: Vec::new(), most: None };
+    let (turn, best, expanded) = Default::default();
+    let mut search = Greedy { limits, moves: 0, turn, best, most: None, expanded };
     search.expand(root)?;
     Ok(search.best)
 }
@@ -24,11 +28,16 @@ struct Greedy<'a> {
     /// The best whole turn so far, and the store that it leaves.
     best: Vec<usize>,
     most: Option<u8>,
+    /// The boards so far on which the opponent has to pass. Many orders of moves lead to each.
+    expanded: HashSet<Board>,
 }
 
 impl Greedy<'_> {
     fn expand(&mut self, position: Position) -> Result<(), Halt> {
         let board = position.board();
+        if position.rules().must_pass(board.flipped()) && !self.expanded.insert(board) {
+            return Ok(());
+        }
         let all_seeds = board.own.store() + board.in_play();
         for pit in (0..position.rules().pits()).rev().filter(|&pit| position.legal().contains(pit))
         {

@@ -165,8 +165,10 @@ impl<'a> Searcher<'a> {
         let Node { position, summary, depth } = *node;
         let (board, table) = (position.board(), self.shared.search.table);
 
-        // The transposition table gives a cutoff or a hash move. At depth 1 a probe would not pay.
-        let key = (depth > 1).then(|| Key::new(position, summary.hash));
+        // The transposition table gives a cutoff or a hash move. At depth 1 a probe would not pay,
+        // unless the opponent has to pass: then one turn can play its moves in countless orders.
+        let uses_table = depth > 1 || position.rules().must_pass(board.flipped());
+        let key = uses_table.then(|| Key::new(position, summary.hash));
         let hash_move = match key.map_or(Probe::Miss, |key| table.probe(key)) {
             Probe::Hit(entry) if pv.is_none() && self.is_cutoff(&entry, depth, window) => {
                 return Ok(entry.score);
@@ -221,7 +223,7 @@ impl<'a> Searcher<'a> {
                 Score { value: best.value.max(score.value), proven: best.proven && score.proven };
         }
 
-        if let Some((key, pit)) = key.zip(best_pit) {
+        if let Some((key, pit)) = key.zip(best_pit).filter(|_| !self.was_cut_short) {
             let bound = if best.value >= window.beta { BoundKind::Lower } else { BoundKind::Upper };
             let needs_history = best.proven || !self.may_ignore_history(node);
             table.store(key, Entry { score: best, bound, depth, pit: pit as u8, needs_history });

@@ -33,7 +33,8 @@ def follow(rules, size):
         found = step_batch(rules, boards, pits)
         for row, (now, pit) in enumerate(zip(before, pits, strict=True)):
             after = now.play(pit) if pit >= 0 else now
-            assert np.array_equal(found.boards[row], after.board if pit >= 0 else boards[row])
+            is_changed = pit >= 0 or now.turn == Side.NORTH  # A side with no seeds may pass.
+            assert np.array_equal(found.boards[row], after.board if is_changed else boards[row])
             assert np.flatnonzero(found.legal[row]).tolist() == after.legal_moves()
             assert (found.replay[row], found.done[row]) == (after.turn == Side.SOUTH, after.is_over)
             assert found.margin[row] == after.south[-1] - after.north[-1]

@@ -3,11 +3,13 @@
 import subprocess
 import sys
 import time
+from functools import partial
+from itertools import islice
 
 import numpy as np
 import pyspiel
 
-from awale import Engine, Kalah, Oware, Position, VectorGame, play_batch, step_batch
+from awale import Bot, Engine, Kalah, Oware, Position, VectorGame, play_batch, step_batch
 from timing import Times, median_times
 
 RNG = np.random.default_rng(0)
@@ -51,24 +53,28 @@ def random_moves(step):
     return (step.legal * (1 + RNG.random(step.legal.shape, np.float32))).argmax(axis=1)
 
 
-def steps(name, rules, target, size=4096, count=150):
-    """Both sides replay the same moves, and restart a game that ends."""
+def steps(name, rules, target, size=4096, count=40, rounds=15, warm_up=8):
+    """Both sides replay the same random moves, `count` steps a round, and restart a game that ends.
+
+    The rounds of the `warm_up` are not timed, so the games are at every stage, as in long training.
+    """
     peer, games, moves, actions = pyspiel.load_game(name), VectorGame(rules, size), [], []
     step = games.reset()
-    for _ in range(count):
+    for _ in range(count * (warm_up + rounds)):
         moves.append(random_moves(step))
         offset = 1 + 7 * step.turn if name == "mancala" else 0
         step = games.step(moves[-1])
         actions.append(list(zip((moves[-1] + offset).tolist(), step.done.tolist(), strict=True)))
+    games.reset()
+    states = [peer.new_initial_state() for _ in range(size)]
+    our_steps, their_steps = iter(moves), iter(actions)
 
     def ours():
-        games.reset()
-        for pits in moves:
+        for pits in islice(our_steps, count):
             games.step(pits)
 
     def theirs():
-        states = [peer.new_initial_state() for _ in range(size)]
-        for row in actions:
+        for row in islice(their_steps, count):
             for game, (action, done) in enumerate(row):
                 state = states[game]
                 state.observation_tensor()
@@ -77,7 +83,8 @@ def steps(name, rules, target, size=4096, count=150):
                 if done:
                     states[game] = peer.new_initial_state()
 
-    times = median_times(5, ours=ours, theirs=theirs)
+    median_times(warm_up, ours=ours, theirs=theirs)
+    times = median_times(rounds, ours=ours, theirs=theirs)
     each = " and ".join(f"{seconds / size / count * 1e9:.0f}" for seconds in times.values())
     times.report(f"{name} steps ({each} ns a game)", "theirs", "ours", at_least=target)
 
@@ -105,6 +112,24 @@ def transitions(target, size=4096):
     times = median_times(50, ours=lambda: step_batch(rules, boards, pits), loop=loop)
     each = " and ".join(f"{seconds / size * 1e9:.0f}" for seconds in times.values())
     times.report(f"step_batch ({each} ns a board)", "loop", "ours", at_least=target)
+
+
+def opponents(rules, target, size=4096):
+    """The boards are of random games at every stage."""
+    games = VectorGame(rules, size)
+    step = games.reset()
+    for _ in range(300):
+        step = games.step(random_moves(step))
+    for level in range(5):
+        bot = Bot(level)
+        times = median_times(
+            15,
+            ours=partial(bot.choose_batch, rules, step.boards),
+            loop=lambda bot=bot: [bot(Position(rules, *board)) for board in step.boards.tolist()],
+        )
+        each = " and ".join(f"{seconds / size * 1e9:.0f}" for seconds in times.values())
+        what = f"{rules}, {bot}.choose_batch ({each} ns a board)"
+        times.report(what, "loop", "ours", at_least=target)
 
 
 def labels(size=100_000):
@@ -165,6 +190,8 @@ elif __name__ == "__main__":
     steps("mancala", Kalah(), 150)
     steps("oware", Oware(), 100)
     transitions(150)
+    opponents(Kalah(), 20)
+    opponents(Oware(), 20)
     labels()
     sys.stdout.flush()
     for work in ("play_batch", "step_batch", "move_values_batch", "playouts", "Kalah", "Oware"):

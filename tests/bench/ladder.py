@@ -1,39 +1,33 @@
-"""Each level of `Bot` against the one below: python tests/bench/ladder.py [LEVEL ...]
+"""Rates the levels of `Bot`, with level 0 at 0: python tests/bench/ladder.py [TOP_LEVEL]
 
-Level 1 meets random moves. Games begin at the usual start, the sides alternate, and a draw scores
-a half. The spread is one standard error.
+Each level plays a match against the one below. Its rating is the sum of the gaps up to it.
 """
 
-import random
-import statistics
 import sys
+from math import hypot
 
-from awale import Bot, Game, Kalah, Oware, Side
+from awale import Kalah, Oware
+from duel import duel, score_error
 from timing import report
 
-GAMES = {1: 2000, 2: 1000, 3: 1000, 4: 1000, 5: 1000, 6: 1000, 7: 1000, 8: 80}
+GAMES = 2000
+# Level 8 takes half a second a move.
+TOP_GAMES = {Kalah(): 80, Oware(): 20}
 
 
-def score(rules, level, games):
-    rng, ours = random.Random(0), Bot(level, seed=1)
-    theirs = Bot(level - 1, seed=2) if level > 1 else lambda game: rng.choice(game.legal_moves())
-    points, lines = [], set()
-    for number in range(games):
-        game, side = Game(rules), Side(number % 2)
-        while not game.outcome:
-            game.push((ours if game.position.turn == side else theirs)(game))
-        points.append({side: 100, None: 50}.get(game.outcome.winner, 0))
-        lines.add(tuple(game.moves))
-    return statistics.mean(points), statistics.stdev(points) / games**0.5, len(lines)
+def climb(rules, top_level):
+    elo = error = 0
+    for level in range(1, top_level + 1):
+        games = TOP_GAMES[rules] if level == 8 else GAMES
+        upper, _ = duel(level, level - 1, rules, games=games)
+        # The two ratings of a match average 0, so the gap is twice the upper one.
+        elo, error = elo + 2 * upper.elo, hypot(error, 2 * upper.elo_error)
+        what = f"level {level}, Elo {elo:.0f} ± {error:.0f}, score (± {score_error(upper):.1f})"
+        report(what, 100 * upper.score, at_least=60 if level > 1 else 55, unit="%")
+        if level == 1:
+            report(what, 100 * upper.score, at_most=75, unit="%")
 
 
 if __name__ == "__main__":
-    for level in list(map(int, sys.argv[1:])) or GAMES:
-        for rules in Kalah(), Oware():
-            # At level 8 a game of Oware takes half a minute.
-            games = GAMES[level] // (8 if (level, rules) == (8, Oware()) else 1)
-            mean, error, different = score(rules, level, games)
-            what = f"{rules}, level {level}, {different} different of {games} (± {error:.1f})"
-            report(what, mean, at_least=60 if level > 1 else 55, unit="%")
-            if level == 1:
-                report(what, mean, at_most=75, unit="%")
+    for rules in TOP_GAMES:
+        climb(rules, int(sys.argv[1]) if sys.argv[1:] else 8)

@@ -6,15 +6,14 @@ on one thread and with no file, plays the whole match. A draw scores a half.
 
 import argparse
 import shlex
-import statistics
 import subprocess
-import time
-from itertools import product
 
-from awale import Engine, Game, Oware, Side
+from awale import Engine, Oware
+from duel import Timed, duel
 from timing import report
 
 LETTERS = "ABCDEF", "abcdef"
+GAMES, OPENING_MOVES = 2 * 36, 2
 TARGETS = {(50, 50): 95, (10, 100): 90}
 
 
@@ -42,32 +41,22 @@ class Peer:
         return LETTERS[game.position.turn].index(self.ask(*commands, until="bestmove")[0])
 
 
-def match(peer, ours, theirs):
-    engine, points, times = Engine(threads=1), [], {"ours": [], "the peer's": []}
-    for *opening, side in product(range(6), range(6), Side):
-        game = Game(Oware())
-        for pit in opening:
-            game.push(pit)
-        peer.new_game()
-        while not game.outcome:
-            start, is_ours = time.perf_counter(), game.position.turn == side
-            pit = (
-                engine.search(game, seconds=ours / 1000).move
-                if is_ours
-                else peer.move(game, theirs)
-            )
-            times["ours" if is_ours else "the peer's"].append(1000 * (time.perf_counter() - start))
-            game.push(pit)
-        points.append({side: 1, None: 0.5}.get(game.outcome.winner, 0))
-        print(f"{opening} as {side.name}: {points[-1]}, {game.outcome.scores}", flush=True)
-    print(f"{points.count(1)} won, {points.count(0.5)} drawn, {points.count(0)} lost")
-    for whose, spent in times.items():
-        print(f"mean time a move, {whose}: {statistics.mean(spent):.1f} ms")
-    score = 100 * statistics.mean(points)
-    report(
-        f"{ours} ms against {theirs} ms", score, at_least=TARGETS.get((ours, theirs), 50), unit="%"
-    )
-    report("worst overrun", max(times["ours"]) - ours, at_most=50, unit=" ms")
+def against(peer, our_ms, their_ms):
+    engine = Engine(threads=1)
+    ours = Timed(lambda game: engine.search(game, seconds=our_ms / 1000).move)
+    theirs = Timed(lambda game: peer.move(game, their_ms))
+
+    def peers_move(game):
+        is_first_move = len(game.moves) < OPENING_MOVES + 2
+        if is_first_move:
+            peer.new_game()
+        return theirs(game)
+
+    standing, _ = duel(ours, peers_move, Oware(), games=GAMES, opening=OPENING_MOVES, progress=True)
+    print(f"ours took {ours}, and the peer {theirs}")
+    target = TARGETS.get((our_ms, their_ms), 50)
+    report(f"{our_ms} ms against {their_ms} ms", 100 * standing.score, at_least=target, unit="%")
+    report("worst overrun", max(ours.milliseconds) - our_ms, at_most=50, unit=" ms")
 
 
 if __name__ == "__main__":
@@ -78,6 +67,6 @@ if __name__ == "__main__":
     options, pipe = parser.parse_args(), subprocess.PIPE
     with subprocess.Popen(shlex.split(options.command), stdin=pipe, stdout=pipe, text=True) as peer:
         try:
-            match(Peer(peer), options.ms, options.peer_ms)
+            against(Peer(peer), options.ms, options.peer_ms)
         finally:
             peer.kill()

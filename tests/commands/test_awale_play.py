@@ -98,7 +98,7 @@ def test_ctrl_c_and_a_second_player_lose_no_move(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["--level", 9], "level must be from 1 to 8"),
+        (["--level", 9], "level must be from 0 to 8"),
         (["--side", "east"], "--side"),
         (["--rules", "Chess"], "Chess"),
         (["1-2-x"], "FEN"),

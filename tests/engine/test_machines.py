@@ -10,7 +10,7 @@ from multiprocessing import get_context
 
 import pytest
 
-from awale import Engine, Kalah, Position, Tablebase, cluster
+from awale import Engine, Kalah, Position, Tablebase, cluster, match
 from helpers import python, with_little_memory
 
 START = Position(Kalah(5, 4, capture="empty"))
@@ -120,7 +120,7 @@ def test_a_filesystem_with_no_locks(tmp_path, code):
     script = """
 from concurrent.futures import ThreadPoolExecutor
 from awale import *
-from awale import cluster
+from awale import cluster, match
 print(Tablebase.build(Kalah(), 5, "endings").seeds)
 for _ in range(2):
     best = cluster.solve(Position(Kalah(4, 3)), ThreadPoolExecutor(1), journal="journal")
@@ -130,3 +130,11 @@ print(len(list(read_games("club.ogn"))))
 """
     run = python(script, cwd=tmp_path, env={**os.environ, "LD_PRELOAD": tmp_path / "no_locks.so"})
     assert (run.stdout, run.stderr) == ("5\n6 0\n1\n", "")
+
+
+def test_a_match_on_dask_is_the_same_match(client):
+    def play(**options):
+        players = {"level": 2, "function": lambda game: game.legal_moves()[0]}
+        return [game.ogn() for game in match(players, Kalah(), games=8, seed=1, **options).games]
+
+    assert play(executor=client.get_executor()) == play()

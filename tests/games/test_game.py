@@ -128,7 +128,11 @@ def test_a_finished_position_is_swept_when_built():
         (lambda: Oware(end_at_majority="no"), TypeError, "end_at_majority .* not 'no'"),
         (lambda: Kalah(7, 19), ValueError, "seeds must be from 1 to 18 .* not 19"),
         (lambda: Kalah(relay=1), TypeError, "relay must be True or False, not 1"),
-        (lambda: Kalah(ends="both"), ValueError, "ends must be 'either_row' or 'mover', not"),
+        (
+            lambda: Kalah(ends="both"),
+            ValueError,
+            "'either_row', 'mover' or 'empty_board', not",
+        ),
         (lambda: Oware(grand_slam=True), TypeError, "grand_slam must be a str, not True"),
         (lambda: Oware(grand_slam="no"), ValueError, "'no_capture', 'capture' or 'forbidden'"),
         (lambda: Oware(cycle="draw"), ValueError, "cycle must be 'sweep' or 'split', not"),

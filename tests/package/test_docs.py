@@ -73,7 +73,8 @@ def test_the_readmes_picture_is_current():
 def docstrings_with_examples():
     """Those of the package, of its public names, and of their methods and properties."""
     public = {name: getattr(awale, name) for name in awale.__all__}
-    subjects = {"awale": awale, "cluster.solve": awale.cluster.solve, "rl.env": awale.rl.env}
+    subjects = {"awale": awale, "cluster.solve": awale.cluster.solve}
+    subjects |= {"rl.env": awale.rl.env, "rl.gym_env": awale.rl.gym_env}
     for name, subject in public.items():
         members = vars(subject) if inspect.isclass(subject) else []
         subjects |= {name: subject} | {f"{name}.{m}": getattr(subject, m, None) for m in members}
@@ -85,7 +86,7 @@ def test_docstrings():
     docstrings, public = docstrings_with_examples()
     assert {"play", "Position.perft", "Game.from_ogn", "Engine.review"} <= set(docstrings)
     for name, text in docstrings.items():
-        check_session(text, name, dict(public))
+        check_session(text, name, public | {"gym_env": awale.rl.gym_env})
 
 
 def test_the_tour_runs_in_a_real_kernel_and_gives_its_stored_outputs(tmp_path, monkeypatch):

@@ -25,7 +25,7 @@ def test_ships_its_types():
 
 
 def test_importing_needs_no_extra():
-    extras = "{'numpy', 'pettingzoo', 'anywidget'}"
+    extras = "{'numpy', 'pettingzoo', 'gymnasium', 'anywidget'}"
     assert (
         python(f"import sys; from awale import *; print({extras} & {{*sys.modules}})").stdout
         == "set()\n"
@@ -38,6 +38,7 @@ def test_importing_needs_no_extra():
         ("numpy", "awale.play_batch([], [], 0)"),
         ("numpy", "awale.VectorGame(awale.Kalah(), 1)"),
         ("pettingzoo", "awale.rl.env()"),
+        ("gymnasium", "awale.rl.gym_env()"),
         ("anywidget", "awale.widget.Board(awale.Kalah())"),
     ],
 )
@@ -48,7 +49,7 @@ def test_a_missing_extra_says_what_to_install(package, call):
 
 
 def test_every_public_annotation_resolves():
-    names = [getattr(awale, name) for name in awale.__all__] + [awale.rl.env]
+    names = [getattr(awale, name) for name in awale.__all__] + [awale.rl.env, awale.rl.gym_env]
     methods = [method for name in names if isinstance(name, type) for method in vars(name).values()]
     for subject in names + methods:
         if inspect.isfunction(subject) or inspect.isclass(subject):

@@ -318,3 +318,22 @@ lF2UKEsBSwNLAWWMBWRlcHRolEsDjAVub2Rlc5RLCYwKd2hvbGVfdHVybpRdlChLAUsDZXViLg==
 def test_an_analysis_with_its_whole_turn():
     analysis = pickle.loads(base64.b64decode(WHOLE_TURN_PICKLE))
     assert (analysis, analysis.whole_turn) == (Analysis(1, 6, True, [1, 3, 1], 3, 9), [1, 3])
+
+
+MATCH_PICKLE = """
+gASVAwIAAAAAAACMBWF3YWxllIwFTWF0Y2iUk5RdlCiMBWF3YWxllIwER2FtZZSTlIwFYXdhbGWUjAhQb3NpdGlvbpSTlCiM
+BWF3YWxllIwFS2FsYWiUk5RLAksChpR9lIwEZW5kc5SMC2VtcHR5X2JvYXJklHOSlEsCSwJLAIeUSwJLAksAh5RLAHSUUpSF
+lFKUXZQoSwFLAUsASwBLAEsBSwFLAUsASwFlfZQojAVTb3V0aJSMAWGUjAVOb3J0aJSMAWKUdYaUYmgGaAkoaAxLAksChpR9
+lIwEZW5kc5SMC2VtcHR5X2JvYXJklHOSlEsCSwJLAIeUSwJLAksAh5RLAHSUUpSFlFKUXZQoSwBLAUsBSwFLAGV9lChoGmgd
+aBxoG3WGlGJlXZQoKGgdSwJLAEsARz/wAAAAAAAAR0BheWh0gbRYR0BibPEh8J71dJQoaBtLAEsASwJHAAAAAAAAAABHwGF5
+aHSBtFdHQGJs8SHwnvZ0lGWGlFKUjBdhd2FsZS5fYWdlbnRzLnN0YW5kaW5nc5SMCVN0YW5kaW5nc5STlCmBlChoMowIU3Rh
+bmRpbmeUk5QoaB1LAksASwBHP/AAAAAAAABHQGF5aHSBtFhHQGJs8SHwnvV0lIGUaDcoaBtLAEsASwJHAAAAAAAAAABHwGF5
+aHSBtFdHQGJs8SHwnvZ0lIGUZYaULg==
+"""
+
+
+def test_a_match_with_passes_and_its_standings():
+    result, standings = pickle.loads(base64.b64decode(MATCH_PICKLE))
+    assert [game.outcome.scores for game in result.games] == [(3, 5), (7, 1)]
+    assert result.games[1].tags == {"South": "b", "North": "a"}
+    assert result.standings == standings and standings[0][:5] == ("b", 2, 0, 0, 1.0)

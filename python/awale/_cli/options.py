@@ -25,7 +25,7 @@ def add_rules(parser: Parser, default: str) -> None:
     parser.add_argument(
         "--rules",
         metavar="TEXT",
-        help='Kalah, avalanche, Oware or awari, with any settings, as in "Kalah seeds=6" '
+        help='Kalah, avalanche, Congkak, Oware or awari, with any settings, as in "Kalah seeds=6" '
         f"(default: {default})",
     )
 

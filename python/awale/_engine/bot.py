@@ -1,48 +1,23 @@
-"""Opponents of eight strengths.
-
-A weak level errs as people do, by not looking far enough. It plays the best move that it has seen.
-"""
+"""Opponents of nine strengths. The core's `engine/levels.rs` says how levels 0 to 7 play."""
 
 from __future__ import annotations
 
-import random
 import reprlib
 import time
 from functools import cache
-from operator import index
-from typing import NamedTuple, SupportsIndex, final
+from typing import SupportsIndex, final
 
-from awale._core import Kalah, Oware, _Engine
+from awale import _hints
+from awale._batch.transitions import step_batch
+from awale._core import _MAX_DRAWS, Kalah, Oware, _Engine
 from awale._engine import Engine
 from awale._games.classes import Game, Position
 from awale._games.values import Analysis
+from awale._support.seeds import as_integer, as_seed, choice, new_seed, seeded_random
 
-
-class _LevelSettings(NamedTuple):
-    """How far a level looks ahead."""
-
-    depths: tuple[int, ...]
-    """The search depths, in turns. Each move draws one. At 0 it only counts what a move stores."""
-    notice_chance: float = 1.0
-    """At depth 0, the chance that it notices each move's gain."""
-
-
-# For levels 1 to 7. Kalah's depths are lower: its turns are often several moves, and a depth of 3
-# already keeps South's win from the start.
-_SETTINGS = {
-    Kalah: [
-        *(_LevelSettings((0,), notice_chance) for notice_chance in (0.12, 0.3, 0.55, 1.0)),
-        *map(_LevelSettings, [(0, 0, 0, 1, 1), (0, 1, 1, 1, 1), (1, 1, 2)]),
-    ],
-    Oware: [
-        *(_LevelSettings((0,), notice_chance) for notice_chance in (0.12, 0.42, 1.0)),
-        *map(_LevelSettings, [(0, 0, 1), (0, 1, 1, 1), (1, 1, 3), (3, 5, 7)]),
-    ],
-}
 LEVELS = range(1, 9)
+"""The levels that a person can choose from a menu. Level 0 plays at random."""
 _SECONDS = 0.5
-# Turns of many relays branch so widely that a depth alone would not bound the time.
-_MAX_NODES = 300_000
 # In these first moves, the top level varies among those that it rates alike.
 _OPENING_MOVES = 4
 
@@ -51,8 +26,8 @@ _OPENING_MOVES = 4
 class Bot:
     """An opponent of a `level` from 1, for a child, to 8, the engine at half a second a move.
 
-    `bot(game)` gives its pit in a `Game` or a `Position` of any rules. Its games vary. Up to level
-    6, bots of one `seed` make the same choices on any machine.
+    Level 0 plays a random legal move. `bot(game)` gives its pit in a `Game` or a `Position` of any
+    rules. Its games vary. Up to level 6, bots of one `seed` make the same choices on any machine.
 
     >>> game = Game(Kalah())
     >>> Bot(3, seed=1)(game) in game.legal_moves()
@@ -63,8 +38,8 @@ class Bot:
     __slots__ = ("_choices", "_level", "_seed")
 
     def __init__(self, level: SupportsIndex, *, seed: SupportsIndex | None = None) -> None:
-        self._level = as_level("level", level)
-        self._seed = None if seed is None else _integer("seed", seed)
+        self._level = as_level("level", level, lowest=0)
+        self._seed = as_seed(seed)
         self._choices = 0
 
     def __call__(self, game: Game | Position) -> int:
@@ -73,14 +48,38 @@ class Bot:
         game = Game(game) if isinstance(game, Position) else game
         if game.outcome:
             raise ValueError("game is over, so there is no move to choose")
-        # Python keeps only `random()` the same from version to version.
-        rng = random.Random(None if self._seed is None else f"{self._seed:x} {self._choices}")
+        rng = seeded_random(self._seed, self._choices)
         if self._level == LEVELS[-1]:
-            best = _best_by_engine(game)
+            pit = choice(rng, _best_by_engine(game))
         else:
-            best = _best_by_lookahead(game, _SETTINGS[type(game.start.rules)][self._level - 1], rng)
+            draws = [rng.random() for _ in range(_MAX_DRAWS)]
+            pit = _repeatable_engine().choose(game, self._level, draws)
         self._choices += 1
-        return best[int(rng.random() * len(best))]
+        return pit
+
+    def choose_batch(
+        self, rules: Kalah | Oware, boards: _hints.ArrayLike
+    ) -> _hints.NDArray[_hints.np.int8]:
+        """A pit for each of n boards, such as those of a `VectorGame`, or -1 for a finished one.
+
+        >>> boards = [[[0, 0, 2, 4], [1, 0, 1, 4]], [[0, 0, 0, 7], [0, 0, 0, 5]]]
+        >>> Bot(3).choose_batch(Kalah(3, 2), boards).tolist()
+        [2, -1]
+        """
+        from awale._batch.arrays import np
+        from awale._batch.boards import as_boards
+
+        checked = as_boards("boards", boards, rules)
+        if self._level == LEVELS[-1]:
+            # This checks every board before the first long search.
+            are_over = step_batch(rules, checked.given, -1).done
+            rows = zip(checked.bytes.tolist(), are_over, strict=True)
+            pits = [-1 if is_over else self(Position(rules, *board)) for board, is_over in rows]
+            return np.array(pits, np.int8)
+        seed = new_seed(seeded_random(self._seed, self._choices))
+        chosen = _repeatable_engine().choose_batch(rules, checked, self._level, seed)
+        self._choices += 1
+        return np.asarray(chosen)
 
     def _name(self) -> str:
         return f"level {self._level}"
@@ -106,31 +105,11 @@ def _full_engine() -> Engine:
     return Engine()
 
 
-def as_level(name: str, value: SupportsIndex) -> int:
+def as_level(name: str, value: SupportsIndex, *, lowest: int = LEVELS[0]) -> int:
     """The argument `name`, if it is a level."""
-    if (level := _integer(name, value)) not in LEVELS:
-        raise ValueError(f"{name} must be from 1 to {LEVELS[-1]}, not {level}")
+    if not lowest <= (level := as_integer(name, value)) <= LEVELS[-1]:
+        raise ValueError(f"{name} must be from {lowest} to {LEVELS[-1]}, not {level}")
     return level
-
-
-def _integer(name: str, value: SupportsIndex) -> int:
-    try:
-        return index(value)
-    except TypeError:
-        raise TypeError(f"{name} must be an integer, not {reprlib.repr(value)}") from None
-
-
-def _best_by_lookahead(game: Game, settings: _LevelSettings, rng: random.Random) -> list[int]:
-    """The moves that seem best."""
-    if depth := settings.depths[int(rng.random() * len(settings.depths))]:
-        return _as_good_as_first(_repeatable_engine().search_moves(game, None, depth, _MAX_NODES))
-    now, gains = game.position, {}
-    for pit in now.legal_moves():
-        after = now.play(pit)
-        replay = after.turn == now.turn
-        gain = after.board[not replay][-1] - now.board[0][-1] + replay
-        gains[pit] = gain if rng.random() < settings.notice_chance else 0
-    return [pit for pit, gain in gains.items() if gain == max(gains.values())]
 
 
 def _best_by_engine(game: Game) -> list[int]:

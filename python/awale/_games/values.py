@@ -24,7 +24,7 @@ class Move:
     """A move that was played: `pit` is in the row of `side`.
 
     `captured` counts the seeds that the capture rule moved to the store (in Kalah, the last seed
-    too), and no final sweep. `replay` tells whether the last seed earned another move.
+    too), and no final sweep. `replay` tells whether the same side moves next.
     """
 
     __module__ = "awale"
@@ -53,7 +53,7 @@ class Outcome:
 
     winner: Side | None
     scores: tuple[int, int]
-    reason: Literal["empty_row", "majority", "no_move", "repetition"]
+    reason: Literal["empty_row", "empty_board", "majority", "no_move", "repetition"]
 
 
 @dataclass(frozen=True)

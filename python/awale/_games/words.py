@@ -44,7 +44,7 @@ def last_moves(game: Game, count: int) -> str:
     """A game's last `count` moves, with a sentence on a line of its own for each turn."""
     turns = groupby(game.moves[-count:], lambda move: move.side)
     text = ".\n".join(describe(list(moves)) for _, moves in turns)
-    return text + (", earning a replay." if replays(game) else ".")
+    return text + (", earning a replay." if replays(game) and not passer(game) else ".")
 
 
 def replays(game: Game) -> bool:
@@ -52,9 +52,18 @@ def replays(game: Game) -> bool:
     return not game.outcome and any(move.replay for move in game.moves[-1:])
 
 
+def passer(game: Game) -> str:
+    """The name of any side that was skipped after the last move, because it has no seeds."""
+    position, move = game.position, game.moves[-1]
+    ended_in_store = game._trace().last == (0, position.rules.pits)
+    return Side(1 - position.turn).name.title() if move.replay != ended_in_store else ""
+
+
 def notes_on(game: Game) -> Iterator[str]:
-    """Explains what the board does not show about the last move: a grand slam, or the sweep."""
+    """Explains what the board does not show about the last move: a pass, grand slam or sweep."""
     move, trace = game.moves[-1], game._trace()
+    if side := passer(game):
+        yield f"{side} has no seeds and passes"
     if trace.spared:
         yield f"A grand slam captures nothing: {Side(1 - move.side).name.title()} keeps its seeds"
     south, north = (trace.swept[side ^ move.side][-1] for side in Side)

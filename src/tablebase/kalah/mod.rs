@@ -71,14 +71,15 @@ impl Level {
             &builder.index.ranks.rows(outer_seeds)[..],
             &builder.index.ranks.rows(inner_seeds)[..],
         );
-        let relay = self.kalah.options().relay;
+        // With relays or passes, moves that look alike can have different results.
+        let is_batched = !(self.kalah.options().relay || self.kalah.has_passes());
         // With an even split the inner rows are also the outer ones, so the block is a single band.
         let bands = outer.chunks(if inner_seeds < outer_seeds { MOVERS } else { outer.len() });
         let steps = bands.flat_map(|band| {
             let sides = [(band, inner), (inner, band)]
                 .into_iter()
                 .take(1 + usize::from(inner_seeds < outer_seeds));
-            let tiles = sides.filter(|_| !relay).flat_map(move |(movers, opponents)| {
+            let tiles = sides.filter(|_| is_batched).flat_map(move |(movers, opponents)| {
                 movers.chunks(MOVERS).flat_map(move |movers| {
                     opponents.chunks(LANES).map(move |opponents| Step::Tile { movers, opponents })
                 })
@@ -96,10 +97,10 @@ impl Level {
                 Step::Finish(outer) => {
                     // An outer row's groups are not needed again.
                     grouped.remove(&outer);
-                    if relay {
-                        builder.fill_unbatched(outer, inner);
-                    } else {
+                    if is_batched {
                         quiet.get_or_insert_with(|| QuietMoves::new(builder, inner)).fill(outer);
+                    } else {
+                        builder.fill_unbatched(outer, inner);
                     }
                     done.add(builder.index.stride(inner_seeds, outer_seeds));
                 }
@@ -126,8 +127,9 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    /// Fills the positions of `outer` by playing every move, which also works with relays. The
-    /// outer rows of lower rank must be finished.
+    /// Fills the positions of `outer` by playing every move, which works under any rules. The
+    /// outer rows of lower rank must be finished. A mover with no seeds gets 0, which is never read
+    /// if it would pass.
     fn fill_unbatched(self, outer: Row, inner: &[Row]) {
         let as_mover = inner.iter().map(|&other| Board { own: outer, other });
         for board in as_mover.clone().chain(as_mover.map(Board::flipped)) {

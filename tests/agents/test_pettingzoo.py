@@ -16,6 +16,7 @@ RULES = [
     Kalah(3, 2, capture="empty"),
     Oware(2, 2, end_at_majority=False),
     Kalah(7, 7, relay=True, ends="mover"),
+    Kalah(3, 3, relay=True, ends="empty_board"),
     Oware(7, 1, grand_slam="forbidden", cycle="split", repeats=2),
 ]
 START = Position(Kalah(2, 1), [3, 1, 9], [0, 2, 1], Side.NORTH)
@@ -136,3 +137,15 @@ def test_a_sample_is_legal_but_not_in_a_copy_of_the_space():
     assert [space.sample() for _ in range(40)] == [pit for pit in samples if pit != 2][:40]
     with pytest.raises(TypeError, match="seed"):
         env.reset(START)
+
+
+def test_the_wrapper_lets_a_collector_ignore_the_mask():
+    rng, env, ends = random.Random(0), TerminateIllegalWrapper(awale.rl.env(), -1), set()
+    for _ in range(20):
+        env.reset()
+        for _ in env.agent_iter():
+            _, reward, is_over, _, _ = env.last()
+            ends |= {reward} if is_over else set()
+            env.step(None if is_over else rng.randrange(6))
+        assert not env.agents
+    assert {-1, 0} <= ends

@@ -1,0 +1,128 @@
+"""The environment behind `awale.rl.gym_env`."""
+
+from copy import copy
+from typing import Any, SupportsIndex
+
+from awale._agents.openings import MAX_TRIES, as_opening, as_start, random_opening
+from awale._agents.players import Chooser, Player, as_chooser, for_one_game
+from awale._core import Kalah, Oware, _check_pit, _check_side
+from awale._games.classes import Game, Position
+from awale._games.values import Side
+from awale._support.extras import needs
+from awale._support.seeds import choice, new_seed, seeded_random
+
+with needs("awale.rl.gym_env", "gymnasium", "rl"):
+    import numpy as np
+    from gymnasium import Env, logger, spaces
+    from gymnasium.envs.registration import EnvSpec
+    from gymnasium.error import ResetNeeded
+    from numpy.typing import NDArray
+
+Board = NDArray[np.uint8]
+Info = dict[str, Any]
+
+
+class GymEnvironment(Env[Board, Any]):
+    """One agent against an opponent. Between two steps it is always the agent's turn.
+
+    Pickles hold this class by name, with its attributes, so those are a stored format.
+    """
+
+    metadata = {"render_modes": ["ansi", "human"], "render_fps": 1}  # noqa: RUF012
+
+    def __init__(
+        self,
+        rules: Kalah | Oware | Position,
+        opponent: Player,
+        side: SupportsIndex | None,
+        opening: SupportsIndex,
+        render_mode: str | None,
+    ) -> None:
+        if render_mode not in (None, *self.metadata["render_modes"]):
+            error = ValueError if isinstance(render_mode, str) else TypeError
+            raise error(f"render_mode must be None, 'ansi' or 'human', not {render_mode!r}")
+        self.render_mode = render_mode
+        self._start, self._opening = as_start(rules), as_opening(opening)
+        self._sides = list(Side) if side is None else [Side(_check_side("side", side))]
+        self._opponent = self._choose = as_chooser("opponent", opponent)
+        self._game, self._side, self._is_playing = Game(self._start), self._sides[0], False
+
+        pits, seeds = self._start.rules.pits, sum(self._start.south + self._start.north)
+        self.action_space = spaces.Discrete(pits)
+        self.observation_space = spaces.Box(0, seeds, (2, pits + 1), np.uint8)
+        arguments = {"rules": rules, "opponent": opponent, "side": side, "opening": opening}
+        self.spec = EnvSpec("awale-v0", "awale.rl:gym_env", kwargs=arguments)
+
+    @property
+    def game(self) -> Game:
+        """A copy of the game so far, for an engine or a record."""
+        return copy(self._game)
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Which pits the agent may play. After the end of an episode there are none."""
+        mask = np.zeros(self._start.rules.pits, np.bool_)
+        mask[self._game.legal_moves()] = self._is_playing
+        return mask
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Board, Info]:
+        """Starts a game, and plays up to the agent's first move."""
+        super().reset(seed=seed)
+        rng = seeded_random(int(self.np_random.integers(2**63)))
+        for _ in range(MAX_TRIES):
+            side, choose = (
+                Side(choice(rng, self._sides)),
+                for_one_game(self._opponent, new_seed(rng)),
+            )
+            game = random_opening(self._start, self._opening, rng)
+            _play_opponent(game, side, choose)
+            if not game.outcome:
+                self._game, self._side, self._choose, self._is_playing = game, side, choose, True
+                return self._observe()
+        raise ValueError(
+            f"the game is over before the agent's first move, with opening={self._opening}"
+        )
+
+    def step(self, action: Any) -> tuple[Board, float, bool, bool, Info]:
+        """Plays the agent's pit, and then the opponent's whole turn if one follows."""
+        if not self._is_playing:
+            raise ResetNeeded("no game is being played: call reset() first")
+        pit = _check_pit("action", action, self._start.rules.pits)
+        # If the opponent raises, the game stays as it was.
+        game, reward = copy(self._game), 0.0
+        if is_legal := pit in game.legal_moves():
+            game.push(pit)
+            _play_opponent(game, self._side, self._choose)
+            if game.outcome and game.outcome.winner is not None:
+                reward = 1.0 if game.outcome.winner == self._side else -1.0
+        else:
+            reward = -1.0
+        self._game, self._is_playing = game, is_legal and not game.outcome
+        board, info = self._observe()
+        return board, reward, not self._is_playing, False, info | {"illegal_action": not is_legal}
+
+    def _observe(self) -> tuple[Board, Info]:
+        if self.render_mode == "human":
+            self.render()
+        rows = self._game.position.south, self._game.position.north
+        board = np.array([rows[self._side], rows[1 - self._side]], np.uint8)
+        return board, {"action_mask": self.action_masks().astype(np.int8), "side": int(self._side)}
+
+    def render(self) -> Any:
+        """The board as text: returned in the mode "ansi", and printed in the mode "human"."""
+        if self.render_mode == "ansi":
+            return str(self._game)
+        if self.render_mode == "human":
+            print(self._game)
+        else:
+            logger.warn("render() does nothing without a render_mode")
+        return None
+
+
+def _play_opponent(game: Game, agent: Side, choose: Chooser) -> None:
+    """Plays until it is the agent's turn, or the game is over."""
+    while not game.outcome and game.position.turn != agent:
+        pit = choose(copy(game))
+        try:
+            game.push(pit)
+        except (TypeError, ValueError) as error:
+            raise type(error)(f"the opponent's move was refused: {error}") from None

@@ -1,0 +1,145 @@
+"""A round robin between levels and users' own players."""
+
+from __future__ import annotations
+
+import reprlib
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Executor, Future, wait
+from itertools import combinations, islice
+from typing import SupportsIndex, final
+from uuid import uuid4
+
+from awale._agents.openings import as_opening, as_start, varied_openings
+from awale._agents.pairs import Entrant, Pair, Played
+from awale._agents.players import Player, as_chooser
+from awale._agents.standings import Standing, Standings, identity, standings
+from awale._core import Kalah, Oware, _check_flag, _check_integer
+from awale._games.classes import Game, Position
+from awale._support.executors import check_executor
+from awale._support.progress import Meter
+from awale._support.seeds import as_seed, new_seed, seeded_random
+
+_MAX_GAMES = 10**7
+_SECONDS_BETWEEN_POLLS = 0.1
+
+
+@final
+class Match:
+    """The result of `match`. It prints as its table.
+
+    `games` lists every `Game`, with the players' names as its tags. `standings` lists the players,
+    best first, each with its name, wins, draws, losses, score, elo and elo_error.
+    """
+
+    __module__ = "awale"
+    __slots__ = ("games", "standings")
+
+    def __init__(self, games: list[Game], rows: Sequence[Sequence[object]]) -> None:
+        self.games = games
+        self.standings = Standings(map(Standing._make, rows))
+
+    def __repr__(self) -> str:
+        return repr(self.standings)
+
+    def _repr_html_(self) -> str:
+        return self.standings._repr_html_()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Match, (self.games, list(map(tuple, self.standings)))
+
+
+def match(
+    players: Mapping[str, Player],
+    rules: Kalah | Oware | Position,
+    *,
+    games: SupportsIndex = 100,
+    opening: SupportsIndex = 2,
+    seed: SupportsIndex | None = None,
+    executor: Executor | None = None,
+    progress: bool = False,
+) -> Match:
+    """Plays `games` games between each two `players`, and rates them.
+
+    A player is a level of `Bot`, or a function from a `Game` to a pit. One that raises or plays an
+    illegal move forfeits that game. Each opening of `opening` random moves is played from both
+    sides. A `seed` repeats the openings and the levels' moves, with or without an `executor`.
+
+    >>> result = match({"random": 0, "level 4": 4}, Kalah(), games=20, seed=1)
+    >>> result.standings[0].name, len(result.games)
+    ('level 4', 20)
+    """
+    entrants, start = _entrants(players), as_start(rules)
+    count, moves = _check_integer("games", games, 2, _MAX_GAMES), as_opening(opening)
+    if count % 2:
+        raise ValueError(f"games must be even, not {count}: each opening is played from both sides")
+    if executor is not None:
+        check_executor(executor)
+    progress, rng = _check_flag("progress", progress), seeded_random(as_seed(seed))
+
+    openings = list(islice(varied_openings(start, moves, rng), count // 2))
+    pairs = [
+        Pair(first, second, each, new_seed(rng))
+        for first, second in combinations(entrants, 2)
+        for each in openings
+    ]
+    played: list[Played] = []
+    meter = Meter(lambda: f"{len(played):,} of {2 * len(pairs):,} games" if progress else None)
+    try:
+        if executor is None:
+            for pair in pairs:
+                meter.update()
+                played += pair.play()
+        else:
+            _play_on(executor, pairs, played, meter.update)
+    finally:
+        meter.show(end="\n")
+    _warn_about(played, moves)
+    records = [each.game for each in played]
+    return Match(records, standings(records))
+
+
+def _entrants(players: Mapping[str, Player]) -> list[Entrant]:
+    if not isinstance(players, Mapping):
+        raise TypeError(
+            f"players must be a dict from names to levels or functions, not {reprlib.repr(players)}"
+        )
+    if len(players) < 2:
+        raise ValueError(f"players must hold at least 2 players, not {len(players)}")
+    for name in players:
+        if not isinstance(name, str):
+            raise TypeError(f"a player's name must be a str, not {reprlib.repr(name)}")
+    return [Entrant(name, as_chooser(f"players[{name!r}]", each)) for name, each in players.items()]
+
+
+def _play_on(
+    executor: Executor, pairs: list[Pair], played: list[Played], show_progress: Callable[[], None]
+) -> None:
+    """Adds the games of the `pairs` to `played`, in order. Any error cancels the rest."""
+    futures: list[Future[list[Played]]] = []
+    try:
+        futures.extend(executor.submit(pair.play, uuid4().hex) for pair in pairs)
+        for future in futures:
+            show_progress()
+            while not future.done():
+                wait([future], _SECONDS_BETWEEN_POLLS)
+                show_progress()
+            played += future.result()
+    finally:
+        for future, pair in reversed(list(zip(futures, pairs, strict=False))):
+            future.cancel()
+            pair.cancel()
+
+
+def _warn_about(played: list[Played], opening: int) -> None:
+    """Warns the caller of `match` about forfeits, and about games that tell nothing new."""
+    if errors := [each.error for each in played if each.error]:
+        text = f"{len(errors)} of {len(played)} games were forfeited. In the first, {errors[0]}"
+        warnings.warn(text, RuntimeWarning, stacklevel=3)
+    finished = [identity(each.game) for each in played if not each.error]
+    if (duplicates := len(finished) - len(set(finished))) > len(played) / 2:
+        text = (
+            f"{duplicates} of {len(played)} games are duplicates of others, so they tell nothing "
+            f"new. For more variety, set opening higher than {opening}"
+        )
+        warnings.warn(text, RuntimeWarning, stacklevel=3)

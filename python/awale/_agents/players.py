@@ -1,0 +1,31 @@
+"""A player as users give it: a level, or a function from a `Game` to a pit."""
+
+import reprlib
+from collections.abc import Callable
+from typing import SupportsIndex
+
+from awale._core import _is_flag
+from awale._engine.bot import Bot, as_level
+from awale._games.classes import Game
+from awale._support.seeds import new_seed, seeded_random
+
+Chooser = Callable[[Game], SupportsIndex | str]
+Player = SupportsIndex | Chooser
+
+
+def as_chooser(name: str, player: Player) -> Chooser:
+    """The argument `name` as a function."""
+    # A class is callable too, but `Bot` in place of `Bot(3)` is a mistake.
+    if callable(player) and not isinstance(player, type):
+        return player
+    if isinstance(player, type) or not isinstance(player, SupportsIndex) or _is_flag(player):
+        shown = reprlib.repr(player)
+        raise TypeError(f"{name} must be a level or a function of a Game, not {shown}")
+    return Bot(as_level(name, player, lowest=0))
+
+
+def for_one_game(chooser: Chooser, seed: int) -> Chooser:
+    """A `Bot` is made anew from the game's `seed`, so that no other game can affect its moves."""
+    if not isinstance(chooser, Bot):
+        return chooser
+    return Bot(chooser._level, seed=new_seed(seeded_random(seed, chooser._seed or 0)))

@@ -1,0 +1,172 @@
+"""`match`: who plays what, forfeits, executors and the table."""
+
+import pickle
+import re
+import threading
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from multiprocessing import get_context
+
+import pandas as pd
+import pytest
+
+from awale import Bot, Game, Kalah, Oware, Position, match
+from helpers import assert_interrupted, interrupted_on_seeing
+from samples import letters
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+
+
+def first(game):
+    return game.legal_moves()[0]
+
+
+def last(game):
+    return game.legal_moves()[-1]
+
+
+def records(result):
+    return [game.ogn() for game in result.games]
+
+
+def test_every_pair_plays_each_opening_from_both_sides():
+    players = {"first": first, "random": 0, "bot": Bot(4)}
+    result = match(players, Oware(), games=72, seed=1)
+    assert len(result.games) == 3 * 72 and all(game.outcome for game in result.games)
+    openings = {}
+    for game in result.games:
+        openings.setdefault((game.tags["South"], game.tags["North"]), []).append(letters(game)[:2])
+    assert len(openings) == 6 and len({tuple(each) for each in openings.values()}) == 1
+    assert len(set(openings["first", "bot"])) == 36
+
+
+def test_the_table_counts_the_games():
+    result = match({"<weak>": 1, "strong": 5, "middle": 3}, Kalah(), games=40, seed=2)
+    assert [each.name for each in result.standings] == ["strong", "middle", "<weak>"]
+    counts = Counter()
+    for game in result.games:
+        for side, name in enumerate([game.tags["South"], game.tags["North"]]):
+            counts[name, {side: "wins", None: "draws"}.get(game.outcome.winner, "losses")] += 1
+    table = pd.DataFrame(result.standings).set_index("name")
+    assert list(table) == ["wins", "draws", "losses", "score", "elo", "elo_error"]
+    assert all(table.at[key] == count for key, count in counts.items())
+    assert (table.score == (table.wins + table.draws / 2) / 80).all()
+    assert table.elo.is_monotonic_decreasing and table.elo.sum() == pytest.approx(0, abs=1e-6)
+    lines = str(result).splitlines()
+    assert lines[0].split() == ["Name", "Wins", "Draws", "Losses", "Score", "Elo"]
+    assert lines[3].startswith("<weak>") and str(result.standings) == str(result)
+    assert "<td>&lt;weak&gt;</td>" in result._repr_html_()
+    again = pickle.loads(pickle.dumps(result))
+    assert (again.standings, records(again)) == (result.standings, records(result))
+
+
+@pytest.mark.parametrize(
+    "make_executor",
+    [ThreadPoolExecutor, lambda: ProcessPoolExecutor(1, get_context("spawn"))],
+    ids=["threads", "processes"],
+)
+def test_a_seed_repeats_a_match_on_any_executor(make_executor):
+    def play(**options):
+        players = {"a": 2, "b": Bot(5, seed=1), "c": first}
+        return records(match(players, Kalah(), games=6, opening=3, **options))
+
+    with make_executor() as executor:
+        assert play(seed=7) == play(seed=7, executor=executor) != play(seed=8) != play()
+
+
+def test_an_opening_never_ends_the_game():
+    start = Position(Kalah(2, 1), [1, 1, 0], [2, 1, 0])
+    result = match({"a": first, "b": last}, start, games=2, opening=2, seed=0)
+    assert all(game.start == start and len(game.moves) > 2 for game in result.games)
+
+
+def crashes(game):
+    return 1 // 0
+
+
+@pytest.mark.parametrize(
+    ("player", "reason"),
+    [
+        (crashes, "it raised ZeroDivisionError"),
+        (lambda game: 6, "cannot play pit 6"),
+        (lambda game: None, "must be an integer.* not None"),
+    ],
+)
+def test_a_faulty_player_forfeits_with_one_warning(player, reason):
+    with pytest.warns(RuntimeWarning, match="(?s)^8 of 12 games were forfeited.*'bad'") as caught:
+        result = match({"bad": player, "a": 0, "b": 1}, Oware(), games=4, seed=0)
+    assert len(caught) == 1 and caught[0].filename == __file__
+    assert ("return 1 // 0" in str(caught[0].message)) == (player is crashes)
+    assert result.standings[-1][:5] == ("bad", 0, 0, 8, 0)
+    for game in map(Game.from_ogn, records(result)[:8]):
+        assert game.result == ("0-1" if game.tags["South"] == "bad" else "1-0")
+        assert game.tags["Termination"] == "forfeit"
+        assert re.search(f"^bad forfeits.*{reason}", game.comments[len(game.moves)])
+
+
+def test_a_player_cannot_change_the_game():
+    def vandal(game):
+        pit = first(game)
+        game.pop()
+        game.tags.clear()
+        return pit
+
+    def play(player):
+        return records(match({"a": player, "b": 2}, Kalah(), games=4, seed=0))
+
+    assert play(vandal) == play(first)
+
+
+def test_duplicates_get_a_warning_and_add_no_certainty():
+    players = {"first": first, "last": last}
+    with pytest.warns(RuntimeWarning, match="18 of 20 games are duplicates"):
+        repeated = match(players, Oware(), games=20, opening=0)
+    once = match(players, Oware(), games=2, opening=0)
+    assert repeated.standings[0].elo_error > 0.9 * once.standings[0].elo_error
+    match(players, Kalah())
+
+
+def test_progress_and_ctrl_c(capsys):
+    match({"a": 0, "b": 0}, Kalah(), games=4, progress=True)
+    assert capsys.readouterr().err.endswith(" 4 of 4 games\n")
+    endless = {"games": 2000, "progress": True}
+    interrupted_on_seeing("of 2,000", lambda: match({"a": 8, "b": 8}, Oware(), **endless))
+
+
+def test_ctrl_c_stops_an_executors_games_too():
+    moves, has_stopped = [], threading.Event()
+
+    def waits(game):
+        moves.append(first(game))
+        has_stopped.wait()
+        return moves[-1]
+
+    with ThreadPoolExecutor(2) as pool:
+        try:
+            assert_interrupted(lambda: match({"a": waits, "b": waits}, Oware(), executor=pool))
+        finally:
+            has_stopped.set()
+    assert len(moves) <= 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error", "message"),
+    [
+        ({"players": [1, 2]}, TypeError, "players must be a dict"),
+        ({"players": {"a": 1}}, ValueError, "at least 2"),
+        ({"players": {1: 1, 2: 2}}, TypeError, "name must be a str, not 1"),
+        ({"players": {"a": 1, "b": 9}}, ValueError, r"players\['b'\] must be from 0 to 8"),
+        ({"players": {"a": 1, "b": Bot}}, TypeError, "a level or a function"),
+        ({"rules": "Kalah"}, TypeError, "rules"),
+        ({"rules": Position(Kalah(1), [0, 1], [0, 1])}, ValueError, "finished"),
+        ({"rules": Kalah(1, 1)}, ValueError, "opening is too long"),
+        ({"games": 5}, ValueError, "games must be even"),
+        ({"games": 0}, ValueError, "games must be from 2"),
+        ({"opening": -1}, ValueError, "opening"),
+        ({"seed": 0.5}, TypeError, "seed"),
+        ({"executor": ThreadPoolExecutor}, TypeError, "executor must be"),
+    ],
+)
+def test_bad_arguments(arguments, error, message):
+    with pytest.raises(error, match=message):
+        match(**{"players": {"a": 0, "b": 1}, "rules": Kalah()} | arguments)
