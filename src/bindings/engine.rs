@@ -165,7 +165,7 @@ impl Engine {
             return Err(Error::Value("game is over, so there is no move to choose".into()).into());
         }
         let (level, mut draws) = (as_level(level)?, draws.into_iter());
-        let draw = move || draws.next().unwrap_or_default();
+        let draw = move || draws.next().expect("a choice takes at most MAX_DRAWS");
         run(game.py(), |limits| self.0.choose(level, position, || history, draw, limits))
     }
 

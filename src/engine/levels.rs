@@ -10,7 +10,7 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use super::{Clock, Engine, SearchRequest};
 use crate::board::{MAX_PITS, Pits};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::{Position, RepetitionHistory};
 use crate::runtime::{Limits, collect, cores, parallel_for};
 
@@ -86,7 +86,7 @@ impl Engine {
             0 => best_by_gain(position, || draw() < settings.notice_chance),
             depth => self.best_by_search(position, history(), depth, limits)?,
         };
-        Ok(best.nth(index(best.len(), draw())).unwrap_or_default())
+        best.nth(index(best.len(), draw())).ok_or(Error::Fault("a level found no move"))
     }
 
     /// A level's move in each position, or -1 in a finished one.

@@ -24,7 +24,8 @@ const FAST_GROWTH_TIME: f64 = 0.75;
 const MOVES_TO_REACH: f64 = 200.0;
 /// About how many positions of Oware's tablebase a thread builds in a second.
 const POSITIONS_PER_SECOND: f64 = 3e6;
-/// While the opponent passes, a turn can be so long that its table needs room for this much depth.
+/// While the opponent passes, one turn can be very long. So a game with passes gets the table of a
+/// search that is this much deeper.
 const DEPTH_OF_PASSES: u16 = 10;
 
 /// The arguments of a search.

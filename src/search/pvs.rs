@@ -223,6 +223,7 @@ impl<'a> Searcher<'a> {
                 Score { value: best.value.max(score.value), proven: best.proven && score.proven };
         }
 
+        // A search that was cut short has not reached its depth.
         if let Some((key, pit)) = key.zip(best_pit).filter(|_| !self.was_cut_short) {
             let bound = if best.value >= window.beta { BoundKind::Lower } else { BoundKind::Upper };
             let needs_history = best.proven || !self.may_ignore_history(node);

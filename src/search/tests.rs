@@ -1,3 +1,4 @@
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use super::evaluator::{Evaluator, HistorySummary};
@@ -8,8 +9,13 @@ use crate::game::{Game, Side};
 use crate::notation::{fen, variant};
 use crate::rules::Rules;
 
-fn minimax(game: &mut Game, depth: u16) -> i32 {
+/// `known` holds the values so far, in a game with no repetitions. With passes, a turn has too many
+/// orders of moves to do without it.
+fn minimax(game: &mut Game, depth: u16, known: &mut HashMap<(Position, u16), i32>) -> i32 {
     let position = game.position();
+    if let Some(&value) = known.get(&(position, depth)) {
+        return value;
+    }
     if game.ending().is_some() || depth == 0 {
         let mut evaluator = Evaluator::new(position, None);
         let bounds = evaluator.bounds(position, &HistorySummary::default());
@@ -17,11 +23,16 @@ fn minimax(game: &mut Game, depth: u16) -> i32 {
     }
     let values = position.legal().map(|pit| {
         let replay = game.push(pit as u64).unwrap().replay;
-        let value = if replay { minimax(game, depth) } else { -minimax(game, depth - 1) };
+        let value =
+            if replay { minimax(game, depth, known) } else { -minimax(game, depth - 1, known) };
         game.pop();
         value
     });
-    values.max().unwrap()
+    let best = values.max().unwrap();
+    if !position.rules().can_repeat() {
+        known.insert((position, depth), best);
+    }
+    best
 }
 
 fn with_search<T>(root: Position, work: impl FnOnce(&Search) -> T) -> T {
@@ -59,7 +70,11 @@ fn a_full_width_search_gives_plain_minimax_over_the_evaluation() {
             let (mut searcher, mut line) = (Searcher::new(&shared, 0), Line::default());
             for depth in 1..=3 {
                 assert!(searcher.search_root(RootMove::Best, depth, &mut line).is_ok());
-                assert_eq!(line.score.value, minimax(&mut game, depth), "{rules}");
+                assert_eq!(
+                    line.score.value,
+                    minimax(&mut game, depth, &mut HashMap::new()),
+                    "{rules}"
+                );
             }
         });
     }

@@ -98,6 +98,11 @@ def test_an_episode_never_starts_finished():
         gym_env(Kalah(1, 1), side=Side.NORTH).reset()
 
 
+def test_a_start_among_the_options_is_not_ignored():
+    with pytest.raises(ValueError, match="pass that position to gym_env"):
+        gym_env().reset(options={"start": Position(Kalah()).play(0)})
+
+
 def test_vector_environments_agree():
     def rewards(envs):
         _, info = envs.reset(seed=0)

@@ -4,7 +4,13 @@ import pickle
 import re
 import threading
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import (
+    CancelledError,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+)
 from multiprocessing import get_context
 
 import pandas as pd
@@ -119,7 +125,9 @@ def test_a_player_cannot_change_the_game():
 
 def test_duplicates_get_a_warning_and_add_no_certainty():
     players = {"first": first, "last": last}
-    with pytest.warns(RuntimeWarning, match="18 of 20 games are duplicates"):
+    with pytest.warns(RuntimeWarning, match="18 of 20 games between 'first' and 'last' are dup"):
+        match({"random": 0} | players, Oware(), games=20, opening=0, seed=0)
+    with pytest.warns(RuntimeWarning, match="duplicates"):
         repeated = match(players, Oware(), games=20, opening=0)
     once = match(players, Oware(), games=2, opening=0)
     assert repeated.standings[0].elo_error > 0.9 * once.standings[0].elo_error
@@ -147,6 +155,31 @@ def test_ctrl_c_stops_an_executors_games_too():
         finally:
             has_stopped.set()
     assert len(moves) <= 2
+
+
+def test_a_worker_that_gets_ctrl_c_drops_the_tasks_that_it_already_holds():
+    tasks = []
+
+    class Queue(Executor):
+        def submit(self, task):
+            tasks.append(task)
+            future = Future()
+            future.set_result(task())
+            return future
+
+    def player(game):
+        if is_pressed:
+            raise KeyboardInterrupt
+        return first(game)
+
+    is_pressed = False
+    match({"a": player, "b": 0}, Oware(), games=4, executor=Queue())
+    is_pressed = True
+    with pytest.raises(KeyboardInterrupt):
+        tasks[0]()
+    is_pressed = False
+    with pytest.raises(CancelledError):
+        tasks[1]()
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import pytest
 
+import reference
 from awale import (
     Engine,
     Game,
@@ -38,6 +39,14 @@ def test_the_pass_changes_the_value():
     assert Engine().solve(Position(Kalah(3, 3, relay=True, ends="mover"))).value == 12
 
 
+def test_the_first_turn_can_win_the_game():
+    slow = reference.Game.of(Position(CONGKAK))
+    for pit in Engine().search(Position(CONGKAK), depth=1).whole_turn:
+        assert slow.turn == Side.SOUTH
+        slow.push(pit)
+    assert slow.rows[Side.SOUTH][-1] > 49
+
+
 def test_a_side_that_is_set_up_with_no_seeds_passes():
     game = Game(Position.from_fen("0-0-0-0-0-0-3-0-0-0-0-0-0-0-47-48-N", CONGKAK))
     assert game.position.turn == Side.SOUTH
@@ -58,7 +67,7 @@ def test_replay_says_who_moves_next_and_a_note_says_why(south, north, replay, wo
     start = Position(SMALL, south, north)
     game = played(start, south.index(1))
     assert game.moves[0].replay == replay == (game.position.turn == Side.SOUTH)
-    assert words in texts(game.svg())
+    assert words in texts(game.svg()) and "REPLAY" not in texts(game.svg())
     typed = game.moves[0].letter.encode()
     _, out, _ = command("play", start.fen(), "--rules", repr(SMALL), data=typed)
     assert f"South played {typed.decode()}. {words}." in out

@@ -8,8 +8,8 @@ from awale._agents.players import Chooser, Player, as_chooser, for_one_game
 from awale._core import Kalah, Oware, _check_pit, _check_side
 from awale._games.classes import Game, Position
 from awale._games.values import Side
+from awale._support.chance import choice, new_seed, seeded_random
 from awale._support.extras import needs
-from awale._support.seeds import choice, new_seed, seeded_random
 
 with needs("awale.rl.gym_env", "gymnasium", "rl"):
     import numpy as np
@@ -51,7 +51,9 @@ class GymEnvironment(Env[Board, Any]):
         self.action_space = spaces.Discrete(pits)
         self.observation_space = spaces.Box(0, seeds, (2, pits + 1), np.uint8)
         arguments = {"rules": rules, "opponent": opponent, "side": side, "opening": opening}
-        self.spec = EnvSpec("awale-v0", "awale.rl:gym_env", kwargs=arguments)
+        self.spec = EnvSpec(
+            "awale-v0", "awale.rl:gym_env", kwargs=arguments | {"render_mode": render_mode}
+        )
 
     @property
     def game(self) -> Game:
@@ -61,18 +63,19 @@ class GymEnvironment(Env[Board, Any]):
     def action_masks(self) -> NDArray[np.bool_]:
         """Which pits the agent may play. After the end of an episode there are none."""
         mask = np.zeros(self._start.rules.pits, np.bool_)
-        mask[self._game.legal_moves()] = self._is_playing
+        if self._is_playing:
+            mask[self._game.legal_moves()] = True
         return mask
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Board, Info]:
         """Starts a game, and plays up to the agent's first move."""
+        if options and "start" in options:
+            raise ValueError("reset takes no start: pass that position to gym_env as its rules")
         super().reset(seed=seed)
         rng = seeded_random(int(self.np_random.integers(2**63)))
         for _ in range(MAX_TRIES):
-            side, choose = (
-                Side(choice(rng, self._sides)),
-                for_one_game(self._opponent, new_seed(rng)),
-            )
+            side = choice(rng, self._sides)
+            choose = for_one_game(self._opponent, new_seed(rng))
             game = random_opening(self._start, self._opening, rng)
             _play_opponent(game, side, choose)
             if not game.outcome:

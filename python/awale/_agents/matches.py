@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import reprlib
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor, Future, wait
 from itertools import combinations, islice
 from typing import SupportsIndex, final
@@ -16,9 +16,9 @@ from awale._agents.players import Player, as_chooser
 from awale._agents.standings import Standing, Standings, identity, standings
 from awale._core import Kalah, Oware, _check_flag, _check_integer
 from awale._games.classes import Game, Position
+from awale._support.chance import as_seed, new_seed, seeded_random
 from awale._support.executors import check_executor
 from awale._support.progress import Meter
-from awale._support.seeds import as_seed, new_seed, seeded_random
 
 _MAX_GAMES = 10**7
 _SECONDS_BETWEEN_POLLS = 0.1
@@ -78,23 +78,15 @@ def match(
     progress, rng = _check_flag("progress", progress), seeded_random(as_seed(seed))
 
     openings = list(islice(varied_openings(start, moves, rng), count // 2))
+    name = uuid4().hex
     pairs = [
-        Pair(first, second, each, new_seed(rng))
-        for first, second in combinations(entrants, 2)
+        Pair(name, rivals, each, new_seed(rng))
+        for rivals in combinations(entrants, 2)
         for each in openings
     ]
-    played: list[Played] = []
-    meter = Meter(lambda: f"{len(played):,} of {2 * len(pairs):,} games" if progress else None)
-    try:
-        if executor is None:
-            for pair in pairs:
-                meter.update()
-                played += pair.play()
-        else:
-            _play_on(executor, pairs, played, meter.update)
-    finally:
-        meter.show(end="\n")
-    _warn_about(played, moves)
+    played = _play(pairs, executor, progress)
+    _warn_about_forfeits(played)
+    _warn_about_duplicates(played, count, moves)
     records = [each.game for each in played]
     return Match(records, standings(records))
 
@@ -112,34 +104,49 @@ def _entrants(players: Mapping[str, Player]) -> list[Entrant]:
     return [Entrant(name, as_chooser(f"players[{name!r}]", each)) for name, each in players.items()]
 
 
-def _play_on(
-    executor: Executor, pairs: list[Pair], played: list[Played], show_progress: Callable[[], None]
-) -> None:
-    """Adds the games of the `pairs` to `played`, in order. Any error cancels the rest."""
+def _play(pairs: list[Pair], executor: Executor | None, progress: bool) -> list[Played]:
+    """The games of the `pairs`, in order. Any error stops the rest."""
+    played: list[Played] = []
     futures: list[Future[list[Played]]] = []
+    meter = Meter(lambda: f"{len(played):,} of {2 * len(pairs):,} games" if progress else None)
     try:
-        futures.extend(executor.submit(pair.play, uuid4().hex) for pair in pairs)
+        for pair in pairs:
+            meter.update()
+            if executor is None:
+                played += pair.play()
+            else:
+                futures.append(executor.submit(pair.play))
         for future in futures:
-            show_progress()
+            meter.update()
             while not future.done():
                 wait([future], _SECONDS_BETWEEN_POLLS)
-                show_progress()
+                meter.update()
             played += future.result()
-    finally:
-        for future, pair in reversed(list(zip(futures, pairs, strict=False))):
+    except BaseException:
+        pairs[0].stop_match()
+        for future in futures:
             future.cancel()
-            pair.cancel()
+        raise
+    finally:
+        meter.show(end="\n")
+    return played
 
 
-def _warn_about(played: list[Played], opening: int) -> None:
-    """Warns the caller of `match` about forfeits, and about games that tell nothing new."""
+def _warn_about_forfeits(played: list[Played]) -> None:
     if errors := [each.error for each in played if each.error]:
         text = f"{len(errors)} of {len(played)} games were forfeited. In the first, {errors[0]}"
         warnings.warn(text, RuntimeWarning, stacklevel=3)
-    finished = [identity(each.game) for each in played if not each.error]
-    if (duplicates := len(finished) - len(set(finished))) > len(played) / 2:
-        text = (
-            f"{duplicates} of {len(played)} games are duplicates of others, so they tell nothing "
-            f"new. For more variety, set opening higher than {opening}"
-        )
-        warnings.warn(text, RuntimeWarning, stacklevel=3)
+
+
+def _warn_about_duplicates(played: list[Played], count: int, opening: int) -> None:
+    """Warns about the first two players whose `count` games are mostly duplicates."""
+    for first in range(0, len(played), count):
+        finished = [identity(each.game) for each in played[first : first + count] if not each.error]
+        if (duplicates := len(finished) - len(set(finished))) > count / 2:
+            tags = played[first].game.tags
+            text = (
+                f"{duplicates} of {count} games between {tags['South']!r} and {tags['North']!r} "
+                f"are duplicates, which tell nothing new. Set opening higher than {opening}"
+            )
+            warnings.warn(text, RuntimeWarning, stacklevel=3)
+            return

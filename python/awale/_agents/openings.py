@@ -7,7 +7,7 @@ from typing import SupportsIndex
 
 from awale._core import Kalah, Oware, _check_integer
 from awale._games.classes import Game, Position
-from awale._support.seeds import choice
+from awale._support.chance import choice
 
 MAX_TRIES = 1000
 """After this many random openings in a row that are of no use, no other is likely to exist."""

@@ -1,12 +1,15 @@
 """The unit of a match: one opening, played by two players from both sides."""
 
 import traceback
+from concurrent.futures import CancelledError
 from copy import copy
 from typing import NamedTuple
 
 from awale._agents.players import Chooser, for_one_game
 from awale._games.classes import Game
 from awale._games.values import Side
+
+_stopped_matches: set[str] = set()
 
 
 class Entrant(NamedTuple):
@@ -26,24 +29,36 @@ class Played(NamedTuple):
 class Pair:
     """Two games that are still to be played. It pickles if both players do."""
 
-    def __init__(self, first: Entrant, second: Entrant, opening: Game, seed: int) -> None:
-        self._entrants, self._opening, self._seed = (first, second), opening, seed
-        self._is_cancelled = False
+    def __init__(
+        self, match: str, entrants: tuple[Entrant, Entrant], opening: Game, seed: int
+    ) -> None:
+        """`match` is a name that no other match has."""
+        self._match, self._entrants, self._opening, self._seed = match, entrants, opening, seed
 
-    def play(self, _task_name: str = "") -> list[Played]:
-        """Both games. A task's own name keeps Dask from merging it with an equal one."""
+    def play(self) -> list[Played]:
+        """Both games."""
         first, second = self._entrants
-        return [self._play(first, second, self._seed), self._play(second, first, self._seed + 2)]
+        try:
+            return [
+                self._play(first, second, self._seed),
+                self._play(second, first, self._seed + 2),
+            ]
+        except KeyboardInterrupt:
+            # A worker process may already hold more of the match's tasks.
+            self.stop_match()
+            raise
 
-    def cancel(self) -> None:
-        """Makes any thread that is playing these games give up after its move."""
-        self._is_cancelled = True
+    def stop_match(self) -> None:
+        """Makes every game of the match in this process give up after its current move."""
+        _stopped_matches.add(self._match)
 
     def _play(self, south: Entrant, north: Entrant, seed: int) -> Played:
         game = copy(self._opening)
         game.tags = {"South": south.name, "North": north.name}
         choosers = for_one_game(south.choose, seed), for_one_game(north.choose, seed + 1)
-        while not game.outcome and not self._is_cancelled:
+        while not game.outcome:
+            if self._match in _stopped_matches:
+                raise CancelledError("the match was stopped")
             side = game.position.turn
             try:
                 pit = choosers[side](copy(game))
@@ -67,4 +82,4 @@ def _forfeit(game: Game, side: Side, reason: str, details: str) -> Played:
     game.tags["Result"] = "1-0" if side == Side.NORTH else "0-1"
     game.tags["Termination"] = "forfeit"
     game.comments[len(game.moves)] = f"{name} forfeits, because {reason.strip():.500}"
-    return Played(game, f"{name!r} lost at {game.position.fen()}, because {details.strip()}")
+    return Played(game, f"{name!r} forfeited at {game.position.fen()}, because {details.strip()}")

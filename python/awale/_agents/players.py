@@ -7,7 +7,7 @@ from typing import SupportsIndex
 from awale._core import _is_flag
 from awale._engine.bot import Bot, as_level
 from awale._games.classes import Game
-from awale._support.seeds import new_seed, seeded_random
+from awale._support.chance import new_seed, seeded_random
 
 Chooser = Callable[[Game], SupportsIndex | str]
 Player = SupportsIndex | Chooser

@@ -28,7 +28,7 @@ def run(arguments: list[str]) -> str:
         type=int,
         default=3,
         metavar="N",
-        help="from 0, at random, to 8 (default: 3)",
+        help="0 (random) to 8 (default: 3)",
     )
     add("--side", choices=["south", "north"], default="south", type=str.lower, help="your side")
     add_save(parser)

@@ -13,7 +13,7 @@ from awale._core import _MAX_DRAWS, Kalah, Oware, _Engine
 from awale._engine import Engine
 from awale._games.classes import Game, Position
 from awale._games.values import Analysis
-from awale._support.seeds import as_integer, as_seed, choice, new_seed, seeded_random
+from awale._support.chance import as_integer, as_seed, choice, new_seed, seeded_random
 
 LEVELS = range(1, 9)
 """The levels that a person can choose from a menu. Level 0 plays at random."""

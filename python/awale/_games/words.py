@@ -44,26 +44,25 @@ def last_moves(game: Game, count: int) -> str:
     """A game's last `count` moves, with a sentence on a line of its own for each turn."""
     turns = groupby(game.moves[-count:], lambda move: move.side)
     text = ".\n".join(describe(list(moves)) for _, moves in turns)
-    return text + (", earning a replay." if replays(game) and not passer(game) else ".")
+    return text + (", earning a replay." if replays(game) else ".")
 
 
 def replays(game: Game) -> bool:
-    """Whether the side that has just moved moves again."""
-    return not game.outcome and any(move.replay for move in game.moves[-1:])
+    """Whether the side that has just moved has earned another move."""
+    return not game.outcome and any(move.replay for move in game.moves[-1:]) and not has_pass(game)
 
 
-def passer(game: Game) -> str:
-    """The name of any side that was skipped after the last move, because it has no seeds."""
-    position, move = game.position, game.moves[-1]
-    ended_in_store = game._trace().last == (0, position.rules.pits)
-    return Side(1 - position.turn).name.title() if move.replay != ended_in_store else ""
+def has_pass(game: Game) -> bool:
+    """Whether a pass followed the last move. Without one, its last seed decides on a replay."""
+    movers_store = 0, game.start.rules.pits
+    return game.moves[-1].replay != (game._trace().last == movers_store)
 
 
 def notes_on(game: Game) -> Iterator[str]:
     """Explains what the board does not show about the last move: a pass, grand slam or sweep."""
     move, trace = game.moves[-1], game._trace()
-    if side := passer(game):
-        yield f"{side} has no seeds and passes"
+    if has_pass(game):
+        yield f"{Side(1 - game.position.turn).name.title()} has no seeds and passes"
     if trace.spared:
         yield f"A grand slam captures nothing: {Side(1 - move.side).name.title()} keeps its seeds"
     south, north = (trace.swept[side ^ move.side][-1] for side in Side)

@@ -56,7 +56,7 @@ impl CompactHistory {
     }
 
     /// Adds a move that led to `board`, unless there is no room or the board may have come before.
-    /// After a capture, call [`Self::restart`]. Otherwise, if it returns false, call [`Self::visit`].
+    /// A capture then needs [`Self::restart`], and any other move that was not added [`Self::visit`].
     #[inline(always)]
     pub fn add_if_new(&mut self, pit: u8, board: Board) -> bool {
         let is_new = usize::from(self.len) < MAX_MOVES && !self.insert_in_filter(board);

@@ -7,7 +7,9 @@ import random
 import reprlib
 from collections.abc import Sequence
 from operator import index
-from typing import SupportsIndex
+from typing import SupportsIndex, TypeVar
+
+_Item = TypeVar("_Item")
 
 
 def as_integer(name: str, value: SupportsIndex) -> int:
@@ -33,6 +35,6 @@ def new_seed(rng: random.Random) -> int:
     return int(rng.random() * 2**53)
 
 
-def choice(rng: random.Random, pits: Sequence[int]) -> int:
-    """One of the `pits`, each as likely as the others."""
-    return pits[int(rng.random() * len(pits))]
+def choice(rng: random.Random, items: Sequence[_Item]) -> _Item:
+    """One of the `items`, each as likely as the others."""
+    return items[int(rng.random() * len(items))]
