@@ -3,7 +3,7 @@
 use super::Games;
 use crate::batch::lanes::{self, LANES};
 use crate::board::Pits;
-use crate::rules::kalah::{Capture, Kalah};
+use crate::rules::kalah::Kalah;
 use crate::rules::oware::Oware;
 use crate::rules::{MoveGen, swept};
 use crate::runtime::accelerated;
@@ -12,28 +12,76 @@ impl Games {
     /// Plays the moves, and lists the games that end. Those are left to be restarted.
     pub(super) fn play(&mut self) {
         self.ended.clear();
-        let pits = self.origin.rules().pits();
-        let mut first = match self.origin.rules().move_gen() {
-            MoveGen::Kalah(kalah) if kalah.is_plain() => {
-                sized!(pits, plain kalah_in_lanes)(self, kalah.options().capture)
-            }
-            MoveGen::Oware(oware) if oware.is_plain() => {
-                sized!(pits, plain oware_in_lanes)(self, oware)
-            }
-            _ => 0,
-        };
         accelerated(
             self,
-            &mut first,
+            &mut (),
             #[inline(always)]
-            |games, first| match games.origin.rules().move_gen() {
-                MoveGen::Kalah(kalah) => games.play_kalah(kalah, *first),
-                MoveGen::Oware(oware) => games.play_oware(oware, *first),
+            |games, ()| match games.origin.rules().move_gen() {
+                MoveGen::Kalah(kalah) => {
+                    let parts = if kalah.is_plain() { games.len() / LANES } else { 0 };
+                    for part in 0..parts {
+                        games.play_kalah_lanes(kalah, part);
+                    }
+                    games.play_kalah(kalah, parts * LANES);
+                }
+                MoveGen::Oware(oware) => {
+                    let parts = if oware.is_plain() { games.len() / LANES } else { 0 };
+                    for part in 0..parts {
+                        games.play_oware_lanes(oware, part);
+                    }
+                    games.play_oware(oware, parts * LANES);
+                }
             },
         );
     }
 
-    /// Plays the games from the `first` on.
+    /// Plays one `part` of the games, which fills the lanes.
+    #[inline(always)]
+    fn play_kalah_lanes(&mut self, kalah: Kalah, part: usize) {
+        use lanes::kalah::play;
+        let (boards, pits) =
+            (&mut self.boards.as_chunks_mut().0[part], &self.pits.as_chunks().0[part]);
+        let played = sized!(kalah.pits(), plain play)(boards, pits, kalah.options().capture);
+        self.legal.as_chunks_mut().0[part] = played.legal.map(Pits::from_bits);
+        let turns = &mut self.turns.as_chunks_mut::<LANES>().0[part];
+        for (turn, &replay) in turns.iter_mut().zip(&played.replay) {
+            *turn = turn.other_unless(replay != 0);
+        }
+        for lane in lanes::marked(&played.is_over) {
+            let board = boards[lane].flipped_unless(played.replay[lane] != 0);
+            self.ended.push((part * LANES + lane, swept(board)));
+        }
+    }
+
+    /// The same for Oware.
+    #[inline(always)]
+    fn play_oware_lanes(&mut self, oware: Oware, part: usize) {
+        use lanes::oware::play;
+        let (boards, pits) =
+            (&mut self.boards.as_chunks_mut().0[part], &self.pits.as_chunks().0[part]);
+        let play = sized!(self.origin.rules().pits(), plain play);
+        let played = play(boards, pits, oware.options().grand_slam);
+        self.legal.as_chunks_mut().0[part] = played.legal.map(Pits::from_bits);
+        for turn in &mut self.turns.as_chunks_mut::<LANES>().0[part] {
+            *turn = turn.other();
+        }
+        let mut unsettled = played.captured;
+        for (flag, &legal) in unsettled.iter_mut().zip(&played.legal) {
+            *flag |= u8::from(legal == 0);
+        }
+        // No branch here is hard to predict, so the processor fetches several histories at once.
+        let histories = &mut self.histories.as_chunks_mut::<LANES>().0[part];
+        for lane in 0..LANES {
+            if !histories[lane].add_if_new(pits[lane], boards[lane]) {
+                unsettled[lane] = 1;
+            }
+        }
+        for lane in lanes::marked(&unsettled) {
+            self.settle_oware(oware, part * LANES + lane, played.captured[lane] != 0);
+        }
+    }
+
+    /// Plays the games from the `first` on, one by one.
     #[inline(always)]
     fn play_kalah(&mut self, kalah: Kalah, first: usize) {
         for game in first..self.len() {
@@ -79,83 +127,6 @@ impl Games {
             self.must_reserve |= !history.reserve();
         }
     }
-}
-
-/// Plays the games of plain Kalah that fill whole lanes, and returns their number.
-fn kalah_in_lanes<const PITS: usize>(games: &mut Games, mut capture: Capture) -> usize {
-    accelerated(
-        games,
-        &mut capture,
-        #[inline(always)]
-        |Games { boards, turns, legal, pits, ended, .. }, &mut capture| {
-            let sides = turns.as_chunks_mut::<LANES>().0.iter_mut().zip(legal.as_chunks_mut().0);
-            let all = boards.as_chunks_mut().0.iter_mut().zip(pits.as_chunks().0).zip(sides);
-            let mut first = 0;
-            for ((boards, pits), (turns, legal)) in all {
-                let played = lanes::kalah::play::<PITS>(boards, pits, capture);
-                let mut next = *turns;
-                for (turn, &replay) in next.iter_mut().zip(&played.replay) {
-                    *turn = turn.other_unless(replay != 0);
-                }
-                (*turns, *legal) = (next, played.legal.map(Pits::from_bits));
-                for lane in lanes::marked(&played.is_over) {
-                    let board = boards[lane].flipped_unless(played.replay[lane] != 0);
-                    ended.push((first + lane, swept(board)));
-                }
-                first += LANES;
-            }
-            first
-        },
-    )
-}
-
-/// The same for plain Oware.
-fn oware_in_lanes<const PITS: usize>(games: &mut Games, oware: Oware) -> usize {
-    let parts = games.len() / LANES;
-    for part in 0..parts {
-        let (boards, pits) =
-            (&mut games.boards.as_chunks_mut().0[part], &games.pits.as_chunks().0[part]);
-        let played = accelerated(
-            boards,
-            &mut { *pits },
-            #[inline(always)]
-            |boards, pits| lanes::oware::play::<PITS>(boards, pits, oware.options().grand_slam),
-        );
-        record_lanes(games, oware, part, played);
-    }
-    parts * LANES
-}
-
-/// Takes note of the moves that the lanes have `played` in one `part` of the games.
-///
-/// The loop over all its games has no branch that is hard to predict, so the processor fetches
-/// several histories at once.
-fn record_lanes(games: &mut Games, oware: Oware, part: usize, mut played: lanes::oware::Played) {
-    accelerated(
-        games,
-        &mut played,
-        #[inline(always)]
-        |games, played| {
-            games.legal.as_chunks_mut().0[part] = played.legal.map(Pits::from_bits);
-            let turns = &mut games.turns.as_chunks_mut::<LANES>().0[part];
-            turns.iter_mut().for_each(|turn| *turn = turn.other());
-            let mut unsettled = played.captured;
-            for (flag, &legal) in unsettled.iter_mut().zip(&played.legal) {
-                *flag |= u8::from(legal == 0);
-            }
-            let histories = &mut games.histories.as_chunks_mut::<LANES>().0[part];
-            let boards = &games.boards.as_chunks::<LANES>().0[part];
-            let pits = &games.pits.as_chunks::<LANES>().0[part];
-            for lane in 0..LANES {
-                if !histories[lane].add_if_new(pits[lane], boards[lane]) {
-                    unsettled[lane] = 1;
-                }
-            }
-            for lane in lanes::marked(&unsettled) {
-                games.settle_oware(oware, part * LANES + lane, played.captured[lane] != 0);
-            }
-        },
-    );
 }
 
 #[cfg(test)]

@@ -3,50 +3,57 @@
 use bytemuck::must_cast;
 use wide::u8x16;
 
-use super::{LANES, Rows, Vector};
+use super::{LANES, Places};
 use crate::board::{Board, Row};
+use crate::runtime::accelerated;
 
 const SIDE: usize = 16;
 
 type Square = [u8x16; SIDE];
 
-impl<const PITS: usize> Rows<PITS> {
-    #[inline(always)]
-    pub(super) fn of(boards: &[Board; LANES]) -> Self {
-        let mut rows = Self { pits: [[[0; LANES]; PITS]; 2], stores: [[0; LANES]; 2] };
-        for (part, boards) in boards.as_chunks::<SIDE>().0.iter().enumerate() {
-            let mut square = Square::default();
-            for (line, board) in square.iter_mut().zip(boards) {
-                *line = must_cast([board.own.to_bytes(), board.other.to_bytes()]);
+/// Copies the boards into the lanes. One compiled copy serves every size and game.
+#[inline(never)]
+pub fn to_lanes(boards: &[Board; LANES], places: &mut Places) {
+    accelerated(
+        &mut &*boards,
+        places,
+        #[inline(always)]
+        |boards, places| {
+            for (part, boards) in boards.as_chunks::<SIDE>().0.iter().enumerate() {
+                let mut square = Square::default();
+                for (line, board) in square.iter_mut().zip(boards) {
+                    *line = must_cast([board.own.to_bytes(), board.other.to_bytes()]);
+                }
+                transpose(&mut square);
+                for (place, line) in places.as_flattened_mut().iter_mut().zip(square) {
+                    place.as_chunks_mut().0[part] = line.to_array();
+                }
             }
-            transpose(&mut square);
-            for (row, places) in square.as_chunks::<8>().0.iter().enumerate() {
-                let set = |vector: &mut Vector, place: usize| {
-                    vector.as_chunks_mut().0[part] = places[place].to_array();
-                };
-                (0..PITS).for_each(|pit| set(&mut rows.pits[row][pit], pit));
-                set(&mut rows.stores[row], Row::STORE);
-            }
-        }
-        rows
-    }
+        },
+    );
+}
 
-    #[inline(always)]
-    pub(super) fn copy_to(&self, boards: &mut [Board; LANES]) {
-        for (part, boards) in boards.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
-            let mut square = Square::default();
-            for (row, places) in square.as_chunks_mut::<8>().0.iter_mut().enumerate() {
-                let get = |vector: &Vector| u8x16::new(vector.as_chunks().0[part]);
-                (0..PITS).for_each(|pit| places[pit] = get(&self.pits[row][pit]));
-                places[Row::STORE] = get(&self.stores[row]);
+/// The inverse of [`to_lanes`].
+#[inline(never)]
+pub fn from_lanes(places: &Places, boards: &mut [Board; LANES]) {
+    accelerated(
+        &mut &*places,
+        boards,
+        #[inline(always)]
+        |places, boards| {
+            for (part, boards) in boards.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
+                let mut square = Square::default();
+                for (line, place) in square.iter_mut().zip(places.as_flattened()) {
+                    *line = u8x16::new(place.as_chunks().0[part]);
+                }
+                transpose(&mut square);
+                for (board, line) in boards.iter_mut().zip(square) {
+                    let [own, other]: [[u8; 8]; 2] = must_cast(line);
+                    *board = Board { own: Row::from_bytes(own), other: Row::from_bytes(other) };
+                }
             }
-            transpose(&mut square);
-            for (board, line) in boards.iter_mut().zip(square) {
-                let [own, other]: [[u8; 8]; 2] = must_cast(line);
-                *board = Board { own: Row::from_bytes(own), other: Row::from_bytes(other) };
-            }
-        }
-    }
+        },
+    );
 }
 
 /// Four perfect shuffles of the bytes. The compiler does not find them by itself.

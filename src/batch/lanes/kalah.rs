@@ -1,9 +1,11 @@
 //! Kalah in SIMD lanes, for [plain](crate::rules::kalah::Kalah::is_plain) rules.
 
+use super::boards::{from_lanes, to_lanes};
 use super::{Counts, LANES, Results, Rows, Vector, select};
 use crate::board::{Board, Place, Sowing};
 use crate::rules::is_majority;
 use crate::rules::kalah::{Capture, Ends, ROUTE};
+use crate::runtime::accelerated;
 
 /// Random playouts from one start. A lane restarts as soon as its game is decided.
 pub struct Lanes<const PITS: usize> {
@@ -52,13 +54,26 @@ pub struct Played {
 }
 
 /// Plays a legal pit on each board, and leaves the board as the next mover sees it.
-#[inline(always)]
+#[inline(never)]
 pub fn play<const PITS: usize>(
     boards: &mut [Board; LANES],
     pits: &Vector,
     capture: Capture,
 ) -> Played {
-    let mut rows = Rows::<PITS>::of(boards);
+    let mut rows = Rows::<PITS>::EMPTY;
+    to_lanes(boards, &mut rows.0);
+    let played = accelerated(
+        &mut rows,
+        &mut { *pits },
+        #[inline(always)]
+        |rows, pits| play_rows(rows, pits, capture),
+    );
+    from_lanes(&rows.0, boards);
+    played
+}
+
+#[inline(always)]
+fn play_rows<const PITS: usize>(rows: &mut Rows<PITS>, pits: &Vector, capture: Capture) -> Played {
     let mut played = Played { replay: [0; LANES], is_over: [0; LANES], legal: [0; LANES] };
     for (lane, &from) in pits.iter().enumerate() {
         let (mut own, mut other) = (Counts::EMPTY, Counts::EMPTY);
@@ -71,7 +86,6 @@ pub fn play<const PITS: usize>(
         played.legal[lane] =
             (0..PITS).fold(0, |bits, pit| bits | select(next(0, pit) != 0, 1 << pit, 0));
     }
-    rows.copy_to(boards);
     played
 }
 

@@ -11,7 +11,7 @@ pub mod kalah;
 pub mod oware;
 
 use super::dice::choice;
-use crate::board::Board;
+use crate::board::{Board, Row};
 use crate::rules::{final_score, is_majority};
 
 /// The number of games played at once.
@@ -101,36 +101,38 @@ impl<const PITS: usize> Counts<PITS> {
     }
 }
 
+/// The seeds of every game, indexed by row (the mover's first), place as in a [`Row`], and lane.
+type Places = [[Vector; Row::STORE + 1]; 2];
+
 /// Each game's board.
-struct Rows<const PITS: usize> {
-    /// Indexed by row (the mover's first), pit and lane.
-    pits: [[Vector; PITS]; 2],
-    stores: [Vector; 2],
-}
+struct Rows<const PITS: usize>(Places);
 
 impl<const PITS: usize> Rows<PITS> {
+    const EMPTY: Self = Self([[[0; LANES]; Row::STORE + 1]; 2]);
+
     fn new(start: [Counts<PITS>; 2]) -> Self {
-        Self {
-            pits: start.map(|row| row.pits.map(|seeds| [seeds; LANES])),
-            stores: start.map(|row| [row.store; LANES]),
-        }
+        let mut rows = Self::EMPTY;
+        (0..LANES).for_each(|lane| rows.write(lane, |row, at| start[row].get(at)));
+        rows
     }
 
     #[inline(always)]
     fn read(&self, lane: usize, own: &mut Counts<PITS>, other: &mut Counts<PITS>) {
+        let [own_places, other_places] = &self.0;
         for pit in 0..PITS {
-            (own.pits[pit], other.pits[pit]) = (self.pits[0][pit][lane], self.pits[1][pit][lane]);
+            (own.pits[pit], other.pits[pit]) = (own_places[pit][lane], other_places[pit][lane]);
         }
-        (own.store, other.store) = (self.stores[0][lane], self.stores[1][lane]);
+        (own.store, other.store) = (own_places[Row::STORE][lane], other_places[Row::STORE][lane]);
     }
 
     /// Sets one game's board. `seeds` takes a row, and a place as [`Counts::get`] numbers them.
     #[inline(always)]
     fn write(&mut self, lane: usize, seeds: impl Fn(usize, usize) -> u8) {
+        let [own, other] = &mut self.0;
         for pit in 0..PITS {
-            (self.pits[0][pit][lane], self.pits[1][pit][lane]) = (seeds(0, pit), seeds(1, pit));
+            (own[pit][lane], other[pit][lane]) = (seeds(0, pit), seeds(1, pit));
         }
-        (self.stores[0][lane], self.stores[1][lane]) = (seeds(0, PITS), seeds(1, PITS));
+        (own[Row::STORE][lane], other[Row::STORE][lane]) = (seeds(0, PITS), seeds(1, PITS));
     }
 }
 
@@ -250,8 +252,7 @@ mod tests {
             // The lanes skip the final sweep, so finished games are not compared.
             for (lane, at) in self.positions.iter().enumerate().filter(|(_, at)| !at.is_over()) {
                 for (side, row) in [at.board().own, at.board().other].into_iter().enumerate() {
-                    let counts = rows.pits[side].iter().chain([&rows.stores[side]]);
-                    assert!(counts.map(|all| all[lane]).eq(row.counts(PITS)), "{rules}");
+                    assert_eq!(rows.0[side].map(|all| all[lane]), row.to_bytes(), "{rules}");
                 }
             }
         }

@@ -5,10 +5,12 @@
 //! moves again under the full rules. All lanes move in step, so their history is one ring buffer,
 //! indexed by the step.
 
+use super::boards::{from_lanes, to_lanes};
 use super::{Counts, LANES, Results, Rows, Vector, select};
 use crate::board::{Board, Place, Sowing};
 use crate::rules::is_majority;
 use crate::rules::oware::{GrandSlam, PREY, ROUTE};
+use crate::runtime::accelerated;
 
 /// The length of the ring buffers. A wrapping `u8` indexes them.
 const RING_STEPS: usize = 256;
@@ -115,7 +117,7 @@ impl<const PITS: usize> Lanes<PITS> {
     #[inline(always)]
     fn hash(&self, lane: usize) -> u16 {
         (0..PITS).fold(0, |hash, pit| {
-            let [own, other] = [0, 1].map(|row| u16::from(self.rows.pits[row][pit][lane]));
+            let [own, other] = [0, 1].map(|row| u16::from(self.rows.0[row][pit][lane]));
             (hash ^ own << 8 ^ other).wrapping_mul(0x9e37).rotate_left(8)
         })
     }
@@ -143,13 +145,30 @@ pub struct Played {
 }
 
 /// Plays a legal pit on each board, and leaves the board as the next mover sees it.
-#[inline(always)]
+#[inline(never)]
 pub fn play<const PITS: usize>(
     boards: &mut [Board; LANES],
     pits: &Vector,
     grand_slam: GrandSlam,
 ) -> Played {
-    let mut rows = Rows::<PITS>::of(boards);
+    let mut rows = Rows::<PITS>::EMPTY;
+    to_lanes(boards, &mut rows.0);
+    let played = accelerated(
+        &mut rows,
+        &mut { *pits },
+        #[inline(always)]
+        |rows, pits| play_rows(rows, pits, grand_slam),
+    );
+    from_lanes(&rows.0, boards);
+    played
+}
+
+#[inline(always)]
+fn play_rows<const PITS: usize>(
+    rows: &mut Rows<PITS>,
+    pits: &Vector,
+    grand_slam: GrandSlam,
+) -> Played {
     let mut played = Played { captured: [0; LANES], legal: [0; LANES] };
     for (lane, &from) in pits.iter().enumerate() {
         let (mut own, mut other) = (Counts::EMPTY, Counts::EMPTY);
@@ -162,7 +181,6 @@ pub fn play<const PITS: usize>(
             bits | select(is_legal::<PITS>(pit, other.pits[pit], must_feed), 1 << pit, 0)
         });
     }
-    rows.copy_to(boards);
     played
 }
 
