@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from awale._agents.rendering import MODES, check_render_mode, render
 from awale._core import Kalah, Oware
 from awale._games.classes import Game, Position
 from awale._games.values import Side
@@ -10,7 +11,7 @@ from awale._support.extras import needs
 
 with needs("awale.rl.env", "pettingzoo", "rl"):
     import numpy as np
-    from gymnasium import logger, spaces
+    from gymnasium import spaces
     from pettingzoo import AECEnv
     from pettingzoo.utils.wrappers.order_enforcing import OrderEnforcingWrapper
 
@@ -47,13 +48,14 @@ class Environment(AECEnv[str, Observation, int]):
     """
 
     def __init__(self, start: Position, render_mode: str | None) -> None:
-        modes = ["ansi", "human"]
-        if render_mode not in (None, *modes):
-            error = ValueError if isinstance(render_mode, str) else TypeError
-            raise error(f"render_mode must be None, 'ansi' or 'human', not {render_mode!r}")
+        check_render_mode(render_mode)
         self._start = start
         self._game = self._new_game("rules", start)
-        self.metadata = {"name": "awale_v0", "render_modes": modes, "is_parallelizable": False}
+        self.metadata = {
+            "name": "awale_v0",
+            "render_modes": list(MODES),
+            "is_parallelizable": False,
+        }
         self.render_mode = render_mode
         self.possible_agents = [side.name.lower() for side in Side]
         pits = start.rules.pits
@@ -179,13 +181,7 @@ class Environment(AECEnv[str, Observation, int]):
                 space.legal = mask if mask.any() else None
 
     def render(self) -> str | None:
-        if self.render_mode == "ansi":
-            return str(self._game)
-        if self.render_mode == "human":
-            print(self._game)
-        else:
-            logger.warn("render() does nothing without a render_mode")
-        return None
+        return render(self._game, self.render_mode)
 
     def close(self) -> None:
         """There is nothing to release."""

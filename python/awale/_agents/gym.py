@@ -5,6 +5,7 @@ from typing import Any, SupportsIndex
 
 from awale._agents.openings import MAX_TRIES, as_opening, as_start, random_opening
 from awale._agents.players import Chooser, Player, as_chooser, for_one_game
+from awale._agents.rendering import MODES, check_render_mode, render
 from awale._core import Kalah, Oware, _check_pit, _check_side
 from awale._games.classes import Game, Position
 from awale._games.values import Side
@@ -13,7 +14,7 @@ from awale._support.extras import needs
 
 with needs("awale.rl.gym_env", "gymnasium", "rl"):
     import numpy as np
-    from gymnasium import Env, logger, spaces
+    from gymnasium import Env, spaces
     from gymnasium.envs.registration import EnvSpec
     from gymnasium.error import ResetNeeded
     from numpy.typing import NDArray
@@ -28,7 +29,7 @@ class GymEnvironment(Env[Board, Any]):
     Pickles hold this class by name, with its attributes, so those are a stored format.
     """
 
-    metadata = {"render_modes": ["ansi", "human"], "render_fps": 1}  # noqa: RUF012
+    metadata = {"render_modes": list(MODES), "render_fps": 1}  # noqa: RUF012
 
     def __init__(
         self,
@@ -38,9 +39,7 @@ class GymEnvironment(Env[Board, Any]):
         opening: SupportsIndex,
         render_mode: str | None,
     ) -> None:
-        if render_mode not in (None, *self.metadata["render_modes"]):
-            error = ValueError if isinstance(render_mode, str) else TypeError
-            raise error(f"render_mode must be None, 'ansi' or 'human', not {render_mode!r}")
+        check_render_mode(render_mode)
         self.render_mode = render_mode
         self._start, self._opening = as_start(rules), as_opening(opening)
         self._sides = list(Side) if side is None else [Side(_check_side("side", side))]
@@ -111,14 +110,7 @@ class GymEnvironment(Env[Board, Any]):
         return board, {"action_mask": self.action_masks().astype(np.int8), "side": int(self._side)}
 
     def render(self) -> Any:
-        """The board as text: returned in the mode "ansi", and printed in the mode "human"."""
-        if self.render_mode == "ansi":
-            return str(self._game)
-        if self.render_mode == "human":
-            print(self._game)
-        else:
-            logger.warn("render() does nothing without a render_mode")
-        return None
+        return render(self._game, self.render_mode)
 
 
 def _play_opponent(game: Game, agent: Side, choose: Chooser) -> None:

@@ -3,7 +3,7 @@
 use bytemuck::must_cast;
 use wide::u8x16;
 
-use super::{LANES, Places};
+use super::{LANES, Places, Rows, Vector};
 use crate::board::{Board, Row};
 use crate::runtime::accelerated;
 
@@ -11,9 +11,23 @@ const SIDE: usize = 16;
 
 type Square = [u8x16; SIDE];
 
+/// Lets `play` make a move on each of the `boards`, while they lie in the lanes.
+#[inline(always)]
+pub(super) fn in_lanes<const PITS: usize, T>(
+    boards: &mut [Board; LANES],
+    pits: &Vector,
+    play: impl FnOnce(&mut Rows<PITS>, &mut Vector) -> T,
+) -> T {
+    let (mut rows, mut pits) = (Rows::EMPTY, *pits);
+    to_lanes(boards, &mut rows.0);
+    let played = accelerated(&mut rows, &mut pits, play);
+    from_lanes(&rows.0, boards);
+    played
+}
+
 /// Copies the boards into the lanes. One compiled copy serves every size and game.
 #[inline(never)]
-pub fn to_lanes(boards: &[Board; LANES], places: &mut Places) {
+fn to_lanes(boards: &[Board; LANES], places: &mut Places) {
     accelerated(
         &mut &*boards,
         places,
@@ -35,7 +49,7 @@ pub fn to_lanes(boards: &[Board; LANES], places: &mut Places) {
 
 /// The inverse of [`to_lanes`].
 #[inline(never)]
-pub fn from_lanes(places: &Places, boards: &mut [Board; LANES]) {
+fn from_lanes(places: &Places, boards: &mut [Board; LANES]) {
     accelerated(
         &mut &*places,
         boards,

@@ -1,11 +1,10 @@
 //! Kalah in SIMD lanes, for [plain](crate::rules::kalah::Kalah::is_plain) rules.
 
-use super::boards::{from_lanes, to_lanes};
+use super::boards::in_lanes;
 use super::{Counts, LANES, Results, Rows, Vector, select};
 use crate::board::{Board, Place, Sowing};
 use crate::rules::is_majority;
 use crate::rules::kalah::{Capture, Ends, ROUTE};
-use crate::runtime::accelerated;
 
 /// Random playouts from one start. A lane restarts as soon as its game is decided.
 pub struct Lanes<const PITS: usize> {
@@ -60,16 +59,12 @@ pub fn play<const PITS: usize>(
     pits: &Vector,
     capture: Capture,
 ) -> Played {
-    let mut rows = Rows::<PITS>::EMPTY;
-    to_lanes(boards, &mut rows.0);
-    let played = accelerated(
-        &mut rows,
-        &mut { *pits },
+    in_lanes(
+        boards,
+        pits,
         #[inline(always)]
-        |rows, pits| play_rows(rows, pits, capture),
-    );
-    from_lanes(&rows.0, boards);
-    played
+        |rows, pits| play_rows::<PITS>(rows, pits, capture),
+    )
 }
 
 #[inline(always)]

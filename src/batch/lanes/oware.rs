@@ -5,12 +5,11 @@
 //! moves again under the full rules. All lanes move in step, so their history is one ring buffer,
 //! indexed by the step.
 
-use super::boards::{from_lanes, to_lanes};
+use super::boards::in_lanes;
 use super::{Counts, LANES, Results, Rows, Vector, select};
 use crate::board::{Board, Place, Sowing};
 use crate::rules::is_majority;
 use crate::rules::oware::{GrandSlam, PREY, ROUTE};
-use crate::runtime::accelerated;
 
 /// The length of the ring buffers. A wrapping `u8` indexes them.
 const RING_STEPS: usize = 256;
@@ -151,16 +150,12 @@ pub fn play<const PITS: usize>(
     pits: &Vector,
     grand_slam: GrandSlam,
 ) -> Played {
-    let mut rows = Rows::<PITS>::EMPTY;
-    to_lanes(boards, &mut rows.0);
-    let played = accelerated(
-        &mut rows,
-        &mut { *pits },
+    in_lanes(
+        boards,
+        pits,
         #[inline(always)]
-        |rows, pits| play_rows(rows, pits, grand_slam),
-    );
-    from_lanes(&rows.0, boards);
-    played
+        |rows, pits| play_rows::<PITS>(rows, pits, grand_slam),
+    )
 }
 
 #[inline(always)]
