@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from awale._agents.openings import as_start
 from awale._agents.rendering import MODES, check_render_mode, render
 from awale._core import Kalah, Oware
 from awale._games.classes import Game, Position
@@ -19,8 +20,7 @@ Observation = dict[str, np.ndarray[Any, Any]]
 
 
 def make(rules: Kalah | Oware | Position, render_mode: str | None) -> AECEnv[str, Observation, int]:
-    start = rules if isinstance(rules, Position) else Position(rules)
-    return OrderEnforcingWrapper(Environment(start, render_mode))
+    return OrderEnforcingWrapper(Environment(as_start(rules), render_mode))
 
 
 class Pits(spaces.Discrete):

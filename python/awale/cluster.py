@@ -2,7 +2,7 @@
 
 import os
 import reprlib
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from concurrent.futures import Executor, Future
 from itertools import islice
 from typing import SupportsIndex
 from uuid import uuid4
@@ -12,7 +12,7 @@ from awale._engine import Engine
 from awale._engine.dask import is_dask
 from awale._games.classes import Game, Position
 from awale._games.values import Analysis
-from awale._support.executors import check_executor
+from awale._support.executors import check_executor, first_done
 from awale._support.paths import absolute
 from awale._support.progress import Meter, describe_proof
 
@@ -22,7 +22,6 @@ __all__ = ["solve"]
 _Test = tuple[Position, int]
 # The least and the most seeds that it gets, and the nodes searched.
 _Result = tuple[int, int, int]
-_SECONDS_BETWEEN_POLLS = 0.1
 
 
 def solve(
@@ -66,21 +65,13 @@ def solve(
             for test in islice(waiting, plan.workers - len(running)):
                 task = engine, test, max_nodes, uuid4().hex
                 running[executor.submit(_prove, *task)] = test
-            for future in _first_done(running, meter):
+            for future in first_done(running, meter):
                 plan.add(running.pop(future), future.result())
     finally:
         for future in running:
             future.cancel()
         meter.show(end="\n")
     return next_step
-
-
-def _first_done(running: dict[Future[_Result], _Test], meter: Meter) -> list[Future[_Result]]:
-    """Waits for a task to end. One that somebody else cancelled has ended too."""
-    while not (done := [future for future in running if future.done()]):
-        meter.update()
-        wait(running, _SECONDS_BETWEEN_POLLS, FIRST_COMPLETED)
-    return done
 
 
 def _whole(task: Future[Analysis]) -> Analysis:

@@ -80,7 +80,7 @@ def simulate(position, tablebase, counts):
     print(f"simulated: one engine {alone.nodes:,} nodes", flush=True)
     for workers in counts:
         executor = Simulated([engine() for _ in range(workers)])
-        with patch.object(cluster, "wait", executor.wait):
+        with patch("awale._support.executors.wait", executor.wait):
             spread = cluster.solve(position, executor, engine=engine(), workers=workers)
         assert (spread.value, spread.line) == (alone.value, alone.line)
         print(f"{executor.nodes / alone.nodes:.1f}x the nodes, in {executor.tasks:,} tasks")

@@ -57,7 +57,7 @@ class Lagging(Executor):
 
     def solve(self, position, **options):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(cluster, "wait", self.wait)
+            patch.setattr("awale._support.executors.wait", self.wait)
             return cluster.solve(position, self, **{"workers": 3} | options)
 
 

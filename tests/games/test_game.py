@@ -131,7 +131,7 @@ def test_a_finished_position_is_swept_when_built():
         (
             lambda: Kalah(ends="both"),
             ValueError,
-            "'either_row', 'mover' or 'empty_board', not",
+            "ends must be 'either_row', 'mover' or 'empty_board', not",
         ),
         (lambda: Oware(grand_slam=True), TypeError, "grand_slam must be a str, not True"),
         (lambda: Oware(grand_slam="no"), ValueError, "'no_capture', 'capture' or 'forbidden'"),

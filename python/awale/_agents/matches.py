@@ -5,7 +5,7 @@ from __future__ import annotations
 import reprlib
 import warnings
 from collections.abc import Mapping, Sequence
-from concurrent.futures import Executor, Future, wait
+from concurrent.futures import Executor, Future
 from itertools import combinations, islice
 from typing import SupportsIndex, final
 from uuid import uuid4
@@ -17,11 +17,10 @@ from awale._agents.standings import Standing, Standings, identity, standings
 from awale._core import Kalah, Oware, _check_flag, _check_integer
 from awale._games.classes import Game, Position
 from awale._support.chance import as_seed, new_seed, seeded_random
-from awale._support.executors import check_executor
+from awale._support.executors import check_executor, first_done
 from awale._support.progress import Meter
 
 _MAX_GAMES = 10**7
-_SECONDS_BETWEEN_POLLS = 0.1
 
 
 @final
@@ -117,10 +116,7 @@ def _play(pairs: list[Pair], executor: Executor | None, progress: bool) -> list[
             else:
                 futures.append(executor.submit(pair.play))
         for future in futures:
-            meter.update()
-            while not future.done():
-                wait([future], _SECONDS_BETWEEN_POLLS)
-                meter.update()
+            first_done([future], meter)
             played += future.result()
     except BaseException:
         pairs[0].stop_match()

@@ -16,12 +16,12 @@ Player = SupportsIndex | Chooser
 def as_chooser(name: str, player: Player) -> Chooser:
     """The argument `name` as a function."""
     # A class is callable too, but `Bot` in place of `Bot(3)` is a mistake.
-    if callable(player) and not isinstance(player, type):
-        return player
-    if isinstance(player, type) or not isinstance(player, SupportsIndex) or _is_flag(player):
-        shown = reprlib.repr(player)
-        raise TypeError(f"{name} must be a level or a function of a Game, not {shown}")
-    return Bot(as_level(name, player, lowest=0))
+    if not isinstance(player, type):
+        if callable(player):
+            return player
+        if isinstance(player, SupportsIndex) and not _is_flag(player):
+            return Bot(as_level(name, player, lowest=0))
+    raise TypeError(f"{name} must be a level or a function of a Game, not {reprlib.repr(player)}")
 
 
 def for_one_game(chooser: Chooser, seed: int) -> Chooser:

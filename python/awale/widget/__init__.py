@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, SupportsIndex
 from uuid import uuid4
 
+from awale._agents.players import Player
 from awale._core import Kalah, Oware, _check_seconds, _check_side
 from awale._engine import Engine
 from awale._games.classes import Game, Position
@@ -58,7 +59,7 @@ class Board(anywidget.AnyWidget):
         *,
         engine_side: SupportsIndex | None = None,
         seconds: float = 0.5,
-        opponent: SupportsIndex | Callable[[Game], SupportsIndex | str] | None = None,
+        opponent: Player | None = None,
     ) -> None:
         if not isinstance(game, Kalah | Oware | Position | Game):
             raise TypeError(f"game must be rules, a Position or a Game, not {game!r:.60}")
