@@ -176,7 +176,13 @@ def scale(work, size):
             step = games.step(random_moves(step))
     else:
         VectorGame({"Kalah": Kalah, "Oware": Oware}[work](), size).step(pits)
-    seconds, added = time.perf_counter() - start, (status("VmHWM") - before) / 1024
+    print(time.perf_counter() - start, (status("VmHWM") - before) / 1024)
+
+
+def median_scale(work, size, rounds=5):
+    command = [sys.executable, __file__, work, str(size)]
+    runs = [subprocess.check_output(command, text=True).split() for _ in range(rounds)]
+    seconds, added = np.median(np.array(runs, float), axis=0)
     print(f"{work}, {size:,} boards: {1000 * seconds:.0f} ms, {added:.0f} MB")
 
 
@@ -193,8 +199,7 @@ elif __name__ == "__main__":
     opponents(Kalah(), 20)
     opponents(Oware(), 20)
     labels()
-    sys.stdout.flush()
     for work in ("play_batch", "step_batch", "move_values_batch", "playouts", "Kalah", "Oware"):
         for size in (10**6, 10**7):
-            subprocess.run([sys.executable, __file__, work, str(size)], check=True)
-    subprocess.run([sys.executable, __file__, "Oware, 400 random steps", str(10**5)], check=True)
+            median_scale(work, size)
+    median_scale("Oware, 400 random steps", 10**5)

@@ -10,22 +10,19 @@ import resource
 import subprocess
 import sys
 import tempfile
-import time
 
 from awale import Engine, Game, Oware, Position, Side, Tablebase
-from timing import report
+from timing import median_times, report
 
 ENDINGS, SECONDS, RULES = 500, 0.02, Oware(cycle="split")
 
 
 def build_twenty_seeds():
     with tempfile.TemporaryDirectory() as folder:
-        start, arguments = (
-            time.perf_counter(),
-            [f"{folder}/20", "--seeds", "20", "--rules", "Oware"],
-        )
-        subprocess.run([sys.executable, "-m", "awale", "tablebase", *arguments], check=True)
-        print(f"20 seeds, every core: {time.perf_counter() - start:.1f} s")
+        arguments = [f"{folder}/20", "--seeds", "20", "--rules", "Oware"]
+        command = [sys.executable, "-m", "awale", "tablebase", *arguments]
+        times = median_times(3, build=lambda: subprocess.run(command, check=True))
+    print(f"20 seeds, every core: {times['build']:.1f} s")
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e9
     report("20 seeds, peak memory", peak, at_most=1.5, unit=" GB")
 

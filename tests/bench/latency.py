@@ -1,6 +1,7 @@
 """How soon the engine answers: python tests/bench/latency.py"""
 
 import signal
+import statistics
 import subprocess
 import sys
 import threading
@@ -67,24 +68,27 @@ def uci_stop_delays(waits):
                 yield time.perf_counter() - start
 
 
+def report_delays(what, delays, worst_ms):
+    median = f"median of {len(delays)}: {1000 * statistics.median(delays):.1f} ms"
+    report(f"{what}, {median}, worst", 1000 * max(delays), at_most=worst_ms, unit=" ms")
+
+
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.default_int_handler)
     small = median_times(20, solve=lambda: Engine().solve(Position(Kalah(4, 3))))["solve"]
     print(f"Kalah(4,3) from a new Engine: {1000 * small:.1f} ms")
     delays = [ctrl_c_delay(0.01 * 1.5**step) for step in range(17)]
-    report("worst delay after Ctrl-C", 1000 * max(delays), at_most=200, unit=" ms")
+    report_delays("delay after Ctrl-C", delays, 200)
     engine = Engine(memory_mb=4000)
     overruns = [
         overrun(engine, position, seconds)
         for position in (ENDLESS, Position(Oware()), Position(Kalah(5, 15)), ENDING)
         for seconds in (0, 0.01, 0.1, 1, 4, 0.01)
     ]
-    report("worst overrun of search", 1000 * max(overruns), at_most=50, unit=" ms")
+    report_delays("overrun of search", overruns, 50)
     waits = (0, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3)
     timed = [analysis_delays(position, wait) for position in ANALYSED for wait in waits]
     firsts, stops = zip(*timed, strict=True)
-    report("worst wait for a first analysis", 1000 * max(firsts), at_most=50, unit=" ms")
-    report("worst delay in closing an analysis", 1000 * max(stops), at_most=50, unit=" ms")
-    report(
-        "worst delay after UCI's stop", 1000 * max(uci_stop_delays(waits)), at_most=50, unit=" ms"
-    )
+    report_delays("wait for a first analysis", firsts, 50)
+    report_delays("delay in closing an analysis", stops, 50)
+    report_delays("delay after UCI's stop", list(uci_stop_delays(waits)), 50)

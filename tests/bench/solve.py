@@ -9,6 +9,7 @@ import tempfile
 import time
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 from awale import Engine, Kalah, Position, Tablebase
 from timing import median_times, report
@@ -32,10 +33,18 @@ def run(command, text="", folder=None):
 
 
 def solve(options, expected, python=sys.executable):
-    """Runs `awale solve`, and checks its value."""
+    """Runs `awale solve`, checks its value, and returns its seconds and its peak memory."""
     seconds, peak, output = run([python, "-m", "awale", "solve", *options.split()])
     assert int(output.split()[1]) == expected, output
-    print(f"{python} -m awale solve {options}: {seconds:.2f} s, {peak:.0f} MB", flush=True)
+    return seconds, peak
+
+
+def measure(options, expected, rounds=3):
+    """Prints the median time and peak memory of a solve, and returns the memory."""
+    times, peaks = zip(*(solve(options, expected) for _ in range(rounds)), strict=True)
+    spread = f"{min(times):.2f} to {max(times):.2f}"
+    print(f"awale solve {options}: {median(times):.2f} s ({spread}), {median(peaks):.0f} MB")
+    return median(peaks)
 
 
 def irving(folder):
@@ -63,15 +72,15 @@ def compare(what, options, expected, peer, target, rounds=3):
 
 
 def larger_starts():
-    solve("--capture empty --pits 5 --seeds 5", 2)
-    solve("--capture empty --pits 5 --seeds 6", 2)
-    solve("--capture empty --seeds 5 --memory-mb 7000", 12)
+    measure("--capture empty --pits 5 --seeds 5", 2)
+    measure("--capture empty --pits 5 --seeds 6", 2)
+    measure("--seeds 5 --memory-mb 7000", 10)
+    measure("--capture empty --seeds 5 --memory-mb 7000", 12)
     with tempfile.TemporaryDirectory() as folder:
         Tablebase.build(Kalah(capture="empty"), 26, path := Path(folder, "kalah.tb"))
-        solve(f"--capture empty --seeds 5 --tablebase {path}", 12)
-    start = time.perf_counter()
+        measure(f"--capture empty --seeds 5 --tablebase {path}", 12)
     values = Engine(memory_mb=7000).move_values(Position(Kalah(6, 5)))
-    print(f"Kalah(6,5), standard capture: {values}, {time.perf_counter() - start:.0f} s")
+    print(f"Kalah(6,5), standard capture: {values}")
 
 
 if __name__ == "__main__":
@@ -82,10 +91,9 @@ if __name__ == "__main__":
     add("--irving", type=Path, metavar="DIR", help="with the programs of github.com/girving/kalah")
     add("--large", action="store_true", help="also the larger published sizes")
     arguments = parser.parse_args()
-    solve("--capture empty", 10)
-    solve("--threads 1", 8)
-    peak = run([sys.executable, "-m", "awale", "solve"])[1]
-    report("Kalah(6,4), peak memory", peak, at_most=600, unit=" MB")
+    measure("--capture empty", 10)
+    measure("--threads 1", 8)
+    report("Kalah(6,4), peak memory", measure("", 8), at_most=600, unit=" MB")
     if arguments.release:
         for name, options, value, rounds in [
             ("Kalah(6,4)", "", 8, 9),
