@@ -1,4 +1,4 @@
-"""Mancala for Python.
+"""Mancala for Python: the puzzle's `play`, and games of Kalah and Oware with an engine.
 
 >>> play([5, 1, 0, 6, 2, 2, 3], [3, 4, 0, 3, 3, 2, 2], 0)
 ([5, 1, 0, 6, 2, 2, 3], [0, 5, 1, 4, 3, 2, 2], False)

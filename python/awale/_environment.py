@@ -93,8 +93,8 @@ class Environment(AECEnv[str, Observation, int]):
             raise ValueError(f"{name} is a finished position, so no game can be played from it")
         if _seeds(start) > self._most_seeds():
             raise ValueError(
-                f"{name} holds {_seeds(start)} seeds, and the spaces allow {self._most_seeds()}: "
-                "make the environment from that position"
+                f"{name} holds {_seeds(start)} seeds, and the observation space allows "
+                f"{self._most_seeds()}: make the environment from that position"
             )
         return Game(start)
 

@@ -13,7 +13,7 @@ from awale._support.progress import run_with_meter
 
 @final
 class Tablebase:
-    """The exact value of every position with up to `seeds` in play.
+    """The exact value of every position with up to `seeds` seeds left in the pits.
 
     Make one with `build` or `open`. Oware's holds the game played to the last seed with
     `cycle="split"`.
@@ -43,8 +43,8 @@ class Tablebase:
     ) -> "Tablebase":
         """Build one in memory, or in the file `path`. `threads=None` uses every core.
 
-        A build that was stopped goes on from `path` + ".partial", which takes the place of any
-        tablebase at `path` only once it is whole. `progress=True` shows how far it is on stderr.
+        It writes to `path` + ".partial", and renames that file when it is whole. If a build is
+        stopped, the next one goes on from that file. `progress=True` shows how far it is on stderr.
         """
         progress = _core._check_flag("progress", progress)
         file = None if path is None else absolute("path", path)
@@ -62,7 +62,7 @@ class Tablebase:
 
     @staticmethod
     def open(path: str | os.PathLike[str], *, verify: bool = True) -> "Tablebase":
-        """Map a file into memory. `verify=False` checks only its header and its length."""
+        """Open a file that `build` wrote. `verify=False` skips the check for damaged values."""
         file = absolute("path", path)
         return _wrap(_core._Tablebase.open(file, verify), file)
 
@@ -73,7 +73,7 @@ class Tablebase:
 
     @property
     def seeds(self) -> int:
-        """The most seeds in play of a position that it holds."""
+        """It holds every position with up to this many seeds in the pits."""
         return self._core.seeds
 
     @property
@@ -82,7 +82,7 @@ class Tablebase:
         return self._path
 
     def probe(self, position: Position | Game) -> int:
-        """The mover's final store less the other's, under perfect play from here in a new game.
+        """The final lead of the side to move, with perfect play in a new game from here.
 
         Like `Engine.solve`, it refuses Oware unless `cycle="split"` and `end_at_majority=False`.
         """

@@ -33,11 +33,12 @@ def solve(
     journal: str | os.PathLike[str] | None = None,
     progress: bool = False,
 ) -> Analysis:
-    """The value and line of `Engine.solve`, from small proofs that `executor` runs.
+    """Solve one position as `Engine.solve` does, in small tasks that `executor` runs.
 
-    It keeps `workers` proofs running, by default one for each core of this machine. Each worker's
-    process has an engine with the settings of `engine`, by default `Engine(threads=1)`. A run goes
-    on from the file `journal`, and adds to it. `progress=True` shows the bounds on stderr.
+    It keeps `workers` tasks running, by default one for each core of this machine. Each worker's
+    process has an engine with the settings of `engine`, by default `Engine(threads=1)`. Finished
+    tasks are saved in the file `journal`, so a stopped run can go on from it. `progress=True` shows
+    the bounds on stderr.
     """
     check_executor(executor)
     if not isinstance(engine, Engine | None):

@@ -17,11 +17,11 @@ use crate::notation::{diagram, fen, ogn, typed};
 /// Oware's tree has no end without the repetition rule, so the recursion needs a bound.
 const MAX_PERFT_DEPTH: u64 = 10_000;
 
-/// An immutable position of Kalah or Oware; with no rows, the start.
+/// An immutable position of Kalah or Oware. `Position(rules)` is the start.
 ///
-/// A row is one side's pits in sowing order, then its store. A finished
-/// position is swept: its stores are the final scores. A position has no
-/// history, so it never applies Oware's repetition rule; `Game` does.
+/// A row is one side's pits in sowing order, then its store. In a finished
+/// position, the stores are the final scores. A position has no history, so it
+/// never applies Oware's repetition rule; `Game` does.
 ///
 /// >>> Position(Kalah(3, 2)).play(1)
 /// Position(Kalah(pits=3, seeds=2), (2, 0, 3, 1), (2, 2, 2, 0), Side.SOUTH)
@@ -77,7 +77,7 @@ impl Position {
         self.row(py, Side::North)
     }
 
-    /// The row of the side to move, then the other: what a batch holds.
+    /// Both rows, with that of the side to move first, as batches hold them.
     #[getter]
     fn board<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyTuple>, Bound<'py, PyTuple>)> {
         Ok((self.row(py, self.0.turn())?, self.row(py, self.0.turn().other())?))

@@ -13,14 +13,14 @@ use crate::rules::{
 
 /// The rules of Kalah, with `pits` a side that start with `seeds` each.
 ///
-/// `capture` says what a last seed does in an empty pit of the mover's own:
-/// "standard" takes it and the facing seeds, if there are any; "empty" takes
-/// them even if there are none; "none" takes nothing.
+/// `capture` says what happens when your last seed falls in an empty pit of your
+/// own. "standard" captures it and the facing seeds, if there are any. "empty"
+/// captures it even if the facing pit is empty. "none" never captures.
 ///
-/// With `relay=True` (avalanche), a pit in which the last seed joins others is
-/// lifted and sown on. With `ends="mover"`, the game ends only when the side to
-/// move has no seeds. With `ends="empty_board"` (Congkak), that side passes, and
-/// the game ends when every pit is empty.
+/// With `relay=True` (avalanche), if the last seed joins others in a pit, you pick
+/// them all up and go on sowing. With `ends="mover"`, the game ends only when the
+/// side to move has no seeds. With `ends="empty_board"` (Congkak), that side
+/// passes, and the game ends when every pit is empty.
 ///
 /// >>> Kalah(4, 3, capture="empty")
 /// Kalah(pits=4, seeds=3, capture='empty')
@@ -71,7 +71,7 @@ impl Kalah {
         self.options.capture.word()
     }
 
-    /// Whether a pit in which the last seed joins others is sown on.
+    /// Whether sowing goes on when the last seed joins others in a pit.
     #[getter]
     fn relay(&self) -> bool {
         self.options.relay
@@ -106,8 +106,9 @@ impl Kalah {
 /// "no_capture" takes nothing; "capture" takes them; "forbidden" makes it
 /// illegal, unless every move is one.
 ///
-/// The game ends when a position has come back `repeats` times. Then with
-/// `cycle="sweep"` each side takes its own row, and with "split" half the seeds.
+/// The game ends when a position has come back `repeats` times. With
+/// `cycle="sweep"`, each side then takes the seeds in its own row. With "split",
+/// each takes half of the seeds in play.
 ///
 /// >>> Oware()
 /// Oware(pits=6, seeds=4)

@@ -93,7 +93,7 @@ impl Engine {
         limits: Limits,
     ) -> Result<Vec<usize>> {
         greedy_turn(position, self.limits(limits, clock)).map_err(|halt| match halt {
-            Halt::TimeUp => timeout(clock, "the turn can be played in too many ways"),
+            Halt::TimeUp => timeout(clock, "there are too many ways to play the turn"),
             halt => halt.into(),
         })
     }

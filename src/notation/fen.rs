@@ -68,7 +68,10 @@ fn rank(text: &str, pits: usize) -> Result<Vec<u64>> {
         }
     }
     if counts.len() != pits || text.split(',').nth(pits).is_some() {
-        refuse!("a FEN with pits={pits} needs as many in each row, unlike {:?}", excerpt(text));
+        refuse!(
+            "a FEN with pits={pits} needs {pits} pits in each row, and {:?} has another number",
+            excerpt(text)
+        );
     }
     Ok(counts)
 }

@@ -136,7 +136,7 @@ impl<'a> TypedRow<'a> {
                 pits.iter().rev().chain(store).collect()
             }
             _ => refuse!(
-                "{:?} is no row with one store in brackets, at its start or its end. {BOTH_FORMS}",
+                "{:?} is not a row with one store in brackets, at its start or its end. {BOTH_FORMS}",
                 excerpt(text)
             ),
         };

@@ -227,7 +227,7 @@ fn numbers(cells: &[Cell]) -> Result<Vec<u64>> {
         }
         if cell.is_ambiguous() {
             let whole = cell.split().0;
-            refuse!("{text:?} could be {whole} or {whole}000; write it with no mark");
+            refuse!("{text:?} could be {whole} or {whole}000; write it without a point or a comma");
         }
         match cell.split().0.parse() {
             Ok(number @ ..=MAX_GRAINS) => Ok(number),

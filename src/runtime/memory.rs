@@ -76,7 +76,7 @@ pub fn prefetch<T>(item: &T) {
     }
 }
 
-/// The `items` in a vector, or an error instead of an abort if there is no room for them.
+/// The `items` in a vector, or an error instead of an abort if there is not enough memory for them.
 pub fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
     let mut all = with_capacity(items.len())?;
     all.extend(items);
@@ -86,6 +86,8 @@ pub fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
 /// An empty vector with room for `len` items, or an error instead of an abort.
 pub fn with_capacity<T>(len: usize) -> Result<Vec<T>> {
     let mut empty = Vec::new();
-    empty.try_reserve_exact(len).map_err(|_| Error::Memory(format!("no room for {len} items")))?;
+    empty
+        .try_reserve_exact(len)
+        .map_err(|_| Error::Memory(format!("not enough memory for {len} items")))?;
     Ok(empty)
 }

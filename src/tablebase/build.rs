@@ -28,8 +28,8 @@ pub fn build(
     if needed > usable {
         return Err(too_large(format!("and this process may use {}", size(usable))));
     }
-    let tablebase =
-        Tablebase::up_to(rules, seeds).map_err(|_| too_large("which the system refuses".into()))?;
+    let tablebase = Tablebase::up_to(rules, seeds)
+        .map_err(|_| too_large("and the system refuses that much".into()))?;
     let Some(path) = path else {
         return tablebase.grow_to(seeds, limits, done).map(|()| tablebase);
     };

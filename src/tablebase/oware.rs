@@ -152,7 +152,7 @@ impl Level {
                     Pass::Wave { margin, number: number + 1 }
                 } else {
                     return Err(Error::Fault(
-                        "these endgames hold a win too long for their format",
+                        "this tablebase has a win that is too long for the file format",
                     ));
                 }
             }

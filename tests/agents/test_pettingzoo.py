@@ -95,7 +95,11 @@ def test_starts_from_a_position_for_good_or_for_one_game():
     [
         ({"start": Position(Oware(2, 1))}, ValueError, "a position of Oware"),
         ({"start": Position(START.rules, [0, 0, 1], [0, 0, 1])}, ValueError, "finished"),
-        ({"start": Position(START.rules, [9, 0, 0], [9, 0, 0])}, ValueError, "18 seeds.* allow 16"),
+        (
+            {"start": Position(START.rules, [9, 0, 0], [9, 0, 0])},
+            ValueError,
+            "18 seeds.* allows 16",
+        ),
         ({"start": START.fen()}, TypeError, "must be a Position"),
         (START, TypeError, "options must be a dict"),
     ],

@@ -159,7 +159,7 @@ def test_a_subclass_pickles_whole(protocol):
 def test_a_pickle_that_does_not_fit_is_a_memory_error():
     setup = "import pickle, awale; vector = awale.VectorGame(awale.Kalah(), 2_000_000)"
     work = "try: pickle.dumps(vector)\nexcept MemoryError as error: print(error)"
-    assert "no room" in with_little_memory(setup, work)
+    assert "not enough memory" in with_little_memory(setup, work)
 
 
 def test_steps_are_new_arrays_of_the_stated_types():

@@ -56,7 +56,7 @@ def test_it_reads_what_the_package_prints(game):
         ("[250] 4 4 6 2 5 0 / 3 5 2 0 4 1 [5]", "255"),
         ("North [7] 4 4 6 2 5 0\nSouth 3 5 2 0 4 1 [5]", "whose move"),
         ("North [7] 4 4 6 2 5 0\nNorth 3 5 2 0 4 1 [5]", "the same name"),
-        ("[7] 4 4 6 2 5 0 / 3 5 2 0 4 1 [5] / North wins the toss", "is no row"),
+        ("[7] 4 4 6 2 5 0 / 3 5 2 0 4 1 [5] / North wins the toss", "is not a row"),
         ("1-2-3-S", "FEN"),
     ],
 )

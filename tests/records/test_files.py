@@ -2,13 +2,14 @@
 
 import io
 import os
+import pickle
 import stat
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from awale import Game, Kalah, Oware, read_games, write_games
+from awale import Engine, Game, Kalah, Oware, read_games, write_games
 from samples import annotated_games, letters, notes, played, snapshot
 
 FINISHED = "FbEcDfCdAeBfEaEeFbAfDdEcBeCfFcEdBeAfDaFaCbEcFdAeBfCbDcAdFaBbCcDdEeFf"
@@ -106,6 +107,48 @@ def test_a_remark_may_wrap_onto_a_move_number(remark):
 
 def test_an_escaped_line_is_no_blank_line():
     assert [letters(game) for game in read("Ff\n% page 2\nBe\n\n% next\nAa")] == ["FfBe", "Aa"]
+
+
+@pytest.mark.parametrize(
+    "carry",
+    [
+        Game.copy,
+        lambda game: pickle.loads(pickle.dumps(game)),
+        lambda game: Engine().review(game, seconds=0).annotated(),
+    ],
+)
+def test_a_rewritten_file_keeps_its_escaped_lines(tmp_path, carry):
+    path = tmp_path / "club.ogn"
+    path.write_bytes(b"% Club\r\n1. F {50\r\n% sure} f 1-0\r\n% Round 2\n1. A {1% End} 0-1\n% End")
+    for _ in range(2):
+        write_games(path, map(carry, read_games(path)))
+        lines = [line[:8] for line in path.read_text().splitlines() if line[:2] in ("% ", "[V")]
+        assert [line for line in lines if "sure" not in line] == [
+            "% Club",
+            "[Variant",
+            "% Round ",
+            "[Variant",
+            "% End",
+        ]
+        assert path.read_text().count("% sure") == 1
+    assert [letters(game) for game in read_games(path)] == ["Ff", "A"]
+
+
+@pytest.mark.parametrize(
+    ("text", "rules", "may_be_kalah"),
+    [
+        ("1. C F a", None, True),
+        ("1. A a 2. B C", None, True),
+        ("1. F F", None, False),
+        ("1. C a 2. B C", None, False),
+        ("1. C F a", Oware(), False),
+        ('[Variant "Oware"] 1. C F a', None, False),
+    ],
+)
+def test_kalah_with_no_variant_tag_is_named_as_a_cause(text, rules, may_be_kalah):
+    with pytest.raises(ValueError, match="is South's, but North is to move") as error:
+        read(text, rules)
+    assert ('add the tag [Variant "Kalah"]' in str(error.value)) == may_be_kalah
 
 
 @pytest.mark.parametrize("bracket", "{(")

@@ -42,7 +42,7 @@ def test_fen():
         ("1-2--4-5-6-S", 'field 3 .* not ""'),
         ("1-2-3-4-5-256-S", 'field 6 .* not "256"'),
         ("1-2-3-4-5-250-S", "265 seeds"),
-        ("1S,1/3 0 0 S 1", 'pits=2 needs as many in each row, unlike "3"'),
+        ("1S,1/3 0 0 S 1", 'pits=2 needs 2 pits in each row, and "3" has another'),
         ("2/2 0 S", "needs the rows, two scores and S or N"),
         ("2/1S,xS 0 0 S", 'field 1 .* not "x"'),
         ("1-2-3-4-5-6-W", 'S or N, not "W"'),

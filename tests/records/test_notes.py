@@ -147,14 +147,14 @@ def test_pop_drops_the_notes_of_its_move():
 @pytest.mark.parametrize(
     ("name", "value", "error", "message"),
     [
-        ("comments", {3: "x"}, ValueError, r"comments\[3\] is on no move.* has 2"),
-        ("comments", {-1: "x"}, ValueError, r"comments\[-1\] is on no move"),
+        ("comments", {3: "x"}, ValueError, r"comments\[3\] is not on a move.* has 2"),
+        ("comments", {-1: "x"}, ValueError, r"comments\[-1\] is not on a move"),
         ("comments", {"1": "x"}, TypeError, "a key of comments must be an integer"),
         ("comments", {1: 5}, TypeError, r"comments\[1\] must be a str"),
         ("comments", {1: "\ud800"}, ValueError, r"comments\[1\] is not valid Unicode"),
-        ("marks", {0: "!"}, ValueError, r"marks\[0\] is on no move"),
+        ("marks", {0: "!"}, ValueError, r"marks\[0\] is not on a move"),
         ("marks", {1: "!!!"}, ValueError, r"marks\[1\] must be one of"),
-        ("variations", {3: [Game(Oware())]}, ValueError, r"variations\[3\] is on no move"),
+        ("variations", {3: [Game(Oware())]}, ValueError, r"variations\[3\] is not on a move"),
         ("variations", {2: [Game(Oware())]}, ValueError, "at the position before move 2"),
         ("variations", {1: Game(Oware())}, TypeError, r"variations\[1\] must be a list"),
         ("variations", {1: ["A"]}, TypeError, r"variations\[1\]\[0\] must be a Game"),

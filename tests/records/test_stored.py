@@ -337,3 +337,16 @@ def test_a_match_with_passes_and_its_standings():
     assert [game.outcome.scores for game in result.games] == [(3, 5), (7, 1)]
     assert result.games[1].tags == {"South": "b", "North": "a"}
     assert result.standings == standings and standings[0][:5] == ("b", 2, 0, 0, 1.0)
+
+
+ESCAPED_LINES_PICKLE = """
+gASVnQAAAAAAAACMBWF3YWxllIwER2FtZZSTlIwFYXdhbGWUjAhQb3NpdGlvbpSTlCiMBWF3YWxllIwFT3dhcmWUk5RLBksE
+hpR9lJKUKEsESwRLBEsESwRLBEsAdJQoSwRLBEsESwRLBEsESwB0lEsAdJRSlIWUUpQoXZQoSwVLBWV9lH2UfZR9lF2UTowH
+JSBDbHViCpSMBwolIEVuZAqUhpR0lGIu
+"""
+
+
+def test_a_game_with_the_escaped_lines_of_its_file(tmp_path):
+    game = pickle.loads(base64.b64decode(ESCAPED_LINES_PICKLE))
+    awale.write_games(path := tmp_path / "club.ogn", [game])
+    assert path.read_text() == f"% Club\n{Game.from_ogn('Ff').ogn()}\n% End\n"

@@ -58,7 +58,7 @@ def match(
     executor: Executor | None = None,
     progress: bool = False,
 ) -> Match:
-    """Plays `games` games between each two `players`, and rates them.
+    """Play `games` games between each pair of `players`, and rate them.
 
     A player is a level of `Bot`, or a function from a `Game` to a pit. One that raises or plays an
     illegal move forfeits that game. Each opening of `opening` random moves is played from both

@@ -29,7 +29,7 @@ Step.__module__ = "awale"
 
 
 class VectorGame:
-    """`size` games from `start`, rules or a `Position`, played in step.
+    """`size` games that all move in one call. `start` is rules or a `Position`.
 
     >>> games = VectorGame(Kalah(), 3)
     >>> games.step([0, 2, 5]).turn.tolist()
@@ -52,10 +52,10 @@ class VectorGame:
         starts: _hints.ArrayLike | Position | Sequence[Position] | None = None,
         where: _hints.ArrayLike | None = None,
     ) -> Step:
-        """Put games back at their starts: all of them, or those `where` a mask is true.
+        """Restart all the games, or only those for which the mask `where` is true.
 
-        `starts` gives each of those a new start, from which it also restarts later. It holds a
-        board or a `Position` for every game, or is one `Position`. South is to move on a board.
+        `starts` gives those games new starts, which they also use from then on. It is one
+        `Position`, or a board or a `Position` for every game. South is to move on a board.
         """
         from awale._batch.starts import as_mask, as_starts
 
@@ -68,7 +68,7 @@ class VectorGame:
 
     @property
     def final_boards(self) -> _hints.NDArray[_hints.np.uint8]:
-        """The last board of each game that the latest `step` ended, from its last mover.
+        """The last board of each game that the latest `step` ended, its last mover's row first.
 
         It is a new array of (n, 2, pits + 1), with zeros for the other games.
         """

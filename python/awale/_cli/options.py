@@ -59,7 +59,7 @@ def position_of(words: list[str], rules: str) -> Position:
         return Position(parse_rules(rules))
     board = " ".join(words)
     if board.isalpha():
-        raise ValueError(f"{board!r} is no board; to choose the game, give --rules {board}")
+        raise ValueError(f"{board!r} is not a board; to choose the game, give --rules {board}")
     if "pits=" not in rules.lower() and (pits := Position._pits_in(board)) is not None:
         rules += f" pits={min(max(pits, 1), _core._MAX_PITS)}"
     return Position.parse(board, parse_rules(rules))

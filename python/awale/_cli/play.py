@@ -23,7 +23,7 @@ def run(arguments: list[str]) -> str:
     add_board(parser)
     add_rules(parser, "Kalah")
     add = parser.add_argument
-    add("--level", type=int, default=3, metavar="N", help="0 (random) to 8 (default: 3)")
+    add("--level", type=int, default=3, metavar="N", help="0 (random) to 8 (strongest); default: 3")
     add("--side", choices=["south", "north"], default="south", type=str.lower, help="your side")
     add_save(parser)
     options = parser.parse_args(arguments)

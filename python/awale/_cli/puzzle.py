@@ -18,7 +18,7 @@ commands for Kalah and Oware, each with its own --help:
   awale play        play a game against the computer
   awale solve       find the exact value of a position
   awale review      find the mistakes in a file of games
-  awale tablebase   build endgames for awale solve
+  awale tablebase   build a file of exact endgame values
   awale uci         be the engine of a program such as Auale
 """
 _PROMPT = (
@@ -36,7 +36,9 @@ def run(arguments: list[str]) -> str:
         epilog=_EXAMPLE,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("file", nargs="?", default="-", metavar="FILE", help="default: stdin")
+    parser.add_argument(
+        "file", nargs="?", default="-", metavar="FILE", help="the input (default: stdin)"
+    )
     parser.add_argument("--version", action="version", version=f"awale {_core.__version__}")
     path = parser.parse_args(arguments).file
     if path == "-" and sys.stdin is None:

@@ -15,12 +15,12 @@ def run(arguments: list[str]) -> str:
     """Prints each game's table as it is ready, which leaves no text to return."""
     parser = Parser(
         prog="awale review",
-        description="Find the mistakes in each game of an OGN file. ? lowers a player's winning "
-        "chances, and ?? lowers them a lot or throws away the result.",
+        description="Find the mistakes in each game of an OGN file. A move marked ? lowers its "
+        "player's winning chances. One marked ?? lowers them a lot, or throws away the result.",
     )
     add = parser.add_argument
-    add("file", metavar="FILE", help="the games; one with no Variant tag is Oware")
-    add("--seconds", type=float, default=0.1, metavar="S", help="for each move (default: 0.1)")
+    add("file", metavar="FILE", help="the games. A game with no Variant tag is read as Oware")
+    add("--seconds", type=float, default=0.1, metavar="S", help="time for each move (default: 0.1)")
     add(
         "--output",
         metavar="FILE",

@@ -5,9 +5,10 @@ from collections import defaultdict, deque
 from typing import NamedTuple
 
 from awale import _core
-from awale._cli.rewriting import rescue, with_escaped_lines
+from awale._cli.rescue import rescue
 from awale._cli.streams import remark
 from awale._records import check_size, files, game_of
+from awale._records.escaped import with_escaped_lines
 from awale._support.paths import absolute
 
 
@@ -27,7 +28,7 @@ class Output:
     def __init__(self, name: str, source: str, *, force: bool) -> None:
         """Refuses a file that must not or cannot be written, and changes none."""
         if os.path.exists(name) and not os.path.isfile(name):
-            raise ValueError(f"--output must be a regular file, or - for stdout, unlike {name!r}")
+            raise ValueError(f"--output must be a regular file, or - for stdout, not {name!r}")
         self._name, self._path = name, absolute("--output", name).resolve()
         files.check_writable(self._path)
         self._is_source = self._path.exists() and self._path.samefile(source)

@@ -7,10 +7,11 @@ from itertools import product
 from pathlib import Path
 
 from awale import _core
-from awale._cli.rewriting import rescue, with_escaped_lines
+from awale._cli.rescue import rescue
 from awale._cli.streams import answer, remark
 from awale._games.classes import Game
 from awale._records import check_size, files, game_of
+from awale._records.escaped import with_escaped_lines
 from awale._support.paths import absolute
 
 _ENCODINGS = {
@@ -114,7 +115,7 @@ class Saver:
             texts = _core._split_games(data)
             # To the reader, a JSON object is a game with one comment.
             if texts and not any("[Variant" in text or _has_play(game_of(text)) for text in texts):
-                raise ValueError("it is no file of games")
+                raise ValueError("it is not a file of games")
         except ValueError as error:
             raise ValueError(f"cannot add a game to {self.name!r}: {error}") from None
         return texts

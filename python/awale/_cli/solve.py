@@ -127,23 +127,23 @@ def _solve(engine: Engine, position: Position, journal: str | None, report: _Rep
 def _parser() -> Parser:
     parser = Parser(
         prog="awale solve",
-        description="Solve a position: print the final margin of the side to move, its best "
-        "move, and perfect play to the end. Moves are pits, from 0. With --seconds, print the "
-        "best that a search finds under any rules, whether it is exact, and the whole turn.",
+        description="Solve a position. It prints how many seeds the side to move will be ahead at "
+        "the end, its best move, and perfect play from there. Pits are numbered from 0. With "
+        "--seconds, it also prints whether the value is exact, and the whole turn.",
     )
     add_board(parser)
     add_rules(parser, "the tablebase's, or Kalah")
     add, add_either = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
-    add_either("--seconds", type=float, metavar="S", help="search for this long (default: solve)")
+    add_either("--seconds", type=float, metavar="S", help="settle for an estimate after this long")
     add_either("--journal", metavar="FILE", help="save a solve of Kalah here, to resume it later")
     add_tablebase(parser)
     add("--pits", type=int, metavar="N", help="pits a side (default: the board's, or 6)")
     add("--seeds", type=int, metavar="N", help="seeds a pit at the start (default: 4)")
-    add("--capture", metavar="RULE", help="standard (the default), empty or none")
+    add("--capture", metavar="RULE", help="Kalah's capture: standard (the default), empty or none")
     add(
         "--memory-mb", type=int, metavar="N", help="the most memory for tables (default: up to 512)"
     )
-    add("--threads", type=int, metavar="N", help="default: every core")
+    add("--threads", type=int, metavar="N", help="threads to use (default: every core)")
     return parser
 
 

@@ -11,11 +11,11 @@ def run(arguments: list[str]) -> str:
     parser = Parser(
         prog="awale tablebase",
         description="Build the exact value of every position with few seeds in play, for "
-        "awale solve --tablebase. A build that was stopped goes on when it is run again.",
+        "the other commands' --tablebase. If a build is stopped, run it again to go on.",
     )
     add = parser.add_argument
-    add("file", metavar="FILE", help="where to keep it")
-    add("--seeds", type=int, required=True, metavar="N", help="the most seeds in play")
+    add("file", metavar="FILE", help="the file to write")
+    add("--seeds", type=int, required=True, metavar="N", help="the most seeds left in the pits")
     add_rules(parser, "Kalah")
     options = parser.parse_args(arguments)
     rules = parse_rules(rules_text(options.rules, None))

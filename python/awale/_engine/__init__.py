@@ -28,8 +28,8 @@ class Engine:
 
     Its tables grow with the work, up to `memory_mb`, and stay between calls. The default is 512, or
     half of what the process may use if that is less. `threads=None` uses every core. A `tablebase`
-    serves the positions of its own game. It pickles as these settings, and equal settings unpickle
-    to one engine in each process.
+    gives it the exact values of endgames. An engine pickles as these settings, so it can be sent to
+    other processes.
 
     >>> Engine().solve(Position(Kalah(4, 3))).value
     6
@@ -86,9 +86,9 @@ class Engine:
     def move_values(
         self, position: Position | Game, *, progress: bool = False, seconds: float | None = None
     ) -> dict[int, int]:
-        """The exact value of each legal move, for its mover: that of the position it leads to.
+        """A dict from each legal pit to the mover's final lead after it, with perfect play.
 
-        It takes what `solve` takes.
+        The arguments are those of `solve`.
 
         >>> Engine().move_values(Position(Kalah(3, 2)))
         {0: -8, 1: 4, 2: 0}
@@ -107,10 +107,10 @@ class Engine:
         seconds: float | None = None,
         progress: bool = False,
     ) -> tuple[_hints.NDArray[_hints.np.int16], _hints.NDArray[_hints.np.bool_]]:
-        """`move_values` of n boards, as `(values, known)`: both arrays are (n, pits).
+        """The value of every move on n boards, as two (n, pits) arrays: `(values, known)`.
 
-        With a `depth` the values are the estimates of `search_moves`, for any rules. `seconds` is
-        for each board. An illegal move, or a board out of time, is not known, and its value is 0.
+        With a `depth`, the values are the estimates of `search_moves`. `seconds` is the time for
+        each board. `known` is false for an illegal move, and for a board that ran out of time.
 
         >>> Engine().move_values_batch(Kalah(3, 2), [[[2, 2, 2, 0], [2, 2, 2, 0]]])[0].tolist()
         [[-8, 4, 0]]
@@ -132,7 +132,7 @@ class Engine:
         seconds: float | None = None,
         depth: SupportsIndex | None = None,
     ) -> Analysis:
-        """The best move found in a `Position` or `Game` of either kind.
+        """An `Analysis` of the best move that a search finds in a `Position` or a `Game`.
 
         It stops after `seconds` or at `depth` turns, whichever comes first; with neither, after one
         second. Pass the `Game` for Oware, so that the search knows which positions would repeat.
@@ -146,7 +146,7 @@ class Engine:
         seconds: float | None = None,
         depth: SupportsIndex | None = None,
     ) -> Analyses:
-        """`search` for every legal move, best first. Each value is the present mover's.
+        """An `Analysis` of every legal move, best first. Values are for the side to move now.
 
         `seconds` is for all the moves together. The list prints as a table.
 
@@ -190,7 +190,7 @@ class Engine:
         return self._core.greedy_turn(position, seconds)
 
     def review(self, game: Game, *, seconds: float = 0.1, progress: bool = False) -> Review:
-        """A `Verdict` on each move of a `Game` of either kind, exact where there is time for proof.
+        """A `Verdict` on each move of a `Game`. It is exact where there is time to prove it.
 
         It takes up to `seconds` a move on average, and spends most on the moves that look doubtful.
 

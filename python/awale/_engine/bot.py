@@ -24,10 +24,10 @@ _OPENING_MOVES = 4
 
 @final
 class Bot:
-    """An opponent of a `level` from 1, for a child, to 8, the engine at half a second a move.
+    """A computer opponent. `level` runs from 0 (random moves) to 8 (the full engine).
 
-    Level 0 plays a random legal move. `bot(game)` gives its pit in a `Game` or a `Position` of any
-    rules. Its games vary. Up to level 6, bots of one `seed` make the same choices on any machine.
+    `bot(game)` returns its pit in a `Game` or a `Position` of any rules. Its games vary, but up to
+    level 6, bots with the same `seed` make the same choices on any machine.
 
     >>> game = Game(Kalah())
     >>> Bot(3, seed=1)(game) in game.legal_moves()

@@ -23,8 +23,8 @@ class Side(IntEnum):
 class Move:
     """A move that was played: `pit` is in the row of `side`.
 
-    `captured` counts the seeds that the capture rule moved to the store (in Kalah, the last seed
-    too), and no final sweep. `replay` tells whether the same side moves next.
+    `captured` counts the seeds that it captured, in Kalah with the last seed. The seeds that are
+    swept up at the end of a game do not count. `replay` tells whether the same side moves next.
     """
 
     __module__ = "awale"
@@ -60,11 +60,10 @@ class Outcome:
 class Analysis:
     """What the engine found.
 
-    `value` is the mover's final store less the other's, seeds already stored included, and `exact`
-    tells whether it is proven. `line` is best play from here, and `move` its first pit: None at the
-    end of a game. `depth` is the turns that a search looked ahead, or the length of a solved line.
-    `nodes` counts the positions expanded. `whole_turn` is the start of `line` that the mover plays,
-    replays included.
+    `move` is the best pit, or None at the end of a game. `value` is how many seeds the side to move
+    will be ahead at the end, and `exact` tells whether that is proven. `line` lists the best play
+    from here, and `whole_turn` is its first move with any replays. `depth` is how many turns a
+    search looked ahead, or the length of a solved line. `nodes` counts the positions searched.
     """
 
     __module__ = "awale"

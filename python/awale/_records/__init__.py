@@ -10,6 +10,7 @@ from awale import _core
 from awale._core import Kalah, Oware
 from awale._games.classes import Game
 from awale._records import files
+from awale._records.escaped import escaped_lines
 from awale._support.paths import absolute
 
 _CHUNK = 1 << 20
@@ -23,8 +24,8 @@ def read_games(
 ) -> Iterator[Game]:
     """The games of an OGN file, one at a time. `source` is a path or an open file.
 
-    `rules` stand in for a missing Variant tag. A bad game raises `ValueError` with its number and
-    its line; with `errors="skip"` that is a warning, and the next game follows.
+    `rules` apply to each game that has no Variant tag. A bad game raises `ValueError` with its
+    number and its line; with `errors="skip"` that is a warning, and the next game follows.
 
     >>> import io
     >>> [len(game.moves) for game in read_games(io.StringIO("1. F f 2. B *  1. A a"))]
@@ -78,6 +79,8 @@ def _games(reader: _core._Reader, *, skip: bool) -> Iterator[Game]:
             continue
         if game is None:
             return
+        if "%" in (text := reader.latest_text()):
+            game._escaped_lines = escaped_lines(game.ogn(), text)
         yield game
 
 
@@ -99,7 +102,8 @@ def write_games(path: str | os.PathLike[str], games: Iterable[Game]) -> None:
             text = game.ogn()
         except (TypeError, ValueError) as error:
             raise type(error)(f"game {number}: {error}") from None
-        data += ("\n" * (number > 1) + text).encode()
+        above, below = game._escaped_lines
+        data += ("\n" * (number > 1) + above + text + below).encode()
         check_size(len(data))
     files.write(target, bytes(data))
 

@@ -16,7 +16,7 @@ def check_writable(path: Path) -> None:
     """Refuses a file that `write` could not write, before any time is spent on its content."""
     if path.exists():
         if not path.is_file():
-            raise ValueError(f"path must name a file, unlike {str(path)!r}")
+            raise ValueError(f"path must name a file, not {str(path)!r}")
         path.open("r+b").close()
         if not path.stat().st_mode & 0o222:
             raise PermissionError(errno.EACCES, "it is read-only", str(path))

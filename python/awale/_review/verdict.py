@@ -18,10 +18,10 @@ _MIN_LOSS = 3
 class Verdict:
     """The engine's judgement of a `move`.
 
-    `best` is the pit that it prefers, `value` South's margin after the move, and `loss` the seeds
-    that the move cost its player. `exact` tells whether these are proven. `mark` is "?" if the
-    move clearly lowers its player's winning chances, and "??" if it lowers them a lot or is proven
-    to throw away the result. Otherwise it is "".
+    `best` is the pit that it prefers, and `value` is South's final lead after the move. `loss` is
+    how many seeds the move cost its player. `exact` tells whether these are proven. `mark` is "?"
+    if the move clearly lowers its player's winning chances, and "??" if it lowers them a lot or is
+    proven to throw away the result. Otherwise it is "".
     """
 
     __module__ = "awale"

@@ -38,7 +38,7 @@ def _source(*names: str) -> str:
 
 
 class Board(anywidget.AnyWidget):
-    """Play or study `game`: rules, a `Position`, or a `Game`, which is then played in place.
+    """A board to click on. `game` is rules, a `Position`, or a `Game` that is played in place.
 
     `opponent` is a level from 0 to 8, or a function from a `Game` to a pit. It plays `engine_side`,
     or else North. With `engine_side` alone, the engine plays and thinks for up to `seconds` a move.

@@ -2,8 +2,8 @@
 //!
 //! It keeps the moves since the last capture instead of the boards, and a Bloom filter of the
 //! boards. The moves are replayed only if the filter may have seen the latest board. A rare long
-//! game moves to a full [`RepetitionHistory`]. With a full one for every game,
-//! `tests/bench/batch.py` takes over three times the memory, and a step takes about half as long again.
+//! game moves to a full [`RepetitionHistory`]. A full one for every game would be slower, and take
+//! several times the memory.
 
 use crate::board::Board;
 use crate::game::{Position, RepetitionHistory, Side};

@@ -47,7 +47,7 @@ pub struct Games {
     pits: Vec<u8>,
     /// Each game's repetition history. It is empty if no position can repeat.
     histories: Vec<CompactHistory>,
-    /// Whether some history may have no room for its next move.
+    /// Whether some history may have not enough memory for its next move.
     must_reserve: bool,
     /// The games that the last step ended, in order, each with its last board from its last mover.
     ended: Vec<(usize, Board)>,
@@ -82,7 +82,9 @@ impl Games {
                 ended: with_capacity(size).ok()?,
             })
         };
-        build().ok_or_else(|| Error::Memory(format!("size is too large: no room for {size} games")))
+        build().ok_or_else(|| {
+            Error::Memory(format!("size is too large: not enough memory for {size} games"))
+        })
     }
 
     /// Puts each game that is `chosen` with a 1 at its start. Any new `starts` are theirs, in order.
@@ -213,7 +215,7 @@ impl Games {
 
 /// The error for histories that have outgrown the memory.
 pub fn no_room() -> Error {
-    Error::Memory("no room for the games' histories".into())
+    Error::Memory("not enough memory for the games' histories".into())
 }
 
 /// `len` copies of `item`, if there is memory for them.

@@ -41,12 +41,14 @@ struct State {
     dicts: Dicts,
     /// A push or a pop drops it.
     read_result: Option<ReadResult>,
+    /// The `%` lines above and below the game in its file, which `write_games` writes back.
+    escaped_lines: (String, String),
 }
 
 impl State {
     /// A game with no tags and no notes.
     fn bare(py: Python<'_>, game: game::Game) -> Self {
-        Self { game, dicts: Dicts::empty(py), read_result: None }
+        Self { game, dicts: Dicts::empty(py), read_result: None, escaped_lines: Default::default() }
     }
 }
 
@@ -206,7 +208,7 @@ impl Game {
 
     /// The game of an OGN record, given as `str` or `bytes`.
     ///
-    /// `rules` stand in for a missing Variant tag; with neither, the game is Oware.
+    /// `rules` apply if there is no Variant tag. With neither, the game is Oware.
     ///
     /// >>> Game.from_ogn("1. F f 2. B").position.fen()
     /// '5-0-6-6-5-1-6-5-5-5-4-0-0-0-N'
@@ -216,6 +218,17 @@ impl Game {
         let (py, bytes) = (text.py(), text::bytes(text)?);
         let rules = rules.map(super::rules::rules).transpose()?;
         notes::game_of(py, py.detach(|| ogn::read(bytes, rules))?)
+    }
+
+    /// The `%` lines above and below the game in its file.
+    #[getter]
+    fn _escaped_lines(&self) -> (String, String) {
+        self.state().escaped_lines.clone()
+    }
+
+    #[setter(_escaped_lines)]
+    fn set_escaped_lines(&self, lines: (String, String)) {
+        self.state().escaped_lines = lines;
     }
 
     /// Each move's number in a record, from `first`, and its word there.
@@ -256,7 +269,7 @@ impl Game {
 
     /// A copy with only its first `moves`, and no notes. Only a whole copy keeps the result.
     fn _up_to(&self, py: Python<'_>, moves: usize) -> PyResult<Self> {
-        let State { mut game, dicts, read_result } = self.parts(py);
+        let State { mut game, dicts, read_result, .. } = self.parts(py);
         let is_whole = moves >= game.history().len();
         while game.history().len() > moves {
             game.pop();
@@ -307,8 +320,13 @@ impl Game {
 
     /// A copy of the moves, and the dicts themselves.
     fn parts(&self, py: Python<'_>) -> State {
-        let State { game, dicts, read_result } = &*self.state();
-        State { game: game.clone(), dicts: dicts.share(py), read_result: read_result.clone() }
+        let state = self.state();
+        State {
+            game: state.game.clone(),
+            dicts: state.dicts.share(py),
+            read_result: state.read_result.clone(),
+            escaped_lines: state.escaped_lines.clone(),
+        }
     }
 
     fn replace(

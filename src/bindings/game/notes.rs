@@ -73,7 +73,8 @@ pub fn game_of(
         marks.into_py_dict(py)?,
         variations,
     ];
-    Ok(Game::of(State { game, dicts: dicts.map(Bound::unbind).into(), read_result }))
+    let dicts = dicts.map(Bound::unbind).into();
+    Ok(Game::of(State { game, dicts, read_result, escaped_lines: Default::default() }))
 }
 
 /// The record of a game that lies at `path` within `depth` variations.
@@ -81,7 +82,7 @@ pub fn record_of(py: Python<'_>, game: &Game, path: &str, depth: usize) -> PyRes
     if depth > MAX_NESTING {
         refuse!("variations nest up to {MAX_NESTING} deep, and none may hold itself");
     }
-    let State { game, dicts, read_result } = game.parts(py);
+    let State { game, dicts, read_result, .. } = game.parts(py);
     let comment = |name: &str, value: &Object| Ok(convert::text(name, value)?.to_owned());
     let mark = |name: &str, value: &Object| match Mark::of(convert::text(name, value)?) {
         Some(mark) => Ok(mark),
@@ -115,7 +116,7 @@ fn by_move<T>(
     let entry = |(key, value): (Object, Object)| {
         let number = convert::index(format_args!("a key of {path}{name}"), &key)?;
         let Some(number) = number.and_then(|number| usize::try_from(number).ok()) else {
-            refuse!("{path}{name}[{}] is on no move: they count from 1", convert::show(&key));
+            refuse!("{path}{name}[{}] is not on a move: moves count from 1", convert::show(&key));
         };
         Ok((number, convert(&format!("{path}{name}[{number}]"), &value)?))
     };

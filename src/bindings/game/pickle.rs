@@ -1,4 +1,4 @@
-//! A game's state in a pickle. `docs/notation.md` gives the format.
+//! A game's state in a pickle. `docs/reference/formats.md` gives the format.
 //!
 //! A variation that is pickled alone lists the positions before it. Within its game it lists none,
 //! and gets them from that game again, so that a pickle grows only in step with the record.
@@ -25,7 +25,7 @@ type PlainResult = Option<(Option<String>, Option<String>)>;
 /// The shortest form that holds all of a game but its start.
 pub fn save(
     py: Python<'_>,
-    State { game, dicts, read_result }: State,
+    State { game, dicts, read_result, escaped_lines }: State,
 ) -> PyResult<Bound<'_, PyTuple>> {
     let pits: Vec<_> = game.history().iter().map(|(played, _)| played.pit).collect();
     let mut earlier: Vec<_> = game.repeatable(0).map(fen::write).collect();
@@ -34,7 +34,9 @@ pub fn save(
     let [tags, notes @ ..] = dicts.all();
     let [comments, marks, variations] = notes;
     let variations = without_histories(variations.bind(py))?;
-    if !earlier.is_empty() || result.is_some() {
+    if escaped_lines != Default::default() {
+        (pits, tags, comments, marks, variations, earlier, result, escaped_lines).into_pyobject(py)
+    } else if !earlier.is_empty() || result.is_some() {
         (pits, tags, comments, marks, variations, earlier, result).into_pyobject(py)
     } else if notes.iter().any(|dict| !dict.bind(py).is_empty()) {
         (pits, tags, comments, marks, variations).into_pyobject(py)
@@ -53,7 +55,11 @@ pub fn restore(start: Position, state: &Bound<PyTuple>) -> PyResult<State> {
         (dicts.comments, dicts.marks, dicts.variations) = state.get_slice(2, 5).extract()?;
     }
     if state.len() > 5 {
-        (earlier, result) = state.get_slice(5, state.len()).extract()?;
+        (earlier, result) = state.get_slice(5, 7).extract()?;
+    }
+    let mut escaped_lines = Default::default();
+    if state.len() > 7 {
+        (escaped_lines,) = state.get_slice(7, state.len()).extract()?;
     }
     let earlier: Vec<_> =
         earlier.iter().map(|text| fen::read(text, start.rules())).collect::<Result<_>>()?;
@@ -67,7 +73,7 @@ pub fn restore(start: Position, state: &Bound<PyTuple>) -> PyResult<State> {
     }
     restore_histories(game.clone(), dicts.variations.bind(py))?;
     let read_result = result.map(|(tag, marker)| ReadResult { tag, marker });
-    Ok(State { game, dicts: dicts.copy(py)?, read_result })
+    Ok(State { game, dicts: dicts.copy(py)?, read_result, escaped_lines })
 }
 
 /// A game's `variations`, each replaced by a copy that has no earlier positions.

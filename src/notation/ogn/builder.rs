@@ -150,8 +150,26 @@ impl<'a> RecordBuilder<'a> {
             self.rules = rules;
             game = game.replayed(self.begin(game.start().turn())?)?;
         }
-        written.play(&mut game).map_err(|error| error.on_line(line))?;
-        Ok(game)
+        match written.play(&mut game) {
+            Ok(()) => Ok(game),
+            Err(error) if self.may_be_untagged_kalah(&game, written) => {
+                refuse!(on line, "{error}; if the game is Kalah, add the tag [Variant \"Kalah\"]")
+            }
+            Err(error) => Err(error.on_line(line)),
+        }
+    }
+
+    /// Whether nothing names the rules, and Kalah would allow both the `game` and its `next` move.
+    fn may_be_untagged_kalah(&self, game: &Game, next: WrittenMove) -> bool {
+        if self.given_rules.is_some() || self.header.get("Variant").is_some() || self.fen.is_some()
+        {
+            return false;
+        }
+        let sides =
+            |game: &Game| game.history().iter().map(|(played, _)| played.side).collect::<Vec<_>>();
+        variant::read("Kalah", None)
+            .and_then(|rules| game.replayed(Game::new(Position::start(rules, game.start().turn()))))
+            .is_ok_and(|mut kalah| sides(&kalah) == sides(game) && next.play(&mut kalah).is_ok())
     }
 
     /// The game before any move. Without a FEN, the side `first` moves first.
@@ -169,7 +187,7 @@ impl<'a> RecordBuilder<'a> {
         self.text_error.map_or(Ok(()), Err)?;
         self.numbers.finish(self.rules)?;
         if !is_record && !is_blank {
-            refuse!(on line, "this is no game: it has no move and no tag; {MOVES_ARE_LETTERS}");
+            refuse!(on line, "this is not a game: it has no move and no tag; {MOVES_ARE_LETTERS}");
         }
         let mut game = game?;
         let notes = parse_notes(&self.notes, &mut game, 0, &mut self.size);

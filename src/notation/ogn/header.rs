@@ -39,7 +39,7 @@ impl<'a> Header<'a> {
             if matches!(standard(name), Some("Variant" | "FEN" | "Result" | "South" | "North")) {
                 let (earlier, value) = (excerpt(earlier), excerpt(&value));
                 refuse!(
-                    "the {name} tag is both {earlier:?} and {value:?}; a blank line parts two games"
+                    "the {name} tag is both {earlier:?} and {value:?}; put a blank line between two games"
                 );
             }
             earlier.extend(["; ", &value]);

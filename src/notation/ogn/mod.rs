@@ -1,4 +1,4 @@
-//! OGN, Aualé's game record, with the extensions of `docs/notation.md`.
+//! OGN, Aualé's game record, with the extensions of `docs/reference/notation.md`.
 //!
 //! OGN is modelled on chess's PGN. Reading goes from text to [`tokens`], which the [`builder`]
 //! turns into a record, while [`mod@read`] decides where each game ends. A *remark* is free text

@@ -50,7 +50,9 @@ impl<'a> WrittenMove<'a> {
         if position.check(self.pit as u64).is_err() {
             let why = position.illegal_letter(self.pit);
             let hint = match game.ending() {
-                Some(Reason::EmptyRow) => "; a row is empty, but ends=mover may play on",
+                Some(Reason::EmptyRow) => {
+                    "; a row is empty. If play went on, add ends=mover to the Variant tag"
+                }
                 Some(Reason::Repetition) => "; a position came back too often",
                 _ => "",
             };

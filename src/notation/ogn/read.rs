@@ -18,7 +18,7 @@ pub fn read(bytes: &[u8], rules: Option<Rules>) -> Result<Record> {
         && !reader.builder.has_failed()
         && reader.builder.is_record()
     {
-        refuse!(on pos.line, "{reason}; read_games reads many");
+        refuse!(on pos.line, "{reason}; use read_games for several games");
     }
     reader.builder.finish(text.chars().all(is_blank))
 }
@@ -32,7 +32,7 @@ pub fn split(bytes: &[u8]) -> Result<Vec<String>> {
     let mut crlfs = text.match_indices("\r\n").map(|(at, _)| at).peekable();
     let (mut start, mut extra) = (0, 0);
     while games.next().transpose()?.is_some() {
-        let end = games.next.map_or(games.text.len(), |next| next.offset);
+        let end = games.end();
         while crlfs.next_if(|&at| at < end + extra).is_some() {
             extra += 1;
         }
@@ -46,6 +46,8 @@ pub fn split(bytes: &[u8]) -> Result<Vec<String>> {
 pub struct Games {
     text: String,
     rules: Option<Rules>,
+    /// Where the latest game began.
+    start: usize,
     next: Option<TextPos>,
     count: usize,
 }
@@ -58,7 +60,17 @@ impl Games {
 
     fn of(text: &str, rules: Option<Rules>) -> Self {
         let next = (!text.chars().all(is_blank)).then_some(TextPos::START);
-        Self { text: with_line_feeds(text).into_owned(), rules, next, count: 0 }
+        Self { text: with_line_feeds(text).into_owned(), rules, start: 0, next, count: 0 }
+    }
+
+    /// The text of the latest game, with line feeds.
+    pub fn latest_text(&self) -> &str {
+        &self.text[self.start..self.end()]
+    }
+
+    /// Where the latest game ended.
+    fn end(&self) -> usize {
+        self.next.map_or(self.text.len(), |next| next.offset)
     }
 }
 
@@ -66,7 +78,9 @@ impl Iterator for Games {
     type Item = Result<Record>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let mut reader = Reader::new(&self.text, self.next?, GameCount::Many, self.rules);
+        let start = self.next?;
+        self.start = start.offset;
+        let mut reader = Reader::new(&self.text, start, GameCount::Many, self.rules);
         self.next = reader.run().map(|(pos, _)| reader.start_of_next_game(pos));
         self.count += 1;
         let record = reader.builder.finish(false);

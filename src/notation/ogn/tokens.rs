@@ -141,7 +141,7 @@ impl<'a> Tokens<'a> {
         let mut words = words.filter(|word| !word.is_empty()).peekable();
         let touches_a_word = self.word_start < self.pos.offset;
         if touches_a_word && words.peek().is_some() && words.all(is_move) {
-            let message = "a ; starts a comment, but moves follow it; part moves with spaces";
+            let message = "a ; starts a comment, but moves follow it; separate moves with spaces";
             return (Some(Token::Stray(Error::Value(message.to_owned()))), rest);
         }
         (Some(Token::Note(RawNote::LineComment(comment.trim()))), rest)

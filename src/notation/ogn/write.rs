@@ -103,7 +103,7 @@ fn check(Record { game, notes, .. }: &Record) -> Result<()> {
     let mut all = comments.chain(marks).chain(variations);
     if let Some((name, at)) = all.find(|&(_, &at)| game.before(at).is_none()) {
         let moves = game.history().len();
-        refuse!("{name}[{at}] is on no move: they count from 1, and the game has {moves}");
+        refuse!("{name}[{at}] is not on a move: moves count from 1, and the game has {moves}");
     }
     for (&at, variations) in &notes.variations {
         if let Some(index) = variations.iter().position(|v| Some(v.game.start()) != game.before(at))

@@ -1,4 +1,4 @@
-//! The file of a run's finished tasks. `docs/cluster.md` gives its format.
+//! The file of a run's finished tasks. `docs/reference/formats.md` gives its format.
 //!
 //! Several runs may share one file, because each entry stands alone and is appended in one write.
 //! No run holds the lock for long: if it were killed, its forked workers would keep that lock.

@@ -1,4 +1,4 @@
-//! The first bytes of a tablebase file. `docs/endgames.md` gives the whole format.
+//! The first bytes of a tablebase file. `docs/reference/formats.md` gives the whole format.
 //!
 //! ```text
 //! bytes   0..16   16..20    20..24   24..252   252..508               508..512
