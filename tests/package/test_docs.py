@@ -15,16 +15,16 @@ import awale
 import tour
 from helpers import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
 
 
-def pages_with(language):
-    pages = [page for page in PAGES if blocks(page, language)]
-    return pytest.mark.parametrize("page", pages, ids=[page.name for page in pages])
+def pages_with(*languages):
+    pages = [page for page in PAGES if any(blocks(page, each) for each in languages)]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: str(page.relative_to(ROOT)))
 
 
 def check_session(text, name, names):
@@ -32,8 +32,32 @@ def check_session(text, name, names):
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed == 0
 
 
-@pages_with("pycon")
-def test_sessions(page, tmp_path, monkeypatch):
+def check_commands(block, folder):
+    """Each `$` line, with any here-document, must print the lines that follow it."""
+    path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
+    command = r"^\$ (.*<<END\n(?:.*\n)*?END|.*)\n((?:[^$].*\n)*)"
+    for line, expected in re.findall(command, block, re.M):
+        run = subprocess.run(
+            ["sh", "-c", f"exec 2>&1\n{line}"],
+            cwd=folder,
+            env={**os.environ, "PATH": path},
+            input="",
+            capture_output=True,
+            text=True,
+        )
+        # Every error opens with the command's name, and nothing else does.
+        status = 2 if expected.startswith("awale: ") else 0
+        # A page leaves out the space after a prompt.
+        assert (run.returncode, run.stdout.replace("> \n", ">\n")) == (status, expected)
+
+
+@pages_with("pycon", "console")
+def test_commands_and_sessions(page, tmp_path, monkeypatch):
+    """A page's session may read the files that its commands made."""
+    if blocks(page, "console") and not shutil.which("sh"):
+        pytest.skip("needs a POSIX shell")
+    for block in blocks(page, "console"):
+        check_commands(block, tmp_path)
     monkeypatch.chdir(tmp_path)
     check_session("\n".join(blocks(page, "pycon")), page.name, {})
 
@@ -45,24 +69,19 @@ def test_scripts(page, tmp_path):
         subprocess.run([sys.executable, "example.py"], cwd=tmp_path, check=True, timeout=300)
 
 
-@pytest.mark.skipif(not shutil.which("sh"), reason="needs a POSIX shell")
-@pages_with("console")
-def test_commands(page, tmp_path):
-    path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
-    for block in blocks(page, "console"):
-        for line, expected in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", block, re.M):
-            run = subprocess.run(
-                ["sh", "-c", f"{line} 2>&1"],
-                cwd=tmp_path,
-                env={**os.environ, "PATH": path},
-                input="",
-                capture_output=True,
-                text=True,
-            )
-            # Every error opens with the command's name, and nothing else does.
-            status = 2 if expected.startswith("awale: ") else 0
-            # A page leaves out the space after a prompt.
-            assert (run.returncode, run.stdout.replace("> \n", ">\n")) == (status, expected)
+def anchors(page):
+    """Those that GitHub gives the page's headings."""
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_links():
+    for page in [*PAGES, ROOT / "CHANGELOG.md"]:
+        prose = re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.M | re.S)
+        for link in re.findall(r'(?:\]\(|src=")([^")]+)', prose):
+            name, _, anchor = link.partition("#")
+            target = page.parent / name if name else page
+            assert target.exists() and (not anchor or anchor in anchors(target)), (page, link)
 
 
 def test_the_readmes_picture_is_current():
