@@ -1,3 +1,5 @@
+import gc
+
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=300)
@@ -7,3 +9,8 @@ settings.load_profile("seeded")
 def pytest_collection_modifyitems(items):
     """The browser's file is by far the longest. Run last, it would leave the other core idle."""
     items.sort(key=lambda item: item.path.name != "test_browser.py")
+
+
+def pytest_collection_finish():
+    """Spares the garbage collector from scanning every imported library again and again."""
+    gc.freeze()

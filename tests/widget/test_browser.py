@@ -12,6 +12,7 @@ import time
 import nbformat
 import pytest
 from nbclient import NotebookClient
+from nbformat.sign import NotebookNotary
 from playwright.sync_api import expect, sync_playwright
 
 from awale import Game
@@ -77,8 +78,10 @@ def notebook_url(chromium, tmp_path_factory):
         "LabApp.extension_manager": "readonly",
     }
     environment = {**os.environ, **{name: str(tmp_path / f".{name}") for name in folders}}
-    trust = [sys.executable, "-c", "from nbformat.sign import main; main()", "trusted.ipynb"]
-    subprocess.run(trust, cwd=tmp_path, env=environment, check=True)
+    os.mkdir(environment["JUPYTER_DATA_DIR"])
+    notary = NotebookNotary(data_dir=environment["JUPYTER_DATA_DIR"])
+    notary.sign(nbformat.read(tmp_path / "trusted.ipynb", nbformat.NO_CONVERT))
+    notary.store.close()
     server = subprocess.Popen(
         [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"]
         + [f"--{name}={value}" for name, value in options.items()],

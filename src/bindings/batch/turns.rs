@@ -25,7 +25,7 @@ pub fn play_batch(
     max_count: u64,
 ) -> PyResult<()> {
     if given[2].getattr("ndim")?.eq(0)? {
-        // A single `num` is checked even if there is not a row to play it on.
+        // A single `num` is checked even if there is no row to play it on.
         any_bowl(&move_in_row(&given[2], 0)?)?;
     }
     let replay = replay.as_slice_mut()?;
