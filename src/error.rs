@@ -17,7 +17,7 @@ pub enum Error {
     },
     /// The rules forbid a move.
     IllegalMove(String),
-    /// The system has not enough memory for the work.
+    /// The system does not have enough memory for the work.
     Memory(String),
     /// A file cannot be read or written.
     File(io::ErrorKind, String),

@@ -15,8 +15,8 @@ from awale._support.progress import run_with_meter
 class Tablebase:
     """The exact value of every position with up to `seeds` seeds left in the pits.
 
-    Make one with `build` or `open`. Oware's holds the game played to the last seed with
-    `cycle="split"`.
+    Make one with `build` or `open`. For Oware it assumes `cycle="split"` and
+    `end_at_majority=False`.
 
     >>> tablebase = Tablebase.build(Oware(), 6)
     >>> tablebase.probe(Position.from_fen("0-0-0-0-1-2-1-1-0-0-1-0-21-21-S", tablebase.rules))

@@ -160,7 +160,7 @@ impl Position {
 
     /// Play `games` uniformly random games: (South's wins, draws, North's wins).
     ///
-    /// A `seed` gives the same counts with any `threads`; `None` uses every core.
+    /// A `seed` fixes the counts. `threads=None` uses every core.
     ///
     /// >>> sum(Position(Oware()).playouts(1000, seed=1))
     /// 1000

@@ -11,7 +11,7 @@ mod repetition;
 
 pub use earlier::EarlierPositions;
 pub use position::{Advance, Position};
-pub use record::{MAX_NESTING, Mark, Notes, ReadResult, Record, Tags};
+pub use record::{EscapedLines, MAX_NESTING, Mark, Notes, ReadResult, Record, Tags};
 pub use repetition::RepetitionHistory;
 pub use side::Side;
 

@@ -20,6 +20,18 @@ pub struct Record {
     pub notes: Notes,
     /// `None` if no result was read, or if a move has been pushed or popped since.
     pub read_result: Option<ReadResult>,
+    /// The `%` lines of the text that it was read from.
+    pub escaped_lines: EscapedLines,
+}
+
+/// Lines that start with `%`, each with its line feed. They are not part of a game, but a rewritten
+/// file keeps them.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct EscapedLines {
+    /// Those that came before the game.
+    pub above: String,
+    /// The others, which are written after it.
+    pub below: String,
 }
 
 /// A result as its record gave it. It may be a forfeit or an agreed score, so it overrules the board.

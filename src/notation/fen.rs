@@ -68,10 +68,7 @@ fn rank(text: &str, pits: usize) -> Result<Vec<u64>> {
         }
     }
     if counts.len() != pits || text.split(',').nth(pits).is_some() {
-        refuse!(
-            "a FEN with pits={pits} needs {pits} pits in each row, and {:?} has another number",
-            excerpt(text)
-        );
+        refuse!("with pits={pits}, the FEN's row {:?} must have {pits} pits", excerpt(text));
     }
     Ok(counts)
 }

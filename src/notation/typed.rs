@@ -33,10 +33,7 @@ pub fn read(text: &str, rules: Rules) -> Result<Position> {
     for TypedRow { text, counts, .. } in [north, south] {
         let (found, pits) = (counts.len() - 1, rules.pits());
         if found != pits {
-            refuse!(
-                "a row needs {pits} pits beside its store, and {:?} has {found}",
-                excerpt(text)
-            );
+            refuse!("a row needs {pits} pits and a store, and {:?} has {found}", excerpt(text));
         }
     }
     if board.needs_turn() {

@@ -50,7 +50,7 @@ def test_it_reads_what_the_package_prints(game):
         ("4 4 6 [7] 2 5 0 / 3 5 2 0 4 1 [5]", "at its start or its end"),
         ("", "needs two rows, and this has 0"),
         ("[7] 4 4 6 2 5 0", "needs two rows, and this has 1"),
-        ("[7] 4 4 6 2 5 / 3 5 2 0 4 1 [5]", "needs 6 pits beside its store, and .* has 5"),
+        ("[7] 4 4 6 2 5 / 3 5 2 0 4 1 [5]", "needs 6 pits and a store, and .* has 5"),
         ("[7] 4 4 6 2 5 O / 3 5 2 0 4 1 [5]", 'from 0 to 255, not "O"'),
         ("[7] 4 4 6 2 5 -1 / 3 5 2 0 4 1 [5]", 'not "-1"'),
         ("[250] 4 4 6 2 5 0 / 3 5 2 0 4 1 [5]", "255"),

@@ -132,7 +132,8 @@ def test_unreadable_files(tmp_path):
     for path in (tmp_path / "missing.txt", tmp_path):
         status, out, err = command(path)
         assert (status, out, len(err.splitlines())) == (2, "", 1)
-        assert f"cannot read {str(path)!r}" in err
+        assert f"cannot read {str(path)!r}" in err and "--help" not in err
+    assert "see awale --help" in command("analize")[2]
 
 
 def test_options():

@@ -119,19 +119,23 @@ def test_an_escaped_line_is_no_blank_line():
 )
 def test_a_rewritten_file_keeps_its_escaped_lines(tmp_path, carry):
     path = tmp_path / "club.ogn"
-    path.write_bytes(b"% Club\r\n1. F {50\r\n% sure} f 1-0\r\n% Round 2\n1. A {1% End} 0-1\n% End")
+    path.write_bytes(
+        b'% Club\r\n1. F {90\r\n% sure} f\r\n% "Late"\r\n(1... a\n% within\n(1... b\n% deep\n))'
+        b" 1-0\n\n% Round 2\n{Replayed}\n% twice\n1. A 0-1\n% End"
+    )
     for _ in range(2):
-        write_games(path, map(carry, read_games(path)))
-        lines = [line[:8] for line in path.read_text().splitlines() if line[:2] in ("% ", "[V")]
-        assert [line for line in lines if "sure" not in line] == [
-            "% Club",
-            "[Variant",
-            "% Round ",
-            "[Variant",
-            "% End",
-        ]
-        assert path.read_text().count("% sure") == 1
-    assert [letters(game) for game in read_games(path)] == ["Ff", "A"]
+        first, second = games = [carry(game) for game in read_games(path)]
+        write_games(path, games)
+        assert first.comments[1].startswith("90\n% sure") and second.comments[0] == "Replayed"
+        assert path.read_text().replace(first.ogn(), "1\n").replace(second.ogn(), "2\n") == (
+            '% Club\n1\n% "Late"\n% within\n% deep\n\n% Round 2\n2\n% twice\n% End\n'
+        )
+
+
+def test_an_escaped_line_after_a_blank_line_goes_with_the_next_game(tmp_path):
+    first, second = read("% One\n1. F *\n% Late\n\n% Two\n\n% Cup\n1. A *")
+    write_games(path := tmp_path / "club.ogn", [second, first])
+    assert path.read_text() == f"% Two\n% Cup\n{second.ogn()}\n% One\n{first.ogn()}% Late\n"
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ def test_fen():
         ("1-2--4-5-6-S", 'field 3 .* not ""'),
         ("1-2-3-4-5-256-S", 'field 6 .* not "256"'),
         ("1-2-3-4-5-250-S", "265 seeds"),
-        ("1S,1/3 0 0 S 1", 'pits=2 needs 2 pits in each row, and "3" has another'),
+        ("1S,1/3 0 0 S 1", 'row "3" must have 2 pits'),
         ("2/2 0 S", "needs the rows, two scores and S or N"),
         ("2/1S,xS 0 0 S", 'field 1 .* not "x"'),
         ("1-2-3-4-5-6-W", 'S or N, not "W"'),
@@ -358,6 +358,8 @@ def test_rules_stand_in_for_the_variant():
         ('[Variant "Oware repeats=0"]', "line 1: repeats must be from 1 to 100, not 0"),
         ('[Variant "Oware cycle=split cycle=sweep"]', "cycle is set to both split and sweep"),
         ('[Variant "Kalah pits=9"]', "line 1: pits must be"),
+        ('[Variant "Kalah"] 1. C a', "South is to move, having earned a replay$"),
+        ('[Variant "Kalah"] 1. C C', "C is illegal after 1 sowing: "),
         ('\n[FEN "4-4-S"]', "line 2: a FEN"),
         ('[Variant "Kalah pits=1 seeds=1"] A\nA', "line 2: .* the game is over.* ends=mover"),
         pytest.param(

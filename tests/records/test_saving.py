@@ -173,6 +173,17 @@ def test_a_review_keeps_escaped_lines_with_their_games(path):
         assert lines[::2] == ["% Round 1", "% Round 2", "% Round 3"] and len(lines) == 6
 
 
+def test_a_review_names_the_rules_at_a_terminal(path):
+    path.write_text('[Varient "Kalah"] 1. A')
+    screen, terminal = pytest.importorskip("pty").openpty()
+    arguments = [sys.executable, "-m", "awale", "review", path, "--seconds", "0"]
+    subprocess.run(arguments, stdout=subprocess.PIPE, stderr=terminal, check=True, timeout=120)
+    shown = os.read(screen, 4096)
+    os.close(screen)
+    os.close(terminal)
+    assert shown.startswith(b"Rules: Oware(pits=6, seeds=4)")
+
+
 def test_a_review_keeps_the_games_that_are_saved_meanwhile(path):
     path.write_text("% Club night\n" + MISTAKE)
     review_during(lambda: saver(path)(2, 5), path, "--output", path)

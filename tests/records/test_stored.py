@@ -340,13 +340,13 @@ def test_a_match_with_passes_and_its_standings():
 
 
 ESCAPED_LINES_PICKLE = """
-gASVnQAAAAAAAACMBWF3YWxllIwER2FtZZSTlIwFYXdhbGWUjAhQb3NpdGlvbpSTlCiMBWF3YWxllIwFT3dhcmWUk5RLBksE
+gASVnAAAAAAAAACMBWF3YWxllIwER2FtZZSTlIwFYXdhbGWUjAhQb3NpdGlvbpSTlCiMBWF3YWxllIwFT3dhcmWUk5RLBksE
 hpR9lJKUKEsESwRLBEsESwRLBEsAdJQoSwRLBEsESwRLBEsESwB0lEsAdJRSlIWUUpQoXZQoSwVLBWV9lH2UfZR9lF2UTowH
-JSBDbHViCpSMBwolIEVuZAqUhpR0lGIu
+JSBDbHViCpSMBiUgRW5kCpSGlHSUYi4=
 """
 
 
 def test_a_game_with_the_escaped_lines_of_its_file(tmp_path):
     game = pickle.loads(base64.b64decode(ESCAPED_LINES_PICKLE))
     awale.write_games(path := tmp_path / "club.ogn", [game])
-    assert path.read_text() == f"% Club\n{Game.from_ogn('Ff').ogn()}\n% End\n"
+    assert path.read_text() == f"% Club\n{Game.from_ogn('Ff').ogn()}% End\n"

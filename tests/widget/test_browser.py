@@ -140,7 +140,7 @@ def take_screenshots(page, folder):
         page.screenshot(path=folder / f"{theme}.png")
 
 
-def test_a_person_plays_in_jupyterlab(page, tmp_path):
+def test_a_person_plays_in_jupyterlab(page):
     kalah, oware = page.locator(".awale").nth(0), page.locator(".awale").nth(1)
     status, pits = kalah.get_by_role("status"), kalah.locator("svg").get_by_role("button")
     record = oware.get_by_role("status")
@@ -159,7 +159,6 @@ def test_a_person_plays_in_jupyterlab(page, tmp_path):
     expect(status).to_have_text(re.compile(r"^North played [a-f].* South to move\.$"))
     kalah.get_by_role("button", name="Hint").click()
     expect(kalah.locator(".awale-hint rect").first).to_have_css("stroke", BLUE)
-    take_screenshots(page, tmp_path)
 
     kalah.get_by_role("button", name="Undo").click()
     expect(status).to_have_text("South played C, earning a replay. South to move.")

@@ -62,7 +62,8 @@ def match(
 
     A player is a level of `Bot`, or a function from a `Game` to a pit. One that raises or plays an
     illegal move forfeits that game. Each opening of `opening` random moves is played from both
-    sides. A `seed` repeats the openings and the levels' moves, with or without an `executor`.
+    sides. A `seed` repeats the openings and the moves of levels up to 6, with or without an
+    `executor`.
 
     >>> result = match({"random": 0, "level 4": 4}, Kalah(), games=20, seed=1)
     >>> result.standings[0].name, len(result.games)

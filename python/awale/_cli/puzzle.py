@@ -47,7 +47,9 @@ def run(arguments: list[str]) -> str:
         with sys.stdin.buffer if path == "-" else open(path, "rb") as source:
             data = _read(source)
     except OSError as error:
-        raise ValueError(f"cannot read {path!r}: {error.strerror}") from None
+        may_be_command = isinstance(error, FileNotFoundError) and path.isalpha()
+        hint = " (for the commands, see awale --help)" if may_be_command else ""
+        raise ValueError(f"cannot read {path!r}: {error.strerror}{hint}") from None
     return _core._puzzle_answer(data)
 
 

@@ -54,6 +54,8 @@ def _review_each(
         game = game_of(text)
         players = " against ".join(player(side, game.tags) for side in Side)
         show("\n" * (number > 1) + f"Game {number} of {len(texts)}: {players}, {game.result}\n")
+        if is_watched():
+            remark(f"Rules: {game.start.rules}")
         review = engine.review(game, seconds=seconds, progress=is_watched())
         show(f"{review}\n")
         yield Reviewed(text, review.annotated().ogn())

@@ -8,7 +8,6 @@ from awale import _core
 from awale._cli.rescue import rescue
 from awale._cli.streams import remark
 from awale._records import check_size, files, game_of
-from awale._records.escaped import with_escaped_lines
 from awale._support.paths import absolute
 
 
@@ -19,7 +18,7 @@ class Reviewed(NamedTuple):
     annotated: str
 
     def output(self) -> str:
-        return with_escaped_lines(self.annotated, self.text)
+        return game_of(self.text)._with_escaped_lines(self.annotated)
 
 
 class Output:
@@ -60,9 +59,10 @@ class Output:
             waiting[game_of(game.text).ogn()].append(game.annotated)
         records = []
         for text in _core._split_games(data):
-            plain = game_of(text).ogn()
+            current = game_of(text)
+            plain = current.ogn()
             record = waiting[plain].popleft() if waiting.get(plain) else plain
-            records.append(with_escaped_lines(record, text))
+            records.append(current._with_escaped_lines(record))
         self._changed = [annotated for left in waiting.values() for annotated in left]
         return _joined(records)
 

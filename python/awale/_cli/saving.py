@@ -11,7 +11,6 @@ from awale._cli.rescue import rescue
 from awale._cli.streams import answer, remark
 from awale._games.classes import Game
 from awale._records import check_size, files, game_of
-from awale._records.escaped import with_escaped_lines
 from awale._support.paths import absolute
 
 _ENCODINGS = {
@@ -89,7 +88,7 @@ class Saver:
             if record in texts[at] and game_of(texts[at]).moves == moves:
                 before, _, after = texts[at].rpartition(record)
                 texts[at] = before + _record(self._game, newline) + after
-                if not "".join(texts[at:]):
+                if not (self._game.moves or after or texts[at + 1 :]):
                     texts[:] = ["".join(texts).removesuffix(self._separator)]
                 return True
         return False
@@ -105,7 +104,7 @@ class Saver:
                     edited.pop()
                 game.comments, game.marks = edited.comments, edited.marks
                 game.variations = edited.variations
-                record = with_escaped_lines(_record(game, newline), texts[at], newline)
+                record = edited._with_escaped_lines(_record(game, "\n")).replace("\n", newline)
                 texts[at] = record + newline * (at + 1 < len(texts))
                 return True
         return False

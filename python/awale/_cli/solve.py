@@ -134,7 +134,12 @@ def _parser() -> Parser:
     add_board(parser)
     add_rules(parser, "the tablebase's, or Kalah")
     add, add_either = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
-    add_either("--seconds", type=float, metavar="S", help="settle for an estimate after this long")
+    add_either(
+        "--seconds",
+        type=float,
+        metavar="S",
+        help="search any rules for this long, and settle for an estimate",
+    )
     add_either("--journal", metavar="FILE", help="save a solve of Kalah here, to resume it later")
     add_tablebase(parser)
     add("--pits", type=int, metavar="N", help="pits a side (default: the board's, or 6)")

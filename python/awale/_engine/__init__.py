@@ -109,8 +109,9 @@ class Engine:
     ) -> tuple[_hints.NDArray[_hints.np.int16], _hints.NDArray[_hints.np.bool_]]:
         """The value of every move on n boards, as two (n, pits) arrays: `(values, known)`.
 
-        With a `depth`, the values are the estimates of `search_moves`. `seconds` is the time for
-        each board. `known` is false for an illegal move, and for a board that ran out of time.
+        With a `depth`, the values are the estimates of `search_moves`, for any rules. `seconds` is
+        the time for each board. `known` is false for an illegal move, and for a board that ran out
+        of time. Those values are 0.
 
         >>> Engine().move_values_batch(Kalah(3, 2), [[[2, 2, 2, 0], [2, 2, 2, 0]]])[0].tolist()
         [[-8, 4, 0]]

@@ -10,7 +10,6 @@ from awale import _core
 from awale._core import Kalah, Oware
 from awale._games.classes import Game
 from awale._records import files
-from awale._records.escaped import escaped_lines
 from awale._support.paths import absolute
 
 _CHUNK = 1 << 20
@@ -79,8 +78,6 @@ def _games(reader: _core._Reader, *, skip: bool) -> Iterator[Game]:
             continue
         if game is None:
             return
-        if "%" in (text := reader.latest_text()):
-            game._escaped_lines = escaped_lines(game.ogn(), text)
         yield game
 
 
@@ -99,11 +96,10 @@ def write_games(path: str | os.PathLike[str], games: Iterable[Game]) -> None:
         if not isinstance(game, Game):
             raise TypeError(f"game {number} must be a Game, not {reprlib.repr(game)}")
         try:
-            text = game.ogn()
+            text = game._with_escaped_lines(game.ogn())
         except (TypeError, ValueError) as error:
             raise type(error)(f"game {number}: {error}") from None
-        above, below = game._escaped_lines
-        data += ("\n" * (number > 1) + above + text + below).encode()
+        data += ("\n" * (number > 1) + text).encode()
         check_size(len(data))
     files.write(target, bytes(data))
 

@@ -47,7 +47,7 @@ pub struct Games {
     pits: Vec<u8>,
     /// Each game's repetition history. It is empty if no position can repeat.
     histories: Vec<CompactHistory>,
-    /// Whether some history may have not enough memory for its next move.
+    /// Whether some history may have no room for its next move.
     must_reserve: bool,
     /// The games that the last step ended, in order, each with its last board from its last mover.
     ended: Vec<(usize, Board)>,

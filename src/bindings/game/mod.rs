@@ -21,7 +21,7 @@ use super::convert::{self, Object, Optional, wrong_type};
 use super::position::{self, Position, any_pit, illegal};
 use super::trace::Trace;
 use super::values;
-use crate::game::{self, ReadResult};
+use crate::game::{self, EscapedLines, ReadResult};
 use crate::notation::result::Standing;
 use crate::notation::{diagram, ogn};
 use crate::runtime::lock;
@@ -41,8 +41,7 @@ struct State {
     dicts: Dicts,
     /// A push or a pop drops it.
     read_result: Option<ReadResult>,
-    /// The `%` lines above and below the game in its file, which `write_games` writes back.
-    escaped_lines: (String, String),
+    escaped_lines: EscapedLines,
 }
 
 impl State {
@@ -106,7 +105,7 @@ impl Game {
         self.replace("tags", tags, |dicts| &mut dicts.tags)
     }
 
-    /// The comment after each move, by its number from 1; 0 is before the first.
+    /// The comment after each move. Key 1 is `moves[0]`, and key 0 is before it.
     #[getter]
     fn comments<'py>(&self, py: Python<'py>) -> Bound<'py, PyDict> {
         self.state().dicts.comments.bind(py).clone()
@@ -117,7 +116,7 @@ impl Game {
         self.replace("comments", comments, |dicts| &mut dicts.comments)
     }
 
-    /// The mark on each move, by its number from 1: "!", "?", "!!", "??", "!?" or "?!".
+    /// The mark on each move: "!", "?", "!!", "??", "!?" or "?!". Key 1 is `moves[0]`.
     #[getter]
     fn marks<'py>(&self, py: Python<'py>) -> Bound<'py, PyDict> {
         self.state().dicts.marks.bind(py).clone()
@@ -128,7 +127,7 @@ impl Game {
         self.replace("marks", marks, |dicts| &mut dicts.marks)
     }
 
-    /// The games played instead of each move, by its number from 1.
+    /// The games played instead of each move. Key 1 is `moves[0]`.
     ///
     /// Each starts at the position before that move.
     #[getter]
@@ -220,15 +219,10 @@ impl Game {
         notes::game_of(py, py.detach(|| ogn::read(bytes, rules))?)
     }
 
-    /// The `%` lines above and below the game in its file.
-    #[getter]
-    fn _escaped_lines(&self) -> (String, String) {
-        self.state().escaped_lines.clone()
-    }
-
-    #[setter(_escaped_lines)]
-    fn set_escaped_lines(&self, lines: (String, String)) {
-        self.state().escaped_lines = lines;
+    /// `record`, between the `%` lines that this game had in its file.
+    fn _with_escaped_lines(&self, record: &str) -> String {
+        let EscapedLines { above, below } = &self.state().escaped_lines;
+        [above, record, below].concat()
     }
 
     /// Each move's number in a record, from `first`, and its word there.

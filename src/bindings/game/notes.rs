@@ -59,7 +59,7 @@ impl From<[Py<PyDict>; 4]> for Dicts {
 /// The game of a record.
 pub fn game_of(
     py: Python<'_>,
-    Record { game, tags, notes, read_result }: Record,
+    Record { game, tags, notes, read_result, escaped_lines }: Record,
 ) -> PyResult<Game> {
     let variations = PyDict::new(py);
     for (number, records) in notes.variations {
@@ -74,7 +74,7 @@ pub fn game_of(
         variations,
     ];
     let dicts = dicts.map(Bound::unbind).into();
-    Ok(Game::of(State { game, dicts, read_result, escaped_lines: Default::default() }))
+    Ok(Game::of(State { game, dicts, read_result, escaped_lines }))
 }
 
 /// The record of a game that lies at `path` within `depth` variations.
@@ -82,7 +82,7 @@ pub fn record_of(py: Python<'_>, game: &Game, path: &str, depth: usize) -> PyRes
     if depth > MAX_NESTING {
         refuse!("variations nest up to {MAX_NESTING} deep, and none may hold itself");
     }
-    let State { game, dicts, read_result, .. } = game.parts(py);
+    let State { game, dicts, read_result, escaped_lines } = game.parts(py);
     let comment = |name: &str, value: &Object| Ok(convert::text(name, value)?.to_owned());
     let mark = |name: &str, value: &Object| match Mark::of(convert::text(name, value)?) {
         Some(mark) => Ok(mark),
@@ -104,7 +104,7 @@ pub fn record_of(py: Python<'_>, game: &Game, path: &str, depth: usize) -> PyRes
         variations: by_move(path, "variations", dicts.variations.bind(py), records)?,
     };
     let tags = if depth == 0 { text_tags(dicts.tags.bind(py))? } else { Tags::new() };
-    Ok(Record { game, tags, notes, read_result })
+    Ok(Record { game, tags, notes, read_result, escaped_lines })
 }
 
 fn by_move<T>(

@@ -13,7 +13,7 @@ use super::notes::{Dicts, items};
 use crate::bindings::convert::Object;
 use crate::bindings::position::legal_pit;
 use crate::error::Result;
-use crate::game::{EarlierPositions, Game, Position, ReadResult};
+use crate::game::{EarlierPositions, EscapedLines, Game, Position, ReadResult};
 use crate::notation::fen;
 
 /// Replaying this many takes about a millisecond.
@@ -34,8 +34,9 @@ pub fn save(
     let [tags, notes @ ..] = dicts.all();
     let [comments, marks, variations] = notes;
     let variations = without_histories(variations.bind(py))?;
-    if escaped_lines != Default::default() {
-        (pits, tags, comments, marks, variations, earlier, result, escaped_lines).into_pyobject(py)
+    if escaped_lines != EscapedLines::default() {
+        let escaped = (escaped_lines.above, escaped_lines.below);
+        (pits, tags, comments, marks, variations, earlier, result, escaped).into_pyobject(py)
     } else if !earlier.is_empty() || result.is_some() {
         (pits, tags, comments, marks, variations, earlier, result).into_pyobject(py)
     } else if notes.iter().any(|dict| !dict.bind(py).is_empty()) {
@@ -57,9 +58,10 @@ pub fn restore(start: Position, state: &Bound<PyTuple>) -> PyResult<State> {
     if state.len() > 5 {
         (earlier, result) = state.get_slice(5, 7).extract()?;
     }
-    let mut escaped_lines = Default::default();
+    let mut escaped_lines = EscapedLines::default();
     if state.len() > 7 {
-        (escaped_lines,) = state.get_slice(7, state.len()).extract()?;
+        ((escaped_lines.above, escaped_lines.below),) =
+            state.get_slice(7, state.len()).extract()?;
     }
     let earlier: Vec<_> =
         earlier.iter().map(|text| fen::read(text, start.rules())).collect::<Result<_>>()?;

@@ -25,11 +25,6 @@ impl Reader {
     fn next(&mut self, py: Python<'_>) -> PyResult<Option<Game>> {
         self.0.next().map(|record| notes::game_of(py, record?)).transpose()
     }
-
-    /// The text of the latest game.
-    fn latest_text(&self) -> &str {
-        self.0.latest_text()
-    }
 }
 
 /// The text of each game in a file's bytes. Raises `ValueError` for a game that cannot be read.

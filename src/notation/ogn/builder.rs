@@ -192,14 +192,15 @@ impl<'a> RecordBuilder<'a> {
         let mut game = game?;
         let notes = parse_notes(&self.notes, &mut game, 0, &mut self.size);
         let (tags, notes) = (self.header.finish(), notes.map_err(|error| error.on_line(line))?);
-        let mut record = Record { game, tags, notes, read_result: None };
+        let mut record =
+            Record { game, tags, notes, read_result: None, escaped_lines: Default::default() };
         store_result(&mut record, self.result.filter(|&marker| marker != UNFINISHED));
         Ok(record)
     }
 }
 
 /// Stores the `Result` tag and the termination `marker`, where they say more than the moves do.
-fn store_result(Record { game, tags, notes, read_result }: &mut Record, marker: Option<&str>) {
+fn store_result(Record { game, tags, notes, read_result, .. }: &mut Record, marker: Option<&str>) {
     let (mut marker, score) = (marker.map(|marker| marker.replace('–', "-")), score(game));
     let index = tags.iter().position(|(name, _)| name == "Result");
     let tag = match index.map(|index| tags.remove(index).1) {

@@ -45,7 +45,9 @@ impl<'a> WrittenMove<'a> {
     pub fn play(self, game: &mut Game) -> Result<()> {
         let (text, side, position) = (self.text, self.side, game.position());
         if game.ending().is_none() && side != position.turn() {
-            refuse!("{text} is {side:?}'s, but {:?} is to move", side.other());
+            let is_replay = game.history().last().is_some_and(|(played, _)| played.replay);
+            let hint = if is_replay { ", having earned a replay" } else { "" };
+            refuse!("{text} is {side:?}'s, but {:?} is to move{hint}", side.other());
         }
         if position.check(self.pit as u64).is_err() {
             let why = position.illegal_letter(self.pit);
@@ -56,7 +58,9 @@ impl<'a> WrittenMove<'a> {
                 Some(Reason::Repetition) => "; a position came back too often",
                 _ => "",
             };
-            refuse!("{text} is illegal after {} sowings: {why}{hint}", game.history().len());
+            let sowings = game.history().len();
+            let plural = if sowings == 1 { "" } else { "s" };
+            refuse!("{text} is illegal after {sowings} sowing{plural}: {why}{hint}");
         }
         if self.last.is_some_and(|last| !self.ends_in(last, position)) {
             refuse!("{text} does not fit: the last seed of {} falls elsewhere", &text[..2]);

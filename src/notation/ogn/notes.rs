@@ -6,7 +6,7 @@ use super::size::SizeCounter;
 use super::tokens::{RawNote, TextPos, Token, Tokens};
 use super::{GameCount, comments};
 use crate::error::Result;
-use crate::game::{Game, MAX_NESTING, Mark, Notes, Record};
+use crate::game::{EscapedLines, Game, MAX_NESTING, Mark, Notes, Record};
 use crate::rules::Rules;
 
 /// The notes of `game`. Each `written` note comes with the number of moves before it. `depth` is
@@ -58,7 +58,9 @@ fn variation(
         return Ok(None);
     };
     let inner = text[1..text.len() - 1].trim();
-    let Some(Contents { moves, notes }) = contents(inner, start.start().rules(), size)? else {
+    let Some(Contents { moves, notes, mut escaped }) =
+        contents(inner, start.start().rules(), size)?
+    else {
         return Ok(None);
     };
     let play =
@@ -69,7 +71,14 @@ fn variation(
     let Some(mut game) = play(start).or_else(|| play(Game::new(alone))) else { return Ok(None) };
     size.add_variation()?;
     let notes = parse_notes(&notes, &mut game, depth, size)?;
-    Ok(Some(Record { game, tags: Vec::new(), notes, read_result: None }))
+    escaped.extend(escaped_in_variations(&notes));
+    let escaped_lines = EscapedLines { above: String::new(), below: escaped };
+    Ok(Some(Record { game, tags: Vec::new(), notes, read_result: None, escaped_lines }))
+}
+
+/// The `%` lines within the variations of `notes`, at any depth.
+pub fn escaped_in_variations(notes: &Notes) -> impl Iterator<Item = &str> {
+    notes.variations.values().flatten().map(|record| record.escaped_lines.below.as_str())
 }
 
 /// A variation as it is written.
@@ -77,6 +86,8 @@ struct Contents<'a> {
     moves: Vec<WrittenMove<'a>>,
     /// Each note, with the number of moves before it.
     notes: Vec<(usize, RawNote<'a>)>,
+    /// The `%` lines.
+    escaped: String,
 }
 
 /// Parses the inside of a pair of parentheses. `None` if `text` is a remark.
@@ -86,7 +97,8 @@ fn contents<'a>(
     size: &mut SizeCounter,
 ) -> Result<Option<Contents<'a>>> {
     let (mut moves, mut notes, mut numbers) = (Vec::new(), Vec::new(), NumberChecker::default());
-    for (pos, token) in Tokens::new(text, TextPos::START, GameCount::One, rules) {
+    let mut tokens = Tokens::new(text, TextPos::START, GameCount::One, rules);
+    for (pos, token) in &mut tokens {
         numbers.add_token(pos.line, &token, rules);
         match token {
             Token::Move(written) => moves.push(written),
@@ -98,5 +110,6 @@ fn contents<'a>(
         size.add_items(1)?;
     }
     let is_remark = moves.is_empty() && !text.is_empty() && !text.starts_with('{');
-    Ok((!is_remark && numbers.finish(rules).is_ok()).then_some(Contents { moves, notes }))
+    let contents = Contents { moves, notes, escaped: tokens.escaped };
+    Ok((!is_remark && numbers.finish(rules).is_ok()).then_some(contents))
 }

@@ -1,11 +1,12 @@
 //! Reads a text as one game or as many, and decides where each game ends and the next begins.
 
 use super::builder::RecordBuilder;
+use super::notes::escaped_in_variations;
 use super::tags::standard;
-use super::tokens::{RawNote, TextPos, Token, Tokens, is_blank};
+use super::tokens::{Opening, RawNote, TextPos, Token, Tokens, is_blank};
 use super::{GameCount, MAX_BYTES, brackets};
 use crate::error::{Error, Result, excerpt, refuse};
-use crate::game::Record;
+use crate::game::{EscapedLines, Record};
 use crate::notation::text::{decode, with_line_feeds};
 use crate::rules::Rules;
 
@@ -20,7 +21,7 @@ pub fn read(bytes: &[u8], rules: Option<Rules>) -> Result<Record> {
     {
         refuse!(on pos.line, "{reason}; use read_games for several games");
     }
-    reader.builder.finish(text.chars().all(is_blank))
+    reader.finish(text.chars().all(is_blank))
 }
 
 /// The text of each game, if all can be read. Joined again, these are the whole text, less its BOM.
@@ -32,7 +33,7 @@ pub fn split(bytes: &[u8]) -> Result<Vec<String>> {
     let mut crlfs = text.match_indices("\r\n").map(|(at, _)| at).peekable();
     let (mut start, mut extra) = (0, 0);
     while games.next().transpose()?.is_some() {
-        let end = games.end();
+        let end = games.next.map_or(games.text.len(), |next| next.offset);
         while crlfs.next_if(|&at| at < end + extra).is_some() {
             extra += 1;
         }
@@ -46,8 +47,6 @@ pub fn split(bytes: &[u8]) -> Result<Vec<String>> {
 pub struct Games {
     text: String,
     rules: Option<Rules>,
-    /// Where the latest game began.
-    start: usize,
     next: Option<TextPos>,
     count: usize,
 }
@@ -60,17 +59,7 @@ impl Games {
 
     fn of(text: &str, rules: Option<Rules>) -> Self {
         let next = (!text.chars().all(is_blank)).then_some(TextPos::START);
-        Self { text: with_line_feeds(text).into_owned(), rules, start: 0, next, count: 0 }
-    }
-
-    /// The text of the latest game, with line feeds.
-    pub fn latest_text(&self) -> &str {
-        &self.text[self.start..self.end()]
-    }
-
-    /// Where the latest game ended.
-    fn end(&self) -> usize {
-        self.next.map_or(self.text.len(), |next| next.offset)
+        Self { text: with_line_feeds(text).into_owned(), rules, next, count: 0 }
     }
 }
 
@@ -78,12 +67,10 @@ impl Iterator for Games {
     type Item = Result<Record>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let start = self.next?;
-        self.start = start.offset;
-        let mut reader = Reader::new(&self.text, start, GameCount::Many, self.rules);
-        self.next = reader.run().map(|(pos, _)| reader.start_of_next_game(pos));
+        let mut reader = Reader::new(&self.text, self.next?, GameCount::Many, self.rules);
+        self.next = reader.run().map(|_| reader.start_of_next_game());
         self.count += 1;
-        let record = reader.builder.finish(false);
+        let record = reader.finish(false);
         Some(record.map_err(|why| Error::Value(format!("game {}, {why}", self.count))))
     }
 }
@@ -91,7 +78,7 @@ impl Iterator for Games {
 /// A blank line with only comments after it.
 #[derive(Clone, Copy)]
 struct BlankLine {
-    after: TextPos,
+    after: Opening,
     notes_before: usize,
 }
 
@@ -106,6 +93,8 @@ struct Reader<'a> {
     /// Whether the last move number was 1.
     last_number_was_one: bool,
     blank_line: Option<BlankLine>,
+    /// The bytes of `%` lines before the first token, once there is one.
+    escaped_above: Option<usize>,
 }
 
 impl<'a> Reader<'a> {
@@ -120,6 +109,7 @@ impl<'a> Reader<'a> {
             last_line: usize::MAX,
             last_number_was_one: false,
             blank_line: None,
+            escaped_above: None,
         }
     }
 
@@ -129,6 +119,7 @@ impl<'a> Reader<'a> {
         loop {
             let end = self.tokens.pos();
             let (pos, mut token) = self.tokens.next()?;
+            self.escaped_above.get_or_insert(self.tokens.escaped.len());
             // A second result on the line belongs to the same game, as in "25-23 1-0".
             if let (Token::Result(text), Some(_)) = (&token, self.builder.result)
                 && pos.line == end.line
@@ -139,8 +130,10 @@ impl<'a> Reader<'a> {
             if self.tokens.follows_blank_line
                 && (self.blank_line.is_none() || self.builder.result.is_none())
             {
-                self.blank_line =
-                    Some(BlankLine { after: pos, notes_before: self.builder.notes.len() });
+                self.blank_line = Some(BlankLine {
+                    after: self.tokens.opening,
+                    notes_before: self.builder.notes.len(),
+                });
             }
             if let Some(reason) = self.new_game_reason(pos, &token) {
                 match self.ambiguous_split(pos, &token) {
@@ -283,11 +276,24 @@ impl<'a> Reader<'a> {
         (names, None)
     }
 
-    /// Where the next game starts, given its first token at `pos`. Comments between the blank line
-    /// and that token belong to the next game, so they are removed from this one.
-    fn start_of_next_game(&mut self, pos: TextPos) -> TextPos {
-        let Some(blank_line) = self.blank_line else { return pos };
-        self.builder.notes.truncate(blank_line.notes_before);
-        blank_line.after
+    /// Where the next game starts, when its first token has just been read. The comments after a
+    /// blank line, and the `%` lines just before those or the token, are given up to that game.
+    fn start_of_next_game(&mut self) -> TextPos {
+        let mut start = self.tokens.opening;
+        if let Some(blank_line) = self.blank_line {
+            self.builder.notes.truncate(blank_line.notes_before);
+            start = blank_line.after;
+        }
+        self.tokens.escaped.truncate(start.escaped_before);
+        start.pos
+    }
+
+    /// The record with its `%` lines, or its first error.
+    fn finish(self, is_blank: bool) -> Result<Record> {
+        let record = self.builder.finish(is_blank)?;
+        let mut above = self.tokens.escaped;
+        let mut below = above.split_off(self.escaped_above.unwrap_or(0).min(above.len()));
+        below.extend(escaped_in_variations(&record.notes));
+        Ok(Record { escaped_lines: EscapedLines { above, below }, ..record })
     }
 }

@@ -1,5 +1,5 @@
-//! The tokeniser for records. It drops gains (the `+2` of `a+2`), hyphens between moves, stray full
-//! stops and `%` lines.
+//! The tokeniser for records. It drops gains (the `+2` of `a+2`), hyphens between moves and stray
+//! full stops. It collects `%` lines apart from the tokens.
 
 use super::moves::WrittenMove;
 use super::{GameCount, after_digits, brackets, tags};
@@ -60,6 +60,14 @@ impl TextPos {
     pub const START: Self = Self { offset: 0, line: 1 };
 }
 
+/// Where a token starts, if the `%` lines just before it are counted with it.
+#[derive(Clone, Copy)]
+pub struct Opening {
+    pub pos: TextPos,
+    /// The bytes of `%` lines that came earlier.
+    pub escaped_before: usize,
+}
+
 /// The tokens of one game and of what follows it, each with its start.
 pub struct Tokens<'a> {
     text: &'a str,
@@ -72,6 +80,10 @@ pub struct Tokens<'a> {
     last_mover: Option<Side>,
     /// Whether there was a blank line just before the last token.
     pub follows_blank_line: bool,
+    /// The `%` lines so far.
+    pub escaped: String,
+    /// That of the last token.
+    pub opening: Opening,
 }
 
 /// A token, unless it is dropped, and the text after it.
@@ -82,14 +94,21 @@ impl<'a> Iterator for Tokens<'a> {
 
     fn next(&mut self) -> Option<Self::Item> {
         self.follows_blank_line = false;
+        let mut opening = None;
         loop {
             let (start, text) = (self.pos, &self.text[self.pos.offset..]);
             let first = text.chars().next()?;
+            let here = Opening { pos: start, escaped_before: self.escaped.len() };
             let (token, rest) = match first {
                 '{' | '(' => self.comment_or_variation(text),
                 '[' => self.tag_or_remark(text),
                 ';' => self.line_comment(text),
-                '%' if self.is_at_line_start() => (None, split_line(text).1),
+                '%' if self.is_at_line_start() => {
+                    let (line, rest) = split_line(text);
+                    self.escaped.extend([line.trim_end_matches(is_blank), "\n"]);
+                    opening.get_or_insert(here);
+                    (None, rest)
+                }
                 _ if is_blank(first) => (None, text.trim_start_matches(is_blank)),
                 _ => self.part_of_word(text).unwrap_or_else(|| self.stray(text)),
             };
@@ -97,12 +116,18 @@ impl<'a> Iterator for Tokens<'a> {
             if ends_word(first) {
                 let breaks = upto(text, rest).bytes().filter(|&byte| byte == b'\n').count();
                 self.pos.line += breaks;
-                self.follows_blank_line |= is_blank(first) && breaks > 1;
+                if is_blank(first) && breaks > 1 && !self.follows_blank_line {
+                    // The `%` lines before the first blank line stay with the text above them.
+                    (self.follows_blank_line, opening) = (true, None);
+                }
                 self.word_start = self.pos.offset;
             }
             if let Some(token) = token {
+                self.opening = opening.unwrap_or(here);
                 return Some((start, token));
             }
+            // Any other text that is dropped separates the `%` lines from the next token.
+            opening.take_if(|_| first != '%' && !is_blank(first));
         }
     }
 }
@@ -117,6 +142,8 @@ impl<'a> Tokens<'a> {
             word_start: pos.offset,
             last_mover: None,
             follows_blank_line: false,
+            escaped: String::new(),
+            opening: Opening { pos, escaped_before: 0 },
         }
     }
 
@@ -271,7 +298,7 @@ pub fn not_a_move(word: &str) -> Error {
     let advice = if word.starts_with(|c: char| c.is_ascii_digit() || c == '+') {
         MOVES_ARE_LETTERS
     } else {
-        "a remark belongs in {braces}"
+        "separate moves with spaces, and put a remark in {braces}"
     };
     Error::Value(format!("{:?} is not a move; {advice}", excerpt(word)))
 }
