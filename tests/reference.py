@@ -41,15 +41,17 @@ class Game:
         return game
 
     def legal_moves(self):
-        own, other = self.rows[self.turn], self.rows[1 - self.turn]
-        moves = [pit for pit in range(self.pits) if own[pit]]
-        if self.is_kalah:
-            return moves
-        if not any(other[:-1]):
-            moves = [pit for pit in moves if pit + own[pit] >= self.pits]
-        if self.grand_slam == "forbidden":
+        moves = self._moves_with_grand_slams()
+        if not self.is_kalah and self.grand_slam == "forbidden":
             return [pit for pit in moves if not self._is_grand_slam(pit)] or moves
         return moves
+
+    def _moves_with_grand_slams(self):
+        own, other = self.rows[self.turn], self.rows[1 - self.turn]
+        moves = [pit for pit in range(self.pits) if own[pit]]
+        if self.is_kalah or any(other[:-1]):
+            return moves
+        return [pit for pit in moves if pit + own[pit] >= self.pits]
 
     def push(self, pit):
         """Returns (captured, replay)."""
@@ -121,7 +123,7 @@ class Game:
             self.reason = None if self.legal_moves() else "no_move"
         elif self.end_at_majority and 2 * max(south[-1], north[-1]) > sum(south + north):
             self.reason = "majority"
-        elif not self.legal_moves():
+        elif not self._moves_with_grand_slams():
             self.reason = "no_move"
         elif self.seen[key] == self.repeats:
             self.reason = "repetition"
