@@ -25,7 +25,7 @@ def episode(env, seed=None):
     env.reset(seed=seed)
     while env.action_masks().any():
         env.step(env.action_masks().argmax())
-    return letters(env.game)
+    return letters(env._game)
 
 
 @pytest.mark.filterwarnings("error")
@@ -88,7 +88,7 @@ def test_a_faulty_opponent_changes_nothing():
     env.reset()
     with pytest.raises(IllegalMoveError, match="the opponent's move was refused"):
         env.step(0)
-    assert not env.game.moves and copy.deepcopy(env).step(2)[1:3] == (0, False)
+    assert not env._game.moves and copy.deepcopy(env).step(2)[1:3] == (0, False)
 
 
 def test_an_episode_never_starts_finished():

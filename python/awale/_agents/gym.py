@@ -54,11 +54,6 @@ class GymEnvironment(Env[Board, Any]):
             "awale-v0", "awale.rl:gym_env", kwargs=arguments | {"render_mode": render_mode}
         )
 
-    @property
-    def game(self) -> Game:
-        """A copy of the game so far, for an engine or a record."""
-        return copy(self._game)
-
     def action_masks(self) -> NDArray[np.bool_]:
         """Which pits the agent may play. After the end of an episode there are none."""
         mask = np.zeros(self._start.rules.pits, np.bool_)
