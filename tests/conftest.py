@@ -1,9 +1,13 @@
 import gc
+import sys
 
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=300)
 settings.load_profile("seeded")
+
+# jsonschema would spend seconds importing this optional parser, which no test needs.
+sys.modules["rfc3987_syntax"] = None
 
 
 def pytest_collection_modifyitems(items):

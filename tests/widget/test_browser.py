@@ -66,7 +66,6 @@ def notebook_url(chromium, tmp_path_factory):
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     cells = [nbformat.v4.new_code_cell(source) for source in CELLS]
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), tmp_path / "board.ipynb")
-    write_saved_notebooks(tmp_path, kernel)
     folders = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     options = {
         "ip": "127.0.0.1",
@@ -79,9 +78,6 @@ def notebook_url(chromium, tmp_path_factory):
     }
     environment = {**os.environ, **{name: str(tmp_path / f".{name}") for name in folders}}
     os.mkdir(environment["JUPYTER_DATA_DIR"])
-    notary = NotebookNotary(data_dir=environment["JUPYTER_DATA_DIR"])
-    notary.sign(nbformat.read(tmp_path / "trusted.ipynb", nbformat.NO_CONVERT))
-    notary.store.close()
     server = subprocess.Popen(
         [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"]
         + [f"--{name}={value}" for name, value in options.items()],
@@ -89,6 +85,10 @@ def notebook_url(chromium, tmp_path_factory):
         env=environment,
     )
     try:
+        write_saved_notebooks(tmp_path, kernel)
+        notary = NotebookNotary(data_dir=environment["JUPYTER_DATA_DIR"])
+        notary.sign(nbformat.read(tmp_path / "trusted.ipynb", nbformat.NO_CONVERT))
+        notary.store.close()
         for _ in range(600):
             # The page that redirects to the server is written after its details.
             if list(tmp_path.glob(".JUPYTER_RUNTIME_DIR/jpserver-*.html")):
