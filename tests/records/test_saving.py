@@ -173,6 +173,14 @@ def test_a_review_keeps_escaped_lines_with_their_games(path):
         assert lines[::2] == ["% Round 1", "% Round 2", "% Round 3"] and len(lines) == 6
 
 
+def test_a_review_keeps_a_game_whose_end_depends_on_the_next_one(path):
+    path.write_text('[Event "a"]\n% kept\n[Event "b"]\n\n{Next}\n[Event "c"]')
+    before = [game.ogn() for game in read_games(path)]
+    review_during(lambda: None, path, "--output", path)
+    assert [game.ogn() for game in read_games(path)] == before and '"a; b"' in before[0]
+    assert "% kept" in path.read_text()
+
+
 def test_a_review_names_the_rules_at_a_terminal(path):
     path.write_text('[Varient "Kalah"] 1. A')
     screen, terminal = pytest.importorskip("pty").openpty()

@@ -6,9 +6,10 @@ from awale import _core
 from awale._cli.review_output import Output, Reviewed
 from awale._cli.streams import Parser, answer, answer_in_utf8, is_watched, remark
 from awale._engine import Engine
+from awale._games.classes import Game
 from awale._games.values import Side
 from awale._games.words import player
-from awale._records import game_of, read_bytes
+from awale._records import all_games, read_bytes
 
 
 def run(arguments: list[str]) -> str:
@@ -30,32 +31,31 @@ def run(arguments: list[str]) -> str:
     options = parser.parse_args(arguments)
     seconds = _core._check_seconds(options.seconds)
     # A bad game or a bad output is found before any time is spent.
-    texts = _core._split_games(read_bytes(options.file))
-    if not texts:
+    games = all_games(read_bytes(options.file))
+    if not games:
         raise ValueError(f"{options.file!r} holds no game")
     if options.output is None:
-        for _ in _review_each(texts, seconds, answer):
+        for _ in _review_each(games, seconds, answer):
             pass
     elif options.output == "-":
-        tables_to_stderr = _review_each(texts, seconds, lambda text: remark(text, end=""))
+        tables_to_stderr = _review_each(games, seconds, lambda text: remark(text, end=""))
         for number, reviewed in enumerate(tables_to_stderr):
             answer_in_utf8("\n" * (number > 0) + reviewed.output())
     else:
         output = Output(options.output, options.file, force=options.force)
-        output.write(list(_review_each(texts, seconds, answer)))
+        output.write(list(_review_each(games, seconds, answer)))
     return ""
 
 
 def _review_each(
-    texts: list[str], seconds: float, show: Callable[[str], None]
+    games: list[Game], seconds: float, show: Callable[[str], None]
 ) -> Iterator[Reviewed]:
     engine = Engine()
-    for number, text in enumerate(texts, 1):
-        game = game_of(text)
+    for number, game in enumerate(games, 1):
         players = " against ".join(player(side, game.tags) for side in Side)
-        show("\n" * (number > 1) + f"Game {number} of {len(texts)}: {players}, {game.result}\n")
+        show("\n" * (number > 1) + f"Game {number} of {len(games)}: {players}, {game.result}\n")
         if is_watched():
             remark(f"Rules: {game.start.rules}")
         review = engine.review(game, seconds=seconds, progress=is_watched())
         show(f"{review}\n")
-        yield Reviewed(text, review.annotated().ogn())
+        yield Reviewed(game, review.annotated().ogn())

@@ -4,21 +4,21 @@ import os
 from collections import defaultdict, deque
 from typing import NamedTuple
 
-from awale import _core
 from awale._cli.rescue import rescue
 from awale._cli.streams import remark
-from awale._records import check_size, files, game_of
+from awale._games.classes import Game
+from awale._records import all_games, check_size, files
 from awale._support.paths import absolute
 
 
 class Reviewed(NamedTuple):
-    """A game's text in the input, and its record with the review's notes."""
+    """A game as it is in the input, and its record with the review's notes."""
 
-    text: str
+    original: Game
     annotated: str
 
     def output(self) -> str:
-        return game_of(self.text)._with_escaped_lines(self.annotated)
+        return self.original._with_escaped_lines(self.annotated)
 
 
 class Output:
@@ -56,10 +56,9 @@ class Output:
         """The games that the file has now, with the notes on those that are as they were."""
         waiting: defaultdict[str, deque[str]] = defaultdict(deque)
         for game in games:
-            waiting[game_of(game.text).ogn()].append(game.annotated)
+            waiting[game.original.ogn()].append(game.annotated)
         records = []
-        for text in _core._split_games(data):
-            current = game_of(text)
+        for current in all_games(data):
             plain = current.ogn()
             record = waiting[plain].popleft() if waiting.get(plain) else plain
             records.append(current._with_escaped_lines(record))

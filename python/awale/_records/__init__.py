@@ -104,6 +104,11 @@ def write_games(path: str | os.PathLike[str], games: Iterable[Game]) -> None:
     files.write(target, bytes(data))
 
 
+def all_games(data: bytes) -> list[Game]:
+    """The games in a file's bytes. Raises `ValueError` if any cannot be read."""
+    return list(_games(_core._Reader(data, None), skip=False))
+
+
 def game_of(text: str) -> Game:
     """The game of one of the texts that `_core._split_games` gives."""
     return next(_games(_core._Reader(text, None), skip=False))
