@@ -11,9 +11,9 @@ from awale._core import Kalah, Oware
 class Transition(NamedTuple):
     """What `step_batch` gives, in new arrays.
 
-    `boards` is (n, 2, pits + 1), with the row of the side now to move first, and `legal` is (n,
-    pits). `replay` is true where the same side is to move. `margin` is the store of the side that
-    was to move, less the other; where `done` is true, that is the final margin.
+    `boards` is (n, 2, pits + 1), with the row of the side now to move first, and `legal` is
+    (n, pits). `replay` is true where the same side is to move. `margin` is the store of the side
+    that was to move, less the other; where `done` is true, that is the final margin.
     """
 
     boards: _hints.NDArray[_hints.np.uint8]

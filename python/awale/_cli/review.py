@@ -21,7 +21,13 @@ def run(arguments: list[str]) -> str:
     )
     add = parser.add_argument
     add("file", metavar="FILE", help="the games. A game with no Variant tag is read as Oware")
-    add("--seconds", type=float, default=0.1, metavar="S", help="time for each move (default: 0.1)")
+    add(
+        "--seconds",
+        type=float,
+        default=0.1,
+        metavar="S",
+        help="average time for a move (default: 0.1)",
+    )
     add(
         "--output",
         metavar="FILE",
