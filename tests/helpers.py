@@ -3,6 +3,7 @@
 import io
 import multiprocessing
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -165,3 +166,13 @@ def releases_the_gil(work):
         state["over"] = True
         watcher.join()
         sys.setswitchinterval(interval)
+
+
+def with_own_mounts(setup, script, folder):
+    """What a Python `script` prints in `folder`, after shell commands that mount for it alone."""
+    unshare = ["unshare", "--map-root-user", "--mount", "sh", "-ec"]
+    options = {"cwd": folder, "capture_output": True, "text": True, "timeout": 120}
+    if not shutil.which("unshare") or subprocess.run([*unshare, setup], **options).returncode:
+        pytest.skip("needs to mount filesystems")
+    run = subprocess.run([*unshare, f'{setup}; "$0" -c "$1"', sys.executable, script], **options)
+    return run.stdout + run.stderr

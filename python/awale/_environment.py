@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from awale._agents.openings import as_start
-from awale._agents.rendering import MODES, check_render_mode, render
+from awale._agents.rendering import FRAMES_PER_SECOND, MODES, check_render_mode, render
 from awale._core import Kalah, Oware
 from awale._games.classes import Game, Position
 from awale._games.values import Side
@@ -54,6 +54,7 @@ class Environment(AECEnv[str, Observation, int]):
         self.metadata = {
             "name": "awale_v0",
             "render_modes": list(MODES),
+            "render_fps": FRAMES_PER_SECOND,
             "is_parallelizable": False,
         }
         self.render_mode = render_mode
@@ -180,7 +181,7 @@ class Environment(AECEnv[str, Observation, int]):
                 mask = self.observe(agent)["action_mask"]
                 space.legal = mask if mask.any() else None
 
-    def render(self) -> str | None:
+    def render(self) -> str | np.ndarray[Any, Any] | None:
         return render(self._game, self.render_mode)
 
     def close(self) -> None:

@@ -44,7 +44,8 @@ class Tablebase:
         """Build one in memory, or in the file `path`. `threads=None` uses every core.
 
         It writes to `path` + ".partial", and renames that file when it is whole. If a build is
-        stopped, the next one goes on from that file. `progress=True` shows how far it is on stderr.
+        stopped, the next one goes on from that file. It never replaces a tablebase of other rules
+        or with more seeds. `progress=True` shows how far it is on stderr.
         """
         progress = _core._check_flag("progress", progress)
         file = None if path is None else absolute("path", path)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any, SupportsIndex
 
 from awale import _hints
@@ -19,7 +20,8 @@ def env(
     """An AEC environment whose agents are "south" and "north", from rules or a `Position`.
 
     An observation is `{"observation": rows, "action_mask": pits}`, with the observer's row first.
-    `render_mode` is None, "ansi" to return the board as text, or "human" to print it.
+    `render_mode` is None, "ansi" to return the board as text, "human" to print it, or "rgb_array"
+    to return its picture.
     """
     from awale._environment import make
 
@@ -33,7 +35,7 @@ def gym_env(
     side: SupportsIndex | None = None,
     opening: SupportsIndex = 0,
     render_mode: str | None = None,
-) -> _hints.Env[_hints.NDArray[_hints.np.uint8], Any]:
+) -> _hints.Env[_hints.NDArray[_hints.np.float32], Any]:
     """A Gymnasium environment: one agent against a level, or a function from a `Game` to a pit.
 
     An observation is the agent's row and then the opponent's, and `action_masks()` gives the legal
@@ -44,8 +46,16 @@ def gym_env(
     >>> board, info = env.reset(seed=0)
     >>> board, reward, terminated, truncated, info = env.step(1)
     >>> board.tolist(), env.action_masks().tolist()
-    ([[2, 0, 3, 1], [2, 2, 2, 0]], [True, False, True])
+    ([[2.0, 0.0, 3.0, 1.0], [2.0, 2.0, 2.0, 0.0]], [True, False, True])
     """
     from awale._agents.gym import GymEnvironment
 
     return GymEnvironment(rules, opponent, side, opening, render_mode)
+
+
+# `gymnasium.make("awale.rl:awale/Kalah-v0")` imports this module, and then looks for the id.
+with suppress(ImportError):
+    from gymnasium import register
+
+    for _rules in Kalah(), Oware():
+        register(f"awale/{type(_rules).__name__}-v0", "awale.rl:gym_env", kwargs={"rules": _rules})

@@ -1,7 +1,7 @@
 //! What `awale.Engine` needs of the engine.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, TryLockError};
 use std::time::Duration;
 
 use numpy::{IntoPyArray, PyArray1};
@@ -19,7 +19,7 @@ use crate::engine::labels::{Batch, UNKNOWN};
 use crate::engine::levels::{MAX_DRAWS, MAX_LEVEL};
 use crate::engine::{self, Clock, MAX_DEPTH, SearchRequest};
 use crate::error::{Error, Halt};
-use crate::game::RepetitionHistory;
+use crate::game::{self, RepetitionHistory};
 use crate::runtime::{self, collect};
 
 const MEGABYTE: usize = 1 << 20;
@@ -49,6 +49,18 @@ impl Engine {
         Ok(Self(engine))
     }
 
+    /// The most threads that a call uses.
+    #[getter]
+    fn threads(&self) -> usize {
+        self.0.threads()
+    }
+
+    /// The most memory for its tables.
+    #[getter]
+    fn memory_mb(&self) -> usize {
+        self.0.bytes() / MEGABYTE
+    }
+
     /// `advice` is the caller's own words for a refusal: what to do instead, and how to set the memory.
     #[pyo3(signature = (position, seconds, progress, advice = None))]
     fn solve<'py>(
@@ -58,14 +70,16 @@ impl Engine {
         progress: Option<&Progress>,
         advice: Option<(String, String)>,
     ) -> PyResult<Object<'py>> {
-        let (py, position) = (position.py(), position_of("position", position)?);
+        let (py, (position, history)) = (position.py(), with_history("position", position)?);
         let clock = Clock::start(time(seconds)?);
         let solved = run_with_progress(py, progress, |limits, progress| {
-            self.0.solve(position, clock, limits, progress).map_err(|error| match &advice {
-                Some((alternative, memory_option)) => {
-                    with_advice(error, alternative, memory_option)
+            self.0.solve(position, history.as_ref(), clock, limits, progress).map_err(|error| {
+                match &advice {
+                    Some((alternative, memory_option)) => {
+                        with_advice(error, alternative, memory_option)
+                    }
+                    None => error,
                 }
-                None => error,
             })
         })?;
         values::analysis(py, solved)
@@ -91,10 +105,10 @@ impl Engine {
         seconds: Option<&Object>,
         progress: Option<&Progress>,
     ) -> PyResult<Bound<'py, PyDict>> {
-        let (py, position) = (position.py(), position_of("position", position)?);
+        let (py, (position, history)) = (position.py(), with_history("position", position)?);
         let clock = Clock::start(time(seconds)?);
         let values = run_with_progress(py, progress, |limits, progress| {
-            self.0.move_values(position, clock, limits, progress)
+            self.0.move_values(position, history.as_ref(), clock, limits, progress)
         })?;
         values.into_py_dict(py)
     }
@@ -143,19 +157,26 @@ impl Engine {
         values::analyses(game.py(), found)
     }
 
+    /// `pits` are the only first moves to try, and `max_nodes` is a limit beside the time.
+    #[pyo3(signature = (game, seconds, lines, pits = None, max_nodes = None))]
     fn analyse(
         this: &Bound<Self>,
         game: &Object,
         seconds: Option<&Object>,
         lines: Option<&Object>,
+        pits: Option<Vec<usize>>,
+        max_nodes: Option<u64>,
     ) -> PyResult<Analyser> {
         let lines = lines.map(|lines| convert::integer("lines", lines, 1..=u32::MAX.into()));
         let lines = lines.transpose()?.map_or(usize::MAX, |lines| lines as usize);
         let clock = Clock::start(time(seconds)?);
-        let request = SearchRequest { clock, ..search_request(game, None, None)? };
+        let max_nodes = max_nodes.unwrap_or(u64::MAX);
+        let request = SearchRequest { clock, max_nodes, ..search_request(game, None, None)? };
         let (engine, position) = (&this.get().0, Position(request.position));
-        let state = run(game.py(), |_| Ok(engine::Analyser::new(engine, request, lines)))?;
-        Ok(Analyser { engine: this.clone().unbind(), position, state })
+        let is_wanted = |pit| pits.as_ref().is_none_or(|pits| pits.contains(&pit));
+        let moves = request.position.legal().such_that(is_wanted);
+        let state = run(game.py(), |_| engine::Analyser::new(engine, request, moves, lines))?;
+        Ok(Analyser { engine: this.clone().unbind(), position, state: Mutex::new(state) })
     }
 
     /// The move of a `Bot`, given its random numbers.
@@ -182,37 +203,49 @@ impl Engine {
         Ok(run(py, |limits| self.0.choose_batch(level, &positions, seed, limits))?.into_pyarray(py))
     }
 
-    fn greedy_turn(&self, position: &Object, seconds: Option<&Object>) -> PyResult<Vec<usize>> {
-        let (py, position) = (position.py(), position_of("position", position)?);
-        let clock = Clock::start(time(seconds)?);
-        run(py, |limits| self.0.greedy_turn(position, clock, limits))
+    /// The pits of the turn, and whether there was time to try every other.
+    fn greedy_turn(
+        &self,
+        position: &Object,
+        seconds: Option<&Object>,
+    ) -> PyResult<(Vec<usize>, bool)> {
+        let (py, (position, history)) = (position.py(), with_history("position", position)?);
+        let (clock, history) = (Clock::start(time(seconds)?), history.unwrap_or_default());
+        let turn = run(py, |limits| self.0.greedy_turn(position, history, clock, limits))?;
+        Ok((turn.pits, turn.exact))
     }
 }
 
 /// An analysis between two of its results.
-#[pyclass(name = "_Analyser", module = "awale._core")]
+#[pyclass(name = "_Analyser", module = "awale._core", frozen)]
 pub struct Analyser {
     engine: Py<Engine>,
     /// The position that is being analysed.
     #[pyo3(get)]
     position: Position,
-    state: engine::Analyser,
+    state: Mutex<engine::Analyser>,
 }
 
 #[pymethods]
 impl Analyser {
     /// The next result, if there is one. Another thread can stop the call through `progress`.
     fn next<'py>(
-        &mut self,
+        &self,
         py: Python<'py>,
         progress: &Progress,
     ) -> PyResult<Option<Vec<Object<'py>>>> {
-        let (engine, state) = (&self.engine.get().0, &mut self.state);
-        let found =
-            run_with_progress(py, Some(progress), |limits, _| match state.next(engine, limits) {
+        let found = run_with_progress(py, Some(progress), |limits, _| {
+            let mut state = self.state.try_lock().map_err(|why| match why {
+                TryLockError::WouldBlock => Error::Fault(
+                    "another thread is already waiting for this analysis; give each thread its own",
+                ),
+                TryLockError::Poisoned(_) => Error::Fault("a fault in awale ended this analysis"),
+            })?;
+            match state.next(&self.engine.get().0, limits) {
                 Err(Error::Halted(Halt::Cancelled)) => Ok(None),
                 found => found,
-            })?;
+            }
+        })?;
         found.map(|found| values::analyses(py, found)).transpose()
     }
 }
@@ -249,12 +282,18 @@ fn search_request(
 ) -> PyResult<SearchRequest> {
     let depth = turns(depth)?;
     let clock = Clock::start(time(seconds)?.or(depth.is_none().then_some(DEFAULT_TIME)));
-    let (position, history) = match game.cast::<Game>() {
-        Ok(game) => game.get().with(|game| (game.position(), game.repetition_history())),
-        Err(_) => {
-            let position = position_of("game", game)?;
-            (position, RepetitionHistory::new(position))
-        }
-    };
+    let (position, history) = with_history("game", game)?;
+    let history = history.unwrap_or_else(|| RepetitionHistory::new(position));
     Ok(SearchRequest { position, history, clock, depth, max_nodes: u64::MAX })
+}
+
+/// The argument `name`: a `Position`, or a `Game`'s current one with its history.
+fn with_history(
+    name: &str,
+    value: &Object,
+) -> PyResult<(game::Position, Option<RepetitionHistory>)> {
+    match value.cast::<Game>() {
+        Ok(game) => Ok(game.get().with(|game| (game.position(), Some(game.repetition_history())))),
+        Err(_) => Ok((position_of(name, value)?, None)),
+    }
 }

@@ -127,14 +127,26 @@ impl Position {
     /// The position of a FEN, of the diagram that `print` gives, or of a typed board.
     ///
     /// A typed board is the opponent's row and then mine, on two lines or joined by / or |. I am
-    /// South, and it is my move. Each store is in brackets: at the end of a row in sowing order, or
-    /// at the start of a row in the reverse order.
+    /// South, and it is my move, unless only North could move. Each store is in brackets: at the
+    /// end of a row in sowing order, or at the start of the opponent's row in the reverse order.
+    /// Or else both stores stand on a line between the rows.
     ///
     /// >>> Position.parse("[7] 4 6 2 / 3 5 0 [5]", Kalah(3)).north
     /// (2, 6, 4, 7)
     #[staticmethod]
     fn parse(text: &Object, rules: &Object) -> PyResult<Self> {
-        Ok(Self(typed::read(convert::text("text", text)?, super::rules::rules(rules)?)?))
+        let (text, rules) = (convert::text("text", text)?, super::rules::rules(rules)?);
+        Ok(Self(typed::read(text, rules)?.position(rules)?))
+    }
+
+    /// The `(south, north, turn)` of a text for `parse`, with the rows as written, never swept.
+    #[staticmethod]
+    fn _setup_in(text: &Object, rules: &Object) -> PyResult<(Vec<u64>, Vec<u64>, u8)> {
+        let (text, rules) = (convert::text("text", text)?, super::rules::rules(rules)?);
+        let setup = typed::read(text, rules)?;
+        // This refuses all that `parse` does.
+        setup.position(rules)?;
+        Ok((setup.south, setup.north, setup.turn as u8))
     }
 
     /// The pits a side that a text for `parse` seems to have, if they can be told.
@@ -145,8 +157,8 @@ impl Position {
 
     /// Whether a text for `parse` is right so far, but needs another line.
     #[staticmethod]
-    fn _wants_more(text: &Object) -> PyResult<bool> {
-        Ok(typed::wants_more(convert::text("text", text)?))
+    fn _wants_more(text: &Object, rules: &Object) -> PyResult<bool> {
+        Ok(typed::wants_more(convert::text("text", text)?, super::rules::rules(rules)?))
     }
 
     /// The number of sequences of exactly `depth` sowings from here.

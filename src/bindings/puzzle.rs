@@ -83,7 +83,16 @@ pub fn any_bowl(num: &Object) -> PyResult<u64> {
 /// The puzzle's output for its input.
 #[pyfunction(name = "_puzzle_answer")]
 pub fn puzzle_answer(data: &[u8]) -> PyResult<String> {
-    let mut turn = text::read(data)?;
+    answer(text::read(data)?)
+}
+
+/// The same for the command's arguments, joined by spaces.
+#[pyfunction(name = "_puzzle_answer_to_arguments")]
+pub fn puzzle_answer_to_arguments(arguments: &Object) -> PyResult<String> {
+    answer(text::read_arguments(convert::text("the turn", arguments)?)?)
+}
+
+fn answer(mut turn: Turn) -> PyResult<String> {
     let replay = turn.play()?;
     Ok(text::write(&turn, replay))
 }

@@ -261,13 +261,28 @@ pub fn rules_object(py: Python<'_>, rules: Rules) -> PyResult<Object<'_>> {
 
 /// The rules that `--rules` or a Variant tag names, such as "avalanche" or "Oware pits=4".
 ///
-/// The names are Kalah, avalanche, Congkak (also congklak, dakon and sungka), Oware (also awale,
-/// awalé and abapa) and awari, in any letter case. Any argument of `Kalah` or `Oware` may follow,
-/// as name=value.
+/// The names are Kalah, avalanche, Congkak, Oware and awari, in any letter case, and other names
+/// for them such as mancala, sungka and awalé. Any argument of `Kalah` or `Oware` may follow, as
+/// name=value or in a call such as "Kalah(6,3)".
 ///
 /// >>> parse_rules("avalanche seeds=5")
 /// Kalah(pits=6, seeds=5, capture='none', relay=True)
 #[pyfunction]
 pub fn parse_rules<'py>(text: &Object<'py>) -> PyResult<Object<'py>> {
     rules_object(text.py(), variant::read(convert::text("text", text)?, None)?)
+}
+
+/// The rules as a person reads them, such as "Avalanche seeds=5".
+#[pyfunction(name = "_title")]
+pub fn title(value: &Object) -> PyResult<String> {
+    Ok(variant::title(rules(value)?))
+}
+
+/// The name of the game of these rules, and the options that the name does not give.
+#[pyfunction(name = "_named_game")]
+pub fn named_game<'py>(value: &Object<'py>) -> PyResult<(&'static str, Bound<'py, PyDict>)> {
+    let rules = rules(value)?;
+    let game = variant::named_game_of(rules);
+    let options = game.further_options(rules).map(|Setting { name, value }| (name, value));
+    Ok((game.name, options.into_py_dict(value.py())?))
 }

@@ -61,6 +61,11 @@ impl Tablebase {
         Ok(self.0.check_serves(rules::rules(rules)?)?)
     }
 
+    /// Raises `ValueError` if its file has been changed.
+    fn check_unchanged(&self) -> PyResult<()> {
+        Ok(self.0.while_unchanged(|| Ok(()))?)
+    }
+
     fn probe(&self, position: &Object) -> PyResult<i32> {
         Ok(self.0.probe(position_of("position", position)?)?)
     }

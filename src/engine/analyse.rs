@@ -12,6 +12,7 @@ use super::search::{GROWTH_TIME, optional, plan_growth};
 use super::tables::Oracle;
 use super::{Engine, SearchRequest};
 use crate::alphabeta::{Analysis, Progress};
+use crate::board::Pits;
 use crate::error::Result;
 use crate::runtime::{Counter, Limits};
 use crate::search::{ForcedWins, Iteration, MAX_DEPTH, Mode, RootMove, Search};
@@ -37,18 +38,19 @@ pub struct Analyser {
 }
 
 impl Analyser {
-    /// An analysis of the best `lines` moves, within the request's clock.
-    pub fn new(engine: &Engine, request: SearchRequest, lines: usize) -> Self {
-        let root = request.position;
-        // Only a single line can be found without valuing every move.
+    /// An analysis of the best `lines` among some legal `moves`, within the request's limits.
+    pub fn new(engine: &Engine, request: SearchRequest, moves: Pits, lines: usize) -> Result<Self> {
+        let (root, rules) = (request.position, request.position.rules());
+        // Only a single line among all the moves can be found without valuing each of them.
         let root_moves = match lines {
-            1 if !root.is_over() => vec![RootMove::Best],
-            _ => root.legal().map(RootMove::Pit).collect(),
+            1 if moves == root.legal() && !root.is_over() => vec![RootMove::Best],
+            _ => moves.map(RootMove::Pit).collect(),
         };
-        let cache = engine.tables.cache(root.rules());
-        let tablebase = engine.tablebase_for(root.rules(), cache.as_deref());
-        Self {
-            forced_wins: ForcedWins::find(root, &request.history, tablebase, MAX_DEPTH),
+        let cache = engine.tables.cache(rules);
+        let tablebase = engine.tablebase_for(rules, cache.as_deref());
+        let find_wins = || Ok(ForcedWins::find(root, &request.history, tablebase, MAX_DEPTH));
+        Ok(Self {
+            forced_wins: engine.reading_tablebase(rules, find_wins)?,
             request,
             lines,
             root_moves,
@@ -57,12 +59,16 @@ impl Analyser {
             search_time: Duration::ZERO,
             exact_time: Duration::ZERO,
             progress: Progress::default(),
-        }
+        })
     }
 
     /// Works until there is more to say, and returns the lines, best first. The first call always
-    /// does. `None` once every value is proven, the time is up or the search can go no deeper.
+    /// does. `None` once every value is proven, a limit is reached or the search can go no deeper.
     pub fn next(&mut self, engine: &Engine, limits: Limits) -> Result<Option<Vec<Analysis>>> {
+        engine.reading_tablebase(self.request.position.rules(), || self.work(engine, limits))
+    }
+
+    fn work(&mut self, engine: &Engine, limits: Limits) -> Result<Option<Vec<Analysis>>> {
         if self.root_moves.is_empty() {
             return Ok(self.reported.replace(Vec::new()).is_none().then(Vec::new));
         }
@@ -72,6 +78,7 @@ impl Analyser {
                 self.search(engine, Limits::NONE)?
             } else if let Some(unproven) = self.deepest.best_unproven(self.root_moves.len())
                 && self.deepest.depth < MAX_DEPTH
+                && self.progress.nodes.get() < self.request.max_nodes
                 && engine.limits(limits, self.request.clock).has_time_for(Duration::ZERO)
             {
                 limits.check_cancelled()?;
@@ -104,7 +111,8 @@ impl Analyser {
             None => GROWTH_TIME,
         };
         let due = self.search_time.mul_f64(part / (1.0 - part)).saturating_sub(self.exact_time);
-        if due >= MIN_SLICE {
+        // Exact work is measured out in time, so an analysis with a limit of nodes does none.
+        if due >= MIN_SLICE && self.request.max_nodes == u64::MAX {
             let (start, slice) = (Instant::now(), engine.limits(limits, clock.slice(due)));
             let is_proven = optional(self.work_exactly(unproven, engine, slice))?;
             self.exact_time += start.elapsed();
@@ -131,9 +139,10 @@ impl Analyser {
                 Ok(false)
             });
         }
-        let (margin, line) = engine.with_root_solver(root, limits, &self.progress, |solver| {
-            solver.margin_and_turn(self.root_moves[index].pit())
-        })?;
+        let (margin, line) =
+            engine.with_root_solver(root, None, limits, &self.progress, |solver| {
+                solver.margin_and_turn(self.root_moves[index].pit())
+            })?;
         self.deepest.set_proven(index, margin, line);
         Ok(true)
     }
@@ -166,6 +175,9 @@ impl Analyser {
     ) -> Result<T> {
         let SearchRequest { position: root, ref history, clock, max_nodes, .. } = self.request;
         let (rules, max_depth) = (root.rules(), self.deepest.depth + 1);
+        // Each thread counts on from the nodes so far, and gets its share of the rest.
+        let nodes = self.progress.nodes.get();
+        let max_nodes = nodes + max_nodes.saturating_sub(nodes) / engine.threads as u64;
         // The first iteration needs no table, so its result does not wait for one to be cleared.
         let kept = if max_depth > 1 { engine.kept_search_table(rules, clock)? } else { None };
         let table = match kept {

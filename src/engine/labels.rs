@@ -61,9 +61,8 @@ impl Engine {
         let labels = Labels { batch, values, clock: Clock::start(batch.time), done };
         let limits = limits.with_threads(self.threads);
         if let Some(depth) = batch.depth {
-            parallel_for(size as u64, limits, |row| {
-                self.estimate(&labels, row as usize, depth, limits)
-            })?;
+            let estimate = |row| self.estimate(&labels, row as usize, depth, limits);
+            self.reading_tablebase(rules, || parallel_for(size as u64, limits, estimate))?;
         } else {
             check_rules(rules)?;
             unless_timed_out(self.with_oracle(rules, labels.limits_for(size, limits), |oracle| {

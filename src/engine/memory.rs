@@ -18,7 +18,7 @@ const DEFAULT_BYTES: usize = 512 << 20;
 
 #[derive(Clone, Copy)]
 pub struct Memory {
-    bytes: usize,
+    pub bytes: usize,
 }
 
 impl Memory {

@@ -57,6 +57,16 @@ impl Engine {
         Ok(Self { memory, threads, tablebase, tables: Tables::default() })
     }
 
+    /// The most threads that a call uses.
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// The most memory for its tables.
+    pub fn bytes(&self) -> usize {
+        self.memory.bytes
+    }
+
     /// The most seeds that its tablebase can reach under these rules.
     pub fn max_tablebase_seeds(&self, rules: Rules) -> Result<usize> {
         Ok(self.new_cache(rules)?.max_seeds())
@@ -70,6 +80,14 @@ impl Engine {
     /// The user's tablebase, if it is for the game of these rules.
     fn user_tablebase(&self, rules: Rules) -> Option<&Arc<Tablebase>> {
         self.tablebase.as_ref().filter(|given| given.rules().shares_tablebase_with(rules))
+    }
+
+    /// The result of `work`, which may read the user's tablebase, or an error if its file has changed.
+    fn reading_tablebase<T>(&self, rules: Rules, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        match self.user_tablebase(rules) {
+            Some(tablebase) => tablebase.while_unchanged(work),
+            None => work(),
+        }
     }
 
     fn new_cache(&self, rules: Rules) -> Result<Cache> {

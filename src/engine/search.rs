@@ -38,7 +38,8 @@ pub struct SearchRequest {
     pub clock: Clock,
     /// A fixed depth, in turns. Such a search is full-width, and no earlier call affects it.
     pub depth: Option<u16>,
-    /// About the most nodes for each thread. Unlike time, they run out alike on every machine.
+    /// About the most nodes: for each thread of a search, or for all those of an analysis. Unlike
+    /// time, they run out alike on every machine.
     pub max_nodes: u64,
 }
 
@@ -49,13 +50,19 @@ impl Engine {
             let end = request.position;
             return Ok(Analysis::proven(end, end.board().lead(), Vec::new(), 0));
         }
-        Ok(self.search_lines(request, &[RootMove::Best], limits)?.swap_remove(0))
+        let search = || self.search_lines(request, &[RootMove::Best], limits);
+        Ok(self.reading_tablebase(request.position.rules(), search)?.swap_remove(0))
     }
 
     /// An analysis of each legal move, best first.
     pub fn search_moves(&self, request: &SearchRequest, limits: Limits) -> Result<Vec<Analysis>> {
         let moves: Vec<_> = request.position.legal().map(RootMove::Pit).collect();
-        if moves.is_empty() { Ok(Vec::new()) } else { self.search_lines(request, &moves, limits) }
+        if moves.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.reading_tablebase(request.position.rules(), || {
+            self.search_lines(request, &moves, limits)
+        })
     }
 
     /// An analysis for each of the `root_moves`, best first.
@@ -141,9 +148,10 @@ impl Engine {
         progress: &Progress,
     ) -> Result<Vec<Analysis>> {
         let limits = self.limits(limits, clock.scaled(SOLVER_TIME));
-        let mut solved: Vec<_> = self.with_root_solver(root, limits, progress, |root_solver| {
-            root_moves.iter().map(|root_move| root_solver.analysis(root_move.pit())).collect()
-        })?;
+        let mut solved: Vec<_> =
+            self.with_root_solver(root, None, limits, progress, |root_solver| {
+                root_moves.iter().map(|root_move| root_solver.analysis(root_move.pit())).collect()
+            })?;
         solved.sort_by_key(|analysis| Reverse(analysis.value));
         solved.iter_mut().for_each(|analysis| analysis.nodes = progress.nodes.get());
         Ok(solved)

@@ -44,7 +44,7 @@ fn position(rules: &str, text: &str) -> Position {
 
 fn solver_nodes(root: Position) -> u64 {
     let engine = Engine::new(Some(64 << 20), 1, None).unwrap();
-    engine.solve(root, Clock::start(None), Limits::NONE, &Progress::default()).unwrap().nodes
+    engine.solve(root, None, Clock::start(None), Limits::NONE, &Progress::default()).unwrap().nodes
 }
 
 fn search_nodes(root: Position, max_depth: u16, mode: Mode) -> u64 {

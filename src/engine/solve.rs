@@ -13,7 +13,7 @@ use crate::error::{Error, Halt, Result, Unsolvable, refuse};
 use crate::game::{Position, RepetitionHistory};
 use crate::rules::Rules;
 use crate::runtime::{Counter, Limits, usable_memory};
-use crate::search::greedy_turn;
+use crate::search::{GreedyTurn, greedy_turn};
 use crate::solver::cluster::{Next, Plan, TaskResult};
 use crate::solver::{NullWindowTest, mtdf};
 use crate::tablebase::{Cache, MAX_IN_PLAY};
@@ -22,16 +22,18 @@ use crate::tablebase::{Cache, MAX_IN_PLAY};
 const LINE_TIME: Duration = Duration::from_millis(5);
 
 impl Engine {
-    /// The exact value of a position, and perfect play to the end.
+    /// The exact value of a position, and perfect play to the end. `history` is that of its game,
+    /// if it is part of one.
     pub fn solve(
         &self,
         position: Position,
+        history: Option<&RepetitionHistory>,
         clock: Clock,
         limits: Limits,
         progress: &Progress,
     ) -> Result<Analysis> {
         let limits = self.limits(limits, clock);
-        self.with_root_solver(position, limits, progress, |root_solver| root_solver.analysis(None))
+        self.with_root_solver(position, history, limits, progress, |solver| solver.analysis(None))
             .map_err(|error| {
                 explain_timeout(error, clock, progress.bounds().as_slice(), progress.best_move())
             })
@@ -62,16 +64,17 @@ impl Engine {
         }
     }
 
-    /// The exact value of each legal move.
+    /// The exact value of each legal move. With no `history`, each is valued as the start of a game.
     pub fn move_values(
         &self,
         position: Position,
+        history: Option<&RepetitionHistory>,
         clock: Clock,
         limits: Limits,
         progress: &Progress,
     ) -> Result<Vec<(usize, i32)>> {
         let (limits, mut proven) = (self.limits(limits, clock), Vec::new());
-        let values = self.with_root_solver(position, limits, progress, |root_solver| {
+        let values = self.with_root_solver(position, history, limits, progress, |root_solver| {
             let value = |pit| {
                 let value = root_solver.margin(Some(pit));
                 proven.extend(progress.bounds());
@@ -85,17 +88,15 @@ impl Engine {
         values.map_err(|error| explain_timeout(error, clock, &proven, None))
     }
 
-    /// The pits of the whole turn that leaves the most in the mover's store.
+    /// The whole turn that leaves the most in the mover's store, or the best one found in the time.
     pub fn greedy_turn(
         &self,
         position: Position,
+        history: RepetitionHistory,
         clock: Clock,
         limits: Limits,
-    ) -> Result<Vec<usize>> {
-        greedy_turn(position, self.limits(limits, clock)).map_err(|halt| match halt {
-            Halt::TimeUp => timeout(clock, "there are too many ways to play the turn"),
-            halt => halt.into(),
-        })
+    ) -> Result<GreedyTurn> {
+        Ok(greedy_turn(position, history, self.limits(limits, clock))?)
     }
 
     /// Runs one task of a cluster: a test that gives up after about `max_nodes`.
@@ -124,6 +125,7 @@ impl Engine {
     pub(super) fn with_root_solver<T>(
         &self,
         root: Position,
+        history: Option<&RepetitionHistory>,
         limits: Limits,
         progress: &Progress,
         work: impl FnOnce(&mut RootSolver) -> Result<T>,
@@ -136,7 +138,7 @@ impl Engine {
                 progress.report(None, Bounds::between(lead - seeds as i32, lead + seeds as i32));
                 cache.grow_to(seeds.into(), limits, &progress.nodes)?;
             }
-            work(&mut RootSolver { root, oracle, limits, progress })
+            work(&mut RootSolver { root, history, oracle, limits, progress })
         })
     }
 }
@@ -144,6 +146,8 @@ impl Engine {
 /// Gives the exact values of one position and its moves.
 pub(super) struct RootSolver<'a> {
     root: Position,
+    /// The positions of the root's game, if it is part of one. Only Oware needs them.
+    history: Option<&'a RepetitionHistory>,
     oracle: Oracle<'a>,
     limits: Limits<'a>,
     progress: &'a Progress,
@@ -156,9 +160,11 @@ impl RootSolver<'_> {
         match &mut self.oracle {
             Oracle::Kalah(solver) => solver.margin(root, pit, limits, progress),
             Oracle::Oware(cache) => {
+                let (tablebase, mut history) =
+                    (cache.tablebase(), self.history.cloned().unwrap_or_default());
                 let margin = match pit {
-                    Some(pit) => cache.tablebase().margin_after(root, pit),
-                    None => cache.tablebase().margin(root.board()),
+                    Some(pit) => tablebase.margin_in_game_after(root, pit, &mut history, limits)?,
+                    None => tablebase.margin_in_game(root, &history, limits)?,
                 };
                 progress.report(pit, Bounds { lower: margin, upper: margin });
                 Ok(margin)
@@ -166,7 +172,7 @@ impl RootSolver<'_> {
         }
     }
 
-    /// That margin, with perfect play to the end. For Oware, no earlier position counts as repeated.
+    /// That margin, with perfect play to the end. Only Kalah takes a `pit`.
     pub fn analysis(&mut self, pit: Option<usize>) -> Result<Analysis> {
         let Self { root, limits, progress, .. } = *self;
         let value = self.margin(pit)?;
@@ -175,9 +181,8 @@ impl RootSolver<'_> {
                 solver.test(test, limits, &progress.nodes)
             })?,
             Oracle::Oware(cache) => {
-                let next = pit.map_or(root, |pit| root.advance_unchecked(pit).position);
-                let rest = cache.tablebase().line(next, RepetitionHistory::new(next));
-                pit.into_iter().chain(rest).collect()
+                let history = self.history.cloned().unwrap_or_else(|| RepetitionHistory::new(root));
+                cache.tablebase().line_in_game(root, history, value, limits)?
             }
         };
         Ok(Analysis::proven(root, value, line, progress.nodes.get()))
@@ -249,10 +254,6 @@ fn explain_timeout(
         }
         _ => proven.iter().map(ValueBounds::to_string).collect::<Vec<_>>().join("; "),
     };
-    timeout(clock, &known)
-}
-
-fn timeout(clock: Clock, details: &str) -> Error {
     let seconds = clock.time().as_secs_f64();
-    Error::Timeout(format!("no exact answer within seconds={seconds}: {details}"))
+    Error::Timeout(format!("no exact answer within seconds={seconds}: {known}"))
 }

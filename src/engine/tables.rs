@@ -89,14 +89,15 @@ impl Engine {
                     cache
                 }
             };
-            work(match (rules.move_gen(), &mut *solver) {
+            let oracle = match (rules.move_gen(), &mut *solver) {
                 (MoveGen::Oware(_), _) => Oracle::Oware(&cache),
                 (MoveGen::Kalah(_), Some(solver)) => Oracle::Kalah(solver),
                 (MoveGen::Kalah(kalah), none) => {
                     let bytes = self.memory.for_solver(cache.max_bytes());
                     Oracle::Kalah(none.insert(Solver::new(kalah, cache, bytes)?))
                 }
-            })
+            };
+            self.reading_tablebase(rules, || work(oracle))
         })
     }
 }

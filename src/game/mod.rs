@@ -10,7 +10,7 @@ mod record;
 mod repetition;
 
 pub use earlier::EarlierPositions;
-pub use position::{Advance, Position};
+pub use position::{Advance, Position, Setup};
 pub use record::{EscapedLines, MAX_NESTING, Mark, Notes, ReadResult, Record, Tags};
 pub use repetition::RepetitionHistory;
 pub use side::Side;

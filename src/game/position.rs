@@ -17,6 +17,24 @@ pub struct Position {
     turn: Side,
 }
 
+/// A board as it was written. Unlike a [`Position`], it is not swept if its game is over, so it can
+/// still be given another side to move.
+pub struct Setup {
+    /// South's pits, then its store.
+    pub south: Vec<u64>,
+    /// North's pits, then its store.
+    pub north: Vec<u64>,
+    /// The side to move.
+    pub turn: Side,
+}
+
+impl Setup {
+    /// Its position, if it fits the rules.
+    pub fn position(&self, rules: Rules) -> Result<Position> {
+        Position::new(rules, &self.south, &self.north, self.turn)
+    }
+}
+
 /// What a move leads to.
 #[derive(Clone, Copy, Debug)]
 pub struct Advance {

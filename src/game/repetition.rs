@@ -77,6 +77,13 @@ impl RepetitionHistory {
         boards.iter().enumerate().map(move |(at, &board)| current.with(board, turn(at)))
     }
 
+    /// Those [`Self::positions`] and the [`Self::earlier`] ones that could still come again.
+    pub fn all_positions(&self, current: Position) -> impl Iterator<Item = Position> {
+        let earlier = self.earlier.iter().flat_map(EarlierPositions::backwards);
+        let seeds = current.board().in_play();
+        self.positions(current).chain(earlier.take_while(move |at| at.board().in_play() == seeds))
+    }
+
     /// Plays a move that is known to be legal from `position`, the current one, under all the rules.
     #[inline(always)]
     pub fn advance_unchecked(&mut self, position: Position, pit: usize) -> Advance {

@@ -3,7 +3,7 @@
 
 use crate::board::MAX_SEEDS;
 use crate::error::{Result, excerpt, refuse};
-use crate::game::{Position, Side};
+use crate::game::{Position, Setup, Side};
 use crate::rules::Rules;
 
 /// The FEN of a position.
@@ -17,6 +17,11 @@ pub fn write(position: Position) -> String {
 
 /// The position of a FEN, which may have white space around its fields.
 pub fn read(text: &str, rules: Rules) -> Result<Position> {
+    read_setup(text, rules)?.position(rules)
+}
+
+/// The board of a FEN, as it is written.
+pub fn read_setup(text: &str, rules: Rules) -> Result<Setup> {
     let (text, pits) = (text.trim_start_matches('\u{feff}').trim(), rules.pits());
     if text.contains('/') {
         return read_ranks(text, rules);
@@ -32,12 +37,12 @@ pub fn read(text: &str, rules: Rules) -> Result<Position> {
     let counts = (1..needed).map(|number| count(number, fields[number - 1]));
     let (counts, turn) = (counts.collect::<Result<Vec<_>>>()?, side(needed, fields[needed - 1])?);
     let row = |side: usize| [&counts[side * pits..][..pits], &[counts[2 * pits + side]]].concat();
-    Position::new(rules, &row(0), &row(1), turn)
+    Ok(Setup { south: row(0), north: row(1), turn })
 }
 
 /// PlayStrategy's form. Its fields are both rows as South sees them (North's first), South's score,
 /// North's score, the side to move and an optional move number.
-fn read_ranks(text: &str, rules: Rules) -> Result<Position> {
+fn read_ranks(text: &str, rules: Rules) -> Result<Setup> {
     let fields: Vec<_> = text.split([' ', '_']).filter(|field| !field.is_empty()).collect();
     let ([ranks, south_score, north_score, turn] | [ranks, south_score, north_score, turn, _]) =
         fields[..]
@@ -55,7 +60,7 @@ fn read_ranks(text: &str, rules: Rules) -> Result<Position> {
     }
     south.push(scores[0]);
     north.push(scores[1]);
-    Position::new(rules, &south, &north, side(4, turn)?)
+    Ok(Setup { south, north, turn: side(4, turn)? })
 }
 
 /// A row such as `1S,3,2S,3S`, where a bare number is a run of empty pits.

@@ -2,28 +2,30 @@
 //!
 //! A typed board is North's row and then South's. A store is in brackets, and its place gives the
 //! row's direction: at the end of a row in sowing order, or at the start of one in the reverse.
-//! A diagram is the same with labels, so one reader takes both.
+//! A diagram is the same with labels, so one reader takes both. A board of three lines has its
+//! stores between the rows, and needs no brackets.
 
 use super::diagram::GAME_OVER;
 use super::fen;
 use super::text::CTRL_Z;
 use crate::board::MAX_SEEDS;
 use crate::error::{Result, excerpt, refuse};
-use crate::game::{Position, Side};
+use crate::game::{Position, Setup, Side};
 use crate::rules::Rules;
 
 const BOTH_FORMS: &str = "Type the opponent's row and then yours, each with its store in \
     brackets: \"[7] 4 4 6 2 5 0 / 3 5 2 0 4 1 [5]\" as you see the board, or \
     \"0 5 2 6 4 4 [7] / 3 5 2 0 4 1 [5]\" with both rows in sowing order";
 
-/// The position of a text in any of the three forms.
-pub fn read(text: &str, rules: Rules) -> Result<Position> {
+/// The board of a text in any of these forms.
+pub fn read(text: &str, rules: Rules) -> Result<Setup> {
     if is_fen(text) {
-        return fen::read(text, rules);
+        return fen::read_setup(text, rules);
     }
     let board = TypedBoard::parse(text)?;
-    let [first, second] = &board.rows[..] else {
-        refuse!("a board needs two rows, and this has {}. {BOTH_FORMS}", board.rows.len());
+    let rows = board.rows()?;
+    let [first, second] = &rows[..] else {
+        refuse!("a board needs two rows, and this has {}. {BOTH_FORMS}", rows.len());
     };
     let (south, north) = match (first.side, second.side) {
         (None | Some(Side::North), None | Some(Side::South)) => (second, first),
@@ -36,12 +38,33 @@ pub fn read(text: &str, rules: Rules) -> Result<Position> {
             refuse!("a row needs {pits} pits and a store, and {:?} has {found}", excerpt(text));
         }
     }
-    if board.needs_turn() {
+    if north.has_store_first && south.has_store_first {
+        let [as_typed, reversed] = both_readings(&north.counts, &south.counts);
+        refuse!(
+            "both stores come first, so your row could run either way. Put your store last: \
+             {as_typed:?} if you typed pit A first, or {reversed:?} if you typed it last"
+        );
+    } else if board.needs_turn(&rows) {
         refuse!(
             "the diagram does not say whose move it is; add \"South to move\" or \"North to move\""
         );
     }
-    Position::new(rules, &south.counts, &north.counts, board.turn.unwrap_or(Side::South))
+    let (south, north) = (south.counts.clone(), north.counts.clone());
+    let is_over = |turn| Position::new(rules, &south, &north, turn).map(Position::is_over);
+    // Unless the text says so, a board is not taken to be finished while one side could play on.
+    let only_north_can_move = is_over(Side::South)? && !is_over(Side::North)?;
+    let turn = board.turn.unwrap_or(if only_north_can_move { Side::North } else { Side::South });
+    Ok(Setup { south, north, turn })
+}
+
+/// The two boards that a text with both stores first could mean, each with South's store last.
+fn both_readings(north: &[u64], south: &[u64]) -> [String; 2] {
+    let pits = north.len() - 1;
+    let as_typed = |row: &[u64]| Vec::from_iter(row[..pits].iter().rev().map(u64::to_string));
+    let (top, typed) = (as_typed(north).join(" "), as_typed(south));
+    let reversed = typed.iter().rev().cloned().collect();
+    [typed, reversed]
+        .map(|row| format!("[{}] {top} / {} [{}]", north[pits], row.join(" "), south[pits]))
 }
 
 /// The pits a side that a text seems to have. `None` if it does not tell, or if its rows differ.
@@ -49,14 +72,19 @@ pub fn pits_in(text: &str) -> Option<usize> {
     if is_fen(text) {
         return (!text.contains('/')).then(|| text.matches('-').count().saturating_sub(1) / 2);
     }
-    let [first, second] = &TypedBoard::parse(text).ok()?.rows[..] else { return None };
+    let [first, second] = &TypedBoard::parse(text).ok()?.rows().ok()?[..] else { return None };
     (first.counts.len() == second.counts.len()).then_some(first.counts.len() - 1)
 }
 
 /// Whether a text is right so far, but needs another line.
-pub fn wants_more(text: &str) -> bool {
-    !is_fen(text)
-        && TypedBoard::parse(text).is_ok_and(|board| board.rows.len() < 2 || board.needs_turn())
+pub fn wants_more(text: &str, rules: Rules) -> bool {
+    let is_top_row = |line: &str| is_bare_row(line) && words(line).len() == rules.pits();
+    let is_unfinished = |board: TypedBoard| match board.lines[..] {
+        [top] if is_top_row(top) => true,
+        [top, stores] if is_top_row(top) => two_stores(stores).is_some(),
+        _ => board.rows().is_ok_and(|rows| rows.len() < 2 || board.needs_turn(&rows)),
+    };
+    !is_fen(text) && TypedBoard::parse(text).is_ok_and(is_unfinished)
 }
 
 /// Aualé's FEN has hyphens. PlayStrategy's has a slash and a letter for the side to move.
@@ -68,7 +96,8 @@ fn is_fen(text: &str) -> bool {
 
 #[derive(Default)]
 struct TypedBoard<'a> {
-    rows: Vec<TypedRow<'a>>,
+    /// The lines that hold counts.
+    lines: Vec<&'a str>,
     turn: Option<Side>,
 }
 
@@ -94,17 +123,29 @@ impl<'a> TypedBoard<'a> {
                 ["draw", ref how @ ..] | [_, "wins", ref how @ ..]
                     if matches!(how, [] | [_] | ["as", "recorded"]) => {}
                 _ if line.starts_with(GAME_OVER) => {}
-                _ => board.rows.push(TypedRow::parse(line)?),
+                _ => board.lines.push(line),
             }
         }
         Ok(board)
     }
 
-    /// A typed board is South's move by default. A diagram must say, unless its game is over.
-    fn needs_turn(&self) -> bool {
+    fn rows(&self) -> Result<Vec<TypedRow<'a>>> {
+        if let [top, stores, bottom] = self.lines[..]
+            && is_bare_row(top)
+            && let Some([left, right]) = two_stores(stores)
+        {
+            let north = words(top).into_iter().rev().chain([left]);
+            let south = words(bottom).into_iter().chain([right]);
+            return Ok(vec![TypedRow::of(top, north)?, TypedRow::of(bottom, south)?]);
+        }
+        self.lines.iter().map(|line| TypedRow::parse(line)).collect()
+    }
+
+    /// A diagram must say whose move it is, unless its game is over.
+    fn needs_turn(&self, rows: &[TypedRow]) -> bool {
         let has_seeds = |row: &TypedRow| row.counts.iter().rev().skip(1).any(|&count| count > 0);
-        let is_diagram = self.rows.iter().any(|row| row.side.is_some());
-        self.turn.is_none() && is_diagram && self.rows.iter().any(has_seeds)
+        let is_diagram = rows.iter().any(|row| row.side.is_some());
+        self.turn.is_none() && is_diagram && rows.iter().any(has_seeds)
     }
 }
 
@@ -114,9 +155,20 @@ struct TypedRow<'a> {
     side: Option<Side>,
     /// The pits in sowing order, then the store.
     counts: Vec<u64>,
+    has_store_first: bool,
 }
 
 impl<'a> TypedRow<'a> {
+    /// The row whose `words` are its pits in sowing order, and then its store.
+    fn of(text: &'a str, words: impl Iterator<Item = &'a str>) -> Result<Self> {
+        let count = |word: &str| match word.parse() {
+            Ok(count @ ..=MAX_SEEDS) => Ok(count),
+            _ => refuse!("a count must be from 0 to {MAX_SEEDS}, not {:?}", excerpt(word)),
+        };
+        let counts = words.map(count).collect::<Result<_>>()?;
+        Ok(Self { text, side: None, counts, has_store_first: false })
+    }
+
     fn parse(text: &'a str) -> Result<Self> {
         let after_name = text.trim_start_matches(char::is_alphabetic);
         let side = side_named(&text[..text.len() - after_name.len()].to_lowercase());
@@ -125,24 +177,30 @@ impl<'a> TypedRow<'a> {
             let (store, after) = rest.split_once(']').filter(|(_, after)| !after.contains('['))?;
             Some((words(before), words(store), words(after)))
         });
-        let words: Vec<_> = match &parts {
+        match parts {
             Some((pits, store, after)) if store.len() == 1 && after.is_empty() => {
-                pits.iter().chain(store).collect()
+                Ok(Self { side, ..Self::of(text, pits.into_iter().chain(store))? })
             }
             Some((before, store, pits)) if store.len() == 1 && before.is_empty() => {
-                pits.iter().rev().chain(store).collect()
+                let row = Self::of(text, pits.into_iter().rev().chain(store))?;
+                Ok(Self { side, has_store_first: true, ..row })
             }
             _ => refuse!(
                 "{:?} is not a row with one store in brackets, at its start or its end. {BOTH_FORMS}",
                 excerpt(text)
             ),
-        };
-        let count = |word: &&str| match word.parse() {
-            Ok(count @ ..=MAX_SEEDS) => Ok(count),
-            _ => refuse!("a count must be from 0 to {MAX_SEEDS}, not {:?}", excerpt(word)),
-        };
-        Ok(Self { text, side, counts: words.into_iter().map(count).collect::<Result<_>>()? })
+        }
     }
+}
+
+/// Whether a line could be a row of pits with no store.
+fn is_bare_row(line: &str) -> bool {
+    line.starts_with(|c: char| c.is_ascii_digit()) && !line.contains('[')
+}
+
+/// North's store and South's, if a line holds only those. They may be in brackets.
+fn two_stores(line: &str) -> Option<[&str; 2]> {
+    line.split(['[', ']']).flat_map(words).collect::<Vec<_>>().try_into().ok()
 }
 
 fn words(text: &str) -> Vec<&str> {

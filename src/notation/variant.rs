@@ -4,8 +4,63 @@
 use std::collections::HashMap;
 
 use crate::error::{Result, excerpt, refuse};
-use crate::rules::oware::{self, MAX_REPEATS};
-use crate::rules::{Choice, DEFAULT_PITS, DEFAULT_SEEDS, Rules, Setting, Value, Variant, kalah};
+use crate::rules::kalah::{self, Capture, Ends};
+use crate::rules::oware::{self, Cycle, GrandSlam, MAX_REPEATS};
+use crate::rules::{Choice, DEFAULT_PITS, DEFAULT_SEEDS, Rules, Setting, Value, Variant};
+
+const KALAH_ALIASES: [&str; 3] = ["mancala", "kalaha", "capture"];
+const CONGKAK_ALIASES: [&str; 3] = ["congklak", "dakon", "sungka"];
+const OWARE_ALIASES: [&str; 8] =
+    ["oware abapa", "abapa", "awale", "awalé", "awele", "awélé", "wari", "ouril"];
+
+/// A game that has a name of its own.
+pub struct NamedGame {
+    /// The name that is shown.
+    pub name: &'static str,
+    /// The other names that are read, in lower case.
+    aliases: &'static [&'static str],
+    /// Its rules.
+    pub rules: Rules,
+}
+
+/// Every named game. Each comes after the game whose options it changes.
+pub fn named_games() -> [NamedGame; 5] {
+    let kalah = |capture, relay, ends| Variant::Kalah(kalah::Options { capture, relay, ends });
+    let oware = |grand_slam, cycle| {
+        Variant::Oware(oware::Options { grand_slam, cycle, ..Default::default() })
+    };
+    let game = |name, aliases, variant, (pits, seeds)| {
+        let rules = Rules::new(variant, pits, seeds).expect("a named game fits the board");
+        NamedGame { name, aliases, rules }
+    };
+    let usual = (DEFAULT_PITS, DEFAULT_SEEDS);
+    [
+        game("Kalah", &KALAH_ALIASES[..], Variant::Kalah(Default::default()), usual),
+        game("Avalanche", &[], kalah(Capture::None, true, Ends::EitherRow), usual),
+        game("Congkak", &CONGKAK_ALIASES, kalah(Capture::Standard, true, Ends::EmptyBoard), (7, 7)),
+        game("Oware", &OWARE_ALIASES, Variant::Oware(Default::default()), usual),
+        game("Awari", &[], oware(GrandSlam::Forbidden, Cycle::Split), usual),
+    ]
+}
+
+/// The last of the named games whose options these rules all have.
+pub fn named_game_of(rules: Rules) -> NamedGame {
+    let has = |setting| rules.non_default_options().any(|own| own == setting);
+    let fits = |game: &NamedGame| {
+        game.rules.variant().name() == rules.variant().name()
+            && game.rules.non_default_options().all(has)
+    };
+    named_games().into_iter().rfind(fits).expect("a game with default options has a name")
+}
+
+impl NamedGame {
+    /// The options that `rules` have beyond those of this game.
+    pub fn further_options(&self, rules: Rules) -> impl Iterator<Item = Setting> {
+        let is_own =
+            |setting: &Setting| self.rules.non_default_options().any(|own| own == *setting);
+        rules.non_default_options().filter(move |setting| !is_own(setting))
+    }
+}
 
 /// The tag's value for these rules.
 pub fn write(rules: Rules) -> String {
@@ -13,56 +68,68 @@ pub fn write(rules: Rules) -> String {
         Variant::Kalah(_) => "Kalah",
         Variant::Oware(_) => "Oware Abapa",
     };
-    let size =
-        [("pits", rules.pits() as u8, DEFAULT_PITS), ("seeds", rules.seeds(), DEFAULT_SEEDS)]
-            .into_iter()
-            .filter(|&(_, number, usual)| u64::from(number) != usual)
-            .map(|(name, number, _)| Setting { name, value: Value::Number(number) });
-    let words =
-        size.chain(rules.non_default_options()).map(|Setting { name, value }| match value {
-            Value::Flag(flag) => format!(" {name}={flag}"),
-            Value::Number(number) => format!(" {name}={number}"),
-            Value::Word(word) => format!(" {name}={word}"),
-        });
-    name.to_owned() + &words.collect::<String>()
+    name.to_owned() + &words(size(rules, Rules::default_oware()).chain(rules.non_default_options()))
+}
+
+/// The rules as a person reads them. Kalah and Oware are shown as the call that makes them, and any
+/// other named game by its name and its further settings, as in "Avalanche seeds=5".
+pub fn title(rules: Rules) -> String {
+    let game = named_game_of(rules);
+    if game.name == rules.variant().name() {
+        return rules.to_string();
+    }
+    game.name.to_owned() + &words(size(rules, game.rules).chain(game.further_options(rules)))
+}
+
+/// The pits and the seeds, where they differ from those of the `usual` rules.
+fn size(rules: Rules, usual: Rules) -> impl Iterator<Item = Setting> {
+    [("pits", rules.pits() as u8, usual.pits() as u8), ("seeds", rules.seeds(), usual.seeds())]
+        .into_iter()
+        .filter(|(_, number, usual)| number != usual)
+        .map(|(name, number, _)| Setting { name, value: Value::Number(number) })
+}
+
+/// Each setting as " name=value".
+fn words(settings: impl Iterator<Item = Setting>) -> String {
+    let word = |Setting { name, value }| match value {
+        Value::Flag(flag) => format!(" {name}={flag}"),
+        Value::Number(number) => format!(" {name}={number}"),
+        Value::Word(word) => format!(" {name}={word}"),
+    };
+    settings.map(word).collect()
 }
 
 /// The rules of a tag's value, which must agree with any that the caller has `given`.
 pub fn read(value: &str, given: Option<Rules>) -> Result<Rules> {
-    // Python's spelling, as in Kalah(capture='none', relay=True), differs only in punctuation.
+    // Python's spelling, as in Kalah(6, 3, relay=True), differs only in punctuation, and in that
+    // its first two settings need no names.
     let lower = value.to_lowercase().replace(['(', ')', ','], " ").replace(['\'', '"'], "");
-    let (settings, name): (Vec<_>, Vec<_>) =
-        lower.split_whitespace().partition(|w| w.contains('='));
-    let (mut pits, mut seeds) = (DEFAULT_PITS, DEFAULT_SEEDS);
-    let mut variant = match name[..] {
-        ["kalah"] => Variant::Kalah(kalah::Options::default()),
-        ["avalanche"] => Variant::Kalah(kalah::Options {
-            capture: kalah::Capture::None,
-            relay: true,
-            ..Default::default()
-        }),
-        ["congkak" | "congklak" | "dakon" | "sungka"] => {
-            (pits, seeds) = (7, 7);
-            let ends = kalah::Ends::EmptyBoard;
-            Variant::Kalah(kalah::Options { relay: true, ends, ..Default::default() })
+    let mut unnamed = ["pits", "seeds"].into_iter().filter(|_| value.contains('('));
+    let (mut name, mut settings) = (Vec::new(), Vec::new());
+    for word in lower.split_whitespace() {
+        let is_number = word.bytes().all(|byte| byte.is_ascii_digit());
+        if is_number && let Some(key) = unnamed.next() {
+            settings.push((key, word));
+        } else if let Some(setting) = word.split_once('=') {
+            settings.push(setting);
+        } else {
+            name.push(word);
         }
-        ["oware", "abapa"] | ["oware" | "abapa" | "awale" | "awalé" | "awale\u{301}"] => {
-            Variant::Oware(oware::Options::default())
-        }
-        ["awari"] => Variant::Oware(oware::Options {
-            grand_slam: oware::GrandSlam::Forbidden,
-            cycle: oware::Cycle::Split,
-            ..Default::default()
-        }),
-        _ => {
-            let name: Vec<_> = value.split_whitespace().filter(|w| !w.contains('=')).collect();
-            refuse!(
-                "the game must be Kalah, avalanche, Congkak, Oware or awari, then any settings \
-                 such as pits=4, not {:?}",
-                excerpt(&name.join(" "))
-            )
-        }
+    }
+    // Some keyboards type an accent as a character of its own.
+    let name = name.join(" ").replace("e\u{301}", "é");
+    let has_name =
+        |game: &NamedGame| game.name.eq_ignore_ascii_case(&name) || game.aliases.contains(&&*name);
+    let Some(NamedGame { rules: named, .. }) = named_games().into_iter().find(has_name) else {
+        let name: Vec<_> = value.split_whitespace().filter(|word| !word.contains('=')).collect();
+        refuse!(
+            "the game must be Kalah, avalanche, Congkak, Oware or awari, then any settings such \
+             as pits=4, not {:?}",
+            excerpt(&name.join(" "))
+        )
     };
+    let (mut variant, mut pits, mut seeds) =
+        (named.variant(), named.pits() as u64, named.seeds().into());
     // Records seldom say when a game of Oware ends, so the caller's options for that are used.
     if let (Variant::Oware(options), Some(Variant::Oware(chosen))) =
         (&mut variant, given.map(Rules::variant))
@@ -70,8 +137,7 @@ pub fn read(value: &str, given: Option<Rules>) -> Result<Rules> {
         (options.end_at_majority, options.repeats) = (chosen.end_at_majority, chosen.repeats);
     }
     let mut seen = HashMap::new();
-    for setting in settings {
-        let (key, text) = setting.split_once('=').unwrap_or_default();
+    for (key, text) in settings {
         match (key, &mut variant) {
             ("pits", _) => pits = number(key, text)?,
             ("seeds", _) => seeds = number(key, text)?,
@@ -87,7 +153,9 @@ pub fn read(value: &str, given: Option<Rules>) -> Result<Rules> {
                 Ok(repeats @ 1..=MAX_REPEATS) => options.repeats = repeats,
                 _ => refuse!("repeats must be from 1 to {MAX_REPEATS}, not {}", excerpt(text)),
             },
-            _ => refuse!("{} has no setting {:?}", variant.name(), excerpt(setting)),
+            _ => {
+                refuse!("{} has no setting {:?}", variant.name(), excerpt(&format!("{key}={text}")))
+            }
         }
         if let Some(first) = seen.insert(key, text).filter(|&first| first != text) {
             refuse!("{key} is set to both {} and {}", excerpt(first), excerpt(text));

@@ -27,6 +27,20 @@ pub fn read(bytes: &[u8]) -> Result<Turn> {
     })
 }
 
+/// Reads all the numbers from a command's arguments, which are joined by spaces.
+pub fn read_arguments(text: &str) -> Result<Turn> {
+    let (mut reader, cells) = (Reader::default(), cells(text, &[',', ';']));
+    if cells.len() == 2 * ROW + 1 {
+        reader.take(&cells)?;
+    }
+    reader.turn.ok_or_else(|| {
+        let (needed, found) = (2 * ROW + 1, cells.len());
+        Error::Value(format!(
+            "a turn needs {needed} numbers, not {found}: the opponent's {ROW}, my {ROW}, and num"
+        ))
+    })
+}
+
 /// Whether `bytes` is a valid start of an input that still lacks a line.
 pub fn wants_more(bytes: &[u8]) -> bool {
     Reader::scan(bytes).is_ok_and(|reader| reader.turn.is_none())

@@ -9,7 +9,7 @@
 use std::fs::File;
 use std::io;
 use std::marker::PhantomData;
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::sync::atomic::AtomicU8;
 
 use bytemuck::Zeroable;
@@ -41,10 +41,15 @@ impl<T: Zeroable> Mapped<T> {
 }
 
 impl Mapped<AtomicU8> {
-    /// The bytes of a file from `offset` on, shared with other processes. They allow relaxed loads
-    /// alone, and the file must keep its length.
-    pub fn read_only(file: &File, offset: u64) -> io::Result<Self> {
-        MmapOptions::new().offset(offset).map_raw_read_only(file).map(Self::with_huge_pages)
+    /// Some `bytes` of a file, shared with other processes. They allow relaxed loads alone, and
+    /// only while the file is long enough to hold them.
+    pub fn read_only(file: &File, bytes: Range<u64>) -> io::Result<Self> {
+        let len = (bytes.end - bytes.start) as usize;
+        MmapOptions::new()
+            .offset(bytes.start)
+            .len(len)
+            .map_raw_read_only(file)
+            .map(Self::with_huge_pages)
     }
 }
 

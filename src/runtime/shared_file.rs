@@ -1,7 +1,8 @@
 //! Reads and rewrites a file that several users and programs share, under a lock.
 //!
-//! A rewrite is atomic if a new file can take the old one's place unnoticed. Otherwise, as for a
-//! file of another owner, the old file is written in place.
+//! A rewrite first makes a whole copy beside the file. If that copy can take the file's place
+//! unnoticed, the rewrite is atomic. Otherwise, as for a file of another owner or a mount point, the
+//! old file is written in place, and the copy is there in case of a crash.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -35,10 +36,7 @@ pub fn write(path: &Path, expected: Option<&[u8]>, new: &[u8], limits: Limits) -
         {
             return Ok(false);
         }
-        if !replace(path, &file.0, new)? {
-            write_in_place(path, &file.0, new)?;
-        }
-        Ok(true)
+        replace(path, &file.0, new).map(|()| true)
     };
     let written = rewrite();
     if !existed && was_empty && !matches!(written, Ok(true)) {
@@ -83,24 +81,25 @@ fn start_of(file: &File, max_len: usize) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Writes over the old content. Meanwhile a whole copy lies beside the file, in case of a crash.
-fn write_in_place(path: &Path, mut file: &File, new: &[u8]) -> io::Result<()> {
+/// Gives the `file` at `path` its `new` content.
+fn replace(path: &Path, mut file: &File, new: &[u8]) -> io::Result<()> {
     let mut copy = path.to_owned();
     copy.as_mut_os_string().push(format!(".{}.new", getrandom::u32().unwrap_or_default()));
-    let (mut copy_file, old) = (File::create_new(&copy)?, file.metadata()?);
+    let old = file.metadata()?;
+    let copy_file = create_private(&copy)?;
+    let may_rename = make_alike(&copy_file, file);
+    let discard = |why| fs::remove_file(&copy).and(Err(why));
+    write_copy(copy_file, new, old.permissions()).or_else(discard)?;
+    if may_rename && fs::rename(&copy, path).is_ok() {
+        // The rename has happened, even on a filesystem that cannot sync a folder.
+        let _ = File::open(path.with_file_name("")).and_then(|folder| folder.sync_all());
+        return Ok(());
+    }
+
+    // The part that could fill the disk comes first, because it can be undone.
     let (overwritten, added) = new.split_at(new.len().min(old.len() as usize));
-    // All that could fill the disk comes first, and can be undone.
-    let mut prepare = || {
-        copy_file.set_permissions(old.permissions())?;
-        copy_file.write_all(new)?;
-        copy_file.sync_all()?;
-        file.seek(SeekFrom::End(0))?;
-        file.write_all(added)
-    };
-    let prepared = prepare();
-    drop(copy_file);
-    if let Err(why) = prepared {
-        return file.set_len(old.len()).and(fs::remove_file(&copy)).and(Err(why));
+    if let Err(why) = file.seek(SeekFrom::End(0)).and_then(|_| file.write_all(added)) {
+        return file.set_len(old.len()).and(discard(why));
     }
     let mut overwrite = || {
         file.rewind()?;
@@ -114,22 +113,31 @@ fn write_in_place(path: &Path, mut file: &File, new: &[u8]) -> io::Result<()> {
     fs::remove_file(&copy)
 }
 
-/// Puts a new file in the place of `old`, if it can have the same owner, group, mode and links.
+/// A new file that nobody else can open, until it is given other permissions.
+fn create_private(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create_new(true).open(path)
+}
+
+fn write_copy(mut copy: File, content: &[u8], permissions: fs::Permissions) -> io::Result<()> {
+    copy.set_permissions(permissions)?;
+    copy.write_all(content)?;
+    copy.sync_all()
+}
+
+/// Gives the `copy` the owner and the group of `file`. Tells whether it could then take that file's
+/// place, with no link or right lost.
 #[cfg(unix)]
-fn replace(path: &Path, old: &File, new: &[u8]) -> io::Result<bool> {
-    use std::os::unix::fs::MetadataExt;
+fn make_alike(copy: &File, file: &File) -> bool {
+    use std::os::unix::fs::{MetadataExt, fchown};
 
-    use atomic_write_file::AtomicWriteFile;
-    use atomic_write_file::unix::OpenOptionsExt;
-
-    if old.metadata()?.nlink() > 1 || has_access_list(old) {
-        return Ok(false);
-    }
-    // On Linux the new file has no name until it is whole, so no signal can leave one behind.
-    match AtomicWriteFile::options().preserve_owner(true).open(path) {
-        Ok(mut file) => file.write_all(new).and_then(|()| file.commit()).map(|()| true),
-        Err(_) => Ok(false),
-    }
+    file.metadata().is_ok_and(|old| {
+        fchown(copy, Some(old.uid()), Some(old.gid())).is_ok()
+            && old.nlink() == 1
+            && !has_access_list(file)
+    })
 }
 
 /// Whether the file has a POSIX ACL, which a new file would not get.
@@ -153,8 +161,8 @@ fn is_at(file: &File, path: &Path) -> bool {
 
 /// On Windows a new file would get its folder's permissions, so no file is ever replaced.
 #[cfg(not(unix))]
-fn replace(_: &Path, _: &File, _: &[u8]) -> io::Result<bool> {
-    Ok(false)
+fn make_alike(_: &File, _: &File) -> bool {
+    false
 }
 
 #[cfg(not(unix))]

@@ -1,19 +1,15 @@
 //! What is known about a position without searching it: proven bounds, and a static evaluation.
 //!
-//! Oware's tablebase assumes that no position has come before, but in a game some have. A cycle is
-//! worth 0, so the history can only pull a tablebase's gain towards 0. That happens only if the
-//! side that gains has to pass through an earlier position. Perfect play raises that side's
-//! [`Advantage`] with every move. So the gain is safe unless that side has had a greater advantage before.
+//! Oware's tablebase assumes that no position has come before, but in a game some have. A side's
+//! gain is safe from them unless that side has had a greater [`Advantage`] in one of them.
 
 use super::score::{Eval, UNIT, USUAL_ERROR};
 use super::static_eval::StaticEval;
 use crate::alphabeta::Bounds;
 use crate::board::Board;
 use crate::game::{Advance, Position, RepetitionHistory, Side};
-use crate::tablebase::Tablebase;
+use crate::tablebase::{Advantage, Tablebase};
 
-/// More than any distance in a tablebase, so that one seed outweighs it.
-const DISTANCES: i32 = 1024;
 /// With `cycle="sweep"`, the bonus for having more seeds in one's row, where the tablebase expects
 /// neither side to gain. Any position there may come again, and then each side takes its own row. So
 /// the search keeps to positions in which a repetition would favour it.
@@ -30,11 +26,6 @@ enum Proves {
     /// Only with `cycle="sweep"`.
     Nothing,
 }
-
-/// How well a side stands in the tablebase. A larger gain is better, and among equal gains the one
-/// with the shorter distance to the next capture. It is 0 for a side that gains nothing.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Advantage(u16);
 
 /// A summary of the positions before a node that could still be repeated.
 #[derive(Clone, Copy, Default)]
@@ -90,7 +81,7 @@ impl<'a> Evaluator<'a> {
         let mut summary = HistorySummary::default();
         if let Some(earlier) = history.earlier() {
             // A search gets these only if they are too many to look up. No gain is then safe.
-            let best_advantage = [Advantage(u16::MAX); 2];
+            let best_advantage = [Advantage::MAX; 2];
             summary = HistorySummary { hash: earlier.hash(), best_advantage };
         }
         // The last position is the root itself, which is left out.
@@ -119,7 +110,7 @@ impl<'a> Evaluator<'a> {
         // A sum, since the order of the positions does not matter.
         summary.hash = summary.hash.wrapping_add(board.fingerprint(position.turn() as u64));
         if let Some(tablebase) = self.proving_tablebase(board)
-            && let Some((side, advantage)) = advantage(tablebase, position, tablebase.gain(board))
+            && let Some((side, advantage)) = tablebase.advantage(position, tablebase.gain(board))
         {
             let best = &mut summary.best_advantage[side as usize];
             *best = advantage.max(*best);
@@ -139,7 +130,7 @@ impl<'a> Evaluator<'a> {
         let was_better_before =
             |(side, now): (Side, _)| now < history.best_advantage[side as usize];
         let is_safe = history.hash == 0
-            || !advantage(tablebase, position, gain).is_some_and(was_better_before);
+            || !tablebase.advantage(position, gain).is_some_and(was_better_before);
         let Bounds { lower, upper } =
             Bounds::between(lead + gain, lead + gain * i32::from(is_safe));
         if self.proves == Proves::Margin {
@@ -184,13 +175,4 @@ impl<'a> Evaluator<'a> {
             UNIT * gain
         }
     }
-}
-
-/// The side that gains in a tablebase position of Oware, and its advantage. `gain` is the mover's.
-#[inline(always)]
-fn advantage(tablebase: &Tablebase, position: Position, gain: i32) -> Option<(Side, Advantage)> {
-    (gain != 0).then(|| {
-        let advantage = DISTANCES * gain.abs() - tablebase.distance(position.board(), gain);
-        (position.turn().other_unless(gain > 0), Advantage(advantage as u16))
-    })
 }

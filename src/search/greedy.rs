@@ -4,24 +4,40 @@ use std::collections::HashSet;
 
 use crate::board::Board;
 use crate::error::Halt;
-use crate::game::Position;
+use crate::game::{Position, RepetitionHistory};
 use crate::runtime::{Limits, with_stack};
 
 /// The limits are checked once in this many moves.
 const MOVES_PER_CHECK: u64 = 1024;
 
-/// The pits of the whole turn that leaves the most in the mover's store, with any final sweep.
+/// A whole turn.
+pub struct GreedyTurn {
+    /// Its moves.
+    pub pits: Vec<usize>,
+    /// Whether every other turn was tried before the time ran out.
+    pub exact: bool,
+}
+
+/// The whole turn that leaves the most in the mover's store, with any final sweep. `history` ends
+/// at the `root`.
 ///
 /// Among equal turns it takes the one whose pits are nearest the store.
-pub fn greedy_turn(root: Position, limits: Limits) -> Result<Vec<usize>, Halt> {
+pub fn greedy_turn(
+    root: Position,
+    history: RepetitionHistory,
+    limits: Limits,
+) -> Result<GreedyTurn, Halt> {
     let (turn, best, expanded) = Default::default();
-    let mut search = Greedy { limits, moves: 0, turn, best, most: None, expanded };
-    search.expand(root)?;
-    Ok(search.best)
+    let mut search = Greedy { limits, history, moves: 0, turn, best, most: None, expanded };
+    match search.expand(root) {
+        Err(Halt::Cancelled) => Err(Halt::Cancelled),
+        result => Ok(GreedyTurn { pits: search.best, exact: result.is_ok() }),
+    }
 }
 
 struct Greedy<'a> {
     limits: Limits<'a>,
+    history: RepetitionHistory,
     moves: u64,
     /// The pits from the root to the current position.
     turn: Vec<usize>,
@@ -45,10 +61,11 @@ impl Greedy<'_> {
                 break;
             }
             self.moves += 1;
-            if self.moves.is_multiple_of(MOVES_PER_CHECK) {
+            // The first turn is always finished, so that there is one to give.
+            if self.moves.is_multiple_of(MOVES_PER_CHECK) && self.most.is_some() {
                 self.limits.check()?;
             }
-            let next = position.advance_unchecked(pit);
+            let next = self.history.advance_unchecked(position, pit);
             let store = Some(next.position.row(position.turn()).store());
             self.turn.push(pit);
             if next.replay && next.ending.is_none() {
@@ -58,6 +75,7 @@ impl Greedy<'_> {
                 self.best.clone_from(&self.turn);
             }
             self.turn.pop();
+            self.history.undo();
         }
         Ok(())
     }

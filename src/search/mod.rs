@@ -34,7 +34,7 @@ use std::cmp::Reverse;
 
 pub use deepening::Iteration;
 pub use forced_wins::ForcedWins;
-pub use greedy::greedy_turn;
+pub use greedy::{GreedyTurn, greedy_turn};
 use pvs::Line;
 pub use transposition::TranspositionTable;
 

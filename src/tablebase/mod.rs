@@ -10,7 +10,8 @@
 //! - [`kalah`] builds a level in one pass, since no position of Kalah can repeat.
 //! - [`oware`] builds a level by retrograde analysis, and also stores a distance to the next
 //!   capture.
-//! - [`probe`] reads values and perfect lines.
+//! - [`probe`] reads values and perfect lines, and [`history`] corrects them for a game's earlier
+//!   positions.
 //! - [`build()`] makes a tablebase for a user, and [`file`] saves it and maps it back into memory.
 //! - [`Cache`] is the tablebase that an engine grows while it works.
 
@@ -24,6 +25,7 @@ mod oware;
 mod probe;
 
 mod file;
+mod history;
 
 mod build;
 mod cache;
@@ -34,7 +36,9 @@ use std::sync::atomic::Ordering::{Acquire, Release};
 
 pub use build::{build, positions};
 pub use cache::Cache;
+use file::Source;
 pub use file::open;
+pub use history::Advantage;
 use index::{Index, LEVELS};
 pub(crate) use ranks::Ranks;
 use storage::Storage;
@@ -64,6 +68,8 @@ pub struct Tablebase {
     copied: Counter,
     /// The builder of the next level, once it has begun.
     next: Mutex<Option<Level>>,
+    /// The file that the storage maps, if it maps one.
+    source: Option<Source>,
 }
 
 enum Level {
@@ -97,7 +103,16 @@ impl Tablebase {
 
     fn new(rules: Rules, index: Index, storage: Storage, max_seeds: usize) -> Self {
         let (seeds, copied, next) = Default::default();
-        Self { rules: rules.tabulated(), index, storage, seeds, max_seeds, copied, next }
+        Self {
+            rules: rules.tabulated(),
+            index,
+            storage,
+            seeds,
+            max_seeds,
+            copied,
+            next,
+            source: None,
+        }
     }
 
     /// The rules under which the values are exact.
@@ -171,6 +186,15 @@ impl Tablebase {
         *next = None;
         self.publish(seeds);
         Ok(())
+    }
+
+    /// The result of `work`, which reads this tablebase, or an error if its file has been changed.
+    pub fn while_unchanged<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let check = || self.source.as_ref().map_or(Ok(()), Source::check_unchanged);
+        // The first check keeps the work from reading past the end of a shortened file.
+        check()?;
+        let result = work();
+        check().and(result)
     }
 
     /// Lets other threads read a level that is finished.

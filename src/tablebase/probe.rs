@@ -5,13 +5,15 @@ use std::cmp::Reverse;
 use super::Tablebase;
 use crate::error::{Result, refuse};
 use crate::game::{Position, RepetitionHistory};
+use crate::notation::variant;
 use crate::rules::Rules;
 
 impl Tablebase {
     /// Refuses rules for which this tablebase does not even give estimates.
     pub fn check_serves(&self, rules: Rules) -> Result<()> {
         if !self.rules.shares_tablebase_with(rules) {
-            refuse!("position is of {rules}, and this tablebase is for {}", self.rules);
+            let [given, own] = [rules, self.rules].map(variant::title);
+            refuse!("position is of {given}, and this tablebase is for {own}");
         }
         Ok(())
     }
@@ -30,7 +32,7 @@ impl Tablebase {
             let (seeds, most) = (board.in_play(), self.seeds());
             refuse!("position has {seeds} seeds in play, and this tablebase holds up to {most}");
         }
-        Ok(self.margin(board))
+        self.while_unchanged(|| Ok(self.margin(board)))
     }
 
     /// The mover's final margin if it plays `pit`, which must lead to a position in the tablebase.
@@ -46,14 +48,20 @@ impl Tablebase {
     /// never repeats a position of this line.
     pub fn line(&self, mut position: Position, mut history: RepetitionHistory) -> Vec<usize> {
         let mut line = Vec::new();
-        let score = |position, pit| {
-            (self.margin_after(position, pit), Reverse(self.distance_after(position, pit)))
-        };
-        while let Some(pit) = position.legal().max_by_key(|&pit| score(position, pit)) {
+        while let Some(&pit) = self.moves_best_first(position).first() {
             line.push(pit);
             position = history.advance_without_undo(position, pit).position;
         }
         line
+    }
+
+    /// The legal moves by their margins, then by the way to the next capture, then from the last pit.
+    pub(super) fn moves_best_first(&self, position: Position) -> Vec<usize> {
+        let mut pits: Vec<_> = position.legal().collect();
+        pits.sort_by_cached_key(|&pit| {
+            (-self.margin_after(position, pit), self.distance_after(position, pit), Reverse(pit))
+        });
+        pits
     }
 
     /// [`Self::distance`] after a quiet move of Oware. `None`, which sorts first, after any other move.

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io;
+use std::ops::Range;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::index::Series;
@@ -16,8 +17,8 @@ impl Storage {
         Mapped::zeroed(bytes as usize).map(Self)
     }
 
-    pub fn in_file(file: &File, offset: u64) -> io::Result<Self> {
-        Mapped::read_only(file, offset).map(Self)
+    pub fn in_file(file: &File, bytes: Range<u64>) -> io::Result<Self> {
+        Mapped::read_only(file, bytes).map(Self)
     }
 
     /// A view that a loop can keep in registers.

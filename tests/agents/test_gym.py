@@ -4,14 +4,18 @@ import copy
 import random
 from functools import partial
 
+import gymnasium
 import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AsyncVectorEnv, SyncVectorEnv
+from gymnasium.wrappers import DtypeObservation, RescaleObservation
 
 from awale import Bot, Game, IllegalMoveError, Kalah, Oware, Position, Side, parse_rules
+from awale.rl import env as aec_env
 from awale.rl import gym_env
+from helpers import python
 from samples import letters
 
 RULES = [Kalah(), Oware(), parse_rules("congkak"), Kalah(3, 2, ends="empty_board")]
@@ -66,6 +70,40 @@ def test_a_seed_repeats_the_opponent(opponent):
     episode(twin)
     games = [episode(env, 5), episode(env), episode(env)]
     assert games == [episode(twin, 5), episode(twin), episode(twin)] and len(set(games)) == 3
+
+
+def test_wrappers_that_scale_an_observation_keep_it():
+    env = gym_env(side=Side.SOUTH)
+    board = env.reset()[0]
+    assert board.dtype == env.observation_space.dtype == np.float32
+    scaled = RescaleObservation(env, np.float32(-1), np.float32(1)).reset()[0]
+    assert scaled == pytest.approx(board / 24 - 1)
+    assert DtypeObservation(env, np.uint8).reset()[0].tolist() == [[4] * 6 + [0]] * 2
+
+
+@pytest.mark.parametrize("rules", [Kalah(), Oware()], ids=repr)
+def test_gymnasium_makes_it_by_its_id(rules):
+    name = f"awale.rl:awale/{type(rules).__name__}-v0"
+    env = gymnasium.make(name, opponent=last, side=Side.SOUTH)
+    assert episode(env.unwrapped) == episode(gym_env(rules, last, side=Side.SOUTH))
+    run = python(f"import gymnasium; print(gymnasium.make({name!r}, opponent=3).action_space)")
+    assert (run.stdout, run.stderr) == ("Discrete(6)\n", "")
+
+
+@pytest.mark.parametrize(
+    "make", [partial(gym_env, opponent=last, side=0), aec_env], ids=["gym", "aec"]
+)
+def test_rgb_array_is_the_games_picture(make):
+    env = make(Kalah(), render_mode="rgb_array")
+    env.reset()
+    before = env.render()
+    env.step(2)
+    after = env.render()
+    assert "rgb_array" in env.metadata["render_modes"] and env.metadata["render_fps"]
+    assert (before.shape, before.dtype) == (after.shape, after.dtype) == ((392, 644, 3), np.uint8)
+    # A white corner, the wooden board, and yellow once seeds have been sown.
+    assert (before[0, 0].tolist(), before[20, 30].tolist()) == ([255] * 3, [0x7A, 0x4A, 0x26])
+    assert [(each == (0xFF, 0xC9, 0x33)).all(2).any() for each in (before, after)] == [False, True]
 
 
 def test_an_illegal_action_loses():
@@ -126,7 +164,7 @@ def test_vector_environments_agree():
         ({"opponent": None}, TypeError, "opponent must be a level or a function"),
         ({"side": 2}, ValueError, "side"),
         ({"opening": -1}, ValueError, "opening"),
-        ({"render_mode": "rgb_array"}, ValueError, "render_mode"),
+        ({"render_mode": "png"}, ValueError, "render_mode"),
     ],
 )
 def test_bad_arguments(arguments, error, message):

@@ -1,6 +1,7 @@
 """`match`: who plays what, forfeits, executors and the table."""
 
 import pickle
+import random
 import re
 import threading
 from collections import Counter
@@ -11,12 +12,15 @@ from concurrent.futures import (
     ProcessPoolExecutor,
     ThreadPoolExecutor,
 )
+from math import log10
 from multiprocessing import get_context
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
 
 from awale import Bot, Game, Kalah, Oware, Position, match
+from awale._agents import pairs
 from helpers import assert_interrupted, interrupted_on_seeing
 from samples import letters
 
@@ -54,12 +58,21 @@ def test_the_table_counts_the_games():
         for side, name in enumerate([game.tags["South"], game.tags["North"]]):
             counts[name, {side: "wins", None: "draws"}.get(game.outcome.winner, "losses")] += 1
     table = pd.DataFrame(result.standings).set_index("name")
-    assert list(table) == ["wins", "draws", "losses", "score", "elo", "elo_error"]
+    assert list(table) == [
+        "wins",
+        "draws",
+        "losses",
+        "score",
+        "elo",
+        "elo_error",
+        "forfeits",
+        "seconds",
+    ]
     assert all(table.at[key] == count for key, count in counts.items())
     assert (table.score == (table.wins + table.draws / 2) / 80).all()
     assert table.elo.is_monotonic_decreasing and table.elo.sum() == pytest.approx(0, abs=1e-6)
     lines = str(result).splitlines()
-    assert lines[0].split() == ["Name", "Wins", "Draws", "Losses", "Score", "Elo"]
+    assert " ".join(lines[0].split()) == "Name Wins Draws Losses Score Elo Forfeits Per move"
     assert lines[3].startswith("<weak>") and str(result.standings) == str(result)
     assert "<td>&lt;weak&gt;</td>" in result._repr_html_()
     again = pickle.loads(pickle.dumps(result))
@@ -104,10 +117,37 @@ def test_a_faulty_player_forfeits_with_one_warning(player, reason):
     assert len(caught) == 1 and caught[0].filename == __file__
     assert ("return 1 // 0" in str(caught[0].message)) == (player is crashes)
     assert result.standings[-1][:5] == ("bad", 0, 0, 8, 0)
+    assert [each.forfeits for each in result.standings] == [0, 0, 8]
     for game in map(Game.from_ogn, records(result)[:8]):
         assert game.result == ("0-1" if game.tags["South"] == "bad" else "1-0")
         assert game.tags["Termination"] == "forfeit"
         assert re.search(f"^bad forfeits.*{reason}", game.comments[len(game.moves)])
+
+
+def test_a_function_that_takes_too_long_forfeits(monkeypatch):
+    """The clock moves by one second at each look, and by what a player adds."""
+    now = 0
+
+    def look():
+        nonlocal now
+        return (now := now + 1)
+
+    def taking(seconds):
+        def player(game):
+            nonlocal now
+            now += seconds
+            return first(game)
+
+        return player
+
+    monkeypatch.setattr(pairs, "time", SimpleNamespace(perf_counter=look))
+    with pytest.warns(RuntimeWarning, match="4 of 4 .*'slow'.* took 6 s .* the limit is 5 s"):
+        result = match({"slow": taking(5), "quick": taking(4)}, Oware(), games=4, seconds=5)
+    rows = [(each.name, each.losses, each.forfeits, each.seconds) for each in result.standings]
+    assert rows == [("quick", 0, 0, 5), ("slow", 4, 4, 6)]
+    assert str(result).splitlines()[2].endswith("4         6,000.000 ms")
+    levels = match({"a": 1, "b": Bot(2)}, Oware(), games=2, seconds=0.5)
+    assert [(each.forfeits, each.seconds) for each in levels.standings] == [(0, 1)] * 2
 
 
 def test_a_player_cannot_change_the_game():
@@ -123,15 +163,34 @@ def test_a_player_cannot_change_the_game():
     assert play(vandal) == play(first)
 
 
-def test_duplicates_get_a_warning_and_add_no_certainty():
+def test_duplicates_get_a_warning_and_move_no_rating():
     players = {"first": first, "last": last}
     with pytest.warns(RuntimeWarning, match="18 of 20 games between 'first' and 'last' are dup"):
         match({"random": 0} | players, Oware(), games=20, opening=0, seed=0)
     with pytest.warns(RuntimeWarning, match="duplicates"):
         repeated = match(players, Oware(), games=20, opening=0)
     once = match(players, Oware(), games=2, opening=0)
-    assert repeated.standings[0].elo_error > 0.9 * once.standings[0].elo_error
+    assert [each[5:7] for each in repeated.standings] == [each[5:7] for each in once.standings]
+    assert sum(repeated.standings[0][1:4]) == 20
     match(players, Kalah())
+
+
+def test_the_ratings_count_each_distinct_game_once():
+    def steady_as_south(game):
+        return rng.choice(game.legal_moves()) if game.position.turn else first(game)
+
+    rng = random.Random(1)
+    with pytest.warns(RuntimeWarning, match="duplicates"):
+        result = match({"a": steady_as_south, "b": last}, Kalah(3, 3), games=60, opening=0)
+    distinct = {(game.tags["South"], letters(game)): game for game in result.games}.values()
+    winners = [game.outcome.winner for game in distinct]
+    points = sum(
+        0.5 if winner is None else game.tags[winner.name.title()] == "a"
+        for game, winner in zip(distinct, winners, strict=True)
+    )
+    gap = 400 * log10((points + 0.5) / (len(distinct) - points + 0.5))
+    elos = {each.name: each.elo for each in result.standings}
+    assert 3 < len(distinct) <= 31 and elos["a"] - elos["b"] == pytest.approx(gap)
 
 
 def test_progress_and_ctrl_c(capsys):
@@ -196,6 +255,8 @@ def test_a_worker_that_gets_ctrl_c_drops_the_tasks_that_it_already_holds():
         ({"games": 5}, ValueError, "games must be even"),
         ({"games": 0}, ValueError, "games must be from 2"),
         ({"opening": -1}, ValueError, "opening"),
+        ({"seconds": -1}, ValueError, "seconds"),
+        ({"seconds": "1"}, TypeError, "seconds"),
         ({"seed": 0.5}, TypeError, "seed"),
         ({"executor": ThreadPoolExecutor}, TypeError, "executor must be"),
     ],

@@ -70,7 +70,7 @@ def test_an_illegal_action_changes_nothing(capsys):
 
 def test_bad_arguments():
     with pytest.raises(ValueError, match="render_mode"):
-        awale.rl.env(render_mode="rgb_array")
+        awale.rl.env(render_mode="png")
     with pytest.raises(TypeError, match="rules"):
         awale.rl.env("kalah")
     env = awale.rl.env()

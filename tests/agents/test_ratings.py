@@ -7,7 +7,7 @@ from math import isfinite, log10
 
 import pytest
 
-from awale._agents.ratings import PairResult, ratings
+from awale._agents.ratings import ratings
 
 
 def expected(gap):
@@ -15,7 +15,7 @@ def expected(gap):
 
 
 def pairs(*points):
-    return [PairResult(each, 1) for each in points]
+    return [(min(each, 1), max(each - 1, 0)) for each in points]
 
 
 def test_two_players_differ_by_the_elo_formula():
@@ -40,11 +40,9 @@ def test_openings_that_decide_the_game_add_no_noise():
     assert split < scattered / 10
 
 
-def test_a_repeated_pair_adds_no_certainty():
-    results = [2, 1, 0, 1.5] * 10
-    [(_, once), _] = ratings(2, {(0, 1): pairs(*results)})
-    [(_, often), _] = ratings(2, {(0, 1): [PairResult(each, 9) for each in results]})
-    assert often == pytest.approx(once, rel=0.02)
+def test_a_game_beside_a_duplicate_counts_as_one_game():
+    [(elo, _), _] = ratings(2, {(0, 1): [(1, 0), (1,), (1,)]})
+    assert 2 * elo == pytest.approx(400 * log10(3.5 / 1.5))
 
 
 @pytest.mark.parametrize("opening_bias", [0, 400])

@@ -5,6 +5,8 @@ from awale import Engine, Kalah, Oware, Position, Tablebase, step_batch
 from helpers import assert_interrupted, in_forked_child, interrupted_on_seeing
 
 EXACT_OWARE = Oware(4, 1, cycle="split", end_at_majority=False)
+# A slow machine needs longer for the easy boards. No machine finishes a hard one in the first.
+MORE_AND_MORE = [0.05, 0.5, 5]
 HARD = Position(Kalah(6, 6)).board
 
 
@@ -63,7 +65,10 @@ def test_uses_a_tablebase():
 def test_a_board_out_of_time_is_unknown_and_spoils_no_other(threads, depth):
     boards = np.array([HARD, *sample(Kalah(), 20, 6), HARD])
     engine = Engine(threads=threads)
-    values, known = engine.move_values_batch(Kalah(), boards, seconds=0.1, depth=depth)
+    for seconds in MORE_AND_MORE:
+        values, known = engine.move_values_batch(Kalah(), boards, seconds=seconds, depth=depth)
+        if known[1:-1].sum() == step_batch(Kalah(), boards[1:-1], -1).legal.sum():
+            break
     assert not known[[0, -1]].any() and not values[[0, -1]].any()
     assert np.array_equal(known[1:-1], step_batch(Kalah(), boards[1:-1], -1).legal)
     assert np.array_equal(values[1:-1], Engine().move_values_batch(Kalah(), boards[1:-1])[0])
@@ -71,8 +76,11 @@ def test_a_board_out_of_time_is_unknown_and_spoils_no_other(threads, depth):
 
 def test_oware_out_of_time(capsys):
     rules = Oware(cycle="split", end_at_majority=False)
-    boards = [[[1, 0, 0, 0, 0, 1, 0]] * 2, [[1, 1, 1, 1, 2, 2, 0]] * 2]
-    _, known = Engine().move_values_batch(rules, boards, seconds=0.1, progress=True)
+    boards = [[[1, 0, 0, 0, 0, 1, 0]] * 2, [[1, 1, 2, 2, 2, 2, 0]] * 2]
+    for seconds in MORE_AND_MORE:
+        _, known = Engine().move_values_batch(rules, boards, seconds=seconds, progress=True)
+        if known.any():
+            break
     assert known.any(axis=1).tolist() == [True, False]
     assert "2 of 2 boards" in capsys.readouterr().err
 

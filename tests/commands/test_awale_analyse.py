@@ -27,7 +27,7 @@ def test_a_single_query_draws_the_board_and_names_the_rules():
     board = "[1] 2 0 3 / 1 2 2 [4]"
     out = analyse(b"", board, "--rules", "avalanche", "--seconds", 60)
     position = Position(Kalah(3, capture="none", relay=True), [1, 2, 2, 4], [3, 0, 2, 1])
-    assert out.startswith(f"Rules: {position.rules}\n")
+    assert out.startswith("Rules: Avalanche pits=3\n")
     assert "North   [1]   2   0   3\nSouth         1   2   2  [4]\n" in out
     assert tables(out) == [Engine().move_values(position)]
     unquoted = command("analyze", *board.split(), "--rules", "avalanche", "--seconds", 60)
@@ -71,6 +71,28 @@ def test_a_slip_asks_again_and_plays_nothing(slip, message):
 def test_the_side_to_move_may_follow_a_board():
     out = analyse(b"board\n[0] 3 3 3 3\n3 3 3 3 [0]\nNorth to move\nb\nboard\nquit\nd\n", *SMALL)
     assert "North played b, earning" in out and out.endswith("Board> \n")
+
+
+@pytest.mark.parametrize(
+    "board", ["[22] 4 0 0 0 1 0 / 0 0 0 0 0 0 [21]", "0-0-0-0-0-0-0-1-0-0-0-4-21-22-S"]
+)
+def test_a_board_that_is_over_for_one_side_to_move_is_kept_for_the_other(board):
+    options = "--rules", "oware", "--seconds", 60
+    for out in (
+        analyse(b"North to move\n", board, *options),
+        analyse(b"South to move\nNorth to move\n", board, *options),
+        analyse(
+            f"{board}\nNorth to move\n".encode(), "[0] 0 0 0 0 0 1 / 0 0 0 0 0 1 [47]", *options
+        ),
+    ):
+        last = out.rpartition("Rules:")[2]
+        assert re.search(r"\nf +-4 +exact", last) and "South wins by 4" in last
+
+
+def test_a_board_of_three_lines_at_the_prompt():
+    start = Position(Kalah(4, 3), [0, 1, 0, 1, 9], [0, 2, 0, 0, 5])
+    for typed in (b"board\n  0 0 2 0\n5       9\n  0 1 0 1\n", b"0 0 2 0 / 5 9 / 0 1 0 1\n"):
+        assert tables(analyse(typed, *SMALL))[1:] == [Engine().move_values(start)]
 
 
 def test_a_new_board_is_a_new_game_in_the_file(tmp_path):

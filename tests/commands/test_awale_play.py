@@ -116,3 +116,9 @@ def test_the_help_opens_with_the_puzzle_and_lists_every_command():
     names = ("analyse", "play", "solve", "review", "tablebase", "uci")
     places = [out.index(f"awale {name} ") for name in names]
     assert out.index("puzzle") < min(places)
+
+
+def test_north_plays_a_board_on_which_south_has_no_seeds():
+    board = "[22] 4 0 0 0 1 0 / 0 0 0 0 0 0 [21]"
+    status, out, _ = command("play", board, "--rules", "awari", "--side", "north", data=b"f\n")
+    assert status == 0 and out.startswith("Awari: you are North") and "North played f" in out

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from awale import Engine, Kalah, Position, Tablebase, cluster
+from awale import Engine, Kalah, Position, Tablebase, cluster, parse_rules
 from helpers import command
 from samples import played
 
@@ -20,6 +20,7 @@ TURN = b"5 1 0 6 2 2 3 3 4 0 3 3 2 2 3"
     ("arguments", "position"),
     [
         ("--pits 4 --seeds 3 --capture empty --threads 1", Position(Kalah(4, 3, capture="empty"))),
+        ("--rules 'Kalah(4,2)'", Position(Kalah(4, 2))),
         ("1-2-3-4-5-6-N --memory-mb 8", Position(Kalah(2), [1, 2, 5], [3, 4, 6], 1)),
         (
             "--rules \"Kalah(pits=3, seeds=2, capture='none', relay=True)\"",
@@ -41,7 +42,8 @@ def test_solves(arguments, position):
     value, move, line = (text.split(": ")[1].split() for text in out.splitlines())
     analysis = Engine().solve(position)
     assert (status, int(value[0]), int(move[0])) == (0, analysis.value, analysis.move)
-    assert err.startswith(f"Solving {position.rules}") and len(err.splitlines()) == 1
+    assert err.startswith("Solving ") and len(err.splitlines()) == 1
+    assert parse_rules(err.removeprefix("Solving ").partition(" (for")[0]) == position.rules
     assert played(position, *map(int, line)).outcome
 
 
@@ -227,3 +229,11 @@ def test_output_that_fails(arguments, unbuffered):
 def test_an_error_that_cannot_be_told_still_fails(redirection, unbuffered):
     assert in_shell(redirection, unbuffered=unbuffered, data=b"5 1") == (2, b"", "")
     assert in_shell(redirection, unbuffered=unbuffered)[0] == 0
+
+
+@pytest.mark.parametrize("name", ["analyse", "solve", "uci"])
+@pytest.mark.parametrize("rules", ["Oware", "Kalah", "avalanche pits=5"])
+def test_a_tablebase_of_another_game_is_refused(tmp_path, name, rules):
+    path = Tablebase.build(parse_rules("avalanche"), 2, tmp_path / "endings").path
+    status, out, err = command(name, "--rules", rules, "--tablebase", path)
+    assert (status, out) == (2, "") and err.endswith("this tablebase is for Avalanche\n")

@@ -1,5 +1,6 @@
 """`awale uci`."""
 
+import os
 import re
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import time
 import pytest
 
 from awale import Game, Oware
-from helpers import command
+from helpers import command, python
 
 # Aualé's client sends these forms. After "<" stands a pattern for the next line that is no search
 # report, and after "~" one for the last report before that line.
@@ -18,6 +19,7 @@ TRANSCRIPT = r"""
 < id author .+
 < option name Hash type spin default 512 min 1 max \d+
 < option name Threads type spin default \d+ min 1 max \d+
+< option name MultiPV type spin default 1 min 1 max 6
 < option name Level type spin default 8 min 1 max 8
 < option name Ponder type check default false
 < uciok
@@ -120,21 +122,88 @@ def test_a_bad_line_is_named_and_changes_nothing(client):
     for line, cause in [
         ("hello", "no such command"),
         ("\xff\x00", "no such command"),
-        ("position", "startpos or fen"),
-        ("position fen 1-2-S", "FEN"),
-        ("position startpos moves FF", "North is to move"),
-        ("position startpos moves FfF", "it is empty"),
-        ("position startpos moves e2e4", "a move is a letter"),
         ("setoption Hash 1", "setoption name"),
         ("setoption name Hash value 0", "must be"),
         ("setoption name Hash value 999999999999", "too large"),
         ("setoption name Level value 9", "from 1 to 8"),
+        ("setoption name MultiPV value 0", "MultiPV must be from 1"),
         ("go depth", "whole number"),
     ]:
         client.send(line)
         assert re.fullmatch(f"info string .*{cause}.*", client.read())
     client.send("go depth 1")
     assert client.read() == "bestmove F"
+
+
+def test_there_is_no_move_after_a_refused_position(client):
+    for line, cause in [
+        ("position", "startpos or fen"),
+        ("position fen 1-2-S", "FEN"),
+        ("position startpos moves FF", "North is to move"),
+        ("position startpos moves FfF", "it is empty"),
+        ("position startpos moves e2e4", "a move is a letter"),
+        ("position fen 1-0-0-0-0-1-1-0-0-2-0-0-23-20-S moves Fd", "the game is over"),
+    ]:
+        client.send("position startpos", "go depth 1")
+        assert re.match("bestmove [A-F]", client.read())
+        client.send(line)
+        assert re.fullmatch(f"info string .*{cause}.*", client.read())
+        for go in ("go depth 2", "go wtime 9 btime 9 searchmoves A"):
+            client.send(go)
+            assert client.read() == "bestmove 0000"
+
+
+def reports(client, *lines):
+    """Each `info` of a search as a dict, and then its move."""
+    client.send(*lines)
+    found = []
+    while (words := client.process.stdout.readline().split())[0] == "info":
+        words.remove("cp")
+        found.append(dict(zip(words[1::2], words[2::2], strict=True)))
+    return found, words[1]
+
+
+def test_searchmoves(client):
+    for go, allowed in [("depth 4 searchmoves A", "A"), ("searchmoves B AC depth 4", "ABC")]:
+        found, move = reports(client, f"go {go}")
+        assert move in allowed and {each["pv"][0] for each in found} <= set(allowed)
+        assert found[-1]["depth"] == "4"
+    assert reports(client, "setoption name Level value 1", "go depth 1 searchmoves D")[1] == "D"
+    client.send("go depth 1 searchmoves a")
+    assert "leaves out 'a'" in client.read() and client.read() == "bestmove 0000"
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_nodes(client, threads):
+    client.send(f"setoption name Threads value {threads}")
+    for nodes in (1000, 50_000):
+        found, move = reports(client, "position startpos", f"go nodes {nodes}")
+        assert nodes / 10 < int(found[-1]["nodes"]) <= nodes + 128 * threads
+        assert move == found[-1]["pv"][0]
+    assert reports(client, "go nodes 0")[1] in "ABCDEF"
+
+
+def test_multipv(client):
+    found, move = reports(client, "setoption name MultiPV value 3", "go depth 3")
+    last = found[-3:]
+    assert [(each["depth"], each["multipv"]) for each in last] == [("3", n) for n in "123"]
+    scores, moves = [int(each["score"]) for each in last], [each["pv"][0] for each in last]
+    assert scores == sorted(scores, reverse=True) and len(set(moves)) == 3 and move == moves[0]
+
+
+def test_a_long_line_is_cut(client):
+    found, _ = reports(client, "position fen 0-1-0-1-1-0-1-0-1-0-1-1-20-21-S", "go depth 25")
+    assert max(len(each["pv"]) for each in found) == 20
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="limits the cores")
+def test_it_advertises_the_threads_that_it_may_use():
+    run = python(
+        "import os, sys, awale._cli; os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])\n"
+        "sys.argv[1:] = ['uci']; awale._cli.main()",
+        input="uci\n",
+    )
+    assert "option name Threads type spin default 1 " in run.stdout
 
 
 def test_the_end_of_the_input_ends_a_search_under_any_rules():

@@ -3,6 +3,7 @@
 import pickle
 import random
 import threading
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from itertools import islice, takewhile
 from xml.etree import ElementTree
 
@@ -175,3 +176,27 @@ def test_a_greedy_turn_is_exact_or_raises():
     with pytest.raises(TimeoutError, match="seconds"):
         Engine().greedy_turn(endless, seconds=0.01)
     assert_interrupted(lambda: Engine().greedy_turn(endless))
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [Kalah(7, 17, capture="none", relay=True), Kalah(7, 18, relay=True, ends="empty_board")],
+)
+def test_a_greedy_turn_out_of_time_gives_the_best_whole_turn_so_far(rules):
+    with pytest.raises(TimeoutError) as error:
+        Engine().greedy_turn(start := Position(rules), seconds=0)
+    best = pickle.loads(pickle.dumps(error.value)).best
+    game = played(start, *best)
+    assert best == first_turn(start, best) and (game.outcome or not game.moves[-1].replay)
+    assert game.position.south[-1] > rules.seeds
+
+
+def test_a_second_thread_cannot_wait_for_the_same_analysis():
+    results = Engine().analyse(Position(Kalah(6, 15)))
+    with ThreadPoolExecutor(2) as pool:
+        loops = [pool.submit(list, results) for _ in range(2)]
+        (refused,), _ = wait(loops, 60, FIRST_COMPLETED)
+        results.close()
+    with pytest.raises(RuntimeError, match="another thread is already waiting for this analysis"):
+        refused.result()
+    assert sum(loop.exception() is None for loop in loops) == 1

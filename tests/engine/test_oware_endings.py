@@ -9,7 +9,7 @@ from math import comb
 import pytest
 
 import reference
-from awale import Engine, Game, Oware, Position, Side, Tablebase
+from awale import Engine, Game, Oware, Position, Side, Tablebase, cluster
 from helpers import assert_interrupted
 from samples import played, random_game, random_position
 
@@ -47,6 +47,106 @@ def test_a_line_reaches_its_value_in_a_new_game(rules):
         assert best.exact and final_margin(position, best.line) == best.value
         assert values == {p: -engine.solve(position.play(p)).value for p in position.legal_moves()}
         assert not values or values[best.move] == max(values.values()) == best.value
+
+
+def test_a_game_is_solved_with_its_earlier_positions():
+    game, engine = played(Position.from_fen("0-1-0-1-1-0-0-0-0-0-0-1-22-22-S", RULES), 4), Engine()
+    assert engine.solve(game).value == max(engine.move_values(game).values()) == -2
+    assert engine.solve(game.position).value == -4
+    with ThreadPoolExecutor(1) as pool:
+        assert cluster.solve(game, pool).value == -2
+
+
+def wandering_game(rng, start, most):
+    """A game of up to `most` moves, none of which captures or ends it."""
+    game = Game(start)
+    for _ in range(most):
+        for pit in rng.sample(game.legal_moves(), len(game.legal_moves())):
+            if not (game.push(pit).captured or game.outcome):
+                break
+            game.pop()
+    return game
+
+
+def assert_solved(engine, game, values):
+    """`values` are the true ones of the game's moves."""
+    best, end, side = engine.solve(game), game.copy(), game.position.turn
+    assert engine.move_values(game) == values and best.value == max(values.values())
+    for pit in best.line:
+        end.push(pit)
+    assert end.outcome.scores[side] - end.outcome.scores[1 - side] == best.value
+    return best.value != engine.solve(game.position).value
+
+
+def values_in_game(game):
+    """By rounds of negamax over all the positions that can follow, where a cycle gains nothing."""
+
+    def key(slow):
+        return (*slow.rows[0], *slow.rows[1], slow.turn)
+
+    def lead(slow):
+        return reference.margin(slow, slow.turn)
+
+    root = reference.slow_copy(game)
+    fatal = {position for position, count in root.seen.items() if count >= root.repeats}
+    root.seen.clear()
+    values, children, pending = {}, {}, [root.after(pit) for pit in root.legal_moves()]
+    while pending:
+        slow = pending.pop()
+        if key(slow) not in values:
+            values[key(slow)] = lead(slow)
+            slow.seen.clear()
+            if not slow.reason and key(slow) not in fatal:
+                following = [slow.after(pit) for pit in slow.legal_moves()]
+                children[key(slow)] = [key(each) for each in following]
+                pending += following
+    # Fewest seeds first, so that a capture always leads to a final value.
+    for seeds in sorted({sum(at[:-1]) - at[root.pits] - at[-2] for at in children}):
+        level = [at for at in children if sum(at[:-1]) - at[root.pits] - at[-2] == seeds]
+        while True:
+            new = {at: max(-values[child] for child in children[at]) for at in level}
+            if all(values[at] == value for at, value in new.items()):
+                break
+            values |= new
+    return {pit: -values[key(root.after(pit))] for pit in root.legal_moves()}
+
+
+@pytest.mark.parametrize(("pits", "seeds", "repeats"), [(3, 4, 1), (2, 7, 2), (4, 4, 1)])
+def test_games_have_the_values_of_the_slow_reference(pits, seeds, repeats):
+    rng, engine, changed = random.Random(7), Engine(), 0
+    for _ in range(100):
+        start = random_position(rng, Oware(pits, repeats=repeats, **EXACT), seeds)
+        if not (game := wandering_game(rng, start, rng.randrange(40 * repeats))).outcome:
+            changed += assert_solved(engine, game, values_in_game(game))
+    assert changed >= 3
+
+
+def test_a_game_has_the_values_of_a_search_of_every_line():
+    rng, engine, changed = random.Random(8), Engine(), 0
+    for _ in range(100):
+        start = random_position(rng, Oware(2, **EXACT), rng.randint(3, 6))
+        if not (game := wandering_game(rng, start, rng.randrange(12))).outcome:
+            slow = reference.slow_copy(game)
+            values = {p: reference.minimax(slow.after(p), slow.turn) for p in game.legal_moves()}
+            changed += assert_solved(engine, game, values)
+    assert changed >= 3
+
+
+def test_a_variation_is_solved_with_the_game_before_it():
+    game = Game.from_ogn('[FEN "0-1-0-1-1-0-0-0-0-0-0-1-22-22-S"] E f ()', RULES)
+    assert Engine().solve(game.variations[2][0]).value == -2
+
+
+def test_a_greedy_turn_counts_the_sweep_of_a_repetition():
+    rng, engine, changed = random.Random(9), Engine(), 0
+    for _ in range(200):
+        game = wandering_game(rng, random_position(rng, Oware(3, end_at_majority=False), 4), 20)
+        if not game.outcome:
+            slow = reference.slow_copy(game)
+            stores = {pit: slow.after(pit).rows[slow.turn][-1] for pit in game.legal_moves()}
+            assert stores[engine.greedy_turn(game)[0]] == max(stores.values())
+            changed += engine.greedy_turn(game) != engine.greedy_turn(game.position)
+    assert changed
 
 
 def test_a_line_depends_on_neither_threads_nor_a_tablebase(tablebase):

@@ -2,6 +2,7 @@
 
 import copy
 import errno
+import io
 import os
 import pickle
 import random
@@ -11,15 +12,17 @@ import subprocess
 import sys
 import time
 import zlib
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from math import comb
 from pathlib import Path
 
 import pytest
 
 import reference
-from awale import Engine, Game, Kalah, Oware, Position, Tablebase
-from helpers import in_forked_child, interrupted_on_seeing, python
-from samples import KALAH_OPTIONS, random_position
+from awale import Engine, Game, Kalah, Oware, Position, Tablebase, cluster
+from helpers import in_forked_child, interrupted_on_seeing, python, with_own_mounts
+from samples import KALAH_OPTIONS, played, random_position
 
 EXACT = Oware(cycle="split", end_at_majority=False)
 ENDING = Position.from_fen("0-0-0-0-1-2-1-1-0-0-1-0-21-21-S", EXACT)
@@ -161,19 +164,19 @@ def test_a_killed_build_harms_nothing_and_goes_on(path, tmp_path):
                 assert build.poll() is None
                 time.sleep(0.005)
             with pytest.raises(OSError, match="another build is writing it"):
-                Tablebase.build(Oware(), 3, path)
+                Tablebase.build(Oware(), 8, path)
         finally:
             build.kill()
     assert path.read_bytes() == old
-    fresh = Tablebase.build(Oware(), 10, tmp_path / "fresh").path
-    assert Tablebase.build(Oware(), 10, path).path.read_bytes() == fresh.read_bytes()
+    seeds = max(10, partial(path).read_bytes()[20])
+    fresh = Tablebase.build(Oware(), seeds, tmp_path / "fresh").path
+    assert Tablebase.build(Oware(), seeds, path).path.read_bytes() == fresh.read_bytes()
     assert not partial(path).exists()
 
 
 def test_a_build_takes_over_the_sound_levels_alone(path, tmp_path):
     whole, again = path.read_bytes(), tmp_path / "again"
-    other = Tablebase.build(Kalah(), 7, tmp_path / "other").path.read_bytes()
-    for left in [b"", whole[:50], whole[:600], whole + b"torn", flipped(whole, 9000), other]:
+    for left in [b"", whole[:50], whole[:600], whole + b"torn", flipped(whole, 9000)]:
         partial(again).write_bytes(left)
         assert Tablebase.build(Oware(), 7, again).path.read_bytes() == whole
     # A mark in the last level, under true checksums, shows that the level was not built again.
@@ -185,14 +188,15 @@ def test_a_build_takes_over_the_sound_levels_alone(path, tmp_path):
 
 
 @pytest.mark.parametrize("rules", [Oware(), Kalah()])
-def test_ctrl_c_and_progress(rules, path, capsys):
+def test_ctrl_c_and_progress(rules, tmp_path, capsys):
+    path = Tablebase.build(rules, 7, tmp_path / "endings").path
     old, seeds = path.read_bytes(), 18 if rules == Oware() else 24
     shown = interrupted_on_seeing(
         r"s, [1-9]", lambda: Tablebase.build(rules, seeds, path, progress=True)
     )
     assert re.search(r"\r[\d.]+ s, [\d,]+ of [\d,]+ positions, \d?\d% *\n$", shown)
     assert path.read_bytes() == old
-    Tablebase.build(rules, 9, path, progress=True)
+    Tablebase.build(rules, max(9, partial(path).read_bytes()[20]), path, progress=True)
     assert re.search(r" ([\d,]+) of \1 positions, 100% *\n$", capsys.readouterr().err)
 
 
@@ -205,14 +209,103 @@ def test_a_build_replaces_only_a_tablebase(tmp_path):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["a"] * 2
 
 
+@pytest.mark.parametrize("is_partial", [False, True])
+@pytest.mark.parametrize(
+    ("rules", "seeds", "version", "message"),
+    [
+        (Oware(), 6, 1, "holds up to 7 seeds of Oware"),
+        (Kalah(), 8, 1, "holds up to 7 seeds of Oware"),
+        (Oware(grand_slam="capture"), 8, 1, "holds up to 7 seeds of Oware"),
+        (Oware(), 8, 2, "is from a newer awale"),
+    ],
+)
+def test_a_build_keeps_a_tablebase_that_it_would_not_hold(
+    path, is_partial, rules, seeds, version, message
+):
+    data = bytearray(path.read_bytes())
+    data[16] = version
+    path.unlink()
+    (kept := partial(path) if is_partial else path).write_bytes(data)
+    with pytest.raises(ValueError, match=f"{message}.*, so a build will not replace it; delete it"):
+        Tablebase.build(rules, seeds, path)
+    assert os.listdir(path.parent) == [kept.name] and kept.read_bytes() == data
+
+
+def test_a_build_replaces_one_of_the_same_game_and_size(path):
+    assert Tablebase.build(Oware(seeds=3, repeats=2), 7, path).rules.seeds == 3
+
+
+SMALL = Position(Kalah(), [0, 1, 0, 2, 0, 1, 0], [1, 0, 0, 1, 0, 1, 0])
+USES = [
+    lambda engine: engine.solve(SMALL),
+    lambda engine: engine.move_values(SMALL),
+    lambda engine: engine.search(SMALL),
+    lambda engine: engine.search_moves(SMALL, depth=2),
+    lambda engine: next(engine.analyse(SMALL)),
+    lambda engine: engine.review(played(SMALL, 1)),
+    lambda engine: engine.move_values_batch(Kalah(), [SMALL.board]),
+    lambda engine: engine.move_values_batch(Kalah(), [SMALL.board], depth=1),
+    lambda engine: cluster.solve(Position(Kalah(6, 2)), ThreadPoolExecutor(1), engine=engine),
+]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a mapped file cannot be written there")
+@pytest.mark.parametrize(("capture", "seeds"), [("empty", 8), ("standard", 2), ("standard", 9)])
+def test_a_file_that_is_copied_over_an_open_one_gives_no_value(tmp_path, capture, seeds):
+    tablebase = Tablebase.build(Kalah(), 8, tmp_path / "open")
+    other = Tablebase.build(Kalah(capture=capture), seeds, tmp_path / "other").path
+    engine, original, stamp = (
+        Engine(tablebase=tablebase),
+        tablebase.path.read_bytes(),
+        os.stat(tablebase.path),
+    )
+    results = engine.analyse(Position(Kalah()))
+    next(results)
+    # Not even with its old time, nor once the old content is back.
+    for data in (other.read_bytes(), original):
+        tablebase.path.write_bytes(data)
+        os.utime(tablebase.path, ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
+        for use in [*USES, lambda _: tablebase.probe(SMALL), lambda _: next(results)]:
+            with pytest.raises(ValueError, match=r'open" has changed since .*; open it again'):
+                use(engine)
+    assert Tablebase.open(tablebase.path).probe(SMALL) == Engine().solve(SMALL).value
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a mapped file cannot be written there")
+def test_a_change_during_a_call_is_noticed_before_its_result(tmp_path, monkeypatch):
+    tablebase = Tablebase.build(Kalah(), 8, tmp_path / "open")
+    os.utime(tablebase.path, (0, 0))
+    engine = Engine(tablebase=Tablebase.open(tablebase.path))
+
+    class Stderr(io.StringIO):
+        def write(self, text):
+            with tablebase.path.open("r+b") as file:
+                file.seek(600)
+                file.write(b"\0")
+
+    monkeypatch.setattr(sys, "stderr", Stderr())
+    with pytest.raises(ValueError, match="has changed"):
+        while True:
+            with suppress(TimeoutError):
+                engine.solve(Position(Kalah(6, 9)), seconds=0.1, progress=True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be replaced there")
+def test_an_open_tablebase_outlives_its_name(path):
+    tablebase = Tablebase.open(path)
+    path.chmod(0o600)
+    Tablebase.build(Oware(), 8, path)
+    assert (tablebase.seeds, tablebase.probe(ENDING)) == (7, 4)
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs modes")
 def test_a_rebuild_keeps_the_mode_and_respects_a_read_only_file(path):
     path.chmod(0o640)
-    assert Tablebase.build(Oware(), 2, path).path.stat().st_mode & 0o777 == 0o640
+    assert Tablebase.build(Oware(), 7, path).path.stat().st_mode & 0o777 == 0o640
     path.chmod(0o444)
     with pytest.raises(PermissionError, match="it is read-only"):
-        Tablebase.build(Oware(), 3, path)
-    assert Tablebase.open(path).seeds == 2 and not partial(path).exists()
+        Tablebase.build(Oware(), 8, path)
+    assert Tablebase.open(path).seeds == 7 and not partial(path).exists()
 
 
 def test_a_file_that_comes_during_a_build_is_not_replaced(tmp_path, monkeypatch):
@@ -258,10 +351,15 @@ awale.Tablebase.build(awale.Oware(), 9, {str(path)!r})
     assert path.read_bytes() == old
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs a disk with no room")
-def test_too_little_disk_is_refused_at_once():
-    with pytest.raises(OSError, match=r'seeds=18 needs 173.0 MB of disk, and "/proc" has 0'):
-        Tablebase.build(Oware(), 18, "/proc/awale")
+def test_too_little_disk_is_refused_at_once(tmp_path):
+    script = "from awale import *; Tablebase.build(Oware(), 18, 'disk/endings')"
+    shown = with_own_mounts("mkdir -p disk; mount -t tmpfs -o size=1m none disk", script, tmp_path)
+    assert re.search(r'OSError: seeds=18 needs 173.0 MB of disk, and ".*disk" has 1.0 MB', shown)
+
+
+def test_a_filesystem_that_reports_no_size_is_not_full(tmp_path):
+    script = "from awale import *; print(Tablebase.build(Oware(), 5, 'disk/endings').seeds)"
+    assert with_own_mounts("mkdir -p disk; mount -t ramfs none disk", script, tmp_path) == "5\n"
 
 
 @pytest.mark.parametrize(

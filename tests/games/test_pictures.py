@@ -1,3 +1,4 @@
+import io
 import re
 from xml.etree import ElementTree
 
@@ -5,8 +6,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
+from resvg_py import svg_to_bytes
 
-from awale import Game, Kalah, Oware, Position, Side, Svg, draw, play, play_batch
+from awale import Engine, Game, Kalah, Oware, Position, Side, Svg, draw, play, play_batch
 from awale._pictures.animation import animate
 from helpers import SVG, counts, image_in, pit_elements, texts
 from samples import games, played
@@ -271,3 +274,30 @@ def test_bad_options(options, error, message):
         draw(OP, MY, **options) if {"names", "flipped"} & {*options} else Game(Kalah()).svg(
             **options
         )
+
+
+def with_cairosvg(svg):
+    try:
+        import cairosvg
+    except OSError:
+        pytest.skip("needs the cairo library")
+    return cairosvg.svg2png(svg.encode())
+
+
+@pytest.mark.parametrize(
+    "convert", [with_cairosvg, lambda svg: svg_to_bytes(svg_string=svg)], ids=["cairosvg", "resvg"]
+)
+def test_pictures_convert_to_png(convert):
+    game = played(Kalah(3, 2), 0, 1)
+    graph = image_in(Engine().review(game, seconds=0)._repr_html_())
+    turn = draw(OP, MY, 3)
+    for svg in (game.svg(), game.position.svg(size=300, style="print"), turn, graph):
+        image, root = Image.open(io.BytesIO(convert(svg))), ElementTree.fromstring(svg)
+        assert image.size == pytest.approx(
+            [float(root.get(side)) for side in ("width", "height")], abs=1
+        )
+        assert (
+            np.mean(np.array(image)[..., 3] == 255) > 0.9
+            and len(set(image.convert("L").tobytes())) > 20
+        )
+        assert convert(re.sub("<text.*?</text>", "", svg)) != convert(svg)

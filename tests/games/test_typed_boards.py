@@ -1,9 +1,13 @@
 """`Position.parse`, `Position.outcome` and `parse_rules`."""
 
+import re
+
 import pytest
 from hypothesis import given, settings
 
 from awale import Game, Kalah, Outcome, Oware, Position, Side, parse_rules
+from awale._core import _title
+from helpers import texts
 from samples import EVERY_RULES, games, played
 
 BOARD = Position(Kalah(), [3, 5, 2, 0, 4, 1, 5], [0, 5, 2, 6, 4, 4, 7])
@@ -14,7 +18,9 @@ BOARD = Position(Kalah(), [3, 5, 2, 0, 4, 1, 5], [0, 5, 2, 6, 4, 4, 7])
     [
         "[7] 4 4 6 2 5 0\n    3 5 2 0 4 1 [5]",
         "0 5 2 6 4 4 [7] / 3 5 2 0 4 1 [5]",
-        "[7] 4 4 6 2 5 0|[5] 1 4 0 2 5 3",
+        "0 5 2 6 4 4 [7]|[5] 1 4 0 2 5 3",
+        "  4 4 6 2 5 0\n7             5\n  3 5 2 0 4 1",
+        "4 4 6 2 5 0 / [7] [5] / 3 5 2 0 4 1 / South to move",
         "\ufeff\r\n[ 7 ]4, 4, 6, 2, 5, 0\r\n\r\n3\t5\t2\t0\t4\t1[5]\r\n",
         "South: 3 5 2 0 4 1 [5]\nNorth: [7] 4 4 6 2 5 0\nsouth to move.",
         " 3-5-2-0-4-1-0-5-2-6-4-4-5-7-S\n",
@@ -58,11 +64,32 @@ def test_it_reads_what_the_package_prints(game):
         ("North [7] 4 4 6 2 5 0\nNorth 3 5 2 0 4 1 [5]", "the same name"),
         ("[7] 4 4 6 2 5 0 / 3 5 2 0 4 1 [5] / North wins the toss", "is not a row"),
         ("1-2-3-S", "FEN"),
+        ("4 4 6 2 5 0 / 7 5", "store in brackets"),
+        ("4 4 6 2 5 0 / 7 5 1 / 3 5 2 0 4 1", "store in brackets"),
+        ("4 4 6 2 5 0 / 7 5 / 3 5 2 0 4", "needs 6 pits and a store, and .* has 5"),
+        ("4 4 6 2 5 0 / 7 O / 3 5 2 0 4 1", 'not "O"'),
     ],
 )
 def test_an_unclear_board_is_refused(text, message):
     with pytest.raises(ValueError, match=message):
         Position.parse(text, Kalah())
+
+
+def test_a_board_with_both_stores_first_is_refused_with_both_readings():
+    with pytest.raises(ValueError, match="both stores come first") as error:
+        Position.parse("[19] 0 2 0 1 3 0 / [15] 1 0 4 0 2 1", Kalah())
+    readings = [Position.parse(text, Kalah()) for text in re.findall('"(.*?)"', str(error.value))]
+    assert [each.south for each in readings] == [(1, 0, 4, 0, 2, 1, 15), (1, 2, 0, 4, 0, 1, 15)]
+    assert {each.north for each in readings} == {(0, 3, 1, 0, 2, 0, 19)}
+
+
+@pytest.mark.parametrize("rules", [Oware(), Kalah(ends="mover")], ids=repr)
+def test_a_board_is_not_finished_while_its_side_to_move_is_open(rules):
+    text, rows = "[22] 4 0 0 0 1 0 / 0 0 0 0 0 0 [21]", ([0] * 6 + [21], [0, 1, 0, 0, 0, 4, 22])
+    for turn in ("", " / North to move"):
+        position = Position.parse(text + turn, rules)
+        assert position == Position(rules, *rows, Side.NORTH) and not position.is_over
+    assert Position.parse(text + " / South to move", rules).outcome.scores == (21, 27)
 
 
 def test_a_positions_outcome_is_what_the_board_alone_shows():
@@ -84,6 +111,12 @@ def test_a_positions_outcome_is_what_the_board_alone_shows():
         ("AWALÉ pits=4", Oware(4)),
         ("abapa", Oware()),
         ("Oware Abapa", Oware()),
+        *((name, Kalah()) for name in ("Mancala", "kalaha", "capture")),
+        *((name, Oware()) for name in ("Wari", "awele", "AWÉLÉ", "awe\u0301le\u0301", "ouril")),
+        ("capture capture=empty", Kalah(capture="empty")),
+        ("Kalah(6,3)", Kalah(6, 3)),
+        ("kalah (4) relay=true", Kalah(4, relay=True)),
+        ("avalanche(5, seeds=2)", Kalah(5, 2, capture="none", relay=True)),
     ],
 )
 def test_the_names_of_rules(text, rules):
@@ -97,3 +130,35 @@ def test_rules_are_read_from_their_repr():
         parse_rules("chess")
     with pytest.raises(TypeError, match="text"):
         parse_rules(None)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Kalah 4", 'not "Kalah 4"'),
+        ("Kalah(6,3,2)", "the game must be"),
+        ("Kalah(6,3) seeds=4", "seeds is set to both 3 and 4"),
+        ("Kalah(9,3)", "pits must be from 1 to 7"),
+    ],
+)
+def test_an_unclear_size_is_refused(text, message):
+    with pytest.raises(ValueError, match=message):
+        parse_rules(text)
+
+
+@pytest.mark.parametrize(
+    ("rules", "title", "in_picture"),
+    [
+        (Kalah(capture="none", relay=True), "Avalanche", "Avalanche"),
+        (parse_rules("sungka"), "Congkak", "Congkak"),
+        (parse_rules("dakon seeds=4"), "Congkak seeds=4", "Congkak"),
+        (parse_rules("awari repeats=2"), "Awari repeats=2", "Awari · repeats=2"),
+        (Kalah(relay=True), "Kalah(pits=6, seeds=4, relay=True)", "Kalah · relay=True"),
+    ],
+)
+def test_a_named_game_is_shown_by_its_name(rules, title, in_picture):
+    assert _title(rules) == title and in_picture in texts(Position(rules).svg())
+
+
+def test_rules_are_read_as_they_are_shown():
+    assert [parse_rules(_title(rules)) for rules in EVERY_RULES] == EVERY_RULES

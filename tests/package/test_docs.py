@@ -27,9 +27,17 @@ def pages_with(*languages):
     return pytest.mark.parametrize("page", pages, ids=lambda page: str(page.relative_to(ROOT)))
 
 
+class AnyTime(doctest.OutputChecker):
+    """Takes any time for a move in a match's standings, since that depends on the machine."""
+
+    def check_output(self, want, got, optionflags):
+        want, got = (re.sub(r"[0-9,.]+ ms$", "ms", text, flags=re.M) for text in (want, got))
+        return super().check_output(want, got, optionflags)
+
+
 def check_session(text, name, names):
     test = doctest.DocTestParser().get_doctest(text, names, name, name, 0)
-    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed == 0
+    assert doctest.DocTestRunner(AnyTime(), optionflags=doctest.ELLIPSIS).run(test).failed == 0
 
 
 def check_commands(block, folder):

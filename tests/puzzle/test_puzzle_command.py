@@ -133,7 +133,51 @@ def test_unreadable_files(tmp_path):
         status, out, err = command(path)
         assert (status, out, len(err.splitlines())) == (2, "", 1)
         assert f"cannot read {str(path)!r}" in err and "--help" not in err
-    assert "see awale --help" in command("analize")[2]
+    assert "see awale --help" in command("xyzzy")[2]
+
+
+@pytest.mark.parametrize(
+    ("words", "meant"),
+    [("analise", "analyse"), ("Review club.ogn", "review"), ("slove --pits 4", "solve")],
+)
+def test_a_mistyped_command(words, meant):
+    status, out, err = command(*words.split())
+    assert (status, out) == (2, "") and err.endswith(f"did you mean {meant}?\n")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        [5, 1, 0, 6, 2, 2, 3, 3, 4, 0, 3, 3, 2, 2, 3],
+        ["5 1 0 6 2 2 [3]", "3 4 0 3 3 2 [2]", 3],
+        ["5,1,0,6,2,2,3,3,4,0,3,3,2,2,3"],
+    ],
+)
+def test_the_numbers_may_be_arguments(arguments):
+    assert command(*arguments) == (0, "5 1 0 6 2 2 [3]\n3 4 0 0 4 3 [3]\nREPLAY\n", "")
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("5 1 0 6 2 2 3", "a turn needs 15 numbers, not 7"),
+        ("5 1 0 6 2 2 3 3 4 0 3 3 2 2 3 1", "a turn needs 15 numbers, not 16"),
+        ("5 1 O 6 2 2 3 3 4 0 3 3 2 2 3", '"O" is not a whole number'),
+        ("-5 1 0 6 2 2 3 3 4 0 3 3 2 2 3", '"-5" is not a whole number'),
+        ("5 1 0 6 2 2 3 3 4 0 3 3 2 2 6", "num must be from 0 to 5"),
+        ("one.txt two.txt", "unrecognized arguments: two.txt"),
+    ],
+)
+def test_bad_numbers_as_arguments(words, message):
+    status, out, err = command(*words.split())
+    assert (status, out) == (2, "") and err.startswith(f"awale: {message}")
+
+
+@pytest.mark.parametrize("name", ["5", "analise"])
+def test_a_file_is_read_whatever_its_name_looks_like(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / name).write_text("5 1 0 6 2 2 3 3 4 0 3 3 2 2 3")
+    assert command(name)[1].endswith("REPLAY\n")
 
 
 def test_options():

@@ -91,7 +91,7 @@ def test_round_trips(game, tags):
         "21 F f 22 B e 23 B c",
         "1 F 2 f 3 B 4 e 5 B 6 c",
         "1. F f 2. B e 3. B c 4. 5.",
-        "7. F+9 7... f 1 B+0 e\r\n. B c {resigns}",
+        "7. F+0 7... f 1 B+0 e\r\n. B c {resigns}",
         '{first} [Variant "oware"] {) [Event "x"]}\n[Result "*"] F{a (b}f (B (C {)} d) e) BeBc',
         "\ufeffF\xa0f B\te\n\n\nB c\n",
         "% (exported {\n1. F f; 2. A a (\n%\n2. B e 3. B c *\n\x1a",
@@ -296,7 +296,10 @@ def test_play_after_a_repetition_opens_with_the_least_repeats():
 def test_a_wikis_record(hyphen):
     game = random_game(random.Random(4), Position(Kalah(), turn=Side.NORTH))
     turns = [list(turn) for _, turn in groupby(game.moves, lambda move: move.side)]
-    words = [hyphen.join(move.letter for move in turn) + "(+1)" for turn in turns]
+    words = [
+        hyphen.join(move.letter for move in turn) + f"(+{sum(move.captured for move in turn)})"
+        for turn in turns
+    ]
     rounds = [" ".join(words[at : at + 2]) for at in range(0, len(words), 2)]
     text = "\n".join(f"{number}. {moves}" for number, moves in enumerate(rounds, 1)) + "."
     read = Game.from_ogn(text, Kalah())

@@ -120,14 +120,24 @@ def test_a_larger_loss_never_gets_a_milder_mark(rules):
         assert abs(best) > 8 or mark_of(rules, best, best - 6)
 
 
+def review_at_depth(game, depth):
+    """A review whose estimates are the same on any machine."""
+
+    class FixedDepth:
+        def search_moves(self, game, _seconds, _depth):
+            return Engine().search_moves(game, depth=depth)
+
+    return review_game(FixedDepth(), game, AMPLE, progress=False)
+
+
 def test_the_move_that_decides_a_game_gets_the_gravest_mark():
     game = Game.from_ogn("AaBdCeFbEfBbAcCaEcFcDfFaEbFeFfDcCeBbEdFf")
-    review = Engine().review(game)
+    review = review_at_depth(game, 9)
     assert (review[14].move.letter, review[14].mark) == ("C", "??") and review[1].mark != "??"
     assert re.search(r"8\. C\?\? +South +\d+ +[A-F] +about -\d to -\d\d", repr(review))
     once = review.annotated()
     assert "[review ??: about -" in once.comments[15]
-    assert Engine().review(once, seconds=0.01).annotated().comments[15].count("[review") == 1
+    assert review_at_depth(once, 4).annotated().comments[15].count("[review") == 1
 
 
 def test_a_doubtful_move_gets_more_of_the_time():
@@ -148,7 +158,7 @@ def test_oware_finds_a_capture_that_was_given_away():
     values = {each.move: each.value for each in engine.search_moves(start, depth=10)}
     game = Game(start)
     game.push(min(values, key=values.get))
-    (verdict,) = engine.review(game, seconds=0.2)
+    (verdict,) = review_at_depth(game, 6)
     assert verdict.mark and values[verdict.best] > values[verdict.move.pit]
 
 

@@ -17,7 +17,7 @@ import pytest
 from awale import Engine, Game, Kalah, read_games, write_games
 from awale._cli import review
 from awale._cli.saving import Saver
-from helpers import assert_interrupted, command, in_forked_child, python
+from helpers import assert_interrupted, command, in_forked_child, python, with_own_mounts
 from samples import letters, played
 
 CLUB = """\
@@ -75,16 +75,32 @@ def test_a_save_leaves_every_other_byte(path, bom, encoding, newline):
 
 
 @pytest.mark.parametrize(
-    "text", ['[Club "Accra"]', '[Variant "Kalah"]\n', "Ff", "F f ; late", "F f *\n\x1a", "F\n% end"]
+    "text",
+    [
+        *('[Club "Accra"]', '[Variant "Kalah"]\n', "Ff", "F f ; late", "F f *\n\x1a", "F\n% end"),
+        *("F 1-0\n\n{Rain}", "F *\n\n\n{Rain}\n\n; Wind\n\n", "F\n\n{Rain}\n", "F 1-0 {Rain}"),
+        *('[Result "1-0"]\n\n{Absent}\n', "F 0-1\r\n\r\n{Rain}\r\n", "F 1-0\n\n% end\n"),
+    ],
 )
 def test_a_save_stays_apart_from_any_last_game(path, text):
-    path.write_text(text)
+    path.write_bytes(text.encode())
     (old,) = read_games(path)
     play = saver(path)
     play(2, 5)
-    assert [game.ogn() for game in read_games(path)] == [old.ogn(), played(Kalah(), 2, 5).ogn()]
+    first, second = read_games(path)
+    assert [first.ogn(), second.ogn()] == [old.ogn(), played(Kalah(), 2, 5).ogn()]
+    assert path.read_bytes().startswith(text.encode()) and not second._with_escaped_lines("")
     play(None, None)
-    assert path.read_text() == text
+    assert path.read_bytes() == text.encode()
+
+
+def test_a_comment_stays_with_a_game_that_ends_after_another_was_added(path):
+    play = saver(path, Kalah(2, 1))
+    play(1)
+    path.write_text(path.read_text() + "\n{Rain}\n\n" + played(Kalah(), 2).ogn())
+    play(0)
+    first, second = read_games(path)
+    assert first.outcome and (first.comments, second.comments) == ({2: "Rain"}, {})
 
 
 def test_a_save_leaves_a_game_that_begins_like_its_own(path):
@@ -285,6 +301,14 @@ def test_a_rewrite_keeps_hard_links(path):
     (link := path.with_name("link")).hardlink_to(path)
     write_games(path, [played(Kalah(), 2)])
     assert saved(link) == ["C"] and len(os.listdir(path.parent)) == 2
+
+
+def test_a_file_that_is_a_mount_point_is_written_in_place(path):
+    (host := path.with_name("host")).write_text("Ff")
+    path.touch()
+    script = "from awale import *; write_games('club.ogn', [*read_games('club.ogn')] * 2)"
+    assert with_own_mounts("mount --bind host club.ogn", script, path.parent) == ""
+    assert saved(host) == ["Ff", "Ff"] and sorted(os.listdir(path.parent)) == ["club.ogn", "host"]
 
 
 def test_a_read_only_file_is_refused(path):

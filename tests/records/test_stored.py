@@ -6,6 +6,8 @@ import zlib
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 
+from gymnasium import spaces
+
 import awale
 from awale import Analysis, Engine, Game, Kalah, Move, Outcome, Oware, Position, Side, Tablebase, rl
 
@@ -350,3 +352,28 @@ def test_a_game_with_the_escaped_lines_of_its_file(tmp_path):
     game = pickle.loads(base64.b64decode(ESCAPED_LINES_PICKLE))
     awale.write_games(path := tmp_path / "club.ogn", [game])
     assert path.read_text() == f"% Club\n{Game.from_ogn('Ff').ogn()}% End\n"
+
+
+def test_a_gymnasium_environment_keeps_the_dtype_that_it_was_stored_with():
+    """Its spaces are Gymnasium's format, so only our part is fixed here."""
+    env = pickle.loads(b"\x80\x02cawale._agents.gym\nGymEnvironment\n)\x81.")
+    vars(env).update(
+        render_mode=None,
+        _start=Position(Kalah(2, 2)),
+        _opening=0,
+        _sides=[Side.SOUTH],
+        _opponent=awale.Bot(1),
+        _choose=awale.Bot(1),
+        _game=Game(Kalah(2, 2)),
+        _side=Side.SOUTH,
+        _is_playing=True,
+        action_space=spaces.Discrete(2),
+        observation_space=spaces.Box(0, 8, (2, 3), "uint8"),
+    )
+    board, *_ = pickle.loads(pickle.dumps(env)).step(0)
+    assert (board.tolist(), board.dtype) == ([[0, 3, 1], [2, 2, 0]], "uint8")
+
+
+def test_standings_without_forfeits_and_times():
+    result, _ = pickle.loads(base64.b64decode(MATCH_PICKLE))
+    assert result.standings[0][7:] == (0, None) and str(result).splitlines()[1].endswith(" -")

@@ -28,7 +28,9 @@ CELLS = [
     "print('moves', [move.pit for move in kalah.game.moves], len(oware.game.moves))",
     "waiting = Board(Kalah(4, 3), engine_side=Side.SOUTH)\nwaiting.game.pop()\nwaiting",
     "Board(Kalah(7, 4, capture='none', relay=True))",
-    "Board(Game.from_ogn('1. A {<b>$Too$ slow</b>} (1. B D) a 2. C', Kalah(4, 3)))",
+    # With this much time, the review is exact on any machine.
+    "import awale.widget._session\nawale.widget._session._REVIEW_SECONDS = 60\n"
+    "Board(Game.from_ogn('1. A {<b>$Too$ slow</b>} (1. B D) a 2. C', Kalah(4, 3)), seconds=60)",
 ]
 SAVED_CELLS = [
     "import awale\nawale.draw([5, 1, 0, 6, 2, 2, 3], [3, 4, 0, 3, 3, 2, 2], 3)",
@@ -255,6 +257,10 @@ def test_a_sowing_is_animated_unless_it_is_skipped_or_unwelcome(page):
 
     board.evaluate("board => board.style.width = '400px'")
     assert board.evaluate("board => board.scrollWidth") <= 400
+    picture = board.locator(".awale-picture > svg")
+    width, height = (float(picture.get_attribute(side)) for side in ("width", "height"))
+    shown = picture.bounding_box()
+    assert shown["height"] == pytest.approx(shown["width"] * height / width, abs=1)
 
 
 def test_a_coach_studies_a_record(page):

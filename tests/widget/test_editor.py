@@ -92,3 +92,15 @@ def test_the_opponent_moves_in_a_position_that_is_its_turn():
     }
     send(board, "done")
     assert (board.game.start, len(board.game.moves)) == (Position(Oware(), turn=Side.NORTH), 1)
+
+
+@pytest.mark.parametrize("text", ["[2] 4 0 1 / 0 0 0 [3]", "0-0-0-1-0-4-3-2-S"])
+def test_a_board_that_only_north_can_play_is_kept_until_the_side_is_chosen(text):
+    board = Board(Oware(3))
+    send(board, "edit")
+    send(board, "text", text=text)
+    assert counts(board._view["svg"]) == ([0, 0, 0, 3], [1, 0, 4, 2])
+    assert board._view["editor"]["fen"] != ""
+    send(board, "turn", Side.NORTH)
+    send(board, "done")
+    assert board.game.start.fen() == "0-0-0-1-0-4-3-2-N"

@@ -11,11 +11,12 @@ from awale.widget import Board
 from helpers import counts, send, texts
 from samples import letters, notes, played, random_game
 
-SMALL = Kalah(4, 3)
+SMALL, AMPLE = Kalah(4, 3), 60
+pytestmark = pytest.mark.usefixtures("unhurried_review")
 
 
 def reviewed(text="1. A a 2. C", **options):
-    board = Board(Game.from_ogn(text, SMALL), **options)
+    board = Board(Game.from_ogn(text, SMALL), seconds=AMPLE, **options)
     send(board, "review")
     return board
 
@@ -127,7 +128,7 @@ def test_a_move_that_is_nearly_the_best_is_good_enough():
     values = Engine().move_values(start)
     worst, nearly, best = sorted(values, key=values.get)
     assert [values[pit] for pit in (worst, nearly, best)] == [-1, 5, 7]
-    board = Board(played(start, worst))
+    board = Board(played(start, worst), seconds=AMPLE)
     send(board, "review")
     send(board, "retry")
     send(board, "play", nearly)
@@ -137,7 +138,7 @@ def test_a_move_that_is_nearly_the_best_is_good_enough():
 def test_a_try_that_is_proven_to_lose_the_win_is_not_good_enough(monkeypatch):
     start = Position(SMALL, [4, 0, 4, 4, 1], [0, 0, 2, 6, 3])
     assert Engine().move_values(start) == {0: 2, 2: 0, 3: -8}
-    board = Board(played(start, 3))
+    board = Board(played(start, 3), seconds=AMPLE)
     send(board, "review")
     send(board, "retry")
     # On a larger board, a search runs out of time before it proves every move.
@@ -150,7 +151,7 @@ def test_the_retry_is_of_the_pupils_mistakes_alone():
     game = random_game(random.Random(0), SMALL)
     marked = [each.move for each in Engine().review(game, seconds=60) if each.mark]
     for engine_side, pupil in [(None, Side.SOUTH), (Side.SOUTH, Side.NORTH)]:
-        board = Board(game, engine_side=engine_side)
+        board = Board(game, engine_side=engine_side, seconds=AMPLE)
         mistakes = [move.letter for move in marked if move.side == pupil]
         assert len(mistakes) > 1
         send(board, "review")

@@ -37,7 +37,9 @@ def test_two_people_play_to_the_end(rules):
 
 
 def test_the_engine_opens_replays_and_answers():
-    board = Board(Position(Kalah(3), [3, 0, 1, 0], [4, 4, 4, 0]), engine_side=Side.SOUTH)
+    board = Board(
+        Position(Kalah(3), [3, 0, 1, 0], [4, 4, 4, 0]), engine_side=Side.SOUTH, seconds=60
+    )
     opening = sides(board)
     assert set(opening) == {"S"} and len(opening) > 1 and "undo" not in board._view["actions"]
     assert counts(board._view["svg"])[board._view["row"]] == list(board.game.position.north)
@@ -305,8 +307,8 @@ def test_notes_that_cannot_be_written_are_named_and_left_alone():
     assert board._view["pits"] == [] and listed(board._view["words"]) == "1. A a"
 
 
-def test_a_review_fills_the_graph_and_changes_no_note():
-    board = Board(Game.from_ogn("1. A a 2. C", Kalah(4, 3)))
+def test_a_review_fills_the_graph_and_changes_no_note(unhurried_review):
+    board = Board(Game.from_ogn("1. A a 2. C", Kalah(4, 3)), seconds=60)
     send(board, "review")
     assert board._view["graph"].count("data-move") == 4 and not board.game.marks
     assert listed(board._view["words"]) == "1. A?? a?? 2. C+1"
@@ -407,3 +409,58 @@ def test_only_a_step_forward_has_an_animation():
     ]:
         send(board, action)
         assert bool(board._view["animation"]) == has_animation
+
+
+def change_while_busy(board, change):
+    """Runs `change` once, as a cell on another thread would while the board is busy."""
+    changes = [change]
+    board.observe(lambda event: event.new["busy"] and changes and changes.pop()(), "_view")
+
+
+CHANGES = {
+    "pop": lambda game: game.pop(),
+    "another move": lambda game: (game.pop(), game.push(1)),
+    "push": lambda game: game.push(1),
+    "result": lambda game: game.tags.update(Result="1-0"),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+@pytest.mark.parametrize("fails", [False, True])
+def test_an_answer_is_dropped_if_a_cell_changes_the_game_meanwhile(change, fails):
+    def opponent(game):
+        CHANGES[change](board.game)
+        return 1 // 0 if fails else 2
+
+    board, expected = Board(Oware(), opponent=opponent), played(Oware(), 0)
+    send(board, "play", 0)
+    CHANGES[change](expected)
+    assert snapshot(board.game) == snapshot(expected)
+    assert not (board._view["busy"] or board._view["error"])
+    assert counts(board._view["svg"]) == counts(expected.svg())
+
+
+@pytest.mark.parametrize("change", CHANGES)
+@pytest.mark.parametrize("action", ["hint", "review"])
+def test_advice_is_dropped_if_a_cell_changes_the_game_meanwhile(action, change):
+    board = Board(played(Oware(), 0), seconds=0)
+    change_while_busy(board, lambda: CHANGES[change](board.game))
+    send(board, action)
+    assert (board._view["hint"], board._view["graph"], board._view["busy"]) == (None, "", False)
+    assert board._view["svg"] == board.game.svg() and "review" not in board._view["status"]
+
+
+def test_a_note_from_a_cell_does_not_cost_the_opponent_its_move():
+    board = Board(Oware(), opponent=1)
+    change_while_busy(board, lambda: board.game.comments.update({1: "Bold"}))
+    send(board, "play", 0)
+    assert (sides(board), board.game.comments) == ("SN", {1: "Bold"})
+
+
+def test_a_hint_is_not_kept_for_the_same_position_after_other_moves():
+    board = Board(Position(Oware(2, repeats=2), [0, 1, 3], [0, 1, 3]), seconds=0)
+    send(board, "hint")
+    for pit in (1, 1, 0, 0):
+        board.game.push(pit)
+    board._repr_mimebundle_()
+    assert board.game.position == board.game.start and board._view["hint"] is None

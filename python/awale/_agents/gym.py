@@ -5,7 +5,7 @@ from typing import Any, SupportsIndex
 
 from awale._agents.openings import MAX_TRIES, as_opening, as_start, random_opening
 from awale._agents.players import Chooser, Player, as_chooser, for_one_game
-from awale._agents.rendering import MODES, check_render_mode, render
+from awale._agents.rendering import FRAMES_PER_SECOND, MODES, check_render_mode, render
 from awale._core import Kalah, Oware, _check_pit, _check_side
 from awale._games.classes import Game, Position
 from awale._games.values import Side
@@ -19,7 +19,7 @@ with needs("awale.rl.gym_env", "gymnasium", "rl"):
     from gymnasium.error import ResetNeeded
     from numpy.typing import NDArray
 
-Board = NDArray[np.uint8]
+Board = NDArray[np.float32]
 Info = dict[str, Any]
 
 
@@ -29,7 +29,7 @@ class GymEnvironment(Env[Board, Any]):
     Pickles hold this class by name, with its attributes, so those are a stored format.
     """
 
-    metadata = {"render_modes": list(MODES), "render_fps": 1}  # noqa: RUF012
+    metadata = {"render_modes": list(MODES), "render_fps": FRAMES_PER_SECOND}  # noqa: RUF012
 
     def __init__(
         self,
@@ -48,7 +48,8 @@ class GymEnvironment(Env[Board, Any]):
 
         pits, seeds = self._start.rules.pits, sum(self._start.south + self._start.north)
         self.action_space = spaces.Discrete(pits)
-        self.observation_space = spaces.Box(0, seeds, (2, pits + 1), np.uint8)
+        # Wrappers that scale an observation keep its dtype, and would garble an integer one.
+        self.observation_space = spaces.Box(0, seeds, (2, pits + 1), np.float32)
         arguments = {"rules": rules, "opponent": opponent, "side": side, "opening": opening}
         self.spec = EnvSpec(
             "awale-v0", "awale.rl:gym_env", kwargs=arguments | {"render_mode": render_mode}
@@ -101,7 +102,7 @@ class GymEnvironment(Env[Board, Any]):
         if self.render_mode == "human":
             self.render()
         rows = self._game.position.south, self._game.position.north
-        board = np.array([rows[self._side], rows[1 - self._side]], np.uint8)
+        board = np.array([rows[self._side], rows[1 - self._side]], self.observation_space.dtype)
         return board, {"action_mask": self.action_masks().astype(np.int8), "side": int(self._side)}
 
     def render(self) -> Any:

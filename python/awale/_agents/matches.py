@@ -7,14 +7,16 @@ import warnings
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor, Future
 from itertools import combinations, islice
-from typing import SupportsIndex, final
+from math import inf
+from typing import Any, SupportsIndex, final
 from uuid import uuid4
 
 from awale._agents.openings import as_opening, as_start, varied_openings
 from awale._agents.pairs import Entrant, Pair, Played
 from awale._agents.players import Player, as_chooser
 from awale._agents.standings import Standing, Standings, identity, standings
-from awale._core import Kalah, Oware, _check_flag, _check_integer
+from awale._core import Kalah, Oware, _check_flag, _check_integer, _check_seconds
+from awale._engine.bot import Bot
 from awale._games.classes import Game, Position
 from awale._support.chance import as_seed, new_seed, seeded_random
 from awale._support.executors import check_executor, first_done
@@ -28,15 +30,16 @@ class Match:
     """The result of `match`. It prints as its table.
 
     `games` lists every `Game`, with the players' names as its tags. `standings` lists the players,
-    best first, each with its name, wins, draws, losses, score, elo and elo_error.
+    best first, each with its name, wins, draws, losses, score, elo, elo_error, forfeits and
+    seconds.
     """
 
     __module__ = "awale"
     __slots__ = ("games", "standings")
 
-    def __init__(self, games: list[Game], rows: Sequence[Sequence[object]]) -> None:
+    def __init__(self, games: list[Game], rows: Sequence[Sequence[Any]]) -> None:
         self.games = games
-        self.standings = Standings(map(Standing._make, rows))
+        self.standings = Standings(Standing(*row) for row in rows)
 
     def __repr__(self) -> str:
         return repr(self.standings)
@@ -57,19 +60,21 @@ def match(
     seed: SupportsIndex | None = None,
     executor: Executor | None = None,
     progress: bool = False,
+    seconds: float | None = None,
 ) -> Match:
     """Play `games` games between each pair of `players`, and rate them.
 
-    A player is a level of `Bot`, or a function from a `Game` to a pit. One that raises or plays an
-    illegal move forfeits that game. Each opening of `opening` random moves is played from both
-    sides. A `seed` repeats the openings and the moves of levels up to 6, with or without an
-    `executor`.
+    A player is a level of `Bot`, or a function from a `Game` to a pit. A function that raises,
+    plays an illegal move or takes more than `seconds` for a move forfeits that game. Each opening
+    of `opening` random moves is played from both sides. A `seed` repeats the openings and the moves
+    of levels up to 6, with or without an `executor`.
 
     >>> result = match({"random": 0, "level 4": 4}, Kalah(), games=20, seed=1)
     >>> result.standings[0].name, len(result.games)
     ('level 4', 20)
     """
-    entrants, start = _entrants(players), as_start(rules)
+    limit = inf if seconds is None else _check_seconds(seconds)
+    entrants, start = _entrants(players, limit), as_start(rules)
     count, moves = _check_integer("games", games, 2, _MAX_GAMES), as_opening(opening)
     if count % 2:
         raise ValueError(f"games must be even, not {count}: each opening is played from both sides")
@@ -87,11 +92,11 @@ def match(
     played = _play(pairs, executor, progress)
     _warn_about_forfeits(played)
     _warn_about_duplicates(played, count, moves)
-    records = [each.game for each in played]
-    return Match(records, standings(records))
+    return Match([each.game for each in played], standings(played))
 
 
-def _entrants(players: Mapping[str, Player]) -> list[Entrant]:
+def _entrants(players: Mapping[str, Player], limit: float) -> list[Entrant]:
+    """The `limit` is for functions alone: a level keeps its own time."""
     if not isinstance(players, Mapping):
         raise TypeError(
             f"players must be a dict from names to levels or functions, not {reprlib.repr(players)}"
@@ -101,7 +106,11 @@ def _entrants(players: Mapping[str, Player]) -> list[Entrant]:
     for name in players:
         if not isinstance(name, str):
             raise TypeError(f"a player's name must be a str, not {reprlib.repr(name)}")
-    return [Entrant(name, as_chooser(f"players[{name!r}]", each)) for name, each in players.items()]
+    choosers = {name: as_chooser(f"players[{name!r}]", each) for name, each in players.items()}
+    return [
+        Entrant(name, choose, inf if isinstance(choose, Bot) else limit)
+        for name, choose in choosers.items()
+    ]
 
 
 def _play(pairs: list[Pair], executor: Executor | None, progress: bool) -> list[Played]:

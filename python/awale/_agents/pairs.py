@@ -1,8 +1,10 @@
 """The unit of a match: one opening, played by two players from both sides."""
 
+import time
 import traceback
 from concurrent.futures import CancelledError
 from copy import copy
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from awale._agents.players import Chooser, for_one_game
@@ -13,17 +15,22 @@ _stopped_matches: set[str] = set()
 
 
 class Entrant(NamedTuple):
-    """A player of a match."""
+    """A player of a match, and the most seconds that it may take for a move."""
 
     name: str
     choose: Chooser
+    limit: float
 
 
-class Played(NamedTuple):
-    """A game with its result, and what went wrong if a player forfeited it."""
+@dataclass
+class Played:
+    """A game with its result, and what went wrong if the side to move forfeited it."""
 
     game: Game
     error: str | None = None
+    # For each side, how many moves it has answered with, and how long they took in all.
+    moves: list[int] = field(default_factory=lambda: [0, 0])
+    seconds: list[float] = field(default_factory=lambda: [0.0, 0.0])
 
 
 class Pair:
@@ -56,30 +63,45 @@ class Pair:
         game = copy(self._opening)
         game.tags = {"South": south.name, "North": north.name}
         choosers = for_one_game(south.choose, seed), for_one_game(north.choose, seed + 1)
-        while not game.outcome:
+        played = Played(game)
+        while not (game.outcome or played.error):
             if self._match in _stopped_matches:
                 raise CancelledError("the match was stopped")
             side = game.position.turn
-            try:
-                pit = choosers[side](copy(game))
-            except Exception as error:
-                # The traceback starts in the player's own code.
-                frames = error.__traceback__ and error.__traceback__.tb_next
-                details = "".join(traceback.format_exception(type(error), error, frames))
-                summary = "".join(traceback.format_exception_only(error))
-                return _forfeit(game, side, f"it raised {summary}", f"it raised this:\n{details}")
-            try:
-                game.push(pit)
-            except (TypeError, ValueError) as error:
-                reason = f"its move was refused: {error}"
-                return _forfeit(game, side, reason, reason)
-        return Played(game)
+            _play_move(played, choosers[side], (south, north)[side].limit)
+        return played
 
 
-def _forfeit(game: Game, side: Side, reason: str, details: str) -> Played:
-    """Ends the game as a loss for `side`. The `reason` goes in the record."""
-    name = game.tags[side.name.title()]
-    game.tags["Result"] = "1-0" if side == Side.NORTH else "0-1"
+def _play_move(played: Played, choose: Chooser, limit: float) -> None:
+    """Plays the move of the side to move, or else makes it forfeit."""
+    side, own_copy = played.game.position.turn, copy(played.game)
+    start = time.perf_counter()
+    try:
+        pit = choose(own_copy)
+    except Exception as error:
+        # The traceback starts in the player's own code.
+        frames = error.__traceback__ and error.__traceback__.tb_next
+        details = "".join(traceback.format_exception(type(error), error, frames))
+        summary = "".join(traceback.format_exception_only(error))
+        _forfeit(played, f"it raised {summary}", f"it raised this:\n{details}")
+        return
+    seconds = time.perf_counter() - start
+    played.moves[side] += 1
+    played.seconds[side] += seconds
+    if seconds > limit:
+        _forfeit(played, f"it took {seconds:.3g} s for a move, and the limit is {limit:g} s")
+        return
+    try:
+        played.game.push(pit)
+    except (TypeError, ValueError) as error:
+        _forfeit(played, f"its move was refused: {error}")
+
+
+def _forfeit(played: Played, reason: str, details: str = "") -> None:
+    """Ends the game as a loss for the side to move. The `reason` goes in the record."""
+    game, position = played.game, played.game.position
+    name = game.tags[position.turn.name.title()]
+    game.tags["Result"] = "1-0" if position.turn == Side.NORTH else "0-1"
     game.tags["Termination"] = "forfeit"
     game.comments[len(game.moves)] = f"{name} forfeits, because {reason.strip():.500}"
-    return Played(game, f"{name!r} forfeited at {game.position.fen()}, because {details.strip()}")
+    played.error = f"{name!r} forfeited at {position.fen()}, because {(details or reason).strip()}"

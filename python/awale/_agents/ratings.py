@@ -4,12 +4,11 @@ A draw counts as half a win. Each player also gets one imaginary draw, shared am
 which keeps the rating finite after a clean sweep.
 
 The errors come from the scatter of whole pairs of games (a cluster-robust "sandwich" estimate). So
-an opening that wins for whoever gets it adds no noise, and a repeated pair adds no certainty.
+an opening that wins for whoever gets it adds no noise.
 """
 
 from collections.abc import Mapping, Sequence
 from math import log, sqrt, tanh
-from typing import NamedTuple
 
 _ELO_PER_LOG_ODDS = 400 / log(10)
 # The variance of the points from two coin flips. It is added to the scatter, so that a few pairs
@@ -18,15 +17,8 @@ _PRIOR_VARIANCE = 0.5
 _TOLERANCE = 1e-9
 
 Matrix = list[list[float]]
-
-
-class PairResult(NamedTuple):
-    """A pair of games, with the first player's `points` out of 2, and how often it was played."""
-
-    points: float
-    times: int
-
-
+PairResult = Sequence[float]
+"""The first player's points in each game of a pair. It has one game if the other is a duplicate."""
 Results = Mapping[tuple[int, int], Sequence[PairResult]]
 """The pairs of games between each two players, who are numbered from 0."""
 
@@ -34,9 +26,7 @@ Results = Mapping[tuple[int, int], Sequence[PairResult]]
 def ratings(players: int, results: Results) -> list[tuple[float, float]]:
     """Each player's Elo and its standard error. The ratings average 0."""
     imaginary = 1 / (players - 1)
-    games = {
-        duel: 2 * sum(pair.times for pair in pairs) + imaginary for duel, pairs in results.items()
-    }
+    games = {duel: _games(pairs) + imaginary for duel, pairs in results.items()}
     points = {duel: _points(pairs) + imaginary / 2 for duel, pairs in results.items()}
 
     # Newton's method, on strengths in log-odds.
@@ -69,14 +59,17 @@ def ratings(players: int, results: Results) -> list[tuple[float, float]]:
 
 
 def _points(pairs: Sequence[PairResult]) -> float:
-    return sum(pair.times * pair.points for pair in pairs)
+    return sum(map(sum, pairs))
+
+
+def _games(pairs: Sequence[PairResult]) -> int:
+    return sum(map(len, pairs))
 
 
 def _variance(pairs: Sequence[PairResult]) -> float:
-    """The variance of the first player's total points. Repeats of a pair vary together."""
-    mean = _points(pairs) / sum(pair.times for pair in pairs)
-    prior = _PRIOR_VARIANCE / len(pairs)
-    return sum(pair.times**2 * ((pair.points - mean) ** 2 + prior) for pair in pairs)
+    """The variance of the first player's total points."""
+    score = _points(pairs) / _games(pairs)
+    return _PRIOR_VARIANCE + sum((sum(pair) - score * len(pair)) ** 2 for pair in pairs)
 
 
 def _inverse(matrix: Matrix) -> Matrix:

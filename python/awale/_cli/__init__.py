@@ -1,5 +1,6 @@
 """The `awale` command."""
 
+import os
 import sys
 from importlib import import_module
 
@@ -29,6 +30,12 @@ def main() -> int:
 
 
 def _run(arguments: list[str]) -> str:
-    if arguments and (name := _SPELLINGS.get(arguments[0], arguments[0])) in _COMMANDS:
+    word = arguments[0] if arguments else ""
+    if (name := _SPELLINGS.get(word, word)) in _COMMANDS:
         return str(import_module(f"awale._cli.{name}").run(arguments[1:]))
+    if word.isalpha() and not os.path.exists(word):
+        from difflib import get_close_matches
+
+        if close := get_close_matches(word.lower(), _COMMANDS, 1):
+            raise ValueError(f"there is no command or file {word!r}; did you mean {close[0]}?")
     return puzzle.run(arguments)

@@ -8,14 +8,15 @@ from awale import _core
 from awale._cli.dialogue import QUIT, UNDO, ask, choices, diagram, report, todays_game
 from awale._cli.moves import push_typed, split_moves, take_back
 from awale._cli.options import (
+    Setup,
     add_board,
     add_rules,
     add_save,
     add_tablebase,
     check_serves,
     open_tablebase,
-    position_of,
     rules_text,
+    setup_of,
 )
 from awale._cli.saving import saving
 from awale._cli.streams import Parser, answer, is_watched, remark
@@ -32,8 +33,8 @@ _BOARD_HELP = (
     'Then type "North to move" if it is not your move. An empty line keeps the old board.\n'
 )
 _SECONDS = 2.0
-# No line of moves has a bracket, or a FEN's run of numbers.
-_BOARD = re.compile(r"\[|[0-9]-[0-9]+-")
+# No line of moves has a bracket, a slash, or a FEN's run of numbers.
+_BOARD = re.compile(r"[\[/]|[0-9]-[0-9]+-")
 _TURNS = {f"{side.name.lower()} to move": side for side in Side}
 
 
@@ -41,15 +42,15 @@ def run(arguments: list[str]) -> str:
     """Follows a game, which leaves no text to return."""
     options = _parser().parse_args(arguments)
     seconds, tablebase = _core._check_seconds(options.seconds), open_tablebase(options.tablebase)
-    start = position_of(options.board, rules_text(options.rules, tablebase))
+    start = setup_of(options.board, rules_text(options.rules, tablebase))
     check_serves(tablebase, start.rules)
     engine = Engine(tablebase=tablebase)
-    position: Position | None = start
-    while position is not None:
-        game = todays_game(position)
+    setup: Setup | None = start
+    while setup is not None:
+        game = todays_game(setup.position())
         with saving(options.save, game) as save:
-            answer(f"Rules: {position.rules}\n{_HELP}\n")
-            position = _Follower(game, engine, seconds, save).follow()
+            answer(f"Rules: {_core._title(setup.rules)}\n{_HELP}\n")
+            setup = _Follower(setup, game, engine, seconds, save).follow()
     return ""
 
 
@@ -77,6 +78,7 @@ def _parser() -> Parser:
 class _Follower:
     """Follows one game."""
 
+    setup: Setup
     game: Game
     engine: Engine
     seconds: float
@@ -84,18 +86,17 @@ class _Follower:
     # How many moves each line of input played. Undo takes back a whole line.
     entered: list[int] = field(default_factory=list)
 
-    def follow(self) -> Position | None:
+    def follow(self) -> Setup | None:
         """Goes on until the user gives a new board, which it returns, or quits."""
         self._show()
         while (line := ask(self._prompt())).lower() not in QUIT:
             command, _, rest = line.partition(" ")
             if command.lower() == "board" or _BOARD.search(line):
                 typed = rest if command.lower() == "board" else line
-                if (position := _ask_board(typed, self.game.start.rules)) is not None:
-                    return position
+                if (setup := _ask_board(typed, self.setup.rules)) is not None:
+                    return setup
             elif (side := _TURNS.get(line.lower().rstrip("."))) is not None and not self.entered:
-                start = self.game.start
-                return Position(start.rules, start.south, start.north, side)
+                return self.setup._replace(turn=side)
             else:
                 has_changed = self._undo() if line.lower() in UNDO else self._play(line)
                 if has_changed:
@@ -152,7 +153,7 @@ class _Follower:
         return moves
 
 
-def _ask_board(text: str, rules: Kalah | Oware) -> Position | None:
+def _ask_board(text: str, rules: Kalah | Oware) -> Setup | None:
     """Reads a board that starts with `text`, until it is valid or an empty line gives None.
 
     "quit" ends the whole command.
@@ -160,7 +161,7 @@ def _ask_board(text: str, rules: Kalah | Oware) -> Position | None:
     if not text:
         answer(_BOARD_HELP)
     while True:
-        while Position._wants_more(text):
+        while Position._wants_more(text, rules):
             line = ask("Next line> " if text else "Board> ")
             if line.lower() in QUIT:
                 raise SystemExit
@@ -169,7 +170,7 @@ def _ask_board(text: str, rules: Kalah | Oware) -> Position | None:
                 return None
             text += f"\n{line}"
         try:
-            return Position.parse(text, rules)
+            return Setup.parse(text, rules)
         except ValueError as error:
             answer(
                 f"That is not a valid board: {error}.\nType it again, or an empty line to stop.\n"

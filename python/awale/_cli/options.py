@@ -1,12 +1,16 @@
 """The arguments that several subcommands share."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from awale import _core
 from awale._cli.streams import Parser
 from awale._core import Kalah, Oware, parse_rules
 from awale._games.classes import Position
 from awale._tablebase import Tablebase
+
+_GIVES_PITS = re.compile(r"pits=|\(\s*[0-9]", re.IGNORECASE)
 
 
 def add_board(parser: Parser) -> None:
@@ -20,13 +24,13 @@ def add_board(parser: Parser) -> None:
     )
 
 
-def add_rules(parser: Parser, default: str) -> None:
-    """`--rules`, which is None unless it is given. `default` is for the help."""
+def add_rules(parser: Parser, default: str, purpose: str = "") -> None:
+    """`--rules`, which is None unless it is given. `default` and `purpose` are for the help."""
     parser.add_argument(
         "--rules",
         metavar="TEXT",
-        help='Kalah, avalanche, Congkak, Oware or awari, with any settings, as in "Kalah seeds=6" '
-        f"(default: {default})",
+        help=f"{purpose}Kalah, avalanche, Congkak, Oware or awari, with any settings, as in "
+        f'"Kalah seeds=6" (default: {default})',
     )
 
 
@@ -53,16 +57,30 @@ def rules_text(given: str | None, tablebase: Tablebase | None, omit: Collection[
     return " ".join([type(rules).__name__, *words])
 
 
-def position_of(words: list[str], rules: str) -> Position:
-    """The position of BOARD. Unless the `rules` give the pits, they are those of the board."""
-    if not words:
-        return Position(parse_rules(rules))
-    board = " ".join(words)
+class Setup(NamedTuple):
+    """A board as it was given. It is not swept, so it can still get another side to move."""
+
+    rules: Kalah | Oware
+    south: Sequence[int]
+    north: Sequence[int]
+    turn: int
+
+    @classmethod
+    def parse(cls, text: str, rules: Kalah | Oware) -> "Setup":
+        return cls(rules, *Position._setup_in(text, rules))
+
+    def position(self) -> Position:
+        return Position(*self)
+
+
+def setup_of(words: list[str], rules: str) -> Setup:
+    """The argument BOARD. Unless the `rules` give the pits, they are those of the board."""
+    board = " ".join(words) if words else Position(parse_rules(rules)).fen()
     if board.isalpha():
         raise ValueError(f"{board!r} is not a board; to choose the game, give --rules {board}")
-    if "pits=" not in rules.lower() and (pits := Position._pits_in(board)) is not None:
+    if not _GIVES_PITS.search(rules) and (pits := Position._pits_in(board)) is not None:
         rules += f" pits={min(max(pits, 1), _core._MAX_PITS)}"
-    return Position.parse(board, parse_rules(rules))
+    return Setup.parse(board, parse_rules(rules))
 
 
 def open_tablebase(path: str | None) -> Tablebase | None:

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from awale._cli.dialogue import QUIT, UNDO, ask, choices, diagram, report, todays_game
 from awale._cli.moves import push_typed, split_moves
-from awale._cli.options import add_board, add_rules, add_save, position_of, rules_text
+from awale._cli.options import add_board, add_rules, add_save, rules_text, setup_of
 from awale._cli.saving import saving
 from awale._cli.streams import Parser, answer
+from awale._core import _title
 from awale._engine import Engine
 from awale._engine.advice import hint
 from awale._engine.bot import Bot
@@ -27,11 +28,11 @@ def run(arguments: list[str]) -> str:
     add("--side", choices=["south", "north"], default="south", type=str.lower, help="your side")
     add_save(parser)
     options = parser.parse_args(arguments)
-    game = todays_game(position_of(options.board, rules_text(options.rules, None)))
+    game = todays_game(setup_of(options.board, rules_text(options.rules, None)).position())
     side, bot = Side[options.side.upper()], Bot(options.level)
     game.tags[Side(1 - side).name.title()] = f"awale {bot._name()}"
     with saving(options.save, game) as save:
-        answer(f"{game.start.rules}: you are {side.name.title()}, against {bot._name()}.\n")
+        answer(f"{_title(game.start.rules)}: you are {side.name.title()}, against {bot._name()}.\n")
         answer(f"{_HELP}\n")
         _play(game, side, bot, save)
     return ""

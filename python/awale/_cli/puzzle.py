@@ -1,6 +1,8 @@
-"""`awale [FILE]`: one turn of the puzzle."""
+"""`awale [FILE | NUMBERS]`: one turn of the puzzle."""
 
 import argparse
+import os
+import re
 import sys
 from typing import BinaryIO
 
@@ -25,22 +27,31 @@ _PROMPT = (
     "Type three lines: the opponent's 7 bowls, your 7 bowls, and the bowl to play (0 to 5).\n"
     "The reserve comes last in a row, as in: 5 1 0 6 2 2 3"
 )
+_STARTS_WITH_NUMBER = re.compile(r"-?[0-9]+([\s,;]|$)")
 
 
 def run(arguments: list[str]) -> str:
     """The text to print."""
     parser = Parser(
         prog="awale",
+        usage="%(prog)s [-h] [--version] [FILE | NUMBERS]",
         description="Play one turn of the puzzle Simple Awale: read the opponent's row, my row\n"
         "and the bowl to play; print both rows, and REPLAY if it is earned.",
         epilog=_EXAMPLE,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument(
-        "file", nargs="?", default="-", metavar="FILE", help="the input (default: stdin)"
+        "words",
+        nargs="*",
+        metavar="FILE | NUMBERS",
+        help="a file with the input, or its 15 numbers (default: stdin)",
     )
     parser.add_argument("--version", action="version", version=f"awale {_core.__version__}")
-    path = parser.parse_args(arguments).file
+    path, *rest = words = parser.parse_args(arguments).words or ["-"]
+    if _STARTS_WITH_NUMBER.match(path) and (rest or not os.path.exists(path)):
+        return _core._puzzle_answer_to_arguments(" ".join(words))
+    if rest:
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
     if path == "-" and sys.stdin is None:
         raise ValueError("standard input is closed")
     try:

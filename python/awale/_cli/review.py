@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from awale import _core
+from awale._cli.options import add_rules
 from awale._cli.review_output import Output, Reviewed
 from awale._cli.streams import Parser, answer, answer_in_utf8, is_watched, remark
 from awale._engine import Engine
@@ -20,7 +21,8 @@ def run(arguments: list[str]) -> str:
         "player's winning chances. One marked ?? lowers them a lot, or throws away the result.",
     )
     add = parser.add_argument
-    add("file", metavar="FILE", help="the games. A game with no Variant tag is read as Oware")
+    add("file", metavar="FILE", help="the games")
+    add_rules(parser, "Oware", "the rules of the games that have no Variant tag: ")
     add(
         "--seconds",
         type=float,
@@ -37,7 +39,8 @@ def run(arguments: list[str]) -> str:
     options = parser.parse_args(arguments)
     seconds = _core._check_seconds(options.seconds)
     # A bad game or a bad output is found before any time is spent.
-    games = all_games(read_bytes(options.file))
+    rules = None if options.rules is None else _core.parse_rules(options.rules)
+    games = all_games(read_bytes(options.file), rules)
     if not games:
         raise ValueError(f"{options.file!r} holds no game")
     if options.output is None:
@@ -48,7 +51,7 @@ def run(arguments: list[str]) -> str:
         for number, reviewed in enumerate(tables_to_stderr):
             answer_in_utf8("\n" * (number > 0) + reviewed.output())
     else:
-        output = Output(options.output, options.file, force=options.force)
+        output = Output(options.output, options.file, rules, force=options.force)
         output.write(list(_review_each(games, seconds, answer)))
     return ""
 
@@ -61,7 +64,7 @@ def _review_each(
         players = " against ".join(player(side, game.tags) for side in Side)
         show("\n" * (number > 1) + f"Game {number} of {len(games)}: {players}, {game.result}\n")
         if is_watched():
-            remark(f"Rules: {game.start.rules}")
+            remark(f"Rules: {_core._title(game.start.rules)}")
         review = engine.review(game, seconds=seconds, progress=is_watched())
         show(f"{review}\n")
         yield Reviewed(game, review.annotated().ogn())

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from awale._cli.rescue import rescue
 from awale._cli.streams import remark
+from awale._core import Kalah, Oware
 from awale._games.classes import Game
 from awale._records import all_games, check_size, files
 from awale._support.paths import absolute
@@ -24,8 +25,11 @@ class Reviewed(NamedTuple):
 class Output:
     """Neither the file's games nor the review are ever lost."""
 
-    def __init__(self, name: str, source: str, *, force: bool) -> None:
-        """Refuses a file that must not or cannot be written, and changes none."""
+    def __init__(self, name: str, source: str, rules: Kalah | Oware | None, *, force: bool) -> None:
+        """Refuses a file that must not or cannot be written, and changes none.
+
+        `rules` are those of the games in `source` that have no Variant tag.
+        """
         if os.path.exists(name) and not os.path.isfile(name):
             raise ValueError(f"--output must be a regular file, or - for stdout, not {name!r}")
         self._name, self._path = name, absolute("--output", name).resolve()
@@ -34,7 +38,7 @@ class Output:
         if self._path.exists() and not (self._is_source or force):
             raise ValueError(f"{name!r} exists; add --force to replace it")
         self._old = b"" if self._is_source else files.read(self._path)
-        self._changed: list[str] = []
+        self._rules, self._changed = rules, list[str]()
 
     def write(self, games: list[Reviewed]) -> None:
         """Writes the reviewed games, or else keeps them in another file and names that."""
@@ -58,7 +62,7 @@ class Output:
         for game in games:
             waiting[game.original.ogn()].append(game.annotated)
         records = []
-        for current in all_games(data):
+        for current in all_games(data, self._rules):
             plain = current.ogn()
             record = waiting[plain].popleft() if waiting.get(plain) else plain
             records.append(current._with_escaped_lines(record))

@@ -88,6 +88,9 @@ class Saver:
             if record in texts[at] and game_of(texts[at]).moves == moves:
                 before, _, after = texts[at].rpartition(record)
                 texts[at] = before + _record(self._game, newline) + after
+                if after.strip() and texts[at + 1 :] and self._game.moves:
+                    # Once this game has a result, the next one could take the comments below it.
+                    texts[at] += _separator(texts[at], newline)
                 if not (self._game.moves or after or texts[at + 1 :]):
                     texts[:] = ["".join(texts).removesuffix(self._separator)]
                 return True
@@ -135,10 +138,11 @@ def _is_edit_of(edited: Game, saved: Game) -> bool:
 
 def _separator(text: str, newline: str) -> str:
     """What the text of a file needs at its end before another game can follow."""
-    games, blank_line = len(_core._split_games(text.encode())), ""
-    if games and not text.endswith(newline * 2):
-        blank_line = newline * (1 if text.endswith(newline) else 2)
-    # A last game with no moves might take the next one's tags for its own.
-    trial = f'{text}{blank_line}[Variant "Oware"][Event "?"] A'
-    is_parted = len(_core._split_games(trial.encode())) > games
+    if not _core._split_games(text.encode()):
+        return ""
+    blank_line = "" if text.endswith(newline * 2) else newline * (2 - text.endswith(newline))
+    # A last game with no moves might take the next one's tags, and any game might lose its last
+    # comments to the next one. A "*" closes it.
+    trial = '[Variant "Oware"][Event "?"] A'
+    is_parted = _core._split_games(f"{text}{blank_line}{trial}".encode())[-1] == trial
     return blank_line if is_parted else f"{blank_line}*{newline * 2}"

@@ -12,8 +12,8 @@ from awale._cli.options import (
     add_tablebase,
     check_serves,
     open_tablebase,
-    position_of,
     rules_text,
+    setup_of,
 )
 from awale._cli.streams import Parser, answer, is_watched, remark
 from awale._core import Kalah
@@ -36,17 +36,18 @@ def run(arguments: list[str]) -> str:
     if options.seconds is not None:
         _core._check_seconds(options.seconds)
     tablebase = open_tablebase(options.tablebase)
-    position = position_of(options.board, _rules(options, tablebase))
+    position = setup_of(options.board, _rules(options, tablebase)).position()
     check_serves(tablebase, position.rules)
     engine = Engine(memory_mb=options.memory_mb, threads=options.threads, tablebase=tablebase)
     hint = " (for other rules, see --rules)" if options.rules is None else ""
     if options.journal is not None and os.path.isfile(options.journal):
         hint = f", going on from {options.journal}"
-    remark(f"{'Solving' if options.seconds is None else 'Searching'} {position.rules}{hint}")
+    verb = "Solving" if options.seconds is None else "Searching"
+    remark(f"{verb} {_core._title(position.rules)}{hint}")
     if is_watched():
         # Its pits have numbers, as those of the answer do.
         remark(str(position))
-    report = _Report(position)
+    report = _Report(position, tablebase)
     if options.seconds is None:
         return report.rest(_solve(engine, position, options.journal, report))
     best = engine.search(position, seconds=options.seconds)
@@ -57,8 +58,8 @@ def run(arguments: list[str]) -> str:
 class _Report:
     """The answer's lines. A long solve prints the value and the move as soon as they are proven."""
 
-    def __init__(self, position: Position) -> None:
-        self._side = position.turn.name.title()
+    def __init__(self, position: Position, tablebase: Tablebase | None) -> None:
+        self._side, self._tablebase = position.turn.name.title(), tablebase
         self._printed = 0
 
     @property
@@ -70,6 +71,8 @@ class _Report:
         move, bounds = proof.best_move(), proof.bounds()
         if bounds is None:
             return
+        if self._tablebase is not None:
+            self._tablebase._core.check_unchanged()
         _, lower, upper = bounds
         lines = [self._value(lower)] if lower == upper else []
         if move is not None:

@@ -2,7 +2,7 @@
 
 from awale._cli.options import add_rules, rules_text
 from awale._cli.streams import Parser, is_watched
-from awale._core import parse_rules
+from awale._core import _title, parse_rules
 from awale._tablebase import Tablebase
 
 
@@ -20,4 +20,4 @@ def run(arguments: list[str]) -> str:
     options = parser.parse_args(arguments)
     rules = parse_rules(rules_text(options.rules, None))
     built = Tablebase.build(rules, options.seeds, options.file, progress=is_watched())
-    return f"built up to {built.seeds} seeds of {built.rules}\n"
+    return f"built up to {built.seeds} seeds of {_title(built.rules)}\n"

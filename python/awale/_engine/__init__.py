@@ -76,7 +76,8 @@ class Engine:
     ) -> Analysis:
         """The exact value of a `Position`, or a `Game`'s current one, with perfect play to the end.
 
-        Oware needs `cycle="split"`, `end_at_majority=False`, and few seeds in play.
+        Oware needs `cycle="split"`, `end_at_majority=False`, and few seeds in play. In a `Game`, a
+        return to one of its earlier positions counts as a repetition.
         `progress=True` shows the time, the nodes and the bounds so far on stderr. After `seconds`
         it raises `TimeoutError` with those bounds; a later call goes on from the work done.
         """
@@ -183,12 +184,21 @@ class Engine:
     def greedy_turn(self, position: Position | Game, *, seconds: float | None = None) -> list[int]:
         """The pits of the whole turn that leaves the most in the mover's store.
 
-        It is exact, or raises `TimeoutError` after `seconds`. It need not be the best turn.
+        It need not be the best turn. After `seconds` it raises `TimeoutError`, whose `best` holds
+        the pits of the whole turn that stored the most so far.
 
         >>> Engine().greedy_turn(Position(Kalah()))
         [2, 5]
         """
-        return self._core.greedy_turn(position, seconds)
+        pits, is_exact = self._core.greedy_turn(position, seconds)
+        if is_exact:
+            return pits
+        error = TimeoutError(
+            f"no exact answer within seconds={seconds}: there are too many ways to play the turn. "
+            "This error's `best` is the best one found"
+        )
+        vars(error)["best"] = pits
+        raise error
 
     def review(self, game: Game, *, seconds: float = 0.1, progress: bool = False) -> Review:
         """A `Verdict` on each move of a `Game`. It is exact where there is time to prove it.

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from awale._games.words import signed
-from awale._pictures.shapes import box, line, quote, text
+from awale._pictures.shapes import box, line, quote, root, text
 
 _WIDTH, _HEIGHT = 640, 220
 _LEFT, _RIGHT, _MIDDLE, _HALF_HEIGHT = 38, 626, 106, 82
@@ -38,10 +38,7 @@ def graph(points: Sequence[Point], names: Sequence[str], background: str) -> str
     ]
     outline = "".join(f"L{x:g} {y:g}" for x, y in coordinates)
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}" '
-        f'width="{_WIDTH}" height="{_HEIGHT}" style="max-width:100%;height:auto" '
-        'font-family="system-ui,sans-serif" text-anchor="middle" role="group" '
-        'aria-label="South\'s margin after each move">',
+        root(f"0 0 {_WIDTH} {_HEIGHT}", _WIDTH, _HEIGHT, "South's margin after each move"),
         box(_WIDTH / 2, _HEIGHT / 2, _WIDTH, _HEIGHT, 6, background),
         *_axes(top, names),
         f'<path d="M{_LEFT} {_MIDDLE}{outline}V{_MIDDLE}Z" fill="{_AREA}" fill-opacity="0.35"/>',

@@ -111,11 +111,11 @@ def rows_scene(
     rules: Kalah | Oware, rows: Sequence[Sequence[int]], near: Side, names: Sequence[str]
 ) -> Scene:
     """South's row and North's, which need not make a valid position."""
-    far, options = 1 - near, [f"{name}={value}" for name, value in rules._options().items()]
+    far, (game, options) = 1 - near, _core._named_game(rules)
     return Scene(
         (rows[near], rows[far]),
         (names[near], names[far]),
-        title=" · ".join([type(rules).__name__, *options]),
+        title=" · ".join([game, *(f"{name}={value}" for name, value in options.items())]),
         letters={
             (side ^ near, pit): letter(side, pit) for side in Side for pit in range(rules.pits)
         },

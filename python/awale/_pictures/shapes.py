@@ -4,6 +4,18 @@ import re
 from html import escape
 
 _NOT_XML = re.compile("[^\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+# resvg knows no "system-ui", and draws no text unless it finds one of these fonts by its name.
+_FONTS = "system-ui,Arial,Helvetica,Liberation Sans,DejaVu Sans,Noto Sans,sans-serif"
+
+
+def root(view_box: str, width: float, height: float, label: str) -> str:
+    """The opening tag of a picture, which shrinks to fit a narrow page."""
+    # "block-size" is the height. CairoSVG would read "height:auto" as 0, and draw nothing.
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{view_box}" width="{width:g}" '
+        f'height="{height:g}" style="max-width:100%;block-size:auto" font-family="{_FONTS}" '
+        f'text-anchor="middle" role="group" aria-label="{quote(label)}">'
+    )
 
 
 def quote(words: str) -> str:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from awale._hints import Location
 from awale._pictures.notebook import Svg
-from awale._pictures.shapes import box, line, quote, stroke, text
+from awale._pictures.shapes import box, line, quote, root, stroke, text
 from awale._pictures.styles import WOOD, Style
 
 _PITCH, _RADIUS, _HEIGHT = 76, 32, 344
@@ -72,11 +72,7 @@ def render(scene: Scene) -> Svg:
     lines = [scene.title, *rows, scene.caption, scene.note, scene.badge, scene.result]
     summary = ". ".join(filter(None, lines))
     parts = [
-        '<svg xmlns="http://www.w3.org/2000/svg" '
-        f'viewBox="{-width // 2} {-extra} {width} {height}" '
-        f'width="{size}" height="{height * size / width:g}" style="max-width:100%;height:auto" '
-        f'font-family="system-ui,sans-serif" text-anchor="middle" role="group" '
-        f'aria-label="{quote(summary)}">',
+        root(f"{-width // 2} {-extra} {width} {height}", size, height * size / width, summary),
         box(0, _HEIGHT / 2, width - 3, height - 3, 26, style.board, stroke(style.rim, 3)),
         *_direction_arrows(pits, style),
         *(draw_pit(scene, (row, index)) for row in (0, 1) for index in range(pits + 1)),

@@ -40,7 +40,7 @@ def read_games(
         text = _read(source)
     else:
         raise TypeError(f"source must be a path or an open file, not {reprlib.repr(source)}")
-    return _games(_core._Reader(text, rules), skip=errors == "skip")
+    return _games(_core._Reader(text, rules, must_agree=True), skip=errors == "skip")
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
@@ -104,11 +104,14 @@ def write_games(path: str | os.PathLike[str], games: Iterable[Game]) -> None:
     files.write(target, bytes(data))
 
 
-def all_games(data: bytes) -> list[Game]:
-    """The games in a file's bytes. Raises `ValueError` if any cannot be read."""
-    return list(_games(_core._Reader(data, None), skip=False))
+def all_games(data: bytes, untagged: Kalah | Oware | None = None) -> list[Game]:
+    """A file's games, with the rules `untagged` where there is no Variant tag.
+
+    Raises `ValueError` if any cannot be read.
+    """
+    return list(_games(_core._Reader(data, untagged, must_agree=False), skip=False))
 
 
 def game_of(text: str) -> Game:
     """The game of one of the texts that `_core._split_games` gives."""
-    return next(_games(_core._Reader(text, None), skip=False))
+    return next(_games(_core._Reader(text, None, must_agree=False), skip=False))

@@ -20,7 +20,7 @@ from awale._support.extras import needs
 from awale.widget._analysis import LiveAnalysis, free_engine
 from awale.widget._editor import EDITS
 from awale.widget._opponents import menu
-from awale.widget._session import Session, Status
+from awale.widget._session import GameChangedError, Session, Status
 from awale.widget._study import Cursor, end_of, set_comment
 from awale.widget._view import view
 
@@ -121,17 +121,10 @@ class Board(anywidget.AnyWidget):
     def _search(self, game: Game) -> int:
         return self._engine.search(game, seconds=self._session.seconds).line[0]
 
-    def _snapshot(self) -> object:
-        """Everything in the game that a notebook cell may change, to detect such a change."""
-        try:
-            return self.game.ogn()
-        except (TypeError, ValueError) as error:
-            return self.game.moves, dict(self.game.tags), str(error)
-
     def _sync_with_game(self) -> None:
         """Shows a cell's changes to the game. The opponent waits, or it would undo a `pop`."""
-        if self._snapshot() != self._shown_snapshot:
-            self._session.cursor, self._session.retry = end_of(self.game), None
+        if self._session.snapshot() != self._shown_snapshot:
+            self._session.catch_up()
             self._show(Status())
 
     def _receive(self, _widget: object, message: object, _buffers: object) -> None:
@@ -228,6 +221,8 @@ class Board(anywidget.AnyWidget):
         try:
             for status in work:
                 self._show(status)
+        except GameChangedError:
+            self._show(Status())
         except BaseException:
             self._sync_with_game()
             self._show(Status())
@@ -235,11 +230,13 @@ class Board(anywidget.AnyWidget):
 
     def _show(self, status: Status, *, is_new_revision: bool = True) -> None:
         session = self._session
+        # It is taken first, so that a cell's change while the view is made is noticed later.
+        snapshot = session.snapshot()
         session.forget_stale_advice()
         shown, self._cursors = view(session, status)
         # While the board is busy, the opponent or the review has the processor to itself.
         is_wanted = session.is_analysing and not (status.busy or session.editor or session.retry)
         self._analyse(session.shown() if is_wanted else None)
         shown["analysis"] = self._analysis and self._analysis.view(session.near)
-        self._shown_snapshot = self._snapshot()
+        self._shown_snapshot = snapshot
         self._view = shown | {"revision": self._view.get("revision", 0) + is_new_revision}

@@ -23,6 +23,8 @@ class Editor:
         self._refusal = ""
         # That input, by its place, if it was a count. It stays in its box to be corrected.
         self._bad_count: dict[int, str] = {}
+        # Whether the latest input was a FEN or a typed board.
+        self._is_from_text = False
 
     def _load(self, position: Position) -> None:
         self._rows, self._turn = [list(position.south), list(position.north)], position.turn
@@ -31,12 +33,16 @@ class Editor:
         """The position to play from, or a `ValueError` that says why there is none."""
         if self._refusal:
             raise ValueError(self._refusal)
-        return _unfinished(Position(self._rules, self._rows[0], self._rows[1], self._turn))
+        position = Position(self._rules, self._rows[0], self._rows[1], self._turn)
+        if position.is_over:
+            raise ValueError(f"the game would be over, because {Game(position)._why_over()}")
+        return position
 
     def edit(self, action: str, place: int, text: str) -> None:
         """`place` counts through South's row and then North's, each with its store last."""
         side, index = divmod(place % (2 * len(self._rows[0])), len(self._rows[0]))
         row, self._refusal, self._bad_count = self._rows[side], "", {}
+        self._is_from_text = action == "text"
         try:
             match action:
                 case "add":
@@ -48,7 +54,8 @@ class Editor:
                 case "turn":
                     self._turn = Side(place == Side.NORTH)
                 case "text" if text.strip():
-                    self._load(_unfinished(Position.parse(text, self._rules)))
+                    south, north, turn = Position._setup_in(text, self._rules)
+                    self._rows, self._turn = [south, north], Side(turn)
                 case "clear":
                     self._rows = [[0] * len(row) for _ in Side]
                 case "start":
@@ -66,7 +73,7 @@ class Editor:
             fen, problem = self.position().fen(), ""
         except ValueError as error:
             # None leaves the text box as it is, so that what was typed can be corrected.
-            fen = None if self._refusal else ""
+            fen = None if self._refusal or self._is_from_text else ""
             problem = f"This cannot be played: {error}."
         return {
             "svg": str(render(scene)),
@@ -83,12 +90,6 @@ class Editor:
             {"place": at, "label": f"{name}, {label}", "count": self._bad_count.get(at, count)}
             for at, (label, count) in enumerate(zip(labels, row, strict=True), side * len(row))
         ]
-
-
-def _unfinished(position: Position) -> Position:
-    if position.is_over:
-        raise ValueError(f"the game would be over, because {Game(position)._why_over()}")
-    return position
 
 
 def _count(text: str) -> int:

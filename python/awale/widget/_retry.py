@@ -40,12 +40,12 @@ class Retry:
             game.push(self.tried)
         return game
 
-    def check(self, engine: Engine, seconds: float) -> str:
+    def check(self, engine: Engine, game: Game, seconds: float) -> str:
         """Says whether the move that was tried is good enough, and takes it back if it is not.
 
-        It is good enough if a review would not mark it.
+        `game` is the one that is shown. A move is good enough if a review would not mark it.
         """
-        game, pit, self.tried = self.shown(), self.tried, None
+        pit, self.tried = self.tried, None
         move = game.pop()
         if pit == self.mistake.move.pit:
             return f"{move.letter} is the move that was played. Try another."

@@ -1,8 +1,9 @@
 """A board's state, and what each of its controls does, independent of the browser."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, field
-from typing import SupportsIndex
+from functools import partial
+from typing import SupportsIndex, TypeVar
 
 from awale._engine import Engine
 from awale._engine.advice import Hint, hint
@@ -19,6 +20,11 @@ from awale.widget._retry import Retry, first_mistake
 from awale.widget._study import Cursor, end_of
 
 _REVIEW_SECONDS = 0.1
+_Result = TypeVar("_Result")
+
+
+class GameChangedError(Exception):
+    """A notebook cell changed the game during an action, whose result is then of no use."""
 
 
 @dataclass(frozen=True)
@@ -84,6 +90,35 @@ class Session:
         role = self.opponents[self.chosen].name
         return [player(side, self.game.tags, role * (side == self.opponent_side)) for side in Side]
 
+    def snapshot(self) -> object:
+        """Everything in the game that a notebook cell may change, to detect such a change."""
+        try:
+            return self.game.ogn()
+        except (TypeError, ValueError) as error:
+            return self.game.moves, dict(self.game.tags), str(error)
+
+    def catch_up(self) -> None:
+        """Goes to the end of a game that a cell has changed."""
+        self.cursor, self.retry, self.hinted = end_of(self.game), None, None
+
+    def _think(
+        self, busy: Status, game: Game, work: Callable[[Game], _Result]
+    ) -> Generator[Status, None, _Result]:
+        """Shows `busy`, and returns the result of slow `work` on `game`, which must be a copy.
+
+        Some kernels run cells meanwhile. If one changes the moves or the result of the live game,
+        this raises `GameChangedError`.
+        """
+        snapshot, play = self.snapshot(), (self.game.moves, self.game.result)
+        yield busy
+        try:
+            return work(game)
+        finally:
+            if self.snapshot() != snapshot:
+                self.catch_up()
+                if (self.game.moves, self.game.result) != play:
+                    raise GameChangedError
+
     def play(self, pit: int) -> Iterator[Status]:
         try:
             if self.is_at_end:
@@ -99,9 +134,11 @@ class Session:
         """Plays the opponent's moves, for as long as it is to move."""
         name, choose = self.opponents[self.chosen]
         while choose and self.is_opponents_turn:
-            yield Status(busy=f"{self.game.position.turn.name.title()} is thinking…", moved=moved)
+            busy = Status(busy=f"{self.game.position.turn.name.title()} is thinking…", moved=moved)
             try:
-                self._push(choose(self.game.copy()))
+                self._push((yield from self._think(busy, self.game.copy(), choose)))
+            except GameChangedError:
+                raise
             except Exception as error:
                 yield Status(
                     message=f"No move from {name}. {type(error).__name__}: {error!s:.300}.",
@@ -148,8 +185,8 @@ class Session:
         yield Status()
 
     def hint(self) -> Iterator[Status]:
-        yield Status(busy="Looking for a hint…")
-        self.hinted = hint(self.engine, self.shown(), self.seconds)
+        work = partial(hint, self.engine, seconds=self.seconds)
+        self.hinted = yield from self._think(Status(busy="Looking for a hint…"), self.shown(), work)
         yield Status()
 
     def switch_analysis(self) -> Iterator[Status]:
@@ -159,8 +196,9 @@ class Session:
         yield Status()
 
     def run_review(self) -> Iterator[Status]:
-        yield Status(busy="Reviewing the game…")
-        self.review = self.engine.review(self.game, seconds=min(self.seconds, _REVIEW_SECONDS))
+        busy = Status(busy="Reviewing the game…")
+        work = partial(self.engine.review, seconds=min(self.seconds, _REVIEW_SECONDS))
+        self.review = yield from self._think(busy, self.game.copy(), work)
         marked = sum(bool(verdict.mark) for verdict in self.review)
         yield Status(message=f"The review found {plural(marked, 'mistake')}.")
 
@@ -189,8 +227,9 @@ class Session:
 
     def try_move(self, retry: Retry, pit: int) -> Iterator[Status]:
         retry.tried = pit
-        yield Status(busy="Checking your move…", moved=True)
-        yield Status(message=retry.check(self.engine, self.seconds))
+        busy = Status(busy="Checking your move…", moved=True)
+        work = partial(retry.check, self.engine, seconds=self.seconds)
+        yield Status(message=(yield from self._think(busy, retry.shown(), work)))
 
     def show_answer(self, retry: Retry) -> Iterator[Status]:
         retry.tried, retry.shows_answer = None, True
@@ -258,7 +297,7 @@ class Session:
 
     def new(self, start: Position | None = None) -> Iterator[Status]:
         old, self.game, self.cursor = self.game, Game(start or self.game.start), Cursor((), 0)
-        self.players, self.results = {}, {}
+        self.players, self.results, self.hinted = {}, {}, None
         self.game.tags.update(
             {name: old.tags[name] for name in ("South", "North") if name in old.tags}
         )

@@ -215,7 +215,7 @@ impl Game {
     #[pyo3(signature = (text, rules = None))]
     fn from_ogn(text: &Object, rules: Option<&Object>) -> PyResult<Self> {
         let (py, bytes) = (text.py(), text::bytes(text)?);
-        let rules = rules.map(super::rules::rules).transpose()?;
+        let rules = text::given_rules(rules, true)?;
         notes::game_of(py, py.detach(|| ogn::read(bytes, rules))?)
     }
 

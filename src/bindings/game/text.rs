@@ -7,7 +7,7 @@ use super::{Game, notes};
 use crate::bindings::convert::{Object, wrong_type};
 use crate::bindings::rules;
 use crate::error::Error;
-use crate::notation::ogn;
+use crate::notation::ogn::{self, GivenRules};
 
 /// The games of a text. After a `ValueError` it goes on with the next game.
 #[pyclass(name = "_Reader", module = "awale._core")]
@@ -15,9 +15,10 @@ pub struct Reader(ogn::Games);
 
 #[pymethods]
 impl Reader {
+    /// With `must_agree`, a game is refused if its Variant tag gives other `rules`.
     #[new]
-    fn new(text: &Object, rules: Option<&Object>) -> PyResult<Self> {
-        let (bytes, rules) = (bytes(text)?, rules.map(rules::rules).transpose()?);
+    fn new(text: &Object, rules: Option<&Object>, must_agree: bool) -> PyResult<Self> {
+        let (bytes, rules) = (bytes(text)?, given_rules(rules, must_agree)?);
         Ok(Self(text.py().detach(|| ogn::Games::new(bytes, rules))?))
     }
 
@@ -31,6 +32,15 @@ impl Reader {
 #[pyfunction(name = "_split_games")]
 pub fn split_games(py: Python<'_>, data: &[u8]) -> PyResult<Vec<String>> {
     Ok(py.detach(|| ogn::split(data))?)
+}
+
+/// The argument `rules`.
+pub fn given_rules(rules: Option<&Object>, must_agree: bool) -> PyResult<GivenRules> {
+    Ok(match rules.map(rules::rules).transpose()? {
+        None => GivenRules::None,
+        Some(rules) if must_agree => GivenRules::Required(rules),
+        Some(rules) => GivenRules::IfUntagged(rules),
+    })
 }
 
 /// The bytes of the argument `text`.

@@ -1,8 +1,9 @@
 //! Builds a record from the tokens of one game. After an error it still takes the game's remaining
 //! tokens, so that the next game can be found.
 
+use super::GivenRules;
 use super::header::{Header, is_unset};
-use super::moves::WrittenMove;
+use super::moves::{WrittenLine, WrittenMove};
 use super::notes::parse_notes;
 use super::numbers::{NumberChecker, could_be_pits};
 use super::size::SizeCounter;
@@ -16,15 +17,17 @@ use crate::rules::Rules;
 
 /// A record that is being read.
 pub struct RecordBuilder<'a> {
-    given_rules: Option<Rules>,
+    given_rules: GivenRules,
     pub rules: Rules,
     first_line: Option<usize>,
     pub header: Header<'a>,
     has_bad_tag: bool,
     fen: Option<(usize, String)>,
-    /// From the first move on: the game so far, or why it cannot be played.
-    game: Option<Result<Game>>,
-    moves: usize,
+    written: WrittenLine<'a>,
+    /// From the first move on: the game, as far as its moves are legal.
+    game: Option<Game>,
+    /// Why the rest cannot be played.
+    move_error: Option<Error>,
     /// Each note, with the number of moves before it.
     pub notes: Vec<(usize, RawNote<'a>)>,
     numbers: NumberChecker<'a>,
@@ -36,17 +39,17 @@ pub struct RecordBuilder<'a> {
 }
 
 impl<'a> RecordBuilder<'a> {
-    /// `given_rules` apply if there is no `Variant` tag.
-    pub fn new(given_rules: Option<Rules>) -> Self {
+    pub fn new(given_rules: GivenRules) -> Self {
         Self {
             given_rules,
-            rules: given_rules.unwrap_or(Rules::default_oware()),
+            rules: given_rules.untagged(),
             first_line: None,
             header: Header::default(),
             has_bad_tag: false,
             fen: None,
+            written: WrittenLine::default(),
             game: None,
-            moves: 0,
+            move_error: None,
             notes: Vec::new(),
             numbers: NumberChecker::default(),
             result: None,
@@ -56,7 +59,7 @@ impl<'a> RecordBuilder<'a> {
     }
 
     pub fn has_moves(&self) -> bool {
-        self.moves > 0
+        !self.written.moves.is_empty()
     }
 
     pub fn has_tags(&self) -> bool {
@@ -76,15 +79,15 @@ impl<'a> RecordBuilder<'a> {
 
     /// Whether its tags set a start position or rules that an untagged game would not have.
     pub fn has_custom_start(&self) -> bool {
-        self.fen.is_some() || self.rules != self.given_rules.unwrap_or(Rules::default_oware())
+        self.fen.is_some() || self.rules != self.given_rules.untagged()
     }
 
     pub fn has_ended(&self) -> bool {
-        matches!(&self.game, Some(Ok(game)) if game.ending().is_some())
+        matches!(&self.game, Some(game) if game.ending().is_some())
     }
 
     pub fn has_failed(&self) -> bool {
-        self.text_error.is_some() || self.numbers.has_failed() || matches!(self.game, Some(Err(_)))
+        self.text_error.is_some() || self.numbers.has_failed() || self.move_error.is_some()
     }
 
     /// Takes the next token. Tags come before the moves.
@@ -109,18 +112,19 @@ impl<'a> RecordBuilder<'a> {
                 }
                 self.header.add(name, value.clone())?;
                 match name {
-                    "Variant" => self.rules = variant::read(&value, self.given_rules)?,
+                    "Variant" => self.rules = variant::read(&value, self.given_rules.required())?,
                     "FEN" => self.fen = Some((line, value)),
                     _ => {}
                 }
             }
             Token::Move(written) => {
-                self.moves += 1;
                 self.size.add_items(1)?;
+                self.written.moves.push(written);
                 if !self.has_failed() {
-                    self.game = Some(self.play(line, written));
+                    self.move_error = self.play(line, written).err();
                 }
             }
+            Token::Gain(text) => self.written.add_gain(line, text),
             Token::Number(_) | Token::Digits(_) => {}
             Token::Result(text) => {
                 self.result = Some(text);
@@ -131,7 +135,7 @@ impl<'a> RecordBuilder<'a> {
             }
             Token::Note(note) => {
                 self.size.add_items(1)?;
-                self.notes.push((self.moves, note));
+                self.notes.push((self.written.moves.len(), note));
             }
             Token::BadTag(error) => {
                 self.has_bad_tag = true;
@@ -142,47 +146,56 @@ impl<'a> RecordBuilder<'a> {
         Ok(())
     }
 
-    /// Takes the game so far, and returns it with one more move.
-    fn play(&mut self, line: usize, written: WrittenMove) -> Result<Game> {
-        let mut game = self.game.take().unwrap_or_else(|| self.begin(written.side))?;
+    /// Plays the next move.
+    fn play(&mut self, line: usize, written: WrittenMove) -> Result<()> {
+        let mut game = self.game.take().map_or_else(|| self.begin(self.rules), Ok)?;
         while let Some(rules) = game.ending().and_then(|end| self.rules.playing_past(end)) {
             // The record plays on past the end, so its players used looser rules.
             self.rules = rules;
-            game = game.replayed(self.begin(game.start().turn())?)?;
+            game = game.replayed(self.begin(rules)?)?;
         }
-        match written.play(&mut game) {
-            Ok(()) => Ok(game),
-            Err(error) if self.may_be_untagged_kalah(&game, written) => {
-                refuse!(on line, "{error}; if the game is Kalah, add the tag [Variant \"Kalah\"]")
-            }
-            Err(error) => Err(error.on_line(line)),
-        }
+        written.play(self.game.insert(game)).map_err(|error| error.on_line(line))
     }
 
-    /// Whether nothing names the rules, and Kalah would allow both the `game` and its `next` move.
-    fn may_be_untagged_kalah(&self, game: &Game, next: WrittenMove) -> bool {
-        if self.given_rules.is_some() || self.header.get("Variant").is_some() || self.fen.is_some()
-        {
-            return false;
-        }
-        let sides =
-            |game: &Game| game.history().iter().map(|(played, _)| played.side).collect::<Vec<_>>();
-        variant::read("Kalah", None)
-            .and_then(|rules| game.replayed(Game::new(Position::start(rules, game.start().turn()))))
-            .is_ok_and(|mut kalah| sides(&kalah) == sides(game) && next.play(&mut kalah).is_ok())
-    }
-
-    /// The game before any move. Without a FEN, the side `first` moves first.
-    fn begin(&self, first: Side) -> Result<Game> {
+    /// The game before any move. Without a FEN, the side of the first move is to move.
+    fn begin(&self, rules: Rules) -> Result<Game> {
+        let first = self.written.moves.first().map_or(Side::South, |written| written.side);
         Ok(Game::new(match &self.fen {
-            Some((line, text)) => fen::read(text, self.rules).map_err(|e| e.on_line(*line))?,
-            None => Position::start(self.rules, first),
+            Some((line, text)) => fen::read(text, rules).map_err(|e| e.on_line(*line))?,
+            None => Position::start(rules, first),
         }))
+    }
+
+    /// The whole game, or else the first of its gains or moves that is wrong.
+    fn checked_game(&mut self) -> Result<Game> {
+        let game = self.game.take().map_or_else(|| self.begin(self.rules), Ok)?;
+        self.written.check_gains(&game)?;
+        self.move_error.take().map_or(Ok(game), Err)
+    }
+
+    /// Adds to an `error` any named games that all the moves and gains would fit.
+    fn with_fitting_games(&self, error: Error) -> Error {
+        let lacks_rules =
+            matches!(self.given_rules, GivenRules::None) && self.header.get("Variant").is_none();
+        // Letters alone often fit another game by chance. A forgotten tag for Kalah is common.
+        let is_likely = |name| self.written.has_gains() || (lacks_rules && name == "Kalah");
+        let fits = |rules| self.begin(rules).is_ok_and(|game| self.written.played(game).is_some());
+        let games = variant::named_games().into_iter();
+        let names: Vec<_> = games
+            .filter(|game| is_likely(game.name) && fits(game.rules))
+            .map(|game| game.name)
+            .collect();
+        let Some(first) = names.first() else { return error };
+        let mut message = format!("{error}; the moves fit {}", names.join(" or "));
+        if lacks_rules {
+            message += &format!(", so add the tag [Variant \"{first}\"] if that is the game");
+        }
+        Error::Value(message)
     }
 
     /// The record, or its first error. Unless the text `is_blank`, it must have a move, a tag or a comment.
     pub fn finish(mut self, is_blank: bool) -> Result<Record> {
-        let game = self.game.take().unwrap_or_else(|| self.begin(Side::South));
+        let game = self.checked_game().map_err(|error| self.with_fitting_games(error));
         let (is_record, line) = (self.is_record(), self.first_line.unwrap_or(1));
         self.text_error.map_or(Ok(()), Err)?;
         self.numbers.finish(self.rules)?;

@@ -7,9 +7,10 @@
 //! Each group of modules uses only those above it.
 
 mod comments;
-mod moves;
+mod gains;
 mod size;
 
+mod moves;
 mod tags;
 
 mod brackets;
@@ -30,8 +31,35 @@ pub use moves::pit_of_letter;
 pub use read::{Games, read, split};
 pub use write::{numbered, write};
 
+use crate::rules::Rules;
+
 /// The longest text that is read or written.
 pub const MAX_BYTES: usize = 256 << 20;
+
+/// What a caller says of the rules of a text's games.
+#[derive(Clone, Copy)]
+pub enum GivenRules {
+    /// Nothing: a game with no `Variant` tag is Oware.
+    None,
+    /// The rules of a game with no `Variant` tag.
+    IfUntagged(Rules),
+    /// The rules of every game. A `Variant` tag must agree with them.
+    Required(Rules),
+}
+
+impl GivenRules {
+    /// The rules of a game with no `Variant` tag.
+    fn untagged(self) -> Rules {
+        match self {
+            Self::None => Rules::default_oware(),
+            Self::IfUntagged(rules) | Self::Required(rules) => rules,
+        }
+    }
+
+    fn required(self) -> Option<Rules> {
+        if let Self::Required(rules) = self { Some(rules) } else { None }
+    }
+}
 
 /// How many games a text may hold.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,5 +1,6 @@
-//! A move as it is written: a letter, or PlayStrategy's first and last pits.
+//! Moves as they are written. Each is a letter, or PlayStrategy's first and last pits.
 
+use super::gains::{self, WrittenGain};
 use crate::board::Place;
 use crate::error::{Result, refuse};
 use crate::game::{Game, Position, Side};
@@ -8,6 +9,35 @@ use crate::rules::{DEFAULT_PITS, Reason, Rules};
 /// The pit that a letter names, in either case.
 pub fn pit_of_letter(letter: char) -> Option<usize> {
     letter.is_ascii_alphabetic().then(|| letter.to_ascii_lowercase() as usize - 'a' as usize)
+}
+
+/// The moves of a game or a variation, with their gains.
+#[derive(Default)]
+pub struct WrittenLine<'a> {
+    pub moves: Vec<WrittenMove<'a>>,
+    gains: Vec<WrittenGain<'a>>,
+}
+
+impl<'a> WrittenLine<'a> {
+    /// Takes a gain such as `+2`, which belongs to the last move.
+    pub fn add_gain(&mut self, line: usize, text: &'a str) {
+        self.gains.push(WrittenGain { number: self.moves.len(), line, digits: &text[1..] });
+    }
+
+    pub fn has_gains(&self) -> bool {
+        !self.gains.is_empty()
+    }
+
+    /// Refuses a gain that does not fit `game`, which has some or all of these moves.
+    pub fn check_gains(&self, game: &Game) -> Result<()> {
+        gains::check(&self.gains, game, self.moves.len())
+    }
+
+    /// The empty `game` after these moves, if all are legal and their gains fit.
+    pub fn played(&self, mut game: Game) -> Option<Game> {
+        let is_legal = self.moves.iter().all(|written| written.play(&mut game).is_ok());
+        (is_legal && self.check_gains(&game).is_ok()).then_some(game)
+    }
 }
 
 /// A move that has been parsed, but not yet checked for legality.

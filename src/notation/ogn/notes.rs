@@ -1,6 +1,6 @@
 //! Turns the notes in a text into a record's [`Notes`]. Whatever cannot be parsed is kept as a comment.
 
-use super::moves::WrittenMove;
+use super::moves::WrittenLine;
 use super::numbers::NumberChecker;
 use super::size::SizeCounter;
 use super::tokens::{RawNote, TextPos, Token, Tokens};
@@ -58,17 +58,16 @@ fn variation(
         return Ok(None);
     };
     let inner = text[1..text.len() - 1].trim();
-    let Some(Contents { moves, notes, mut escaped }) =
-        contents(inner, start.start().rules(), size)?
+    let Some(Contents { line, notes, mut escaped }) = contents(inner, start.start().rules(), size)?
     else {
         return Ok(None);
     };
-    let play =
-        |mut game| moves.iter().all(|written| written.play(&mut game).is_ok()).then_some(game);
     // A variation may play on past a repetition of the parent's positions. It is then played again
     // without the parent's repetition history.
     let alone = start.start();
-    let Some(mut game) = play(start).or_else(|| play(Game::new(alone))) else { return Ok(None) };
+    let Some(mut game) = line.played(start).or_else(|| line.played(Game::new(alone))) else {
+        return Ok(None);
+    };
     size.add_variation()?;
     let notes = parse_notes(&notes, &mut game, depth, size)?;
     escaped.extend(escaped_in_variations(&notes));
@@ -83,7 +82,7 @@ pub fn escaped_in_variations(notes: &Notes) -> impl Iterator<Item = &str> {
 
 /// A variation as it is written.
 struct Contents<'a> {
-    moves: Vec<WrittenMove<'a>>,
+    line: WrittenLine<'a>,
     /// Each note, with the number of moves before it.
     notes: Vec<(usize, RawNote<'a>)>,
     /// The `%` lines.
@@ -96,20 +95,25 @@ fn contents<'a>(
     rules: Rules,
     size: &mut SizeCounter,
 ) -> Result<Option<Contents<'a>>> {
-    let (mut moves, mut notes, mut numbers) = (Vec::new(), Vec::new(), NumberChecker::default());
+    let (mut line, mut notes, mut numbers) =
+        (WrittenLine::default(), Vec::new(), NumberChecker::default());
     let mut tokens = Tokens::new(text, TextPos::START, GameCount::One, rules);
     for (pos, token) in &mut tokens {
         numbers.add_token(pos.line, &token, rules);
         match token {
-            Token::Move(written) => moves.push(written),
+            Token::Move(written) => line.moves.push(written),
+            Token::Gain(text) => {
+                line.add_gain(pos.line, text);
+                continue;
+            }
             Token::Number(_) | Token::Digits(_) => continue,
-            Token::Note(note) => notes.push((moves.len(), note)),
-            Token::Result(text) => notes.push((moves.len(), RawNote::Remark(text))),
+            Token::Note(note) => notes.push((line.moves.len(), note)),
+            Token::Result(text) => notes.push((line.moves.len(), RawNote::Remark(text))),
             Token::Tag(..) | Token::BadTag(_) | Token::Stray(_) => return Ok(None),
         }
         size.add_items(1)?;
     }
-    let is_remark = moves.is_empty() && !text.is_empty() && !text.starts_with('{');
-    let contents = Contents { moves, notes, escaped: tokens.escaped };
+    let is_remark = line.moves.is_empty() && !text.is_empty() && !text.starts_with('{');
+    let contents = Contents { line, notes, escaped: tokens.escaped };
     Ok((!is_remark && numbers.finish(rules).is_ok()).then_some(contents))
 }

@@ -4,14 +4,14 @@ use super::builder::RecordBuilder;
 use super::notes::escaped_in_variations;
 use super::tags::standard;
 use super::tokens::{Opening, RawNote, TextPos, Token, Tokens, is_blank};
-use super::{GameCount, MAX_BYTES, brackets};
+use super::{GameCount, GivenRules, MAX_BYTES, brackets};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::game::{EscapedLines, Record};
+use crate::notation::result::UNFINISHED;
 use crate::notation::text::{decode, with_line_feeds};
-use crate::rules::Rules;
 
-/// Reads a text that holds one game. `rules` apply if there is no `Variant` tag.
-pub fn read(bytes: &[u8], rules: Option<Rules>) -> Result<Record> {
+/// Reads a text that holds one game.
+pub fn read(bytes: &[u8], rules: GivenRules) -> Result<Record> {
     let text = decode(bytes, MAX_BYTES)?;
     let text = with_line_feeds(&text);
     let mut reader = Reader::new(&text, TextPos::START, GameCount::One, rules);
@@ -28,7 +28,7 @@ pub fn read(bytes: &[u8], rules: Option<Rules>) -> Result<Record> {
 /// A blank text has no game.
 pub fn split(bytes: &[u8]) -> Result<Vec<String>> {
     let text = decode(bytes, MAX_BYTES)?;
-    let (mut games, mut pieces) = (Games::of(&text, None), Vec::new());
+    let (mut games, mut pieces) = (Games::of(&text, GivenRules::None), Vec::new());
     // The reader's offsets count each CRLF as one byte.
     let mut crlfs = text.match_indices("\r\n").map(|(at, _)| at).peekable();
     let (mut start, mut extra) = (0, 0);
@@ -46,18 +46,18 @@ pub fn split(bytes: &[u8]) -> Result<Vec<String>> {
 /// The games of a text, each of which is read, or refused, on its own.
 pub struct Games {
     text: String,
-    rules: Option<Rules>,
+    rules: GivenRules,
     next: Option<TextPos>,
     count: usize,
 }
 
 impl Games {
-    /// `rules` apply to each game that has no `Variant` tag.
-    pub fn new(bytes: &[u8], rules: Option<Rules>) -> Result<Self> {
+    /// The games of a file's bytes.
+    pub fn new(bytes: &[u8], rules: GivenRules) -> Result<Self> {
         Ok(Self::of(&decode(bytes, MAX_BYTES)?, rules))
     }
 
-    fn of(text: &str, rules: Option<Rules>) -> Self {
+    fn of(text: &str, rules: GivenRules) -> Self {
         let next = (!text.chars().all(is_blank)).then_some(TextPos::START);
         Self { text: with_line_feeds(text).into_owned(), rules, next, count: 0 }
     }
@@ -98,7 +98,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn new(text: &'a str, from: TextPos, game_count: GameCount, rules: Option<Rules>) -> Self {
+    fn new(text: &'a str, from: TextPos, game_count: GameCount, rules: GivenRules) -> Self {
         let builder = RecordBuilder::new(rules);
         let tokens = Tokens::new(text, from, game_count, builder.rules);
         Self {
@@ -120,11 +120,22 @@ impl<'a> Reader<'a> {
             let end = self.tokens.pos();
             let (pos, mut token) = self.tokens.next()?;
             self.escaped_above.get_or_insert(self.tokens.escaped.len());
-            // A second result on the line belongs to the same game, as in "25-23 1-0".
-            if let (Token::Result(text), Some(_)) = (&token, self.builder.result)
-                && pos.line == end.line
-            {
-                token = Token::Note(RawNote::Remark(text));
+            match (&token, self.builder.result) {
+                (Token::Gain(_), None) => {
+                    self.builder.add(pos.line, token);
+                    continue;
+                }
+                // These comment on the result, as in "26-22 (+4)" and "25-23 1-0".
+                (&Token::Gain(text), Some(_)) => token = Token::Note(RawNote::Remark(text)),
+                (&Token::Result(text), Some(_)) if pos.line == end.line => {
+                    token = Token::Note(RawNote::Remark(text));
+                }
+                // A `*` on a later line keeps the comments above it with this game.
+                (Token::Result(UNFINISHED), Some(_)) => {
+                    self.blank_line = None;
+                    continue;
+                }
+                _ => {}
             }
             // After a result, the first blank line separates two games; otherwise the last one does.
             if self.tokens.follows_blank_line

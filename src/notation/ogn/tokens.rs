@@ -1,5 +1,5 @@
-//! The tokeniser for records. It drops gains (the `+2` of `a+2`), hyphens between moves and stray
-//! full stops. It collects `%` lines apart from the tokens.
+//! The tokeniser for records. It drops hyphens between moves and stray full stops.
+//! It collects `%` lines apart from the tokens.
 
 use super::moves::WrittenMove;
 use super::{GameCount, after_digits, brackets, tags};
@@ -21,6 +21,8 @@ pub enum Token<'a> {
     /// A name and its unescaped value.
     Tag(&'a str, String),
     Move(WrittenMove<'a>),
+    /// The seeds that the last move is said to gain, as in `+2`.
+    Gain(&'a str),
     /// A move number, with its full stop.
     Number(u64),
     /// Digits with no full stop, which may be a move number or may stand for moves.
@@ -178,12 +180,12 @@ impl<'a> Tokens<'a> {
         match brackets::len(text, self.game_count).map(|len| text.split_at(len)) {
             Ok((bracketed, rest)) => {
                 let inner = &bracketed[1..bracketed.len() - 1];
-                let note = match bracketed.as_bytes()[0] {
-                    b'{' => Some(RawNote::Comment(inner)),
-                    _ if self.after_gain(inner.trim()) == Some("") => None,
-                    _ => Some(RawNote::Variation(bracketed)),
+                let token = match bracketed.as_bytes()[0] {
+                    b'{' => Token::Note(RawNote::Comment(inner)),
+                    _ if self.after_gain(inner.trim()) == Some("") => Token::Gain(inner.trim()),
+                    _ => Token::Note(RawNote::Variation(bracketed)),
                 };
-                (note.map(Token::Note), rest)
+                (Some(token), rest)
             }
             Err(brackets::Unclosed { is_comment, len }) => {
                 let (what, rest) =
@@ -241,8 +243,10 @@ impl<'a> Tokens<'a> {
         if let Some(rest) = after_marks.or_else(|| after_digits(text.strip_prefix('$')?)) {
             return Some((Some(Token::Note(RawNote::Mark(upto(text, rest)))), rest));
         }
-        let rest = text.strip_prefix(DOTS).or_else(|| self.after_gain(text));
-        Some((None, rest.or_else(|| self.after_hyphen(text))?))
+        if let Some(rest) = self.after_gain(text) {
+            return Some((Some(Token::Gain(upto(text, rest))), rest));
+        }
+        Some((None, text.strip_prefix(DOTS).or_else(|| self.after_hyphen(text))?))
     }
 
     /// Skips a gain such as `+6`. Before any move it cannot be a gain, and might be meant as a move.

@@ -15,6 +15,8 @@ pub const BYTES: usize = 512;
 const VERSION: u32 = 1;
 const RULES: std::ops::Range<usize> = 24..252;
 const HEADER_CHECKSUM: usize = RULES.end + 4 * LEVELS;
+/// Where the checksum of the header itself lies.
+pub const OWN_CHECKSUM: std::ops::Range<usize> = HEADER_CHECKSUM..BYTES;
 
 /// What a file holds.
 pub struct Header {

@@ -3,6 +3,7 @@
 mod header;
 
 mod partial;
+mod source;
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -11,6 +12,7 @@ use std::path::Path;
 
 use header::Header;
 pub use partial::PartialFile;
+pub use source::Source;
 
 use super::index::Index;
 use super::storage::Storage;
@@ -31,7 +33,8 @@ pub fn open(path: &Path, verify: bool, limits: Limits) -> Result<Tablebase> {
         let problem = if found < expected { "truncated" } else { "damaged" };
         refuse!("{path:?} is {problem}: it has {found} bytes, and should have {expected}");
     }
-    let storage = Storage::in_file(&file, header::BYTES as u64).map_err(failed)?;
+    let storage = Storage::in_file(&file, header::BYTES as u64..expected).map_err(failed)?;
+    let source = Some(Source::new(file, path, &start).map_err(failed)?);
     for (level, &checksum) in (1..).zip(&header.checksums).filter(|_| verify) {
         // Reading through the mapping brings the file into memory in huge pages.
         let read = |start, piece: &mut [u8]| {
@@ -43,7 +46,8 @@ pub fn open(path: &Path, verify: bool, limits: Limits) -> Result<Tablebase> {
         }
     }
     // The tablebase has no room to grow, so it never writes to this read-only storage.
-    let tablebase = Tablebase::new(header.rules, index, storage, header.seeds());
+    let tablebase =
+        Tablebase { source, ..Tablebase::new(header.rules, index, storage, header.seeds()) };
     tablebase.publish(header.seeds());
     Ok(tablebase)
 }

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use super::header::{self, Header};
 use super::{checksum_in_pieces, read_start};
 use crate::error::{Error, Result, refuse, size};
+use crate::notation::variant;
 use crate::runtime::{Limits, is_taken, open_or_create, open_writable};
 use crate::tablebase::Tablebase;
 
@@ -29,14 +30,14 @@ impl<'a> PartialFile<'a> {
         let final_path = final_path.canonicalize().or(target).unwrap_or_else(|_| final_path.into());
         let mut path = final_path.clone();
         path.as_mut_os_string().push(".partial");
-        check_replaceable(&final_path)?;
+        check_replaceable(&final_path, tablebase)?;
         if path.is_symlink() {
             refuse!("{path:?} is a link, so a build will not write over it");
         }
         check_disk(&final_path, &path, tablebase)?;
         // On Windows, another build's lock would also make a read fail, and with a puzzling error.
         let file = lock(&path).map_err(|why| Error::file("write", &path, why))?;
-        check_tablebase(&path, &file)?;
+        check_nothing_is_lost(&path, &file, tablebase)?;
         if let Ok(old) = final_path.metadata() {
             copy_permissions(&old, &file);
         }
@@ -47,16 +48,12 @@ impl<'a> PartialFile<'a> {
         Ok(partial)
     }
 
-    /// Loads the levels of an earlier build for the same rules, up to the first damaged one.
+    /// Loads the levels of an earlier build, up to the first damaged one.
     fn resume(&mut self, limits: Limits) -> Result<()> {
         let (Self { tablebase, file, header, path, .. }, mut is_truncated) = (self, false);
         let start = file.rewind().and_then(|()| read_start(file));
         let start = start.map_err(|why| Error::file("read", path, why))?;
-        let earlier = Header::from_bytes(&start).ok();
-        let Some(earlier) = earlier.filter(|old| old.rules.shares_tablebase_with(header.rules))
-        else {
-            return Ok(());
-        };
+        let Ok(earlier) = Header::from_bytes(&start) else { return Ok(()) };
         for (level, checksum) in (1..=tablebase.max_seeds()).zip(earlier.checksums) {
             let found =
                 checksum_in_pieces(tablebase.index.extent(level), limits, |start, piece| {
@@ -105,27 +102,42 @@ impl<'a> PartialFile<'a> {
         let cannot_write = |why| Error::file("write", &self.final_path, why);
         self.file.sync_all().map_err(cannot_write)?;
         // The sync can take seconds, so the target is checked after it, just before the rename.
-        check_replaceable(&self.final_path)?;
-        fs::rename(&self.path, &self.final_path).map_err(cannot_write)
+        check_replaceable(&self.final_path, self.tablebase)?;
+        fs::rename(&self.path, &self.final_path).map_err(|why| {
+            let kept = format!("{why}; the whole tablebase is in {:?}", self.path);
+            cannot_write(io::Error::new(why.kind(), kept))
+        })
     }
 }
 
-/// Checks that any file at `path` is a writable tablebase. A rename would replace it whatever its permissions.
-fn check_replaceable(path: &Path) -> Result<()> {
+/// Checks that any file at `path` may be written, and may give way to the `new` tablebase. A rename
+/// would replace it whatever its permissions.
+fn check_replaceable(path: &Path, new: &Tablebase) -> Result<()> {
     match open_writable(path) {
-        Ok(file) => check_tablebase(path, &file),
+        Ok(file) => check_nothing_is_lost(path, &file, new),
         Err(why) if why.kind() == ErrorKind::NotFound => Ok(()),
         Err(why) => Err(Error::file("write", path, why)),
     }
 }
 
-/// Only a tablebase, complete or not, may be overwritten.
-fn check_tablebase(path: &Path, file: &File) -> Result<()> {
+/// A file may be overwritten only if the `new` tablebase will hold all that it does.
+fn check_nothing_is_lost(path: &Path, file: &File, new: &Tablebase) -> Result<()> {
     let start = read_start(file).map_err(|why| Error::file("read", path, why))?;
-    if !start.is_empty() && !start.starts_with(header::MAGIC) {
-        refuse!("{path:?} is not a tablebase, so a build will not replace it");
-    }
-    Ok(())
+    let problem = match Header::from_bytes(&start) {
+        Ok(old)
+            if old.rules.shares_tablebase_with(new.rules()) && old.seeds() <= new.max_seeds() =>
+        {
+            return Ok(());
+        }
+        Ok(old) => format!("holds up to {} seeds of {}", old.seeds(), variant::title(old.rules)),
+        Err(_) if !start.is_empty() && !start.starts_with(header::MAGIC) => {
+            "is not a tablebase".into()
+        }
+        // A build was stopped before it had written its header.
+        Err(_) if start.len() < header::BYTES => return Ok(()),
+        Err(problem) => problem,
+    };
+    refuse!("{path:?} {problem}, so a build will not replace it; delete it, or choose another name")
 }
 
 /// Gives the `new` file the group, owner and mode of the `old` one, as far as this user may.
@@ -142,11 +154,12 @@ fn copy_permissions(old: &fs::Metadata, new: &File) {
 
 fn check_disk(final_path: &Path, path: &Path, tablebase: &Tablebase) -> Result<()> {
     let folder = path.parent().unwrap_or(path);
-    let free = fs4::available_space(folder).map_err(|why| Error::file("write", final_path, why))?;
-    let room = free + path.metadata().map_or(0, |begun| begun.len());
+    let disk = fs4::statvfs(folder).map_err(|why| Error::file("write", final_path, why))?;
+    let room = disk.available_space() + path.metadata().map_or(0, |begun| begun.len());
     let (seeds, index) = (tablebase.max_seeds(), &tablebase.index);
     let needed = header::BYTES as u64 + index.bytes_up_to(seeds);
-    if needed <= room {
+    // Some filesystems, such as ramfs, report no size at all.
+    if needed <= room || disk.total_space() == 0 {
         return Ok(());
     }
     let (needed, room) = (size(needed), size(room));

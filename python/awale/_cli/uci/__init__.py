@@ -3,7 +3,6 @@
 Only its notation differs from chess's: a move is one letter, and a line of moves is one word.
 """
 
-import os
 import sys
 from collections.abc import Callable
 
@@ -13,13 +12,15 @@ from awale._cli.options import add_rules, add_tablebase, check_serves, open_tabl
 from awale._cli.streams import Parser
 from awale._cli.uci.search import Go, Search, integer, send
 from awale._core import Kalah, Oware, parse_rules
-from awale._engine import DEFAULT_MEMORY_MB, Engine
+from awale._engine import Engine
 from awale._engine.bot import LEVELS, Bot, as_level
 from awale._games.classes import Game, Position
 from awale._games.values import Side
 from awale._tablebase import Tablebase
 
 _MAX_HASH_MB, _MAX_THREADS = 1 << 20, 1024
+# A chess client may ask for more lines than there are pits.
+_MAX_LINES = 1024
 
 
 def run(arguments: list[str]) -> str:
@@ -48,11 +49,13 @@ def run(arguments: list[str]) -> str:
 
 
 class _Server:
-    """The state between two commands. A command that is refused changes none of it."""
+    """The state between two commands. Only a refused `position` changes any of it."""
 
     def __init__(self, rules: Kalah | Oware, tablebase: Tablebase | None) -> None:
-        self._rules, self._tablebase, self._game = rules, tablebase, Game(rules)
-        self._engine, self._level = Engine(tablebase=tablebase), LEVELS[-1]
+        self._rules, self._tablebase = rules, tablebase
+        # None after a refused `position`: a move for the one before it would be wrong.
+        self._game: Game | None = Game(rules)
+        self._engine, self._level, self._lines = Engine(tablebase=tablebase), LEVELS[-1], 1
         self._search: Search | None = None
 
     def obey(self, command: str, words: list[str]) -> None:
@@ -79,8 +82,9 @@ class _Server:
         send(f"id name awale {_core.__version__}")
         send("id author the awale project")
         spin = "option name {} type spin default {} min 1 max {}"
-        send(spin.format("Hash", DEFAULT_MEMORY_MB, _MAX_HASH_MB))
-        send(spin.format("Threads", os.cpu_count() or 1, _MAX_THREADS))
+        send(spin.format("Hash", self._engine._core.memory_mb, _MAX_HASH_MB))
+        send(spin.format("Threads", self._engine._core.threads, _MAX_THREADS))
+        send(spin.format("MultiPV", 1, self._rules.pits))
         send(spin.format("Level", LEVELS[-1], LEVELS[-1]))
         send("option name Ponder type check default false")
         send("uciok")
@@ -92,6 +96,8 @@ class _Server:
         name, value = " ".join(name_words).title(), " ".join(value_words)
         if name == "Level":
             self._level = as_level(name, integer(name, value))
+        elif name == "Multipv":
+            self._lines = _core._check_integer("MultiPV", integer("MultiPV", value), 1, _MAX_LINES)
         elif name in ("Hash", "Threads"):
             old, number = self._engine, integer(name, value)
             self._engine = Engine(
@@ -101,6 +107,7 @@ class _Server:
             )
 
     def _set_position(self, words: list[str]) -> None:
+        self._game = None
         start, move_words = _split_at("moves", words)
         moves = "".join(move_words)
         if start == ["startpos"]:
@@ -117,10 +124,13 @@ class _Server:
         self._game = game
 
     def _go(self, words: list[str]) -> None:
-        go = Go.parse(words, self._game.position.turn)
+        go = Go.parse(words, self._game)
         self.stop()
-        player = self._engine if self._level == LEVELS[-1] else Bot(self._level)
-        self._search = Search(player, self._game, go)
+        # A level cannot be kept to some of the moves.
+        is_full = self._level == LEVELS[-1] or go.pits is not None
+        self._search = Search(
+            self._engine if is_full else Bot(self._level), self._game, go, self._lines
+        )
 
     def _ponderhit(self) -> None:
         if self._search is not None:

@@ -8,15 +8,19 @@ from dataclasses import dataclass
 
 from awale._cli.streams import answer
 from awale._engine import Engine
+from awale._engine.analyses import AnalysisStream
 from awale._engine.bot import Bot
 from awale._games.classes import Game
-from awale._games.values import Analysis, Side
+from awale._games.values import Analysis, Side, letter
 
 # The time of a search that is given no limit.
 _DEFAULT_SECONDS = 1.0
 # On a clock, a move gets this part of the time left, and the increment.
 _MOVES_TO_GO = 30
-_NUMBERS = ("depth", "movetime", "wtime", "btime", "winc", "binc", "movestogo")
+# A longer line pushes the score out of Aualé's status bar.
+_MAX_PV_MOVES = 20
+_FLAGS = ("infinite", "ponder")
+_NUMBERS = ("depth", "nodes", "movetime", "wtime", "btime", "winc", "binc", "movestogo")
 _output = threading.Lock()
 
 
@@ -34,25 +38,29 @@ def integer(name: str, text: str) -> int:
 
 @dataclass(frozen=True)
 class Go:
-    """The limits of a search. While it ponders, they do not apply."""
+    """The limits of a search. While it ponders, those of depth and time do not apply."""
 
     depth: int | None
+    nodes: int | None
     seconds: float | None
     is_infinite: bool
     ponders: bool
+    pits: list[int] | None  # The legal ones among any `searchmoves`.
 
     @classmethod
-    def parse(cls, words: list[str], side: Side) -> "Go":
-        numbers, flags, rest = dict[str, int](), list[str](), iter(words)
+    def parse(cls, words: list[str], game: Game | None) -> "Go":
+        numbers, flags, moves, rest = dict[str, int](), list[str](), "", iter(words)
         for word in rest:
             if word in _NUMBERS:
                 numbers[word] = max(integer(word, next(rest, "")), 0)
+            elif "searchmoves" in flags and word not in _FLAGS:
+                moves += word
             else:
                 flags.append(word)
         # The client still waits for a move, so the search goes ahead.
-        if unknown := [word for word in flags if word not in ("infinite", "ponder")]:
+        if unknown := [word for word in flags if word not in (*_FLAGS, "searchmoves")]:
             send(f"info string go does not support {' '.join(unknown)!r:.60}")
-        colour = "w" if side == Side.SOUTH else "b"
+        colour = "b" if game and game.position.turn == Side.NORTH else "w"
         seconds: float | None
         if "movetime" in numbers:
             seconds = numbers["movetime"] / 1000
@@ -60,24 +68,40 @@ class Go:
             share = left / (numbers.get("movestogo") or _MOVES_TO_GO)
             seconds = min(share + numbers.get(f"{colour}inc", 0), left / 2) / 1000
         else:
-            seconds = None if "depth" in numbers else _DEFAULT_SECONDS
-        return cls(numbers.get("depth"), seconds, "infinite" in flags, "ponder" in flags)
+            seconds = None if "depth" in numbers or "nodes" in numbers else _DEFAULT_SECONDS
+        pits = _legal_pits(game, moves) if game and moves else None
+        depth, nodes = numbers.get("depth"), numbers.get("nodes")
+        return cls(depth, nodes, seconds, "infinite" in flags, "ponder" in flags, pits)
+
+
+def _legal_pits(game: Game, moves: str) -> list[int]:
+    """The pits of those letters that are legal moves. It reports the others."""
+    legal = {letter(game.position.turn, pit): pit for pit in game.legal_moves()}
+    if illegal := "".join(move for move in moves if move not in legal):
+        send(f"info string searchmoves leaves out {illegal!r:.40}, which cannot be played")
+    return [pit for move, pit in legal.items() if move in moves]
 
 
 class Search:
     """Sends `info` lines and then one `bestmove`, from a thread of its own."""
 
-    def __init__(self, player: Engine | Bot, game: Game, go: Go) -> None:
-        self._player, self._game, self._go, self._start = player, game, go, time.monotonic()
+    def __init__(self, player: Engine | Bot, game: Game | None, go: Go, lines: int) -> None:
+        """`lines` is how many moves to report. With no `game`, there is no move."""
+        self._player, self._game, self._go, self._lines = player, game, go, lines
+        self._start = time.monotonic()
         self._depth, self._timer = 0, threading.Timer(0, self._end)
         # UCI forbids a move during `go infinite` or `go ponder`, even if the search has ended.
         self._may_answer = threading.Event()
         if not (go.is_infinite or go.ponders):
             self._may_answer.set()
         self._results = None
-        if isinstance(player, Engine):
+        if game and isinstance(player, Engine):
             seconds = go.seconds if self._may_answer.is_set() else None
-            self._results = player.analyse(game, seconds=seconds, lines=1)
+            try:
+                analyser = player._core.analyse(game, seconds, lines, go.pits, go.nodes)
+                self._results = AnalysisStream(analyser)
+            except ValueError as error:
+                send(f"info string there is no search: {error}")
         self._thread = threading.Thread(target=self._run)
         self._thread.start()
 
@@ -116,28 +140,32 @@ class Search:
             send(f"bestmove {line[:1] or '0000'}" + (f" ponder {line[1]}" if has_reply else ""))
 
     def _best_line(self) -> str:
-        """The letters of the best line; none if the game is over."""
-        if self._game.outcome:
+        """The letters of the best line; none if there is no move to play."""
+        if (game := self._game) is None or game.outcome or self._go.pits == []:
             return ""
         if isinstance(self._player, Bot):
-            return self._letters([self._player(self._game)])
+            return _letters(game, [self._player(game)])
         line = ""
         try:
-            for (best,) in self._results or ():
-                line, self._depth = self._letters(best.line), best.depth
-                send(self._info(best, line))
+            for moves in self._results or ():
+                line, self._depth = _letters(game, moves[0].line), moves[0].depth
+                for rank, each in enumerate(moves, 1):
+                    send(self._info(each, rank, _letters(game, each.line)))
                 if self._is_deep_enough():
                     break
-        except MemoryError as error:
+        except (MemoryError, ValueError) as error:
             send(f"info string the search ended early: {error}")
         return line
 
-    def _info(self, best: Analysis, line: str) -> str:
+    def _info(self, found: Analysis, rank: int, line: str) -> str:
         """A seed is 100 centipawns, which Aualé shows as seeds again."""
         milliseconds = round(1000 * (time.monotonic() - self._start))
-        work = f"depth {best.depth} time {milliseconds} nodes {best.nodes}"
-        return f"info {work} score cp {100 * best.value} pv {line}"
+        multipv = f" multipv {rank}" * (self._lines > 1)
+        work = f"depth {found.depth}{multipv} time {milliseconds} nodes {found.nodes}"
+        return f"info {work} score cp {100 * found.value} pv {line}"
 
-    def _letters(self, pits: list[int]) -> str:
-        game = Game(self._game.position)
-        return "".join(game.push(pit).letter for pit in pits)
+
+def _letters(game: Game, pits: list[int]) -> str:
+    """The start of a line from the game's position, as one word."""
+    line = Game(game.position)
+    return "".join(line.push(pit).letter for pit in pits[:_MAX_PV_MOVES])

@@ -1,0 +1,60 @@
+//! The file behind an open tablebase. A mapping shows whatever is later written to its file, so
+//! copying another file over it would change its values.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
+use std::time::SystemTime;
+
+use super::header;
+use crate::error::{Result, refuse};
+use crate::runtime::Mapped;
+
+/// A file, and how it was when it was opened.
+pub struct Source {
+    file: File,
+    path: PathBuf,
+    stamp: Stamp,
+    /// The header's checksum as it is now, and as it was. It tells two tablebases apart even where
+    /// their lengths and times are the same.
+    checksum: (Mapped<AtomicU8>, Vec<u8>),
+    /// It stays set even if the file is restored, because an engine may have kept wrong values.
+    has_changed: AtomicBool,
+}
+
+/// A file's length, and the time of its last write.
+type Stamp = (u64, SystemTime);
+
+fn stamp(file: &File) -> io::Result<Stamp> {
+    file.metadata().and_then(|found| Ok((found.len(), found.modified()?)))
+}
+
+impl Source {
+    /// The `file` at `path`, whose header has been read as these bytes.
+    pub fn new(file: File, path: &Path, header: &[u8]) -> io::Result<Self> {
+        let range = header::OWN_CHECKSUM;
+        let checksum =
+            (Mapped::read_only(&file, range.start as u64..range.end as u64)?, header[range].into());
+        Ok(Self {
+            stamp: stamp(&file)?,
+            file,
+            path: path.into(),
+            checksum,
+            has_changed: false.into(),
+        })
+    }
+
+    /// Refuses a file that has been written to since. One that was only renamed or removed is intact.
+    pub fn check_unchanged(&self) -> Result<()> {
+        let (now, then) = &self.checksum;
+        if self.has_changed.load(Relaxed)
+            || stamp(&self.file).ok() != Some(self.stamp)
+            || now.iter().map(|byte| byte.load(Relaxed)).ne(then.iter().copied())
+        {
+            self.has_changed.store(true, Relaxed);
+            refuse!("{:?} has changed since this tablebase was opened; open it again", self.path);
+        }
+        Ok(())
+    }
+}
