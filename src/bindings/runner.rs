@@ -34,15 +34,26 @@ pub fn run_with_progress<T: Send>(
     progress: Option<&Progress>,
     work: impl FnOnce(Limits, &alphabeta::Progress) -> Result<T> + Send,
 ) -> PyResult<T> {
+    let (mut work, mut result) = (Some(work), None);
+    run_detached(py, progress, &mut |limits, progress| {
+        result = work.take().map(|work| work(limits, progress));
+    })?;
+    // There is no result if the work panicked.
+    Ok(result.unwrap_or(Err(Error::Fault("a fault in awale stopped the work")))?)
+}
+
+/// Calls `work` once. It is not generic, so that the wheel holds only one copy of it.
+fn run_detached(
+    py: Python<'_>,
+    progress: Option<&Progress>,
+    work: &mut (dyn FnMut(Limits, &alphabeta::Progress) + Send),
+) -> PyResult<()> {
     let (signals, unwatched) = (Signals::new(py)?, Progress::default());
     let progress = progress.unwrap_or(&unwatched);
     let is_cancelled = || signals.have_raised() || progress.is_stopped.load(Relaxed);
     let work = || work(Limits::cancelled_when(&is_cancelled), &progress.state);
-    let result = py.detach(|| catch_unwind(AssertUnwindSafe(|| with_stack(work))));
-    if let Some(exception) = signals.exception.into_inner() {
-        return Err(exception);
-    }
-    Ok(result.unwrap_or(Err(Error::Fault("a fault in awale stopped the work")))?)
+    py.detach(|| _ = catch_unwind(AssertUnwindSafe(|| with_stack(work))));
+    signals.exception.into_inner().map_or(Ok(()), Err)
 }
 
 /// The signal checks of one call.

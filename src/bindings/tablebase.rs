@@ -63,7 +63,7 @@ impl Tablebase {
 
     /// Raises `ValueError` if its file has been changed.
     fn check_unchanged(&self) -> PyResult<()> {
-        Ok(self.0.while_unchanged(|| Ok(()))?)
+        Ok(self.0.check_unchanged()?)
     }
 
     fn probe(&self, position: &Object) -> PyResult<i32> {

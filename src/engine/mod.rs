@@ -84,10 +84,11 @@ impl Engine {
 
     /// The result of `work`, which may read the user's tablebase, or an error if its file has changed.
     fn reading_tablebase<T>(&self, rules: Rules, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        match self.user_tablebase(rules) {
-            Some(tablebase) => tablebase.while_unchanged(work),
-            None => work(),
-        }
+        let check = || self.user_tablebase(rules).map_or(Ok(()), |given| given.check_unchanged());
+        // The first check keeps the work from reading past the end of a shortened file.
+        check()?;
+        let result = work();
+        check().and(result)
     }
 
     fn new_cache(&self, rules: Rules) -> Result<Cache> {

@@ -194,7 +194,7 @@ impl RootSolver<'_> {
         let Self { root, mut limits, progress, .. } = *self;
         let value = self.margin(pit)?;
         let Oracle::Kalah(solver) = &mut self.oracle else { refuse!("only Kalah has a solver") };
-        let mut position = pit.map_or(root, |pit| root.advance_unchecked(pit).position);
+        let mut position = pit.map_or(root, |pit| root.advance_outlined(pit).position);
         let (mut line, mut has_whole_turn) = (Vec::from_iter(pit), false);
         while !position.is_over() {
             let is_movers = position.turn() == root.turn();
@@ -209,7 +209,7 @@ impl RootSolver<'_> {
                 Err(Error::Halted(Halt::TimeUp)) if has_whole_turn => break,
                 best => line.push(best?),
             }
-            position = position.advance_unchecked(line[line.len() - 1]).position;
+            position = position.advance_outlined(line[line.len() - 1]).position;
         }
         Ok((value, line))
     }

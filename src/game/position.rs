@@ -207,10 +207,16 @@ impl Position {
         Advance { position, captured, replay, ending }
     }
 
+    /// The same as a call, for code that is not hot. Each inlined copy adds a kilobyte to the wheel.
+    #[inline(never)]
+    pub fn advance_outlined(self, pit: usize) -> Advance {
+        self.advance_unchecked(pit)
+    }
+
     /// How many moves at the start of a legal `line` belong to this turn.
     pub fn turn_length(mut self, line: &[usize]) -> usize {
         let ends_turn = |&pit: &usize| {
-            let next = self.advance_unchecked(pit);
+            let next = self.advance_outlined(pit);
             self = next.position;
             !next.replay
         };

@@ -56,7 +56,7 @@ pub fn turn_forces_win(
     let ((mut search, mut summary), mut position) =
         (WinSearch::new(root, history, tablebase), root);
     for &pit in turn {
-        let next = search.history.advance_unchecked(position, pit);
+        let next = search.history.advance_outlined(position, pit);
         summary = search.evaluator.summary_after(summary, position, &next).unwrap_or_default();
         position = next.position;
     }

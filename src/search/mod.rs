@@ -169,7 +169,7 @@ impl Search<'_> {
         {
             let (mut end, mut history) = (self.root, self.history.clone());
             for &pit in &pits {
-                end = history.advance_without_undo(end, pit).position;
+                end = history.advance_outlined(end, pit).position;
             }
             if tablebase.contains(end.board()) {
                 pits.extend(tablebase.line(end, history));

@@ -26,7 +26,7 @@ pub struct Mtdf {
 impl Mtdf {
     /// Its first guess is that the game ends with the lead that the root has now.
     pub fn new(root: Position, pit: Option<usize>) -> Self {
-        let (board, sign) = match pit.map(|pit| root.advance_unchecked(pit)) {
+        let (board, sign) = match pit.map(|pit| root.advance_outlined(pit)) {
             Some(next) => (next.position.board(), if next.replay { 1 } else { -1 }),
             None => (root.board(), 1),
         };
@@ -100,12 +100,12 @@ pub fn line<E>(
         progress.report_best_move(pit);
     }
     let mut line = Vec::from_iter(pit);
-    let mut position = pit.map_or(root, |pit| root.advance_unchecked(pit).position);
+    let mut position = pit.map_or(root, |pit| root.advance_outlined(pit).position);
     while !position.is_over() {
         let margin = if position.turn() == root.turn() { margin } else { -margin };
         let pit = best_move(position, margin, &mut run_test)?;
         line.push(pit);
-        position = position.advance_unchecked(pit).position;
+        position = position.advance_outlined(pit).position;
     }
     progress.report_best_move(None);
     Ok(line)
@@ -121,7 +121,7 @@ pub fn best_move<E>(
     let pits = line_order(position, margin);
     // The last move in that order needs no test.
     for &pit in pits[1..].iter().rev() {
-        let Advance { position: next, replay, .. } = position.advance_unchecked(pit);
+        let Advance { position: next, replay, .. } = position.advance_outlined(pit);
         let next_margin = if replay { margin } else { -margin };
         // No move beats the margin, so one test is enough. After a replay the mover must reach its
         // share, and otherwise the opponent must fail to get one seed more than its own.

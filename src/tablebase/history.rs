@@ -64,7 +64,7 @@ impl Tablebase {
         history: &mut RepetitionHistory,
         limits: Limits,
     ) -> Result<i32> {
-        let next = history.advance_unchecked(position, pit).position;
+        let next = history.advance_outlined(position, pit).position;
         let margin = self.margin_in_game(next, history, limits);
         history.undo();
         Ok(-margin?)
@@ -81,14 +81,14 @@ impl Tablebase {
         let mut line = Vec::new();
         while !position.is_over() {
             limits.check_cancelled()?;
-            let mut pits = self.moves_best_first(position).into_iter().peekable();
+            let mut pits = self.moves_best_first(position).peekable();
             // The last move needs no proof, since one of them has the position's margin.
             while let Some(pit) = pits.next() {
                 if pits.peek().is_none()
                     || self.margin_in_game_after(position, pit, &mut history, limits)? == margin
                 {
                     line.push(pit);
-                    position = history.advance_without_undo(position, pit).position;
+                    position = history.advance_outlined(position, pit).position;
                     break;
                 }
             }
@@ -170,7 +170,7 @@ impl<'a> Detour<'a> {
         let is_sides_move = position.turn() == self.side;
         let mut is_reached = !is_sides_move;
         for pit in self.tablebase.moves_best_first(position) {
-            let next = position.advance_unchecked(pit).position;
+            let next = position.advance_outlined(pit).position;
             let is_promised =
                 seen_by(self.side, next, self.tablebase.margin(next.board())) >= target;
             // After a capture, or at the end of the game, the history no longer matters.

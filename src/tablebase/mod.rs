@@ -188,13 +188,9 @@ impl Tablebase {
         Ok(())
     }
 
-    /// The result of `work`, which reads this tablebase, or an error if its file has been changed.
-    pub fn while_unchanged<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
-        let check = || self.source.as_ref().map_or(Ok(()), Source::check_unchanged);
-        // The first check keeps the work from reading past the end of a shortened file.
-        check()?;
-        let result = work();
-        check().and(result)
+    /// Refuses a tablebase whose file has been changed. A reader checks before and after its work.
+    pub fn check_unchanged(&self) -> Result<()> {
+        self.source.as_ref().map_or(Ok(()), Source::check_unchanged)
     }
 
     /// Lets other threads read a level that is finished.

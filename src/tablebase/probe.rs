@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Tablebase;
+use crate::board::Pits;
 use crate::error::{Result, refuse};
 use crate::game::{Position, RepetitionHistory};
 use crate::notation::variant;
@@ -32,12 +33,14 @@ impl Tablebase {
             let (seeds, most) = (board.in_play(), self.seeds());
             refuse!("position has {seeds} seeds in play, and this tablebase holds up to {most}");
         }
-        self.while_unchanged(|| Ok(self.margin(board)))
+        self.check_unchanged()?;
+        let margin = self.margin(board);
+        self.check_unchanged().map(|()| margin)
     }
 
     /// The mover's final margin if it plays `pit`, which must lead to a position in the tablebase.
     pub fn margin_after(&self, position: Position, pit: usize) -> i32 {
-        let next = position.advance_unchecked(pit);
+        let next = position.advance_outlined(pit);
         let margin = self.margin(next.position.board());
         if next.replay { margin } else { -margin }
     }
@@ -48,25 +51,33 @@ impl Tablebase {
     /// never repeats a position of this line.
     pub fn line(&self, mut position: Position, mut history: RepetitionHistory) -> Vec<usize> {
         let mut line = Vec::new();
-        while let Some(&pit) = self.moves_best_first(position).first() {
+        while let Some(pit) = self.best_among(position, position.legal()) {
             line.push(pit);
-            position = history.advance_without_undo(position, pit).position;
+            position = history.advance_outlined(position, pit).position;
         }
         line
     }
 
-    /// The legal moves by their margins, then by the way to the next capture, then from the last pit.
-    pub(super) fn moves_best_first(&self, position: Position) -> Vec<usize> {
-        let mut pits: Vec<_> = position.legal().collect();
-        pits.sort_by_cached_key(|&pit| {
-            (-self.margin_after(position, pit), self.distance_after(position, pit), Reverse(pit))
-        });
-        pits
+    /// The best of these legal moves: by its margin, then by the way to the next capture.
+    pub(super) fn best_among(&self, position: Position, pits: Pits) -> Option<usize> {
+        pits.max_by_key(|&pit| {
+            (self.margin_after(position, pit), Reverse(self.distance_after(position, pit)))
+        })
+    }
+
+    /// The legal moves, in the order of [`Self::best_among`].
+    pub(super) fn moves_best_first(&self, position: Position) -> impl Iterator<Item = usize> {
+        let mut untried = position.legal();
+        std::iter::from_fn(move || {
+            let best = self.best_among(position, untried)?;
+            untried = untried.without(Pits::only(best));
+            Some(best)
+        })
     }
 
     /// [`Self::distance`] after a quiet move of Oware. `None`, which sorts first, after any other move.
     fn distance_after(&self, position: Position, pit: usize) -> Option<i32> {
-        let board = position.advance_unchecked(pit).position.board();
+        let board = position.advance_outlined(pit).position.board();
         let is_quiet = self.rules.can_repeat() && board.in_play() == position.board().in_play();
         is_quiet.then(|| self.distance(board, self.gain(board)))
     }

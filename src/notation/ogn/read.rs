@@ -120,6 +120,15 @@ impl<'a> Reader<'a> {
             let end = self.tokens.pos();
             let (pos, mut token) = self.tokens.next()?;
             self.escaped_above.get_or_insert(self.tokens.escaped.len());
+            // After a result, the first blank line separates two games; otherwise the last one does.
+            if self.tokens.follows_blank_line
+                && (self.blank_line.is_none() || self.builder.result.is_none())
+            {
+                self.blank_line = Some(BlankLine {
+                    after: self.tokens.opening,
+                    notes_before: self.builder.notes.len(),
+                });
+            }
             match (&token, self.builder.result) {
                 (Token::Gain(_), None) => {
                     self.builder.add(pos.line, token);
@@ -136,15 +145,6 @@ impl<'a> Reader<'a> {
                     continue;
                 }
                 _ => {}
-            }
-            // After a result, the first blank line separates two games; otherwise the last one does.
-            if self.tokens.follows_blank_line
-                && (self.blank_line.is_none() || self.builder.result.is_none())
-            {
-                self.blank_line = Some(BlankLine {
-                    after: self.tokens.opening,
-                    notes_before: self.builder.notes.len(),
-                });
             }
             if let Some(reason) = self.new_game_reason(pos, &token) {
                 match self.ambiguous_split(pos, &token) {
