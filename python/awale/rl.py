@@ -57,5 +57,9 @@ def gym_env(
 with suppress(ImportError):
     from gymnasium import register
 
+    from awale._agents import gym as _gym
+
+    # Gymnasium looks here for the render modes, to offer others such as "rgb_array_list".
+    vars(gym_env)["metadata"] = _gym.GymEnvironment.metadata
     for _rules in Kalah(), Oware():
         register(f"awale/{type(_rules).__name__}-v0", "awale.rl:gym_env", kwargs={"rules": _rules})

@@ -15,7 +15,8 @@ use crate::rules::Rules;
 
 const BOTH_FORMS: &str = "Type the opponent's row and then yours, each with its store in \
     brackets: \"[7] 4 4 6 2 5 0 / 3 5 2 0 4 1 [5]\" as you see the board, or \
-    \"0 5 2 6 4 4 [7] / 3 5 2 0 4 1 [5]\" with both rows in sowing order";
+    \"0 5 2 6 4 4 [7] / 3 5 2 0 4 1 [5]\" with both rows in sowing order. Or put both \
+    stores on a line between the rows";
 
 /// The board of a text in any of these forms.
 pub fn read(text: &str, rules: Rules) -> Result<Setup> {

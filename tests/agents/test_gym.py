@@ -88,6 +88,9 @@ def test_gymnasium_makes_it_by_its_id(rules):
     assert episode(env.unwrapped) == episode(gym_env(rules, last, side=Side.SOUTH))
     run = python(f"import gymnasium; print(gymnasium.make({name!r}, opponent=3).action_space)")
     assert (run.stdout, run.stderr) == ("Discrete(6)\n", "")
+    film = gymnasium.make(name, render_mode="rgb_array_list")
+    film.reset()
+    assert [frame.ndim for frame in film.render()] == [3]
 
 
 @pytest.mark.parametrize(

@@ -57,6 +57,7 @@ def test_it_follows_moves_of_both_sides_and_undo(tmp_path):
         (b"B B", "After B, South cannot play pit B: it is empty. Nothing was played."),
         (b"B d", "d is North's, but South is to move"),
         (b"1. 3", "South can play A, B, C, D."),
+        (b"B / D", "South can play A, B, C, D."),
         (b"1-3", "South can play A, B, C, D."),
         (b"F", "the pits are A to D"),
         (b"board\n1 2 3\n", "That is not a valid board"),
@@ -93,6 +94,17 @@ def test_a_board_of_three_lines_at_the_prompt():
     start = Position(Kalah(4, 3), [0, 1, 0, 1, 9], [0, 2, 0, 0, 5])
     for typed in (b"board\n  0 0 2 0\n5       9\n  0 1 0 1\n", b"0 0 2 0 / 5 9 / 0 1 0 1\n"):
         assert tables(analyse(typed, *SMALL))[1:] == [Engine().move_values(start)]
+
+
+def test_a_pasted_board_of_three_lines_is_not_kept_as_moves(tmp_path):
+    path, start = tmp_path / "games.ogn", Position(Kalah(4, 3), [0, 1, 0, 1, 9], [1, 2, 1, 0, 9])
+    out = analyse(b"A\n  0 1 2 1\n9       9\n  0 1 0 1\nB\n", *SMALL, "--save", path)
+    first, second = read_games(path)
+    assert "Took back" in out and (letters(first), second.start, letters(second)) == (
+        "A",
+        start,
+        "B",
+    )
 
 
 def test_a_new_board_is_a_new_game_in_the_file(tmp_path):

@@ -43,7 +43,6 @@ def test_a_file_round_trips(tmp_path_factory, games):
         "1 F f 2 B e\n1 A a",
         "1. F f B e\n\n1. A a",
         "FfBe\n\nAa",
-        "FfBe\n\n+0 Aa",
         "FfBe 1-0\n*\nAa",
         'FfBe\r\n\ufeff[Event "2"]\r\nAa',
     ],

@@ -83,6 +83,11 @@ def test_a_variation_with_a_wrong_gain_stays_as_a_comment():
     ]
 
 
+def test_a_gain_after_a_blank_line_does_not_join_two_games():
+    with pytest.raises(ValueError, match=r'game 2, line 3: "\+0" is not a move'):
+        list(read_games(io.StringIO("FfBe\n\n+0 Aa")))
+
+
 def test_a_margin_after_the_result_is_no_gain():
     assert Game.from_ogn("1. F f 26-22 (+4)").comments == {2: "+4"}
 

@@ -450,6 +450,17 @@ def test_advice_is_dropped_if_a_cell_changes_the_game_meanwhile(action, change):
     assert board._view["svg"] == board.game.svg() and "review" not in board._view["status"]
 
 
+def test_an_interrupt_gets_through_although_a_cell_changed_the_game():
+    def opponent(game):
+        board.game.pop()
+        raise KeyboardInterrupt
+
+    board = Board(Oware(), opponent=opponent)
+    with pytest.raises(KeyboardInterrupt):
+        send(board, "play", 0)
+    assert counts(board._view["svg"]) == counts(Game(Oware()).svg())
+
+
 def test_a_note_from_a_cell_does_not_cost_the_opponent_its_move():
     board = Board(Oware(), opponent=1)
     change_while_busy(board, lambda: board.game.comments.update({1: "Bold"}))

@@ -1,6 +1,7 @@
 """`awale analyse`."""
 
 import re
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -33,8 +34,8 @@ _BOARD_HELP = (
     'Then type "North to move" if it is not your move. An empty line keeps the old board.\n'
 )
 _SECONDS = 2.0
-# No line of moves has a bracket, a slash, or a FEN's run of numbers.
-_BOARD = re.compile(r"[\[/]|[0-9]-[0-9]+-")
+# No line of moves has a bracket, a FEN's run of numbers, or numbers between slashes.
+_BOARD = re.compile(r"\[|[0-9]-[0-9]+-|/[\s0-9]+/")
 _TURNS = {f"{side.name.lower()} to move": side for side in Side}
 
 
@@ -85,6 +86,8 @@ class _Follower:
     save: Callable[[], None]
     # How many moves each line of input played. Undo takes back a whole line.
     entered: list[int] = field(default_factory=list)
+    # The latest lines that were taken for moves, each with the length of `entered` before it.
+    recent: deque[tuple[str, int]] = field(default_factory=lambda: deque(maxlen=3))
 
     def follow(self) -> Setup | None:
         """Goes on until the user gives a new board, which it returns, or quits."""
@@ -97,12 +100,31 @@ class _Follower:
                     return setup
             elif (side := _TURNS.get(line.lower().rstrip("."))) is not None and not self.entered:
                 return self.setup._replace(turn=side)
+            elif (setup := self._pasted_board(line)) is not None:
+                return setup
             else:
                 has_changed = self._undo() if line.lower() in UNDO else self._play(line)
                 if has_changed:
                     self.save()
                     self._show()
         return None
+
+    def _pasted_board(self, line: str) -> Setup | None:
+        """The board of three lines that ends with this one, if it holds all the seeds of the game.
+
+        Its first two lines look like moves, so any that were played are taken back.
+        """
+        self.recent.append((line, len(self.entered)))
+        rules = self.setup.rules
+        try:
+            setup = Setup.parse("\n".join(text for text, _ in self.recent), rules)
+        except ValueError:
+            return None
+        if sum(setup.south) + sum(setup.north) != 2 * rules.pits * rules.seeds:
+            return None
+        while len(self.entered) > self.recent[0][1]:
+            self._undo()
+        return setup
 
     def _prompt(self) -> str:
         return "> " if self.game.outcome else f"{self.game.position.turn.name.title()}> "

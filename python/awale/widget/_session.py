@@ -102,22 +102,30 @@ class Session:
         self.cursor, self.retry, self.hinted = end_of(self.game), None, None
 
     def _think(
-        self, busy: Status, game: Game, work: Callable[[Game], _Result]
+        self, busy: Status, copy_game: Callable[[], Game], work: Callable[[Game], _Result]
     ) -> Generator[Status, None, _Result]:
-        """Shows `busy`, and returns the result of slow `work` on `game`, which must be a copy.
+        """Shows `busy`, and returns the result of slow `work` on a copy of the game.
 
         Some kernels run cells meanwhile. If one changes the moves or the result of the live game,
         this raises `GameChangedError`.
         """
         snapshot, play = self.snapshot(), (self.game.moves, self.game.result)
-        yield busy
-        try:
-            return work(game)
-        finally:
+        game = copy_game()
+
+        def check_game() -> None:
             if self.snapshot() != snapshot:
                 self.catch_up()
-                if (self.game.moves, self.game.result) != play:
-                    raise GameChangedError
+            if (self.game.moves, self.game.result) != play:
+                raise GameChangedError
+
+        yield busy
+        try:
+            result = work(game)
+        except Exception:
+            check_game()
+            raise
+        check_game()
+        return result
 
     def play(self, pit: int) -> Iterator[Status]:
         try:
@@ -136,7 +144,7 @@ class Session:
         while choose and self.is_opponents_turn:
             busy = Status(busy=f"{self.game.position.turn.name.title()} is thinking…", moved=moved)
             try:
-                self._push((yield from self._think(busy, self.game.copy(), choose)))
+                self._push((yield from self._think(busy, self.game.copy, choose)))
             except GameChangedError:
                 raise
             except Exception as error:
@@ -186,7 +194,7 @@ class Session:
 
     def hint(self) -> Iterator[Status]:
         work = partial(hint, self.engine, seconds=self.seconds)
-        self.hinted = yield from self._think(Status(busy="Looking for a hint…"), self.shown(), work)
+        self.hinted = yield from self._think(Status(busy="Looking for a hint…"), self.shown, work)
         yield Status()
 
     def switch_analysis(self) -> Iterator[Status]:
@@ -198,7 +206,7 @@ class Session:
     def run_review(self) -> Iterator[Status]:
         busy = Status(busy="Reviewing the game…")
         work = partial(self.engine.review, seconds=min(self.seconds, _REVIEW_SECONDS))
-        self.review = yield from self._think(busy, self.game.copy(), work)
+        self.review = yield from self._think(busy, self.game.copy, work)
         marked = sum(bool(verdict.mark) for verdict in self.review)
         yield Status(message=f"The review found {plural(marked, 'mistake')}.")
 
@@ -229,7 +237,7 @@ class Session:
         retry.tried = pit
         busy = Status(busy="Checking your move…", moved=True)
         work = partial(retry.check, self.engine, seconds=self.seconds)
-        yield Status(message=(yield from self._think(busy, retry.shown(), work)))
+        yield Status(message=(yield from self._think(busy, retry.shown, work)))
 
     def show_answer(self, retry: Retry) -> Iterator[Status]:
         retry.tried, retry.shows_answer = None, True

@@ -49,7 +49,7 @@ def run(arguments: list[str]) -> str:
 
 
 class _Server:
-    """The state between two commands. Only a refused `position` changes any of it."""
+    """The state between two commands. No refused command changes it, except `position`."""
 
     def __init__(self, rules: Kalah | Oware, tablebase: Tablebase | None) -> None:
         self._rules, self._tablebase = rules, tablebase
