@@ -207,7 +207,8 @@ impl Position {
         Advance { position, captured, replay, ending }
     }
 
-    /// The same as a call, for code that is not hot. Each inlined copy adds a kilobyte to the wheel.
+    /// [`Self::advance_unchecked`] without inlining. Code that is not hot uses this, because each
+    /// inlined copy makes the wheel larger.
     #[inline(never)]
     pub fn advance_outlined(self, pit: usize) -> Advance {
         self.advance_unchecked(pit)

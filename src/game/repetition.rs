@@ -99,13 +99,14 @@ impl RepetitionHistory {
         next
     }
 
-    /// The same as a call: see [`Position::advance_outlined`].
+    /// [`Self::advance_unchecked`] without inlining, like [`Position::advance_outlined`].
     #[inline(never)]
     pub fn advance_outlined(&mut self, position: Position, pit: usize) -> Advance {
         self.advance_unchecked(position, pit)
     }
 
-    /// The same for a move that is never taken back, so that a capture clears the history.
+    /// [`Self::advance_unchecked`] for a move that is never taken back, so that a capture clears
+    /// the history.
     #[inline(always)]
     pub fn advance_without_undo(&mut self, position: Position, pit: usize) -> Advance {
         let next = self.advance_unchecked(position, pit);

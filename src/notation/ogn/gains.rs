@@ -20,9 +20,14 @@ pub fn check(gains: &[WrittenGain], game: &Game, moves: usize) -> Result<()> {
     // The totals of the turn so far, by each way of counting.
     let mut turn = [0; 3];
     for (number, &(played, after)) in (1..).zip(game.history()) {
-        let (store, ply) = (before.board().own.store(), before.ply(played.pit));
+        let store = before.board().own.store();
         let with_sweep = after.row(played.side).store() - store;
-        let counts = [with_sweep, ply.board.own.store() - store, played.captured];
+        // Only the move that ends a game has a sweep, so no other is played again.
+        let without_sweep = match after.is_over() {
+            true => before.ply(played.pit).board.own.store() - store,
+            false => with_sweep,
+        };
+        let counts = [with_sweep, without_sweep, played.captured];
         turn = std::array::from_fn(|way| turn[way] + counts[way]);
         while let Some(gain) = gains.next_if(|gain| gain.number == number) {
             let fits = |seeds| {

@@ -14,9 +14,8 @@ pub const BYTES: usize = 512;
 
 const VERSION: u32 = 1;
 const RULES: std::ops::Range<usize> = 24..252;
-const HEADER_CHECKSUM: usize = RULES.end + 4 * LEVELS;
 /// Where the checksum of the header itself lies.
-pub const OWN_CHECKSUM: std::ops::Range<usize> = HEADER_CHECKSUM..BYTES;
+pub const OWN_CHECKSUM: std::ops::Range<usize> = RULES.end + 4 * LEVELS..BYTES;
 
 /// What a file holds.
 pub struct Header {
@@ -37,7 +36,7 @@ impl Header {
         // Level 0 is empty, and its CRC is 0.
         bytes.resize(RULES.end + 4, 0);
         bytes.extend(self.checksums.iter().flat_map(|checksum| checksum.to_le_bytes()));
-        bytes.resize(HEADER_CHECKSUM, 0);
+        bytes.resize(OWN_CHECKSUM.start, 0);
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
@@ -57,7 +56,8 @@ impl Header {
             return Err("is truncated within its header".into());
         }
         let read = || {
-            let is_intact = number(HEADER_CHECKSUM)? == crc32fast::hash(&bytes[..HEADER_CHECKSUM]);
+            let is_intact =
+                number(OWN_CHECKSUM.start)? == crc32fast::hash(&bytes[..OWN_CHECKSUM.start]);
             let seeds = number(20).filter(|&seeds| is_intact && seeds < LEVELS as u32)?;
             let rules = str::from_utf8(&bytes[RULES]).ok()?.trim_end_matches('\0');
             let checksums = (1..=seeds as usize).map(|level| number(RULES.end + 4 * level));
