@@ -8,20 +8,11 @@ use std::{fmt, io};
 pub enum Error {
     /// An argument or a text is wrong.
     Value(String),
-    /// A text is wrong on one of its lines.
-    OnLine {
-        /// The line, counted from 1.
-        line: usize,
-        /// What is wrong there.
-        cause: Box<Error>,
-    },
-    /// The rules forbid a move.
     IllegalMove(String),
     /// The system does not have enough memory for the work.
     Memory(String),
     /// A file cannot be read or written.
     File(io::ErrorKind, String),
-    /// The engine cannot give an exact answer.
     Unsolvable(Unsolvable),
     /// An exact answer took too long.
     Timeout(String),
@@ -31,7 +22,6 @@ pub enum Error {
     Fault(&'static str),
 }
 
-/// Why work gave up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Halt {
     /// The caller no longer wants the result.
@@ -42,41 +32,20 @@ pub enum Halt {
 
 /// Why the engine cannot solve a position of Oware.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Unsolvable {
-    /// No tablebase is exact under the rules, which are given here as text.
-    Rules(String),
-    /// The position is too large for the engine's tablebase.
-    TooManySeeds {
-        /// The position's row, if it is part of a batch.
-        row: Option<usize>,
-        /// The seeds in play.
-        seeds: usize,
-        /// The most seeds that the tablebase can grow to.
-        max_seeds: usize,
-        /// The memory that would be enough, if this process may use that much.
-        memory_mb: Option<u64>,
-    },
+pub struct Unsolvable {
+    /// The start of the message, up to its advice.
+    pub cause: String,
+    /// The position's seeds in play, and the `memory_mb` that would solve it, if there is so much.
+    pub remedy: Option<(usize, u64)>,
 }
 
 impl Unsolvable {
     /// The message, in the caller's own words for the `alternative` and for the `memory_option`.
     pub fn message(&self, alternative: &str, memory_option: &str) -> String {
-        match self {
-            Self::Rules(rules) => format!(
-                "Oware can be solved exactly only with cycle='split' and end_at_majority=False; \
-                 for {rules}, {alternative}"
-            ),
-            Self::TooManySeeds { row, seeds, max_seeds, memory_mb } => {
-                let subject = row.map_or("position".to_owned(), |row| format!("row {row}"));
-                let more = memory_mb.map_or(String::new(), |megabytes| {
-                    format!(", or {memory_option}{megabytes}, or a Tablebase of {seeds} seeds")
-                });
-                format!(
-                    "{subject} has {seeds} seeds in play, and this engine solves Oware with up to \
-                     {max_seeds}: {alternative}{more}"
-                )
-            }
-        }
+        let more = self.remedy.map_or(String::new(), |(seeds, megabytes)| {
+            format!(", or {memory_option}{megabytes}, or a Tablebase of {seeds} seeds")
+        });
+        format!("{} {alternative}{more}", self.cause)
     }
 }
 
@@ -101,7 +70,7 @@ impl Error {
 
     /// The same error, located on a line of a text (counted from 1).
     pub fn on_line(self, line: usize) -> Self {
-        Self::OnLine { line, cause: Box::new(self) }
+        Self::Value(format!("line {line}: {self}"))
     }
 }
 
@@ -113,7 +82,6 @@ impl fmt::Display for Error {
             | Self::Memory(text)
             | Self::File(_, text)
             | Self::Timeout(text) => f.write_str(text),
-            Self::OnLine { line, cause } => write!(f, "line {line}: {cause}"),
             Self::Unsolvable(why) => f.write_str(&why.message("use search()", "memory_mb=")),
             Self::Halted(_) => f.write_str("the work was stopped"),
             Self::Fault(text) => f.write_str(text),

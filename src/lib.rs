@@ -14,9 +14,9 @@ pub mod game;
 
 pub mod notation;
 
-pub mod puzzle;
-
 pub mod batch;
+
+pub mod puzzle;
 
 pub mod tablebase;
 
@@ -24,7 +24,7 @@ pub mod network;
 
 pub mod alphabeta;
 
-mod search;
+pub mod search;
 
 pub mod solver;
 

@@ -1,7 +1,9 @@
 """What several test files share."""
 
+import importlib.util
 import io
 import multiprocessing
+import os
 import re
 import shutil
 import signal
@@ -19,6 +21,20 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 SVG = "{http://www.w3.org/2000/svg}"
+
+
+def missing(what):
+    """Skips a test, or a whole file, for want of a tool. CI sets the variable, and so fails."""
+    if os.environ.get("AWALE_REQUIRE_DEV"):
+        pytest.fail(f"needs {what}")
+    pytest.skip(f"needs {what}", allow_module_level=True)
+
+
+def needs(module):
+    """Imports a module that only the extra `dev` installs."""
+    if not importlib.util.find_spec(module):
+        missing(f'{module}: pip install ".[dev]"')
+    return importlib.import_module(module)
 
 
 def command(*arguments, data=b""):

@@ -38,7 +38,7 @@ fn every_position_has_the_value_of_the_sweeps_and_a_gain_comes_nearer() {
                 let gain = tablebase.gain(board);
                 assert_eq!(gain, sweeps.gain(board), "{rules}: {board:?}");
                 let after = rules.legal(board).map(|pit| rules.play(board, pit).next());
-                let mut perfect = after.filter(|&next| tablebase.margin(next) == -gain).peekable();
+                let mut perfect = after.filter(|&next| tablebase.value(next) == -gain).peekable();
                 let is_nearer = |next: Board| {
                     next.lead() != 0
                         || tablebase.distance(next, -gain) < tablebase.distance(board, gain)
@@ -104,10 +104,10 @@ fn so_has_every_row_in_blocks_of_several_tiles() {
 fn check_kalah(rules: Rules, seeds: usize, boards: impl Iterator<Item = Board>) {
     let tablebase = built(rules, seeds);
     let is_over = |board| rules.ending(board).is_some();
-    let margin = |board| tablebase.margin(if is_over(board) { swept(board) } else { board });
+    let value = |board| tablebase.value(if is_over(board) { swept(board) } else { board });
     for board in boards.filter(|&board| !rules.must_pass(board) && !is_over(board)) {
         let plies = rules.legal(board).map(|pit| rules.play(board, pit));
-        let best = plies.map(|ply| if ply.replay { 1 } else { -1 } * margin(ply.next())).max();
+        let best = plies.map(|ply| if ply.replay { 1 } else { -1 } * value(ply.next())).max();
         assert_eq!(Some(tablebase.gain(board)), best, "{rules}: {board:?}");
     }
 }

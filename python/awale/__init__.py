@@ -8,9 +8,10 @@
 import _thread
 import os
 
-from awale._core import IllegalMoveError, Kalah, Oware, __version__, format_turn, parse_rules, play
+from awale._core import IllegalMoveError, __version__, format_turn, play
 
 __all__ = [
+    "Analyses",
     "Analysis",
     "Bot",
     "Engine",
@@ -23,7 +24,10 @@ __all__ = [
     "Oware",
     "Position",
     "Review",
+    "Rules",
     "Side",
+    "Standing",
+    "Standings",
     "Step",
     "Svg",
     "Tablebase",

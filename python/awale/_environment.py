@@ -5,9 +5,7 @@ from typing import Any
 
 from awale._agents.openings import as_start
 from awale._agents.rendering import FRAMES_PER_SECOND, MODES, check_render_mode, render
-from awale._core import Kalah, Oware
-from awale._games.classes import Game, Position
-from awale._games.values import Side
+from awale._games import Game, Position, Rules, Side
 from awale._support.extras import needs
 
 with needs("awale.rl.env", "pettingzoo", "rl"):
@@ -19,7 +17,7 @@ with needs("awale.rl.env", "pettingzoo", "rl"):
 Observation = dict[str, np.ndarray[Any, Any]]
 
 
-def make(rules: Kalah | Oware | Position, render_mode: str | None) -> AECEnv[str, Observation, int]:
+def make(rules: Rules | Position, render_mode: str | None) -> AECEnv[str, Observation, int]:
     return OrderEnforcingWrapper(Environment(as_start(rules), render_mode))
 
 
@@ -170,7 +168,7 @@ class Environment(AECEnv[str, Observation, int]):
         self._show_turn()
 
     def _show_turn(self) -> None:
-        self.agent_selection = self.possible_agents[self._game.position.turn]
+        self.agent_selection = self.possible_agents[self._game.turn]
         self._mark_legal_pits()
         if self.render_mode == "human":
             self.render()

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
     from pettingzoo import AECEnv
 
-    __all__ = ["AECEnv", "ArrayLike", "Counts", "Env", "Location", "NDArray", "np"]
+    __all__ = ["AECEnv", "ArrayLike", "Counts", "Env", "NDArray", "np"]
 else:
 
     def __getattr__(name: str) -> object:
@@ -37,7 +37,3 @@ class Counts(Protocol):
     def __len__(self) -> int: ...
     def __iter__(self) -> Iterator[SupportsIndex]: ...
     def __getitem__(self, index: int, /) -> Any: ...
-
-
-# (row, index) on a board: row 0 is the mover's, and the index after the last pit is its store.
-Location = tuple[int, int]

@@ -2,19 +2,18 @@
 
 from awale._agents.matches import Match as Match
 from awale._agents.matches import match as match
+from awale._agents.standings import Standing as Standing
+from awale._agents.standings import Standings as Standings
 from awale._batch.games import Step as Step
 from awale._batch.games import VectorGame as VectorGame
 from awale._batch.transitions import Transition as Transition
 from awale._batch.transitions import step_batch as step_batch
 from awale._batch.turns import play_batch as play_batch
 from awale._engine import Engine as Engine
+from awale._engine.analyses import Analyses as Analyses
 from awale._engine.bot import Bot as Bot
-from awale._games.classes import Game as Game
-from awale._games.classes import Position as Position
-from awale._games.values import Analysis as Analysis
-from awale._games.values import Move as Move
-from awale._games.values import Outcome as Outcome
-from awale._games.values import Side as Side
+from awale._games import *  # noqa: F403
+from awale._games.rules import parse_rules as parse_rules
 from awale._pictures.notebook import Svg as Svg
 from awale._pictures.puzzle import draw as draw
 from awale._records import read_games as read_games

@@ -5,14 +5,13 @@ from pathlib import Path
 from typing import NoReturn, SupportsIndex, final
 
 from awale import _core
-from awale._core import Kalah, Oware
-from awale._games.classes import Game, Position
-from awale._support.paths import absolute
+from awale._games import Rules
+from awale._support.arguments import absolute
 from awale._support.progress import run_with_meter
 
 
 @final
-class Tablebase:
+class Tablebase(_core._Tablebase):
     """The exact value of every position with up to `seeds` seeds left in the pits.
 
     Make one with `build` or `open`. For Oware it assumes `cycle="split"` and
@@ -24,17 +23,16 @@ class Tablebase:
     """
 
     __module__ = "awale"
-    __slots__ = ("_core", "_path")
+    __slots__ = ("_path",)
 
-    _core: "_core._Tablebase"
     _path: Path | None
 
-    def __init__(self, *args: NoReturn, **kwargs: NoReturn) -> None:
+    def __new__(cls, *args: NoReturn, **kwargs: NoReturn) -> "Tablebase":
         raise TypeError("use Tablebase.build(rules, seeds) or Tablebase.open(path)")
 
     @staticmethod
     def build(
-        rules: Kalah | Oware,
+        rules: Rules,
         seeds: SupportsIndex,
         path: str | os.PathLike[str] | None = None,
         *,
@@ -49,45 +47,31 @@ class Tablebase:
         """
         progress = _core._check_flag("progress", progress)
         file = None if path is None else absolute("path", path)
-        total = _core._Tablebase.positions(rules, seeds)
+        total = Tablebase._positions(rules, seeds)
 
         def describe(state: _core._Progress) -> str | None:
             done = state.count()
             return f"{done:,} of {total:,} positions, {100 * done // total}%" if done else None
 
         built = run_with_meter(
-            lambda state: _core._Tablebase.build(rules, seeds, file, threads, state),
+            lambda state: Tablebase._build(rules, seeds, file, threads, state),
             describe if progress else None,
         )
-        return _wrap(built, file)
+        built._path = file
+        return built
 
     @staticmethod
     def open(path: str | os.PathLike[str], *, verify: bool = True) -> "Tablebase":
         """Open a file that `build` wrote. `verify=False` skips the check for damaged values."""
         file = absolute("path", path)
-        return _wrap(_core._Tablebase.open(file, verify), file)
-
-    @property
-    def rules(self) -> Kalah | Oware:
-        """The rules under which its values are exact."""
-        return self._core.rules
-
-    @property
-    def seeds(self) -> int:
-        """It holds every position with up to this many seeds in the pits."""
-        return self._core.seeds
+        opened = Tablebase._open(file, _core._check_flag("verify", verify))
+        opened._path = file
+        return opened
 
     @property
     def path(self) -> Path | None:
         """Its file's absolute path, or None if it is in memory alone."""
         return self._path
-
-    def probe(self, position: Position | Game) -> int:
-        """The final lead of the side to move, with perfect play in a new game from here.
-
-        Like `Engine.solve`, it refuses Oware unless `cycle="split"` and `end_at_majority=False`.
-        """
-        return self._core.probe(position)
 
     def __repr__(self) -> str:
         place = "memory" if self._path is None else repr(str(self._path))
@@ -108,9 +92,3 @@ class Tablebase:
                 "a Tablebase pickles as its path, and this one has none: give build a path"
             )
         return str(self._path)
-
-
-def _wrap(core: _core._Tablebase, path: Path | None) -> Tablebase:
-    tablebase = object.__new__(Tablebase)
-    tablebase._core, tablebase._path = core, path
-    return tablebase

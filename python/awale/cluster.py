@@ -10,10 +10,9 @@ from uuid import uuid4
 from awale import _core
 from awale._engine import Engine
 from awale._engine.dask import is_dask
-from awale._games.classes import Game, Position
-from awale._games.values import Analysis
+from awale._games import Analysis, Game, Position
+from awale._support.arguments import absolute
 from awale._support.executors import check_executor, first_done
-from awale._support.paths import absolute
 from awale._support.progress import Meter, describe_proof
 
 __all__ = ["solve"]
@@ -46,11 +45,16 @@ def solve(
     engine = engine or Engine(threads=1)
     progress = _core._check_flag("progress", progress)
     file = None if journal is None else absolute("journal", journal)
-    if (plan := _core._Plan.start(position, engine._core, workers, file)) is None:
-        return _whole(executor.submit(engine.solve, position))
+    proof = _core._Progress()
+    if (plan := _core._Plan.start(position, engine._core, workers, file, proof)) is None:
+        whole = executor.submit(engine.solve, position)
+        try:
+            return whole.result()
+        finally:
+            whole.cancel()
 
     running: dict[Future[_Result], _Test] = {}
-    meter = Meter(lambda: describe_proof(plan.progress) if progress else None)
+    meter = Meter(lambda: describe_proof(proof) if progress else None)
     # Dask reports a running task as cancelled, and runs it to its end all the same.
     can_cancel = not is_dask(executor)
     try:
@@ -73,13 +77,6 @@ def solve(
             future.cancel()
         meter.show(end="\n")
     return next_step
-
-
-def _whole(task: Future[Analysis]) -> Analysis:
-    try:
-        return task.result()
-    finally:
-        task.cancel()
 
 
 def _prove(engine: Engine, test: _Test, max_nodes: int, _name: str) -> _Result:

@@ -7,14 +7,13 @@ from typing import Any, SupportsIndex
 
 from awale import _hints
 from awale._agents.players import Player
-from awale._core import Kalah, Oware
-from awale._games.classes import Position
+from awale._games import Kalah, Oware, Position, Rules
 
 __all__ = ["env", "gym_env"]
 
 
 def env(
-    rules: Kalah | Oware | Position = Kalah(),  # noqa: B008  # Rules are immutable.
+    rules: Rules | Position = Kalah(),  # noqa: B008  # Rules are immutable.
     render_mode: str | None = None,
 ) -> _hints.AECEnv[str, dict[str, _hints.NDArray[Any]], int]:
     """An AEC environment whose agents are "south" and "north", from rules or a `Position`.
@@ -29,7 +28,7 @@ def env(
 
 
 def gym_env(
-    rules: Kalah | Oware | Position = Kalah(),  # noqa: B008  # Rules are immutable.
+    rules: Rules | Position = Kalah(),  # noqa: B008  # Rules are immutable.
     opponent: Player = 3,
     *,
     side: SupportsIndex | None = None,

@@ -4,7 +4,7 @@
 //! thread defers any move that another thread is searching. By the time that it comes back to such
 //! a move, the result is often in the table.
 //!
-//! The marks here only reorder work, so a lost or false one cannot change a value.
+//! The marks of moves being searched only reorder work, so a lost or false mark changes no result.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 

@@ -1,11 +1,11 @@
-//! What is proven about a value.
+//! Proven bounds on a value or on a share.
 
-/// A value lies from `lower` to `upper`, both included.
+/// A range from `lower` to `upper`, both included.
 #[derive(Clone, Copy, Debug)]
 pub struct Bounds {
-    /// The value is at least this.
+    /// The least that is still possible.
     pub lower: i32,
-    /// The value is at most this.
+    /// The most that is still possible.
     pub upper: i32,
 }
 
@@ -15,13 +15,11 @@ impl Bounds {
         Self { lower: a.min(b), upper: a.max(b) }
     }
 
-    /// The bounds from 0 to `upper`.
-    #[inline(always)]
     pub fn up_to(upper: i32) -> Self {
         Self { lower: 0, upper }
     }
 
-    /// The bound that decides whether the value reaches `threshold`, if either does.
+    /// The bound that decides a test: `lower` if it reaches `threshold`, or `upper` if it is below.
     #[inline(always)]
     pub fn cutoff(self, threshold: i32) -> Option<i32> {
         if self.lower >= threshold {

@@ -16,7 +16,7 @@ use crate::game::Position;
 /// A position's value and best play.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Analysis {
-    /// The mover's final *margin*: its store less the other's.
+    /// The mover's store less the other's, at the end of the game.
     pub value: i32,
     /// Whether the value is proven.
     pub exact: bool,

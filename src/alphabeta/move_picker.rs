@@ -4,8 +4,8 @@ use crate::board::{MAX_PITS, Pits};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
-    /// The moves that often cause a cutoff, and so are tried before anything is scored. They are
-    /// the hash move in the search, and the replays in the solver.
+    /// The moves that often cause a cutoff, and so are tried before anything is scored: the hash
+    /// move in the search, and the replays in the solver when no network orders its moves.
     Unscored,
     /// The other moves, by their ordering score.
     Scored,
@@ -61,7 +61,6 @@ impl MovePicker {
     }
 
     /// The number of the latest move, from 1. Deferred moves are counted when they come back.
-    #[inline(always)]
     pub fn move_count(&self) -> u8 {
         self.move_count
     }

@@ -1,4 +1,4 @@
-//! What a call reports while it works.
+//! What a solve reports while it works.
 
 use std::fmt;
 use std::sync::Mutex;
@@ -6,12 +6,12 @@ use std::sync::Mutex;
 use super::Bounds;
 use crate::runtime::{Counter, lock};
 
-/// What is proven so far about the margin of the mover at the root.
+/// What is proven so far about the value for the mover at the root.
 #[derive(Clone, Copy, Debug)]
 pub struct ValueBounds {
     /// The move that is being valued, or `None` for the position itself.
     pub pit: Option<usize>,
-    /// The bounds on the margin.
+    /// The bounds on the value.
     pub bounds: Bounds,
 }
 
@@ -28,10 +28,10 @@ impl fmt::Display for ValueBounds {
     }
 }
 
-/// The state of a call, which another thread may show meanwhile.
+/// The state of a running call, which another thread may read in order to show it.
 #[derive(Debug, Default)]
 pub struct Progress {
-    /// The positions expanded so far. Those that are built for Oware's tablebase count too.
+    /// The positions expanded so far, plus those built for Oware's tablebase.
     pub nodes: Counter,
     bounds: Mutex<Option<ValueBounds>>,
     best_move: Mutex<Option<usize>>,

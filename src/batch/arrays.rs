@@ -7,34 +7,42 @@
 //!
 //! With the size known to the compiler, a row is read or written in a few whole words.
 
-use super::{Cause, RowError};
 use crate::board::{Board, MAX_SEEDS, Pits, Row};
+use crate::error::{Result, refuse};
 use crate::game::{Position, Side};
 use crate::rules::Rules;
+use crate::runtime::with_capacity;
 
 /// The bytes of one board with this many `pits` a side.
 pub const fn board_bytes(pits: usize) -> usize {
     2 * (pits + 1)
 }
 
-/// One board, or else its number of seeds if that is too large.
+/// One board, unless it holds too many seeds.
 #[inline(always)]
-pub(super) fn read<const PITS: usize>(bytes: &[u8]) -> Result<Board, u16> {
+pub(super) fn read<const PITS: usize>(bytes: &[u8]) -> Option<Board> {
     let bytes = &bytes[..board_bytes(PITS)];
     let row = |counts: &[u8]| Row::new(&counts[..PITS], counts[PITS]);
     let total: u16 = bytes.iter().map(|&count| u16::from(count)).sum();
-    if u64::from(total) > MAX_SEEDS {
-        return Err(total);
-    }
-    Ok(Board { own: row(bytes), other: row(&bytes[PITS + 1..]) })
+    (u64::from(total) <= MAX_SEEDS)
+        .then(|| Board { own: row(bytes), other: row(&bytes[PITS + 1..]) })
 }
 
-/// The position in one `row` of an array of boards, with this side to move.
-pub fn position(rules: Rules, boards: &[u8], row: usize, turn: Side) -> Result<Position, RowError> {
-    match sized!(rules.pits(), read)(&boards[row * board_bytes(rules.pits())..]) {
-        Ok(board) => Ok(Position::of(rules, board, turn)),
-        Err(total) => Err(RowError { row, cause: Cause::TooManySeeds(total) }),
+/// The position of each of the `boards`. `turn` gives a row's side to move.
+pub fn positions(
+    rules: Rules,
+    boards: &[u8],
+    turn: impl Fn(usize) -> Side,
+) -> Result<Vec<Position>> {
+    let rows = boards.chunks_exact(board_bytes(rules.pits()));
+    let mut positions = with_capacity(rows.len())?;
+    for (row, bytes) in rows.enumerate() {
+        let Some(board) = sized!(rules.pits(), read)(bytes) else {
+            refuse!("row {row} holds more than {MAX_SEEDS} seeds");
+        };
+        positions.push(Position::of(rules, board, turn(row)));
     }
+    Ok(positions)
 }
 
 #[inline(always)]
@@ -44,7 +52,6 @@ pub(super) fn write<const PITS: usize>(board: Board, bytes: &mut [u8]) {
     }
 }
 
-#[inline(always)]
 pub(super) fn mask<const PITS: usize>(pits: Pits) -> [u8; PITS] {
     Row::marking(pits).first_pits()
 }

@@ -1,7 +1,8 @@
 //! Uniformly random moves, from few random bits.
 
+use rand_xoshiro::SplitMix64;
 pub use rand_xoshiro::Xoshiro256PlusPlus as Generator;
-use rand_xoshiro::rand_core::Rng;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 use crate::board::{MAX_PITS, Pits};
 
@@ -30,7 +31,12 @@ static PICKS: [[u8; FACES as usize]; 1 << MAX_PITS] = {
     picks
 };
 
-/// Rolls a die of `faces`. It uses up only a few of the random `bits`, and leaves the rest.
+/// One of the many independent generators of a `seed`.
+pub fn generator(seed: u64, stream: u64) -> Generator {
+    Generator::seed_from_u64(SplitMix64::seed_from_u64(seed).next_u64().wrapping_add(stream))
+}
+
+/// Rolls a die of `faces`. It uses only a few of the random `bits`; the rest serve later rolls.
 #[inline(always)]
 fn roll(faces: u16, bits: &mut u64) -> u8 {
     let product = u128::from(*bits) * u128::from(faces);

@@ -24,22 +24,7 @@ pub mod arrays;
 pub mod games;
 pub mod transitions;
 
-use crate::game::Position;
+pub use dice::{Generator, generator};
 
-/// The first row of a batch that cannot be used.
-pub struct RowError {
-    /// Its index.
-    pub row: usize,
-    /// What is wrong with it.
-    pub cause: Cause,
-}
-
-/// What is wrong with a row.
-pub enum Cause {
-    /// The board holds this many seeds, which is over [`MAX_SEEDS`](crate::board::MAX_SEEDS).
-    TooManySeeds(u16),
-    /// The board is finished, and a game was to start from it.
-    Finished,
-    /// The move is illegal in this position.
-    IllegalMove(Position),
-}
+/// The index of the first row of a batch that cannot be used. The caller finds out why.
+pub type BadRow = usize;

@@ -5,17 +5,17 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use rand_xoshiro::SplitMix64;
-use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use rand_xoshiro::rand_core::Rng;
 
-use super::dice::{Generator, pick, roll_all};
+use super::dice::{Generator, generator, pick, roll_all};
 use super::lanes::{LANES, kalah, marked, oware};
+use crate::accelerated;
 use crate::error::{Halt, Result};
 use crate::game::{Position, RepetitionHistory, Side};
 use crate::rules::MoveGen;
 use crate::rules::kalah::Capture;
 use crate::rules::oware::GrandSlam;
-use crate::runtime::{Limits, accelerated, cores, parallel_for};
+use crate::runtime::{Limits, cores, parallel_for};
 
 /// A lane counts its games in a byte.
 const CHUNK: u64 = 128 * LANES as u64;
@@ -37,10 +37,9 @@ pub fn playouts(
 ) -> Result<Outcomes> {
     // Counting the cores takes longer than a few games do.
     let limits = limits.with_threads(if games > CHUNK { threads.unwrap_or_else(cores) } else { 1 });
-    let (base, total) =
-        (SplitMix64::seed_from_u64(seed).next_u64(), [const { AtomicU64::new(0) }; 3]);
+    let total = [const { AtomicU64::new(0) }; 3];
     let play = |chunk| {
-        let random = Generator::seed_from_u64(base.wrapping_add(chunk));
+        let random = generator(seed, chunk);
         let found = play_chunk(start, CHUNK.min(games - chunk * CHUNK), random, limits)?;
         total.iter().zip(found).for_each(|(total, count)| _ = total.fetch_add(count, Relaxed));
         Ok(())
@@ -91,22 +90,20 @@ fn play_out(
     random: &mut Generator,
     history: &mut RepetitionHistory,
 ) -> Position {
-    accelerated(
-        random,
-        history,
-        #[inline(always)]
-        |random, history| {
-            let mut position = start;
-            history.restart(start);
-            while !position.is_over() {
-                let pit = first
-                    .next()
-                    .unwrap_or_else(|| pick(position.legal(), random.next_u64()).into());
-                position = history.advance_without_undo(position, pit).position;
+    accelerated!(random, history, |random, history| {
+        let mut position = start;
+        history.restart(start);
+        while !position.is_over() {
+            let pit =
+                first.next().unwrap_or_else(|| pick(position.legal(), random.next_u64()).into());
+            let next = history.advance_unchecked(position, pit);
+            position = next.position;
+            if next.captured > 0 {
+                history.restart(position);
             }
-            position
-        },
-    )
+        }
+        position
+    })
 }
 
 fn one_by_one(
@@ -115,8 +112,7 @@ fn one_by_one(
     random: &mut Generator,
     limits: Limits,
 ) -> std::result::Result<Outcomes, Halt> {
-    let (mut outcomes, mut history) =
-        (Outcomes::default(), RepetitionHistory::with_default_capacity());
+    let (mut outcomes, mut history) = Default::default();
     for _ in 0..games {
         limits.check()?;
         count(&mut outcomes, play_out(start, std::iter::empty(), random, &mut history));
@@ -134,12 +130,7 @@ fn kalah_in_lanes<const PITS: usize>(
         (kalah::Lanes::<PITS>::new(start.board(), capture, games), [0; LANES]);
     while !lanes.results.is_complete() {
         roll_all(&mut faces, random);
-        accelerated(
-            &mut lanes,
-            &mut faces,
-            #[inline(always)]
-            |lanes, faces| lanes.step(faces),
-        );
+        accelerated!(&mut lanes, &mut faces, |lanes, faces| lanes.step(faces));
     }
     outcomes_of(start, games, lanes.results.sums())
 }
@@ -153,15 +144,10 @@ fn oware_in_lanes<const PITS: usize>(
 ) -> std::result::Result<Outcomes, Halt> {
     let mut lanes = oware::Lanes::<PITS>::new(start.board(), grand_slam, games);
     let (mut faces, mut given_up, mut history) =
-        ([0; LANES], Outcomes::default(), RepetitionHistory::with_default_capacity());
+        ([0; LANES], Outcomes::default(), RepetitionHistory::default());
     while !lanes.results.is_complete() {
         roll_all(&mut faces, random);
-        let must_give_up = accelerated(
-            &mut lanes,
-            &mut faces,
-            #[inline(always)]
-            |lanes, faces| lanes.step(faces),
-        );
+        let must_give_up = accelerated!(&mut lanes, &mut faces, |lanes, faces| lanes.step(faces));
         for lane in marked(&must_give_up) {
             if let Some(moves) = lanes.give_up(lane) {
                 limits.check()?;

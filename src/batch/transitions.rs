@@ -1,13 +1,13 @@
 //! One move on each of many boards, with no history.
 
+use super::BadRow;
 use super::arrays::{board_bytes, mask, read, write, write_boards, write_masks};
 use super::lanes::{self, LANES};
-use super::{Cause, RowError};
+use crate::accelerated;
 use crate::board::{Board, Pits};
 use crate::game::{Position, Side};
 use crate::rules::Rules;
 use crate::rules::kalah::Kalah;
-use crate::runtime::accelerated;
 
 /// The pit that leaves its board as it is.
 const NO_MOVE: i64 = -1;
@@ -18,16 +18,14 @@ pub struct Transitions<'a> {
     pub boards: &'a mut [u8],
     /// A mask for each board.
     pub legal: &'a mut [u8],
-    /// Whether the same side is to move.
     pub replay: &'a mut [u8],
-    /// Whether the game is over.
     pub done: &'a mut [u8],
     /// The lead of the side that was to move.
     pub margin: &'a mut [i16],
 }
 
 /// Plays a pit on each board; a single pit is for all.
-pub fn step(rules: Rules, boards: &[u8], pits: &[i64], out: Transitions) -> Result<(), RowError> {
+pub fn step(rules: Rules, boards: &[u8], pits: &[i64], out: Transitions) -> Result<(), BadRow> {
     let (mut batch, mut first) = (Batch { rules, boards, pits, out }, 0);
     if let Some(kalah) = rules.as_kalah().filter(|kalah| kalah.is_plain()) {
         first = sized!(kalah.pits(), plain in_lanes)(&mut batch, kalah)?;
@@ -43,26 +41,23 @@ struct Batch<'a, 'out> {
 }
 
 impl Batch<'_, '_> {
-    #[inline(always)]
     fn pit(&self, row: usize) -> i64 {
         self.pits[row.min(self.pits.len() - 1)]
     }
 
     /// Steps one row, whatever it holds.
     #[inline(always)]
-    fn step_row<const PITS: usize>(&mut self, row: usize) -> Result<(), RowError> {
+    fn step_row<const PITS: usize>(&mut self, row: usize) -> Result<(), BadRow> {
         let bytes = row * board_bytes(PITS)..(row + 1) * board_bytes(PITS);
         let (before, pit, out) = (&self.boards[bytes.clone()], self.pit(row), &mut self.out);
-        let error = |cause| RowError { row, cause };
-        let board = read::<PITS>(before).map_err(|total| error(Cause::TooManySeeds(total)))?;
+        let board = read::<PITS>(before).ok_or(row)?;
         let mut position = Position::of(self.rules, board, Side::South);
         if pit == NO_MOVE && self.rules.must_pass(board) {
             write::<PITS>(position.board(), &mut out.boards[bytes]);
         } else if pit == NO_MOVE {
             out.boards[bytes].copy_from_slice(before);
         } else {
-            let pit =
-                position.check(pit as u64).map_err(|_| error(Cause::IllegalMove(position)))?;
+            let pit = position.check(pit as u64).map_err(|_| row)?;
             position = position.advance_unchecked(pit).position;
             write::<PITS>(position.board(), &mut out.boards[bytes]);
         }
@@ -76,11 +71,7 @@ impl Batch<'_, '_> {
     /// Steps [`LANES`] rows from the `first`. The lanes are right only for a legal move that does
     /// not end its game, so any other row is stepped again alone, over what they wrote.
     #[inline(always)]
-    fn step_lanes<const PITS: usize>(
-        &mut self,
-        kalah: Kalah,
-        first: usize,
-    ) -> Result<(), RowError> {
+    fn step_lanes<const PITS: usize>(&mut self, kalah: Kalah, first: usize) -> Result<(), BadRow> {
         let span = |width: usize| first * width..(first + LANES) * width;
         let (mut boards, mut pits, mut alone) = ([Board::default(); LANES], [0; LANES], [0; LANES]);
         let rows = self.boards[span(board_bytes(PITS))].chunks_exact(board_bytes(PITS));
@@ -108,22 +99,17 @@ impl Batch<'_, '_> {
 }
 
 /// Steps the rows of plain Kalah that fill whole lanes, and returns their number.
-fn in_lanes<const PITS: usize>(batch: &mut Batch, mut kalah: Kalah) -> Result<usize, RowError> {
-    accelerated(
-        batch,
-        &mut kalah,
-        #[inline(always)]
-        |batch, kalah| {
-            let rows = batch.out.done.len() / LANES * LANES;
-            for first in (0..rows).step_by(LANES) {
-                batch.step_lanes::<PITS>(kalah.as_plain(), first)?;
-            }
-            Ok(rows)
-        },
-    )
+fn in_lanes<const PITS: usize>(batch: &mut Batch, mut kalah: Kalah) -> Result<usize, BadRow> {
+    accelerated!(batch, &mut kalah, |batch, kalah| {
+        let rows = batch.out.done.len() / LANES * LANES;
+        for first in (0..rows).step_by(LANES) {
+            batch.step_lanes::<PITS>(kalah.as_plain(), first)?;
+        }
+        Ok(rows)
+    })
 }
 
 /// Steps the rows from the `first` on.
-fn one_by_one<const PITS: usize>(batch: &mut Batch, first: usize) -> Result<(), RowError> {
+fn one_by_one<const PITS: usize>(batch: &mut Batch, first: usize) -> Result<(), BadRow> {
     (first..batch.out.done.len()).try_for_each(|row| batch.step_row::<PITS>(row))
 }

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use super::convert::{self, Object};
+use super::convert::{self, Object, OrNone};
 use super::engine::Engine;
 use super::game::position_of;
 use super::position::Position;
@@ -31,7 +31,6 @@ type PlainResult = (i32, i32, u64);
 pub struct Plan {
     plan: Mutex<cluster::Plan>,
     /// This call's nodes, and the bounds as of its last step.
-    #[pyo3(get)]
     progress: Py<Progress>,
     /// How many tasks to keep running.
     #[pyo3(get)]
@@ -45,8 +44,9 @@ impl Plan {
     fn start(
         position: &Object,
         engine: &Engine,
-        workers: Option<&Object>,
+        workers: OrNone,
         journal: Option<PathBuf>,
+        progress: Py<Progress>,
     ) -> PyResult<Option<Self>> {
         let workers = match workers {
             Some(workers) => convert::integer("workers", workers, 1..=MAX_WORKERS)?,
@@ -56,7 +56,6 @@ impl Plan {
         let root = position_of("position", position)?;
         let tablebase_seeds = || engine.0.max_tablebase_seeds(root.rules());
         let plan = cluster::Plan::new(root, tablebase_seeds, workers, journal.as_deref())?;
-        let progress = Py::new(position.py(), Progress::default())?;
         Ok(plan.map(|plan| Self { plan: Mutex::new(plan), progress, workers }))
     }
 
@@ -67,12 +66,14 @@ impl Plan {
             lock(&self.plan).next_step(&running, limits, progress)
         })?;
         let root = lock(&self.plan).root();
-        let plain =
-            |test: NullWindowTest| (Position(root.with(test.board, Side::South)), test.threshold);
+        let plain = |test: NullWindowTest| {
+            Ok((values::position(py, root.with(test.board, Side::South))?, test.threshold))
+        };
         match next {
-            Next::Solved(analysis) => values::analysis(py, analysis),
+            Next::Solved(analysis) => analysis.into_pyobject(py),
             Next::Tasks { tests, max_nodes } => {
-                (Vec::from_iter(tests.into_iter().map(plain)), max_nodes).into_bound_py_any(py)
+                (tests.into_iter().map(plain).collect::<PyResult<Vec<_>>>()?, max_nodes)
+                    .into_bound_py_any(py)
             }
         }
     }

@@ -11,28 +11,9 @@ use pyo3::types::{PyByteArray, PyBytes, PyString};
 use crate::error::{Error, excerpt, refuse};
 use crate::game::Side;
 
-/// Any Python object.
 pub type Object<'py> = Bound<'py, PyAny>;
-
-/// An argument with a default. Unlike an `Option`, it does not take `None` to mean absent.
-pub struct Optional<'py>(Option<Object<'py>>);
-
-impl<'py> FromPyObject<'_, 'py> for Optional<'py> {
-    type Error = PyErr;
-
-    fn extract(value: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        Ok(Self(Some(value.to_owned())))
-    }
-}
-
-impl Optional<'_> {
-    pub const ABSENT: Self = Self(None);
-
-    /// The converted argument, or `default`.
-    pub fn or<T>(self, default: T, convert: impl FnOnce(&Object) -> PyResult<T>) -> PyResult<T> {
-        self.0.as_ref().map_or(Ok(default), convert)
-    }
-}
+/// An argument that may be `None`.
+pub type OrNone<'a, 'py> = Option<&'a Object<'py>>;
 
 /// Whether the `repr` of `value` is the package's own Python code, which Rust must not run.
 fn has_package_repr(value: &Object) -> PyResult<bool> {
@@ -67,12 +48,17 @@ pub fn text<'a>(name: impl Display, value: &'a Object) -> PyResult<&'a str> {
     Ok(text)
 }
 
+/// [`text`], for the package's Python code.
+#[pyfunction(name = "_check_text")]
+pub fn check_text(name: &str, value: &Object) -> PyResult<String> {
+    text(name, value).map(str::to_owned)
+}
+
 /// A player, as `Side` or as 0 or 1.
 pub fn side(name: &str, value: &Object) -> PyResult<Side> {
     Ok(if integer(name, value, 0..=1)? == 0 { Side::South } else { Side::North })
 }
 
-/// The argument `seconds`.
 pub fn seconds(value: &Object) -> PyResult<Duration> {
     match value.extract() {
         Ok(time @ 0.0..f64::INFINITY) => {
@@ -85,12 +71,28 @@ pub fn seconds(value: &Object) -> PyResult<Duration> {
     }
 }
 
+/// The argument `seconds`, for the package's Python code.
+#[pyfunction(name = "_check_seconds")]
+pub fn check_seconds(value: &Object) -> PyResult<f64> {
+    Ok(seconds(value)?.as_secs_f64())
+}
+
+/// The argument `seed`. With none it comes from the system each time, so that forked children differ.
+pub fn seed(value: OrNone) -> PyResult<u64> {
+    match value {
+        Some(seed) => integer("seed", seed, 0..=u64::MAX),
+        None => Ok(getrandom::u64().map_err(|_| Error::Fault("the system has no random seed"))?),
+    }
+}
+
 /// A `bool`, Python's or NumPy's.
+#[pyfunction(name = "_check_flag")]
 pub fn flag(name: &str, value: &Object) -> PyResult<bool> {
     value.extract().map_err(|_| wrong_type(name, "True or False", value))
 }
 
 /// Anything with `__index__`; `None` if it is negative or does not fit 64 bits.
+#[inline(always)]
 pub fn index(name: impl Display, value: &Object) -> PyResult<Option<u64>> {
     match value.extract() {
         Ok(number) => Ok(Some(number)),
@@ -108,6 +110,12 @@ pub fn integer(name: impl Display, value: &Object, range: RangeInclusive<u64>) -
         Some(number) if range.contains(&number) => Ok(number),
         _ => Err(out_of_range(name, value, range).into()),
     }
+}
+
+/// [`integer`], for the package's Python code.
+#[pyfunction(name = "_check_integer")]
+pub fn check_integer(name: &str, value: &Object, low: u64, high: u64) -> PyResult<u64> {
+    integer(name, value, low..=high)
 }
 
 /// The error for an integer `value` that is not within `range`.
@@ -131,7 +139,7 @@ pub fn size(name: &str, value: &Object, min: u64, unit: usize) -> PyResult<usize
 }
 
 /// The argument `threads`; `None` means every core.
-pub fn threads(value: Option<&Object>) -> PyResult<Option<usize>> {
+pub fn threads(value: OrNone) -> PyResult<Option<usize>> {
     value.map(|value| Ok(integer("threads", value, 1..=1024)? as usize)).transpose()
 }
 

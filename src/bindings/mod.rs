@@ -1,25 +1,25 @@
 //! `awale._core`: the only code that knows Python. Names with an underscore are for the package alone.
 //!
-//! A binding checks its arguments with [`convert`], calls the core, and words any error. Work that
-//! can take long goes through the [`runner`]. Python calls Rust, but Rust runs none of the
-//! package's Python code: [`values`] says why.
+//! The public classes are Python's, over the bases here. A binding checks its arguments with
+//! [`convert`], calls the core, and words any error. Long work goes through the [`runner`]. Python
+//! calls Rust, but Rust runs none of the package's Python code: [`values`] says why.
 
 mod convert;
 
 mod lists;
-mod rules;
 mod runner;
+mod trace;
 mod values;
+
+mod rules;
 
 mod position;
 mod puzzle;
-mod trace;
 
 mod batch;
-mod checks;
-mod files;
 mod game;
 
+mod records;
 mod tablebase;
 
 mod engine;
@@ -37,9 +37,7 @@ impl From<Error> for PyErr {
     fn from(error: Error) -> Self {
         let message = error.to_string();
         match error {
-            Error::Value(_) | Error::OnLine { .. } | Error::Unsolvable(_) => {
-                PyValueError::new_err(message)
-            }
+            Error::Value(_) | Error::Unsolvable(_) => PyValueError::new_err(message),
             Error::IllegalMove(_) => IllegalMoveError::new_err(message),
             Error::Memory(_) => PyMemoryError::new_err(message),
             Error::File(kind, _) => std::io::Error::new(kind, message).into(),
@@ -51,45 +49,36 @@ impl From<Error> for PyErr {
 
 #[pymodule(gil_used = false)]
 mod _core {
+    use pyo3::prelude::*;
+
     #[pymodule_export]
     use super::{
         IllegalMoveError,
         batch::{VectorGame, play_batch, step_batch},
-        checks::{
-            check_board, check_flag, check_integer, check_pit, check_seconds, check_side, is_flag,
-        },
         cluster::Plan,
-        engine::{Analyser, Engine},
-        files::{read_file, write_file},
-        game::{Game, Reader, split_games},
-        position::Position,
-        puzzle::{format_turn, play, puzzle_answer, puzzle_answer_to_arguments, puzzle_wants_more},
-        rules::{Kalah, Oware, named_game, parse_rules, title},
-        runner::Progress,
+        convert::{check_integer, check_seconds, check_text, flag},
+        engine::{Analyser, Engine, choose, choose_batch},
+        game::Game,
+        position::{Position, check_pit},
+        puzzle::{
+            check_board, format_turn, play, puzzle_answer, puzzle_answer_to_arguments,
+            puzzle_trace, puzzle_wants_more,
+        },
+        records::{Reader, read_file, read_record, split_games, write_file, write_record},
+        rules::Rules,
+        runner::{Progress, set_main_thread},
         tablebase::Tablebase,
-        trace::Trace,
-        values::use_values,
+        values::use_classes,
     };
 
-    #[pymodule_export]
-    #[expect(non_upper_case_globals)]
-    const __version__: &str = env!("CARGO_PKG_VERSION");
-
-    #[pymodule_export]
-    const _MAX_PITS: usize = crate::board::MAX_PITS;
-
-    #[pymodule_export]
-    const _MAX_SEEDS: u64 = crate::board::MAX_SEEDS;
-
-    #[pymodule_export]
-    const _MAX_DRAWS: usize = crate::engine::levels::MAX_DRAWS;
-
-    #[pymodule_export]
-    const _MAX_NESTING: usize = crate::game::MAX_NESTING;
-
-    #[pymodule_export]
-    const _OGN_MAX_BYTES: usize = crate::notation::ogn::MAX_BYTES;
-
-    #[pymodule_export]
-    const _PUZZLE_MAX_BYTES: usize = crate::puzzle::text::MAX_BYTES;
+    #[pymodule_init]
+    fn add_constants(module: &Bound<PyModule>) -> PyResult<()> {
+        module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+        module.add("_MARKS", crate::game::MARKS)?;
+        module.add("_MAX_NESTING", crate::game::MAX_NESTING)?;
+        module.add("_MAX_PITS", crate::board::MAX_PITS)?;
+        module.add("_MAX_SEEDS", crate::board::MAX_SEEDS)?;
+        module.add("_OGN_MAX_BYTES", crate::notation::ogn::MAX_BYTES)?;
+        module.add("_PUZZLE_MAX_BYTES", crate::puzzle::text::MAX_BYTES)
+    }
 }

@@ -1,51 +1,41 @@
-//! `Position`. The package adds its pictures.
+//! The base of `Position`.
 
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString, PyTuple};
 
-use super::convert::{self, Object, Optional, wrong_type};
-use super::rules::{rules_object, try_rules};
+use super::convert::{self, Object, OrNone, wrong_type};
+use super::rules::{self, Rules};
 use super::runner::run;
 use super::values;
 use crate::batch::playouts::playouts;
 use crate::board::MAX_SEEDS;
 use crate::error::{Error, refuse};
 use crate::game::{self, Side};
-use crate::notation::result::Standing;
+use crate::notation::result::GameResult;
 use crate::notation::{diagram, fen, ogn, typed};
 
 /// Oware's tree has no end without the repetition rule, so the recursion needs a bound.
 const MAX_PERFT_DEPTH: u64 = 10_000;
 
-/// An immutable position of Kalah or Oware. `Position(rules)` is the start.
-///
-/// A row is one side's pits in sowing order, then its store. In a finished
-/// position, the stores are the final scores. A position has no history, so it
-/// never applies Oware's repetition rule; `Game` does.
-///
-/// >>> Position(Kalah(3, 2)).play(1)
-/// Position(Kalah(pits=3, seeds=2), (2, 0, 3, 1), (2, 2, 2, 0), Side.SOUTH)
-#[pyclass(module = "awale", frozen, eq, hash)]
-#[derive(Clone, PartialEq, Hash)]
+/// Rules, seeds and the side to move.
+#[pyclass(name = "_Position", module = "awale._core", subclass, frozen, eq, hash)]
+#[derive(PartialEq, Hash)]
 pub struct Position(pub game::Position);
 
 #[pymethods]
 impl Position {
     #[new]
     #[pyo3(
-        signature = (rules, south = None, north = None, turn = Optional::ABSENT),
+        signature = (rules, south = None, north = None, turn = Side::South),
         text_signature = "(rules, south=None, north=None, turn=0)"
     )]
     fn new(
         rules: &Object,
-        south: Option<&Object>,
-        north: Option<&Object>,
-        turn: Optional,
+        south: OrNone,
+        north: OrNone,
+        #[pyo3(from_py_with = turn)] turn: Side,
     ) -> PyResult<Self> {
-        let (rules, turn) = (
-            super::rules::rules(rules)?,
-            turn.or(Side::South, |turn| convert::side("turn", turn))?,
-        );
+        let rules = rules::rules(rules)?;
         let row = |name, value| {
             let mut counts = vec![0; rules.pits() + 1];
             convert::row(name, value, MAX_SEEDS, &mut counts).map(|()| counts)
@@ -62,7 +52,7 @@ impl Position {
     /// The `Kalah` or `Oware` being played.
     #[getter]
     fn rules<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
-        rules_object(py, self.0.rules())
+        values::rules(py, self.0.rules())
     }
 
     /// South's pits, then its store.
@@ -109,8 +99,11 @@ impl Position {
     /// The position after sowing the mover's `pit`, a number or a letter.
     ///
     /// Raises `IllegalMoveError`.
-    fn play(&self, pit: &Object) -> PyResult<Self> {
-        Ok(Self(self.0.advance_unchecked(legal_pit(self.0, pit)?).position))
+    fn play<'py>(&self, pit: &Object<'py>) -> PyResult<Object<'py>> {
+        let number = named_pit("pit", pit)?;
+        let legal = number.and_then(|number| self.0.check(number).ok());
+        let legal = legal.ok_or_else(|| illegal(self.0, pit, number))?;
+        values::position(pit.py(), self.0.advance_unchecked(legal).position)
     }
 
     /// South's pits, North's pits, both stores and the turn, joined by hyphens.
@@ -120,31 +113,16 @@ impl Position {
 
     /// The position that `fen()` wrote, under `rules`.
     #[staticmethod]
-    fn from_fen(text: &Object, rules: &Object) -> PyResult<Self> {
-        Ok(Self(fen::read(convert::text("text", text)?, super::rules::rules(rules)?)?))
-    }
-
-    /// The position of a FEN, of the diagram that `print` gives, or of a typed board.
-    ///
-    /// A typed board is the opponent's row and then mine, on two lines or joined by / or |. I am
-    /// South, and it is my move, unless only North could move. Each store is in brackets: at the
-    /// end of a row in sowing order, or at the start of the opponent's row in the reverse order.
-    /// Or else both stores stand on a line between the rows.
-    ///
-    /// >>> Position.parse("[7] 4 6 2 / 3 5 0 [5]", Kalah(3)).north
-    /// (2, 6, 4, 7)
-    #[staticmethod]
-    fn parse(text: &Object, rules: &Object) -> PyResult<Self> {
-        let (text, rules) = (convert::text("text", text)?, super::rules::rules(rules)?);
-        Ok(Self(typed::read(text, rules)?.position(rules)?))
+    fn from_fen<'py>(text: &Object<'py>, rules: &Object) -> PyResult<Object<'py>> {
+        values::position(text.py(), fen::read(convert::text("text", text)?, rules::rules(rules)?)?)
     }
 
     /// The `(south, north, turn)` of a text for `parse`, with the rows as written, never swept.
     #[staticmethod]
     fn _setup_in(text: &Object, rules: &Object) -> PyResult<(Vec<u64>, Vec<u64>, u8)> {
-        let (text, rules) = (convert::text("text", text)?, super::rules::rules(rules)?);
+        let (text, rules) = (convert::text("text", text)?, rules::rules(rules)?);
         let setup = typed::read(text, rules)?;
-        // This refuses all that `parse` does.
+        // A board that makes no position is refused here already.
         setup.position(rules)?;
         Ok((setup.south, setup.north, setup.turn as u8))
     }
@@ -158,7 +136,7 @@ impl Position {
     /// Whether a text for `parse` is right so far, but needs another line.
     #[staticmethod]
     fn _wants_more(text: &Object, rules: &Object) -> PyResult<bool> {
-        Ok(typed::wants_more(convert::text("text", text)?, super::rules::rules(rules)?))
+        Ok(typed::wants_more(convert::text("text", text)?, rules::rules(rules)?))
     }
 
     /// The number of sequences of exactly `depth` sowings from here.
@@ -177,35 +155,20 @@ impl Position {
     /// >>> sum(Position(Oware()).playouts(1000, seed=1))
     /// 1000
     #[pyo3(signature = (games, *, seed = None, threads = None))]
-    fn playouts(
-        &self,
-        games: &Object,
-        seed: Option<&Object>,
-        threads: Option<&Object>,
-    ) -> PyResult<(u64, u64, u64)> {
+    fn playouts(&self, games: &Object, seed: OrNone, threads: OrNone) -> PyResult<(u64, u64, u64)> {
         let (py, games) = (games.py(), convert::integer("games", games, 0..=u64::MAX)?);
-        let seed = match seed {
-            Some(seed) => convert::integer("seed", seed, 0..=u64::MAX)?,
-            // From the system each time, so that forked children differ.
-            None => getrandom::u64().map_err(|_| Error::Fault("the system has no random seed"))?,
-        };
-        let threads = convert::threads(threads)?;
+        let (seed, threads) = (convert::seed(seed)?, convert::threads(threads)?);
         run(py, |limits| playouts(self.0, games, seed, threads, limits)).map(Into::into)
     }
 
     fn __str__(&self) -> String {
-        diagram::write(self.0, None, Standing::Open)
+        diagram::board(self.0, None, false) + "\n" + &diagram::status(self.0, GameResult::Open)
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         let turn = format!("{:?}", self.0.turn()).to_uppercase();
         let (south, north) = (self.south(py)?, self.north(py)?);
         Ok(format!("Position({}, {south}, {north}, Side.{turn})", self.0.rules()))
-    }
-
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        let arguments = (self.rules(py)?, self.south(py)?, self.north(py)?, self.0.turn() as u8);
-        (py.get_type::<Self>(), arguments).into_pyobject(py)
     }
 }
 
@@ -215,13 +178,8 @@ impl Position {
     }
 }
 
-/// The argument `pit`, a number or a letter; `None` if it is negative or huge.
-#[inline]
-pub fn any_pit(pit: &Object) -> PyResult<Option<u64>> {
-    named_pit("pit", pit)
-}
-
-/// [`any_pit`] for the argument `name`.
+/// The argument `name`, a pit's number or its letter; `None` if it is negative or huge.
+#[inline(always)]
 pub fn named_pit(name: &str, pit: &Object) -> PyResult<Option<u64>> {
     let Ok(text) = pit.cast::<PyString>() else { return convert::index(name, pit) };
     match text.extract().ok().and_then(ogn::pit_of_letter) {
@@ -230,29 +188,32 @@ pub fn named_pit(name: &str, pit: &Object) -> PyResult<Option<u64>> {
     }
 }
 
-/// The argument `pit`, if it is a legal move in `position`.
-pub fn legal_pit(position: game::Position, pit: &Object) -> PyResult<usize> {
-    let number = any_pit(pit)?;
-    let legal = number.and_then(|number| position.check(number).ok());
-    legal.ok_or_else(|| illegal(position, pit, number))
+/// The number or the letter of one of a row's `pits`, as a number.
+#[pyfunction(name = "_check_pit")]
+pub fn check_pit(name: &str, value: &Object, pits: u64) -> PyResult<u64> {
+    let pit = named_pit(name, value)?.filter(|&pit| pit < pits);
+    pit.ok_or_else(|| convert::out_of_range(name, value, 0..=pits - 1).into())
 }
 
-/// Why the argument `pit`, which [`any_pit`] read as `number`, is illegal. A letter stays a letter.
+/// Why the argument `pit`, which [`named_pit`] read as `number`, is illegal. A letter stays a letter.
 #[cold]
-pub fn illegal(position: game::Position, pit: &Object, number: Option<u64>) -> PyErr {
+pub fn illegal(position: game::Position, pit: &Object, number: Option<u64>) -> Error {
     match number.and_then(|number| usize::try_from(number).ok()) {
         Some(number) if pit.is_instance_of::<PyString>() => position.illegal_letter(number),
         Some(number) => position.illegal(number, Some(number)),
         None => position.illegal(convert::show(pit), None),
     }
-    .into()
 }
 
 /// The argument `start`: rules or a `Position`.
 pub fn start(value: &Object) -> PyResult<game::Position> {
-    match (try_rules(value), value.cast::<Position>()) {
-        (Some(rules), _) => Ok(game::Position::start(rules, Side::South)),
+    match (value.cast::<Rules>(), value.cast::<Position>()) {
+        (Ok(rules), _) => Ok(game::Position::start(rules.get().0, Side::South)),
         (_, Ok(position)) => Ok(position.get().0),
         _ => Err(wrong_type("start", "Kalah(...), Oware(...) or a Position", value)),
     }
+}
+
+fn turn(value: &Object) -> PyResult<Side> {
+    convert::side("turn", value)
 }

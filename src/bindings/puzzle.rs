@@ -1,15 +1,13 @@
 //! `play`, `format_turn`, and what the command needs of the puzzle.
 
-use std::ops::RangeInclusive;
-
 use pyo3::prelude::*;
 
-use super::convert::{self, Object, Optional};
+use super::convert::{self, Object, OrNone};
 use super::lists::Ints;
+use super::trace::{PlainTrace, plain_trace};
+use crate::board::Place;
 use crate::puzzle::{Bowls, MAX_GRAINS, RESERVE, Turn, text};
-
-/// The bowls that can be played.
-pub const BOWLS: RangeInclusive<u64> = 0..=RESERVE as u64 - 1;
+use crate::rules::{Lift, Trace};
 
 /// Play one turn of "Simple Awalé" and return `(op_bowls, my_bowls, replay)`.
 ///
@@ -46,38 +44,48 @@ pub fn play<'py>(
 /// 3 4 0 0 4 3 [3]
 /// REPLAY
 #[pyfunction]
-#[pyo3(
-    signature = (op_bowls, my_bowls, replay = Optional::ABSENT),
-    text_signature = "(op_bowls, my_bowls, replay=False)"
-)]
-pub fn format_turn(op_bowls: &Object, my_bowls: &Object, replay: Optional) -> PyResult<String> {
-    let turn = any_board(op_bowls, my_bowls)?;
-    let replay = replay.or(false, |value| convert::flag("replay", value))?;
-    Ok(text::write(&turn, replay).trim_end().to_owned())
+#[pyo3(signature = (op_bowls, my_bowls, replay = false))]
+pub fn format_turn(
+    op_bowls: &Object,
+    my_bowls: &Object,
+    #[pyo3(from_py_with = replay)] replay: bool,
+) -> PyResult<String> {
+    let (op, my) = check_board(op_bowls, my_bowls)?;
+    Ok(text::write(&Turn { op, my, num: 0 }, replay).trim_end().to_owned())
 }
 
-/// Two rows that `play` would take.
-pub fn any_board(op_bowls: &Object, my_bowls: &Object) -> PyResult<Turn> {
+fn replay(value: &Object) -> PyResult<bool> {
+    convert::flag("replay", value)
+}
+
+/// Two rows that `play` would take, as lists.
+#[pyfunction(name = "_check_board")]
+pub fn check_board(op_bowls: &Object, my_bowls: &Object) -> PyResult<(Bowls, Bowls)> {
     let turn = any_turn(op_bowls, my_bowls, None)?;
     turn.sowing()?;
-    Ok(turn)
+    Ok((turn.op, turn.my))
+}
+
+/// The trace of a turn.
+#[pyfunction(name = "_puzzle_trace")]
+pub fn puzzle_trace(op_bowls: &Object, my_bowls: &Object, num: &Object) -> PyResult<PlainTrace> {
+    let turn = any_turn(op_bowls, my_bowls, Some(num))?;
+    let (sowing, bowl) = (turn.sowing()?, turn.num as usize);
+    let lifts = vec![Lift { from: Place::Own(bowl), seeds: turn.my[bowl], sowing }];
+    Ok(plain_trace(&Trace { lifts, ..Trace::default() }, RESERVE))
 }
 
 /// The arguments of `play` in any form that it takes. With no `num`, bowl 0.
 #[cold]
-pub fn any_turn(op_bowls: &Object, my_bowls: &Object, num: Option<&Object>) -> PyResult<Turn> {
+fn any_turn(op_bowls: &Object, my_bowls: &Object, num: OrNone) -> PyResult<Turn> {
     let (op, my) = (any_bowls("op_bowls", op_bowls)?, any_bowls("my_bowls", my_bowls)?);
-    Ok(Turn { op, my, num: num.map_or(Ok(0), any_bowl)? })
+    let num = num.map_or(Ok(0), |num| convert::integer("num", num, 0..=RESERVE as u64 - 1))?;
+    Ok(Turn { op, my, num })
 }
 
 fn any_bowls(name: &str, value: &Object) -> PyResult<Bowls> {
     let mut bowls = Bowls::default();
     convert::row(name, value, MAX_GRAINS, &mut bowls).map(|()| bowls)
-}
-
-/// The argument `num`.
-pub fn any_bowl(num: &Object) -> PyResult<u64> {
-    convert::integer("num", num, BOWLS)
 }
 
 /// The puzzle's output for its input.

@@ -4,14 +4,12 @@
 //! back and lets Python run its signal handlers. If one raises, the work is cancelled and the
 //! exception is passed on. Work on any other thread never waits for the GIL.
 
-use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
@@ -23,7 +21,6 @@ use crate::runtime::{Limits, lock, with_stack};
 const MIN_INTERVAL: Duration = Duration::from_millis(10);
 const MAX_INTERVAL: Duration = Duration::from_millis(150);
 
-/// The result of `work`.
 pub fn run<T: Send>(py: Python<'_>, work: impl FnOnce(Limits) -> Result<T> + Send) -> PyResult<T> {
     run_with_progress(py, None, |limits, _| work(limits))
 }
@@ -34,29 +31,15 @@ pub fn run_with_progress<T: Send>(
     progress: Option<&Progress>,
     work: impl FnOnce(Limits, &alphabeta::Progress) -> Result<T> + Send,
 ) -> PyResult<T> {
-    let (mut work, mut result) = (Some(work), None);
-    run_detached(py, progress, &mut |limits, progress| {
-        result = work.take().map(|work| work(limits, progress));
-    })?;
-    // There is no result if the work panicked.
-    Ok(result.unwrap_or(Err(Error::Fault("a fault in awale stopped the work")))?)
-}
-
-/// Calls `work` once. It is not generic, so that the wheel holds only one copy of it.
-fn run_detached(
-    py: Python<'_>,
-    progress: Option<&Progress>,
-    work: &mut (dyn FnMut(Limits, &alphabeta::Progress) + Send),
-) -> PyResult<()> {
     let (signals, unwatched) = (Signals::new(py)?, Progress::default());
     let progress = progress.unwrap_or(&unwatched);
     let is_cancelled = || signals.have_raised() || progress.is_stopped.load(Relaxed);
     let work = || work(Limits::cancelled_when(&is_cancelled), &progress.state);
-    py.detach(|| _ = catch_unwind(AssertUnwindSafe(|| with_stack(work))));
-    signals.exception.into_inner().map_or(Ok(()), Err)
+    let result = py.detach(|| catch_unwind(AssertUnwindSafe(|| with_stack(work))));
+    signals.exception.into_inner().map_or(Ok(()), Err)?;
+    Ok(result.unwrap_or(Err(Error::Fault("a fault in awale stopped the work")))?)
 }
 
-/// The signal checks of one call.
 struct Signals {
     /// The caller's thread, if it is the main one.
     main_thread: Option<ThreadId>,
@@ -68,8 +51,10 @@ struct Signals {
 
 impl Signals {
     fn new(py: Python<'_>) -> PyResult<Self> {
+        static GET_IDENT: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        let caller: u64 = GET_IDENT.import(py, "_thread", "get_ident")?.call0()?.extract()?;
         Ok(Self {
-            main_thread: is_main_thread(py)?.then(|| thread::current().id()),
+            main_thread: (caller == MAIN_THREAD.load(Relaxed)).then(|| thread::current().id()),
             next_check: Mutex::new(Instant::now() + MIN_INTERVAL),
             exception: OnceLock::new(),
         })
@@ -96,19 +81,13 @@ impl Signals {
     }
 }
 
-/// Whether Python runs signal handlers on this thread. A fork can make any thread the main one.
-///
-/// `threading.main_thread` is Python code, which Rust must not run. So this tries to set a handler
-/// that is invalid: the main thread gets a `TypeError`, and any other a `ValueError` before that.
-fn is_main_thread(py: Python<'_>) -> PyResult<bool> {
-    const SIGINT: i32 = 2;
-    static SET_HANDLER: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    thread_local!(static IS_MAIN: Cell<bool> = const { Cell::new(false) });
-    if !IS_MAIN.get() {
-        let refusal = SET_HANDLER.import(py, "_signal", "signal")?.call1((SIGINT, py.None()));
-        IS_MAIN.set(!refusal.is_err_and(|error| error.is_instance_of::<PyValueError>(py)));
-    }
-    Ok(IS_MAIN.get())
+/// Python's identifier of the one thread on which it runs signal handlers.
+static MAIN_THREAD: AtomicU64 = AtomicU64::new(0);
+
+/// The package calls this, because `threading.main_thread` is Python code, which Rust must not run.
+#[pyfunction(name = "_set_main_thread")]
+pub fn set_main_thread(identifier: u64) {
+    MAIN_THREAD.store(identifier, Relaxed);
 }
 
 /// The state of a call, for another Python thread to poll.

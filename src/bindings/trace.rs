@@ -1,86 +1,42 @@
 //! The trace of a move in plain values, for the pictures.
 
-use pyo3::prelude::*;
-
-use super::convert::Object;
-use super::puzzle::any_turn;
 use crate::board::Place;
-use crate::puzzle::RESERVE;
-use crate::rules::{self, Lift};
+use crate::rules::{Lift, Trace};
 
 /// A row and an index in it. Row 0 is the mover's, and the index after the last pit is its store.
 type Location = (usize, usize);
+type PlainLift = (Location, u64, Vec<Location>);
 
-/// Where the seeds of a move went. See [`rules::Trace`].
-#[pyclass(name = "_Trace", module = "awale._core", frozen)]
-pub struct Trace {
-    pub trace: rules::Trace,
-    pub pits: usize,
-}
+/// The fields of `awale._games.trace.Trace`, in its order.
+pub type PlainTrace = (
+    Vec<PlainLift>,
+    Vec<(Location, i64)>,
+    Option<Location>,
+    bool,
+    Vec<(Location, u8)>,
+    bool,
+    [Vec<u32>; 2],
+);
 
-#[pymethods]
-impl Trace {
-    /// The trace of a turn of the puzzle.
-    #[staticmethod]
-    fn of_turn(op_bowls: &Object, my_bowls: &Object, num: &Object) -> PyResult<Self> {
-        let turn = any_turn(op_bowls, my_bowls, Some(num))?;
-        let (sowing, bowl) = (turn.sowing()?, turn.num as usize);
-        let lifts = vec![Lift { from: Place::Own(bowl), seeds: turn.my[bowl], sowing }];
-        Ok(Self { trace: rules::Trace { lifts, ..Default::default() }, pits: RESERVE })
-    }
-
-    /// Each pit that was lifted, with its seeds and the locations of their first lap.
-    #[getter]
-    fn lifts(&self) -> Vec<(Location, u64, Vec<Location>)> {
-        let plain = |lift: &Lift| {
-            let lap = lift.sowing.distribution().into_iter().map(|(place, _)| self.location(place));
-            (self.location(lift.from), lift.seeds, lap.collect())
-        };
-        self.trace.lifts.iter().map(plain).collect()
-    }
-
-    #[getter]
-    fn sown(&self) -> Vec<(Location, i64)> {
-        let sown = self.trace.sown(self.pits).into_iter();
-        sown.map(|(place, seeds)| (self.location(place), seeds)).collect()
-    }
-
-    #[getter]
-    fn last(&self) -> Option<Location> {
-        self.trace.last(self.pits).map(|place| self.location(place))
-    }
-
-    #[getter]
-    fn lapped(&self) -> bool {
-        self.trace.lapped()
-    }
-
-    /// Each pit that lost seeds to the capture, with their number.
-    #[getter]
-    fn captured(&self) -> Vec<(Location, u8)> {
-        let all = Place::all(self.pits).map(|at| (self.location(at), self.trace.captured.get(at)));
-        all.filter(|&(_, seeds)| seeds > 0).collect()
-    }
-
-    #[getter]
-    fn spared(&self) -> bool {
-        self.trace.spared
-    }
-
-    /// Both rows of the final sweep. They hold zeros if the game goes on.
-    #[getter]
-    fn swept(&self) -> [Vec<u32>; 2] {
-        let swept = self.trace.swept;
-        [swept.own, swept.other].map(|row| row.counts(self.pits).map(u32::from).collect())
-    }
-}
-
-impl Trace {
-    fn location(&self, place: Place) -> Location {
-        match place {
-            Place::Own(pit) => (0, pit),
-            Place::Store => (0, self.pits),
-            Place::Other(pit) => (1, pit),
-        }
-    }
+/// The plain values of a `trace` on a board with so many `pits` a side.
+pub fn plain_trace(trace: &Trace, pits: usize) -> PlainTrace {
+    let location = |place| match place {
+        Place::Own(pit) => (0, pit),
+        Place::Store => (0, pits),
+        Place::Other(pit) => (1, pit),
+    };
+    let lift = |lift: &Lift| {
+        let lap = lift.sowing.distribution().into_iter().map(|(place, _)| location(place));
+        (location(lift.from), lift.seeds, lap.collect())
+    };
+    let captured = Place::all(pits).map(|place| (location(place), trace.captured.get(place)));
+    (
+        trace.lifts.iter().map(lift).collect(),
+        trace.sown(pits).into_iter().map(|(place, seeds)| (location(place), seeds)).collect(),
+        trace.last(pits).map(location),
+        trace.lapped(),
+        captured.filter(|&(_, seeds)| seeds > 0).collect(),
+        trace.spared,
+        [trace.swept.own, trace.swept.other].map(|row| row.counts(pits).map(u32::from).collect()),
+    )
 }

@@ -2,7 +2,6 @@
 
 use once_cell::race::OnceBox;
 
-use super::row::Mask;
 use super::{Board, MAX_PITS, Place, Route, Row, Sowing, Whose};
 
 /// What sowing some seeds from some pit does to any board.
@@ -10,16 +9,16 @@ use super::{Board, MAX_PITS, Place, Route, Row, Sowing, Whose};
 pub struct Effect {
     /// Added to the board. The pit that was emptied has a negative count here.
     change: Board,
-    /// The mover's pit where the last seed falls, if it falls in one.
-    last_own: Mask,
-    /// One seed in that pit. If there is no such pit, it has a seed in the store instead, so that
-    /// [`Self::ends_alone`] is false.
+    /// A mask of the mover's pit where the last seed falls, if it falls in one.
+    last_own: Row,
+    /// A row with one seed, in the pit of `last_own`. If there is no such pit, the seed is in the
+    /// store instead, so that [`Self::ends_alone`] is false.
     pub last_seed: Row,
-    /// The opponent's pit that faces it.
-    facing: Mask,
-    /// One more than the opponent's pit where the last seed falls, or else 0.
+    /// A mask of the opponent's pit that faces `last_own`.
+    facing: Row,
+    /// 1 plus the index of the opponent's pit where the last seed falls, or 0 if it falls in none.
     other_reach: u8,
-    /// The same for the mover's pits.
+    /// 1 plus the index of the mover's pit where the last seed falls, or 0 if it falls in none.
     own_reach: u8,
     /// Whether the last seed falls in the store.
     pub ends_in_store: bool,
@@ -63,16 +62,15 @@ impl EffectTables {
 impl Effect {
     const NONE: Self = Self {
         change: Board { own: Row::EMPTY, other: Row::EMPTY },
-        last_own: Mask::NONE,
+        last_own: Row::EMPTY,
         last_seed: Row::EMPTY.plus(Row::STORE, 1),
-        facing: Mask::NONE,
+        facing: Row::EMPTY,
         other_reach: 0,
         own_reach: 0,
         ends_in_store: false,
     };
 
     /// The board after this sowing.
-    #[inline]
     pub const fn on(&self, board: Board) -> Board {
         Board { own: board.own.with(self.change.own), other: board.other.with(self.change.other) }
     }
@@ -87,7 +85,6 @@ impl Effect {
     }
 
     /// The pit where the last seed falls, if it falls in one.
-    #[inline]
     pub const fn last_pit(&self) -> Option<(Whose, usize)> {
         match (self.own_reach as usize, self.other_reach as usize) {
             (0, 0) => None,
@@ -97,31 +94,27 @@ impl Effect {
     }
 
     /// Whether a seed falls in the opponent's row.
-    #[inline]
     pub const fn feeds(&self) -> bool {
         !self.change.other.is_bare()
     }
 
     /// Whether the last seed lies alone in one of the mover's pits, on the board that was `sown`.
-    #[inline]
     pub fn ends_alone(&self, sown: Board) -> bool {
         sown.own.within(self.last_own) == self.last_seed
     }
 
     /// The opponent's seeds in the run of pits that each hold `EVEN` or `EVEN + 1` seeds, going
     /// back from the pit of the last seed. With `EVEN` = 2, this is Oware's capture.
-    #[inline(always)]
     pub const fn run_to_last_seed<const EVEN: u8>(&self, sown: Board) -> Row {
         sown.other.last_run::<EVEN>(self.other_reach)
     }
 
     /// The opponent's seeds that face a last seed in the mover's row.
-    #[inline]
     pub const fn facing(&self, sown: Board) -> Row {
         sown.other.within(self.facing)
     }
 
-    const fn new(route: Route, pits: usize, from: Place, seeds: u8) -> Self {
+    fn new(route: Route, pits: usize, from: Place, seeds: u8) -> Self {
         let sowing = Sowing::from_place(route, pits, from, seeds as u64);
         let mut effect = Self { ends_in_store: sowing.ends_in(Place::Store), ..Self::NONE };
         let Board { own, other } = &mut effect.change;
@@ -131,17 +124,16 @@ impl Effect {
             Place::Store => {}
         }
         *own = own.plus(Row::STORE, sowing.seeds_in(Place::Store) as u8);
-        let mut at = 0;
-        while at < pits {
+        let mask = |pit| Row::EMPTY.plus(pit, u8::MAX);
+        for at in 0..pits {
             *own = own.plus(at, sowing.seeds_in(Place::Own(at)) as u8);
             *other = other.plus(at, sowing.seeds_in(Place::Other(at)) as u8);
             if sowing.ends_in(Place::Own(at)) {
-                (effect.last_own, effect.last_seed) = (Mask::pit(at), Row::EMPTY.plus(at, 1));
-                (effect.facing, effect.own_reach) = (Mask::pit(pits - 1 - at), at as u8 + 1);
+                (effect.last_own, effect.last_seed) = (mask(at), Row::EMPTY.plus(at, 1));
+                (effect.facing, effect.own_reach) = (mask(pits - 1 - at), at as u8 + 1);
             } else if sowing.ends_in(Place::Other(at)) {
                 effect.other_reach = at as u8 + 1;
             }
-            at += 1;
         }
         effect
     }

@@ -22,13 +22,12 @@ pub const MAX_SEEDS: u64 = 255;
 pub enum Whose {
     /// The row of the side whose viewpoint it is.
     Own,
-    /// Its opponent's.
+    /// The row of that side's opponent.
     Other,
 }
 
 impl Whose {
     /// A pit of this row.
-    #[inline]
     pub const fn pit(self, pit: usize) -> Place {
         match self {
             Self::Own => Place::Own(pit),
@@ -36,38 +35,34 @@ impl Whose {
         }
     }
 
-    /// The same row on the board of [`Board::flipped_unless`].
-    #[inline]
+    /// What this row is called after [`Board::flipped_unless`].
     pub fn flipped_unless(self, keep: bool) -> Self {
         if matches!(self, Self::Own) == keep { Self::Own } else { Self::Other }
     }
 }
 
 /// Both rows, from one side's viewpoint: the mover's, unless stated.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Board {
-    /// That side's row.
+    /// The row of the side whose viewpoint it is.
     pub own: Row,
-    /// Its opponent's row.
+    /// The row of that side's opponent.
     pub other: Row,
 }
 
 impl Board {
     /// The board from the other side.
-    #[inline]
     pub const fn flipped(self) -> Self {
         Self { own: self.other, other: self.own }
     }
 
     /// The board from the other side, unless `keep`. It costs no branch.
-    #[inline]
     pub fn flipped_unless(self, keep: bool) -> Self {
         let [own, other] = self.own.swapped_unless(self.other, keep);
         Self { own, other }
     }
 
     /// The seeds in one place.
-    #[inline]
     pub const fn get(self, place: Place) -> u8 {
         match place {
             Place::Own(pit) => self.own.get(pit),
@@ -77,39 +72,33 @@ impl Board {
     }
 
     /// The board with empty stores.
-    #[inline]
     pub const fn pits(self) -> Self {
         Self { own: self.own.pits(), other: self.other.pits() }
     }
 
     /// The seeds in all the pits.
-    #[inline]
     pub const fn in_play(self) -> u8 {
         self.own.with(self.other).in_play()
     }
 
     /// The seeds in all the pits and stores.
-    #[inline]
     pub const fn total(self) -> u8 {
         self.own.with(self.other).total()
     }
 
-    /// This side's store less the other's.
-    #[inline]
+    /// The *lead*: the store of `own` less that of `other`, as the board stands.
     pub const fn lead(self) -> i32 {
         self.own.store() as i32 - self.other.store() as i32
     }
 
     /// A hash with all its bits well mixed, so that it can be summed or compared. Each `salt` gives
     /// an unrelated one.
-    #[inline]
     pub const fn fingerprint(self, salt: u64) -> u64 {
         self.other
             .fingerprint(self.own.fingerprint(salt.wrapping_add(1).wrapping_mul(HASH_MULTIPLIER)))
     }
 
     /// A hash with well-mixed high bits. Different boards may share it.
-    #[inline]
     pub const fn quick_hash(self) -> u64 {
         self.other.quick_hash(self.own.quick_hash(0))
     }

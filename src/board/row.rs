@@ -19,13 +19,11 @@ const PITS: u64 = (1 << (8 * MAX_PITS)) - 1;
 pub struct Row(u64);
 
 impl Row {
-    /// A row with no seeds.
     pub const EMPTY: Self = Self(0);
-    /// The place of the store.
+    /// The index of the store's byte.
     pub const STORE: usize = 7;
 
     /// A row of these pits and this store.
-    #[inline]
     pub fn new(pits: &[u8], store: u8) -> Self {
         let mut bytes = [0; 8];
         bytes[..pits.len()].copy_from_slice(pits);
@@ -39,26 +37,22 @@ impl Row {
     }
 
     /// A row with one seed in each pit of the set.
-    #[inline]
     pub const fn marking(pits: Pits) -> Self {
         // Copies of the set's bits, seven apart, put bit `i` at the start of byte `i`.
         Self((pits.bits() as u64 * 0x0408_1020_4081) & ONES)
     }
 
     /// The first `pits` pits, then the store.
-    #[inline]
     pub fn counts(self, pits: usize) -> impl Iterator<Item = u8> {
         (0..pits).chain([Self::STORE]).map(move |at| self.get(at))
     }
 
     /// A byte for each place.
-    #[inline(always)]
     pub const fn to_bytes(self) -> [u8; 8] {
         self.0.to_le_bytes()
     }
 
     /// The inverse of [`Self::to_bytes`].
-    #[inline(always)]
     pub const fn from_bytes(bytes: [u8; 8]) -> Self {
         Self(u64::from_le_bytes(bytes))
     }
@@ -70,92 +64,76 @@ impl Row {
     }
 
     /// The first `N` pits.
-    #[inline]
     pub fn first_pits<const N: usize>(self) -> [u8; N] {
         let bytes = self.0.to_le_bytes();
         std::array::from_fn(|pit| bytes[pit])
     }
 
     /// The seeds in a pit, or in [`Self::STORE`].
-    #[inline]
     pub const fn get(self, at: usize) -> u8 {
         (self.0 >> (8 * at)) as u8
     }
 
     /// The row with more seeds in one place.
-    #[inline]
     pub const fn plus(self, at: usize, seeds: u8) -> Self {
         self.with(Self((seeds as u64) << (8 * at)))
     }
 
     /// The row with fewer seeds in one place.
-    #[inline]
     pub const fn minus(self, at: usize, seeds: u8) -> Self {
         self.without(Self((seeds as u64) << (8 * at)))
     }
 
     /// The sum of two rows, place by place. A count in either may be negative, if the sum is not.
-    #[inline]
     pub const fn with(self, more: Self) -> Self {
         Self(self.0.wrapping_add(more.0))
     }
 
     /// The difference of two rows, place by place.
-    #[inline]
     pub const fn without(self, fewer: Self) -> Self {
         Self(self.0.wrapping_sub(fewer.0))
     }
 
     /// Whether a pit's count is negative. Only for counts from -127 to 127.
-    #[inline]
     pub(super) const fn has_negative_pit(self) -> bool {
         self.0 & (0x80 * ONES) & PITS != 0
     }
 
-    /// The seeds in the places of `mask` alone.
-    #[inline]
-    pub const fn within(self, mask: Mask) -> Self {
+    /// The row with only the pits that hold 255 in the `mask`. It reads a pit with no branch.
+    pub const fn within(self, mask: Self) -> Self {
         Self(self.0 & mask.0)
     }
 
-    /// The seeds in the store.
-    #[inline]
     pub const fn store(self) -> u8 {
         self.get(Self::STORE)
     }
 
     /// The row with an empty store.
-    #[inline]
     pub const fn pits(self) -> Self {
         Self(self.0 & PITS)
     }
 
     /// Place `i` holds the sum of this row's places up to `i`.
-    #[inline]
     pub const fn running_sums(self) -> Self {
         Self(self.0.wrapping_mul(ONES))
     }
 
     /// The seeds in the pits.
-    #[inline]
     pub const fn in_play(self) -> u8 {
         self.running_sums().get(MAX_PITS - 1)
     }
 
     /// The seeds in the pits and the store.
-    #[inline]
     pub const fn total(self) -> u8 {
         self.running_sums().get(Self::STORE)
     }
 
     /// Whether no pit holds a seed.
-    #[inline]
     pub const fn is_bare(self) -> bool {
         self.0 & PITS == 0
     }
 
     /// The pits that hold seeds.
-    #[inline]
     pub const fn occupied(self) -> Pits {
         // Set each non-zero byte's top bit, then gather those bits with a product.
         let low = 0x7f * ONES;
@@ -180,20 +158,17 @@ impl Row {
     }
 
     /// This row and `other`, swapped unless `keep`. It costs no branch.
-    #[inline]
     pub(super) fn swapped_unless(self, other: Self, keep: bool) -> [Self; 2] {
         let change = select_unpredictable(keep, 0, self.0 ^ other.0);
         [Self(self.0 ^ change), Self(other.0 ^ change)]
     }
 
-    /// A hash of this row and what went into `hash`, with well-mixed high bits.
-    #[inline]
+    /// Mixes this row into `hash`. Only the high bits of the result are well mixed.
     pub(super) const fn quick_hash(self, hash: u64) -> u64 {
         (hash.rotate_left(32) ^ self.0).wrapping_mul(HASH_MULTIPLIER)
     }
 
-    /// The same with every bit well mixed. For one `hash`, no two rows share it.
-    #[inline]
+    /// Mixes this row into every bit of `hash`. For one `hash`, no two rows give the same result.
     pub(super) const fn fingerprint(self, hash: u64) -> u64 {
         const fn mix(word: u64) -> u64 {
             (word ^ word >> 32).wrapping_mul(HASH_MULTIPLIER)
@@ -205,20 +180,6 @@ impl Row {
 /// 2**64 over the golden ratio, as in Fibonacci hashing. It is odd, so multiplying by it is
 /// invertible, and every bit of the other factor affects the high bits.
 pub const HASH_MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
-
-/// At most one place of a row, for a look-up with no branch.
-#[derive(Clone, Copy, Debug)]
-pub struct Mask(u64);
-
-impl Mask {
-    /// No place.
-    pub const NONE: Self = Self(0);
-
-    /// One pit.
-    pub const fn pit(pit: usize) -> Self {
-        Self(0xff << (8 * pit))
-    }
-}
 
 #[cfg(test)]
 mod tests {

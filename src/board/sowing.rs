@@ -5,7 +5,6 @@
 pub enum Place {
     /// One of the mover's pits.
     Own(usize),
-    /// The mover's store.
     Store,
     /// One of the opponent's pits.
     Other(usize),
@@ -43,7 +42,7 @@ pub enum Route {
 pub struct Sowing {
     route: Route,
     pits: u8,
-    /// Where it begins, counted along the route from the mover's pit 0.
+    /// The index of the emptied pit, counted along the route from the mover's pit 0.
     from: u8,
     laps: u64,
     rest: u8,
@@ -58,7 +57,7 @@ impl Sowing {
         Self { laps: seeds / lap, rest: (seeds % lap) as u8, ..empty }
     }
 
-    /// The same for seeds lifted from any place on the route.
+    /// Sows `seeds` taken from any `place` on the route, as a relay does.
     pub const fn from_place(route: Route, pits: usize, place: Place, seeds: u64) -> Self {
         Self::new(route, pits, place.along(route, pits as u8) as usize, seeds)
     }
@@ -93,7 +92,6 @@ impl Sowing {
     }
 
     /// Whether the last seed falls on `place`. An empty pit has no last seed.
-    #[inline(always)]
     pub const fn ends_in(&self, place: Place) -> bool {
         let whole_laps = (self.rest == 0) & (self.laps != 0);
         self.step(place) == self.rest + self.lap() * whole_laps as u8

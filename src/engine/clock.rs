@@ -11,7 +11,6 @@ pub struct Clock {
 }
 
 impl Clock {
-    /// A clock that starts now.
     pub fn start(allowed: Option<Duration>) -> Self {
         Self { start: Instant::now(), allowed }
     }
@@ -33,7 +32,7 @@ impl Clock {
         self.allowed.unwrap_or(Duration::MAX)
     }
 
-    pub(super) fn deadline(self) -> Option<Instant> {
+    pub fn deadline(self) -> Option<Instant> {
         self.start.checked_add(self.allowed?)
     }
 }

@@ -2,19 +2,19 @@
 //! takes whole boards.
 
 use std::collections::VecDeque;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicI16, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::solve::{check_rules, check_seeds};
-use super::tables::Oracle;
+use super::tables::ExactTables;
 use super::{Clock, Engine};
 use crate::alphabeta::Progress;
 use crate::error::{Error, Halt, Result};
 use crate::game::{Position, RepetitionHistory};
 use crate::rules::Rules;
 use crate::runtime::{Counter, Limits, collect, lock, parallel_for, run_on_threads};
-use crate::search::{ForcedWins, Mode, RootMove, Search};
+use crate::search::Search;
 use crate::solver::mtdf::Mtdf;
 use crate::solver::{NullWindowTest, Solver};
 use crate::tablebase::Cache;
@@ -22,10 +22,8 @@ use crate::tablebase::Cache;
 /// The value of a move that is illegal, or was not found in time.
 pub const UNKNOWN: i16 = i16::MIN;
 
-/// Boards to label.
 #[derive(Clone, Copy)]
 pub struct Batch<'a> {
-    /// The rules of all the positions.
     pub rules: Rules,
     /// The positions. A finished one has no move to value.
     pub positions: &'a [Position],
@@ -35,7 +33,6 @@ pub struct Batch<'a> {
     pub time: Option<Duration>,
 }
 
-/// The values so far.
 struct Labels<'a> {
     batch: Batch<'a>,
     /// By board and then by pit.
@@ -65,12 +62,14 @@ impl Engine {
             self.reading_tablebase(rules, || parallel_for(size as u64, limits, estimate))?;
         } else {
             check_rules(rules)?;
-            unless_timed_out(self.with_oracle(rules, labels.limits_for(size, limits), |oracle| {
-                match oracle {
-                    Oracle::Kalah(solver) => labels.solve_kalah(solver, limits),
-                    Oracle::Oware(cache) => labels.look_up_oware(cache, limits),
-                }
-            }))?;
+            unless_timed_out(self.with_exact_tables(
+                rules,
+                labels.limits_for(size, limits),
+                |tables| match tables {
+                    ExactTables::Kalah(solver) => labels.solve_kalah(solver, limits),
+                    ExactTables::Oware(cache) => labels.look_up_oware(cache, limits),
+                },
+            ))?;
         }
         Ok(labels.values.into_iter().map(AtomicI16::into_inner).collect())
     }
@@ -80,20 +79,14 @@ impl Engine {
         let (root, clock) = (labels.batch.positions[row], Clock::start(labels.batch.time));
         let mut found = Vec::new();
         if !root.is_over() {
-            let search = Search {
-                root,
-                history: &RepetitionHistory::new(root),
-                root_moves: &root.legal().map(RootMove::Pit).collect::<Vec<_>>(),
-                mode: Mode::FullWidth,
-                max_depth: depth,
-                max_nodes: u64::MAX,
-                // They would only change the order of the moves.
-                forced_wins: ForcedWins::default(),
-                table: &self.new_search_table(root.rules(), clock, depth)?,
-                tablebase: self.user_tablebase(root.rules()).map(Arc::as_ref),
-            };
+            let (history, moves) =
+                (RepetitionHistory::new(root), Vec::from_iter(root.legal().map(Some)));
+            let tablebase = self.user_tablebase(root.rules());
+            let search =
+                Search { max_depth: depth, tablebase, ..Search::new(root, &history, &moves) };
+            let table = self.new_search_table(root.rules(), clock, depth)?;
             let limits = limits.with_threads(1).with_deadline(clock.deadline());
-            found = search.run(limits, &Counter::default())?;
+            found = search.run(&table, limits, &Counter::default())?;
         }
         if !found.iter().all(|each| each.exact || each.depth == usize::from(depth)) {
             found.clear();
@@ -137,7 +130,7 @@ impl Labels<'_> {
                 let (position, tablebase) = (self.batch.positions[row], cache.tablebase());
                 self.record(
                     row,
-                    position.legal().map(|pit| (pit, tablebase.margin_after(position, pit))),
+                    position.legal().map(|pit| (pit, tablebase.value_after(position, pit))),
                 );
             }
         }
@@ -180,7 +173,8 @@ impl Labels<'_> {
         let (next, nodes, unfinished) =
             (AtomicUsize::new(0), Counter::default(), Mutex::new(vec![]));
         let has_idle_thread = AtomicBool::new(false);
-        // To a test, a pause looks like a cancellation. Each of these reasons lasts until this returns.
+        // A paused test stops as if cancelled. `Limits` needs that to last, and none of these
+        // conditions can become false again.
         let must_pause =
             || limits.check().is_err() || has_idle_thread.load(Relaxed) || nodes.get() >= max_nodes;
         run_on_threads(limits, || {

@@ -1,24 +1,25 @@
-//! How `Bot` plays at levels 0 to 7, on one board or on many. Level 8 is the timed search itself.
+//! How `Bot` plays at each level, on one board or on many. The top level is the timed search.
 //!
 //! A weak level errs as people do, by not looking far enough. It plays the best move that it has
 //! seen, and draws lots among equal ones.
 
 use std::sync::atomic::{AtomicI8, Ordering::Relaxed};
+use std::time::Duration;
 
-use rand_xoshiro::Xoshiro256PlusPlus;
-use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use rand_xoshiro::rand_core::Rng;
 
-use super::{Clock, Engine, SearchRequest};
+use super::{Clock, Engine, Request};
+use crate::alphabeta::Analysis;
+use crate::batch::{Generator, generator};
 use crate::board::{MAX_PITS, Pits};
-use crate::error::{Error, Result};
-use crate::game::{Position, RepetitionHistory};
+use crate::error::{Error, Result, refuse};
+use crate::game::{Game, Position, RepetitionHistory, Side};
 use crate::runtime::{Limits, collect, cores, parallel_for};
 
-/// The highest level that is stated here.
-pub const MAX_LEVEL: usize = 7;
-/// The most random numbers that one choice takes: for its depth, for each pit, and for the lots.
-pub const MAX_DRAWS: usize = MAX_PITS + 2;
-
+pub const TOP_LEVEL: usize = 8;
+const TOP_LEVEL_TIME: Duration = Duration::from_millis(500);
+/// In these first moves of a game, the top level varies among those that it rates alike.
+const OPENING_MOVES: usize = 4;
 /// Turns of many relays branch so widely that a depth alone would not bound the time.
 const MAX_NODES: u64 = 300_000;
 /// A thread takes this many boards at a time. Each chunk has its own generator, so the moves do not
@@ -28,7 +29,6 @@ const CHUNK: usize = 256;
 const MIN_BOARDS_FOR_THREADS: usize = 2048;
 
 /// How far a level looks ahead.
-#[derive(Clone, Copy)]
 struct Settings {
     /// The search depths, in turns. Each move draws one. At 0 it only counts what a move gains.
     depths: &'static [u16],
@@ -46,7 +46,7 @@ const fn searching(depths: &'static [u16]) -> Settings {
 
 /// Kalah's depths are lower than Oware's: its turns are often several moves, and a depth of 3
 /// already keeps South's win from the start.
-const KALAH: [Settings; MAX_LEVEL + 1] = [
+const KALAH: [Settings; TOP_LEVEL] = [
     noticing(0.0),
     noticing(0.12),
     noticing(0.3),
@@ -57,7 +57,7 @@ const KALAH: [Settings; MAX_LEVEL + 1] = [
     searching(&[1, 1, 2]),
 ];
 
-const OWARE: [Settings; MAX_LEVEL + 1] = [
+const OWARE: [Settings; TOP_LEVEL] = [
     noticing(0.0),
     noticing(0.12),
     noticing(0.42),
@@ -68,73 +68,107 @@ const OWARE: [Settings; MAX_LEVEL + 1] = [
     searching(&[3, 5, 7]),
 ];
 
-impl Engine {
-    /// A level's move in an unfinished position. `draw` gives random numbers from 0 up to 1.
-    ///
-    /// On an engine with one thread, the same numbers always give the same move.
-    pub fn choose(
-        &self,
-        level: usize,
-        position: Position,
-        history: impl FnOnce() -> RepetitionHistory,
-        mut draw: impl FnMut() -> f64,
-        limits: Limits,
-    ) -> Result<usize> {
-        let index = |len: usize, number: f64| ((number * len as f64) as usize).min(len - 1);
-        let settings = if position.rules().is_oware() { OWARE[level] } else { KALAH[level] };
-        let mut best = match settings.depths[index(settings.depths.len(), draw())] {
-            0 => best_by_gain(position, || draw() < settings.notice_chance),
-            depth => self.best_by_search(position, history(), depth, limits)?,
-        };
-        best.nth(index(best.len(), draw())).ok_or(Error::Fault("a level found no move"))
+/// A bot of one level. Its choices follow from its `seed` alone, unless the clock decides them.
+#[derive(Clone, Copy)]
+pub struct Bot<'a> {
+    /// From 0 to [`TOP_LEVEL`].
+    pub level: usize,
+    pub seed: u64,
+    /// The engine of the top level. The other levels keep nothing between moves, and need none.
+    pub engine: Option<&'a Engine>,
+}
+
+impl Bot<'_> {
+    pub fn choose(self, game: &Game, limits: Limits) -> Result<usize> {
+        let (position, start) = (game.position(), game.start());
+        if position.is_over() {
+            refuse!("game is over, so there is no move to choose");
+        }
+        let is_opening = game.history().len() < OPENING_MOVES && is_usual_start(start);
+        let (history, random) = (|| game.repetition_history(), &mut generator(self.seed, 0));
+        self.choose_with(position, history, is_opening, random, limits)
     }
 
-    /// A level's move in each position, or -1 in a finished one.
-    pub fn choose_batch(
-        &self,
-        level: usize,
-        positions: &[Position],
-        seed: u64,
-        limits: Limits,
-    ) -> Result<Vec<i8>> {
+    /// Its move in each position, or -1 in a finished one.
+    pub fn choose_batch(self, positions: &[Position], limits: Limits) -> Result<Vec<i8>> {
         let pits = collect(positions.iter().map(|_| AtomicI8::new(-1)))?;
         let choose_chunk = |chunk: u64| {
-            let mut random = Xoshiro256PlusPlus::seed_from_u64(seed.wrapping_add(chunk));
-            let mut draw = || (random.next_u64() >> 11) as f64 / (1u64 << 53) as f64;
-            let first = chunk as usize * CHUNK;
-            for (&position, pit) in positions[first..].iter().zip(&pits[first..]).take(CHUNK) {
-                if !position.is_over() {
-                    let history = || RepetitionHistory::new(position);
-                    pit.store(
-                        self.choose(level, position, history, &mut draw, limits)? as i8,
-                        Relaxed,
-                    );
-                }
+            let (random, first) = (&mut generator(self.seed, chunk), chunk as usize * CHUNK);
+            let boards = positions[first..].iter().zip(&pits[first..]).take(CHUNK);
+            for (&position, pit) in boards.filter(|(position, _)| !position.is_over()) {
+                let (history, is_opening) =
+                    (|| RepetitionHistory::new(position), is_usual_start(position));
+                let chosen = self.choose_with(position, history, is_opening, random, limits)?;
+                pit.store(chosen as i8, Relaxed);
             }
             Ok(())
         };
-        let threads = if positions.len() < MIN_BOARDS_FOR_THREADS { 1 } else { cores() };
-        let chunks = positions.len().div_ceil(CHUNK) as u64;
-        parallel_for(chunks, limits.with_threads(threads), choose_chunk)?;
+        // The top level's engine already uses every core.
+        let is_shared = positions.len() >= MIN_BOARDS_FOR_THREADS && self.level < TOP_LEVEL;
+        let limits = limits.with_threads(if is_shared { cores() } else { 1 });
+        parallel_for(positions.len().div_ceil(CHUNK) as u64, limits, choose_chunk)?;
         Ok(pits.into_iter().map(AtomicI8::into_inner).collect())
     }
 
-    /// The moves that a search rates as highly as its first. A proven value may come before a
-    /// higher estimate.
-    fn best_by_search(
-        &self,
+    fn choose_with(
+        self,
         position: Position,
-        history: RepetitionHistory,
-        depth: u16,
+        history: impl Fn() -> RepetitionHistory,
+        is_opening: bool,
+        random: &mut Generator,
         limits: Limits,
-    ) -> Result<Pits> {
-        let (clock, depth) = (Clock::start(None), Some(depth));
-        let request = SearchRequest { position, history, clock, depth, max_nodes: MAX_NODES };
-        let found = self.search_moves(&request, limits)?;
-        let best = (found[0].value, found[0].exact);
-        let as_good = found.iter().filter(|each| (each.value, each.exact) == best);
-        Ok(as_good.map(|each| each.line[0]).fold(Pits::default(), Pits::with))
+    ) -> Result<usize> {
+        let mut fraction = || (random.next_u64() >> 11) as f64 / (1u64 << 53) as f64;
+        let request = |time| Request::new(position, history(), Clock::start(time));
+        let levels = if position.rules().is_oware() { &OWARE } else { &KALAH };
+        let mut best = if let Some(Settings { depths, notice_chance }) = levels.get(self.level) {
+            match depths[(fraction() * depths.len() as f64) as usize] {
+                0 => best_by_gain(position, || fraction() < *notice_chance),
+                depth => {
+                    let request =
+                        Request { depth: Some(depth), max_nodes: MAX_NODES, ..request(None) };
+                    as_good_as_first(&Engine::for_one_call().search_moves(request, limits)?)
+                }
+            }
+        } else {
+            let engine = self.engine.ok_or(Error::Fault("the top level has no engine"))?;
+            best_by_engine(engine, request(Some(TOP_LEVEL_TIME)), is_opening, limits)?
+        };
+        let index = (fraction() * best.len() as f64) as usize;
+        best.nth(index).ok_or(Error::Fault("a level found no move"))
     }
+}
+
+fn is_usual_start(position: Position) -> bool {
+    position == Position::start(position.rules(), Side::South)
+}
+
+/// The engine's best move, and any that are known to be as good.
+fn best_by_engine(
+    engine: &Engine,
+    request: Request,
+    is_opening: bool,
+    limits: Limits,
+) -> Result<Pits> {
+    if is_opening {
+        return Ok(as_good_as_first(&engine.search_moves(request, limits)?));
+    }
+    let best = engine.search(request.clone(), limits)?;
+    if best.exact
+        && let every = engine.search_moves(request, limits)?
+        && every.iter().all(|each| each.exact)
+    {
+        return Ok(as_good_as_first(&every));
+    }
+    Ok(Pits::only(best.line[0]))
+}
+
+/// The moves that a search rates as highly as its first. A proven value may come before a higher
+/// estimate.
+fn as_good_as_first(found: &[Analysis]) -> Pits {
+    let as_good =
+        found.iter().filter(|each| (each.value, each.exact) == (found[0].value, found[0].exact));
+    as_good.map(|each| each.line[0]).fold(Pits::default(), Pits::with)
 }
 
 /// The moves that seem to gain the most: the seeds that they store, and one more for a replay. A

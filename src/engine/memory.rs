@@ -6,7 +6,7 @@
 //!   tablebase is larger than any that would fit. A fifth of it is for the old copy of the solver's
 //!   table, while that table grows.
 //!
-//! The solver's small table and that of its first guess take up to 6 MB beyond the budget.
+//! The table of the solver's first guess takes up to 2 MB beyond the budget.
 
 use std::sync::atomic::AtomicU8;
 

@@ -3,22 +3,22 @@
 //! A refactoring must leave every count as it is. A change to pruning, move ordering, a table or a
 //! network changes them; the failing test then prints the new counts, to be copied in here.
 
-use super::{Clock, Engine};
+use super::{Clock, Engine, Request};
 use crate::alphabeta::Progress;
 use crate::game::{Position, RepetitionHistory, Side};
 use crate::notation::{fen, variant};
 use crate::runtime::{Counter, Limits};
-use crate::search::{ForcedWins, Mode, RootMove, Search, TranspositionTable};
+use crate::search::{ForcedWins, Mode, Search, TranspositionTable};
 use crate::tablebase::Tablebase;
 
 /// The rules, a FEN or "start", and the nodes that `solve` takes.
 const SOLVER: [(&str, &str, u64); 6] = [
-    ("Kalah seeds=3", "start", 125_941),
-    ("Kalah capture=empty", "4-0-5-1-3-2-2-6-0-3-5-1-7-9-N", 21_238),
-    ("Kalah pits=4 seeds=5", "start", 159_532),
+    ("Kalah seeds=3", "start", 127_060),
+    ("Kalah capture=empty", "4-0-5-1-3-2-2-6-0-3-5-1-7-9-N", 21_227),
+    ("Kalah pits=4 seeds=5", "start", 158_823),
     ("Kalah pits=4 seeds=3 capture=none relay=true", "start", 1_567),
-    ("Kalah pits=5 seeds=3 ends=mover", "start", 20_877),
-    ("Kalah pits=7 seeds=2", "start", 67_423),
+    ("Kalah pits=5 seeds=3 ends=mover", "start", 20_692),
+    ("Kalah pits=7 seeds=2", "start", 66_745),
 ];
 
 /// The rules, a FEN or "start", the depth, and the nodes of a full-width and of a selective search.
@@ -44,25 +44,19 @@ fn position(rules: &str, text: &str) -> Position {
 
 fn solver_nodes(root: Position) -> u64 {
     let engine = Engine::new(Some(64 << 20), 1, None).unwrap();
-    engine.solve(root, None, Clock::start(None), Limits::NONE, &Progress::default()).unwrap().nodes
+    let request = Request::new(root, RepetitionHistory::new(root), Clock::start(None));
+    engine.solve(request, Limits::NONE, &Progress::default()).unwrap().nodes
 }
 
 fn search_nodes(root: Position, max_depth: u16, mode: Mode) -> u64 {
     let tablebase = Tablebase::up_to(root.rules(), TABLEBASE_SEEDS).unwrap();
     tablebase.grow_to(TABLEBASE_SEEDS, Limits::NONE, &Counter::default()).unwrap();
     let (history, tablebase) = (&RepetitionHistory::new(root), Some(&tablebase));
-    let search = Search {
-        root,
-        history,
-        root_moves: &[RootMove::Best],
-        mode,
-        max_depth,
-        max_nodes: u64::MAX,
-        forced_wins: ForcedWins::find(root, history, tablebase, max_depth),
-        table: &TranspositionTable::new(1 << 20).unwrap(),
-        tablebase,
-    };
-    search.run(Limits::NONE, &Counter::default()).unwrap()[0].nodes
+    let forced_wins = ForcedWins::find(root, history, tablebase, max_depth);
+    let search = Search::new(root, history, &[None]);
+    let search = Search { mode, max_depth, forced_wins, tablebase, ..search };
+    let table = TranspositionTable::new(1 << 20).unwrap();
+    search.run(&table, Limits::NONE, &Counter::default()).unwrap()[0].nodes
 }
 
 #[test]

@@ -27,8 +27,8 @@ pub struct Tables {
     spare: OnceBox<Tables>,
 }
 
-/// What gives a game's exact values.
-pub enum Oracle<'a> {
+/// The tables that give a game's exact values.
+pub enum ExactTables<'a> {
     Kalah(&'a mut Solver),
     Oware(&'a Cache),
 }
@@ -69,11 +69,11 @@ impl Tables {
 
 impl Engine {
     /// Waits for the solver's lock within the `limits`, and runs `work` while it holds that lock.
-    pub(super) fn with_oracle<T>(
+    pub(super) fn with_exact_tables<T>(
         &self,
         rules: Rules,
         limits: Limits,
-        work: impl FnOnce(Oracle) -> Result<T>,
+        work: impl FnOnce(ExactTables) -> Result<T>,
     ) -> Result<T> {
         self.tables.enter(|tables| {
             let mut solver = lock_within(&tables.solver, limits)?;
@@ -89,15 +89,15 @@ impl Engine {
                     cache
                 }
             };
-            let oracle = match (rules.move_gen(), &mut *solver) {
-                (MoveGen::Oware(_), _) => Oracle::Oware(&cache),
-                (MoveGen::Kalah(_), Some(solver)) => Oracle::Kalah(solver),
+            let exact = match (rules.move_gen(), &mut *solver) {
+                (MoveGen::Oware(_), _) => ExactTables::Oware(&cache),
+                (MoveGen::Kalah(_), Some(solver)) => ExactTables::Kalah(solver),
                 (MoveGen::Kalah(kalah), none) => {
                     let bytes = self.memory.for_solver(cache.max_bytes());
-                    Oracle::Kalah(none.insert(Solver::new(kalah, cache, bytes)?))
+                    ExactTables::Kalah(none.insert(Solver::new(kalah, cache, bytes)?))
                 }
             };
-            self.reading_tablebase(rules, || work(oracle))
+            self.reading_tablebase(rules, || work(exact))
         })
     }
 }

@@ -4,34 +4,27 @@ mod side;
 
 mod position;
 
-mod earlier;
-
 mod record;
 mod repetition;
 
-pub use earlier::EarlierPositions;
+use std::sync::Arc;
+
 pub use position::{Advance, Position, Setup};
-pub use record::{EscapedLines, MAX_NESTING, Mark, Notes, ReadResult, Record, Tags};
+pub use record::{EscapedLines, MARKS, MAX_NESTING, Notes, ReadResult, Record, Tags};
 pub use repetition::RepetitionHistory;
 pub use side::Side;
 
 use crate::error::Result;
 use crate::rules::{Reason, Trace};
 
-/// A search gets its own copy of up to this many positions, which is quicker to look through than a
-/// shared index.
-const MAX_COPIED: usize = 512;
-
 /// A move that was played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Move {
-    /// Who played it.
     pub side: Side,
     /// The pit, in that side's row.
     pub pit: usize,
     /// The seeds that the capture rule moved to the store.
     pub captured: u8,
-    /// Whether the same side moves next.
     pub replay: bool,
 }
 
@@ -43,30 +36,38 @@ pub struct Game {
     history: Vec<(Move, Position)>,
     repetition_history: RepetitionHistory,
     ending: Option<Reason>,
-    /// Its positions, for its variations to share. It is made when needed, and lasts until a push.
-    index: Option<EarlierPositions>,
+    /// For a variation, the lines that it branches from, the nearest last. Each comes with the
+    /// number of its boards that lie before the branch.
+    parents: Vec<(Arc<RepetitionHistory>, usize)>,
+    /// A copy of `repetition_history` that all its variations share, so that each starts in
+    /// constant time. It is made when needed, and lasts until a push.
+    shared: Option<Arc<RepetitionHistory>>,
 }
 
 impl Game {
-    /// A game with no moves yet.
     pub fn new(start: Position) -> Self {
-        Self::following(None, start)
+        let (history, parents, shared) = Default::default();
+        let repetition_history = RepetitionHistory::new(start);
+        Self { start, history, repetition_history, ending: start.ending(), parents, shared }
     }
 
     /// The same, where a return to one of the `earlier` positions is a repetition too.
-    pub fn following(earlier: Option<EarlierPositions>, start: Position) -> Self {
-        let repetition_history = RepetitionHistory::following(earlier, start);
-        Self { start, history: Vec::new(), repetition_history, ending: start.ending(), index: None }
+    pub fn following(earlier: RepetitionHistory, start: Position) -> Self {
+        let len = earlier.boards().len();
+        Self { parents: vec![(Arc::new(earlier), len)], ..Self::new(start) }
     }
 
     /// A variation with no moves yet, instead of the move with this number from 1.
     pub fn variation(&mut self, number: usize) -> Option<Self> {
-        let start = self.before(number)?;
-        let can_repeat = self.repeatable(number - 1).next().is_some();
-        Some(Self::following(can_repeat.then(|| self.indexed(number - 1)), start))
+        let mut variation = Self::new(self.before(number)?);
+        if self.repeatable(number - 1).next().is_some() {
+            let own = self.shared.get_or_insert_with(|| Arc::new(self.repetition_history.clone()));
+            variation.parents = [&self.parents[..], &[(Arc::clone(own), number - 1)]].concat();
+        }
+        Some(variation)
     }
 
-    /// Plays this game's moves in an `empty` game, which may have other rules or other earlier positions.
+    /// Plays this game's moves in an `empty` game, which may have other rules or other parents.
     pub fn replayed(&self, mut empty: Self) -> Result<Self> {
         for (played, _) in &self.history {
             empty.push(played.pit as u64)?;
@@ -74,29 +75,25 @@ impl Game {
         Ok(empty)
     }
 
-    /// Whether it goes on from positions that could come again.
-    pub fn has_earlier_positions(&self) -> bool {
-        self.repeatable(0).next().is_some()
-    }
-
     /// The positions that could come again after this many moves, from the latest back. The
     /// position that those moves reach is not among them.
     pub fn repeatable(&self, moves: usize) -> impl Iterator<Item = Position> {
-        let own = (0..moves).rev().map(|moves| self.after(moves));
-        let earlier =
-            self.repetition_history.earlier().into_iter().flat_map(EarlierPositions::backwards);
-        let seeds = self.after(moves).board().in_play();
-        own.chain(earlier)
-            .take_while(move |at| at.rules().can_repeat() && at.board().in_play() == seeds)
+        let (now, own) = (self.after(moves), self.repetition_history.boards().iter().take(moves));
+        let earlier = self.parents.iter().flat_map(|(line, len)| &line.boards()[..*len]);
+        (earlier.chain(own).rev())
+            .take_while(move |board| board.in_play() == now.board().in_play())
+            .zip([now.turn().other(), now.turn()].into_iter().cycle())
+            .map(move |(&board, turn)| now.with(board, turn))
     }
 
-    /// Every position before the one that this many moves reach.
-    fn indexed(&mut self, moves: usize) -> EarlierPositions {
-        let index = self.index.take().unwrap_or_else(|| {
-            let positions = (0..self.history.len()).map(|moves| self.after(moves)).collect();
-            EarlierPositions::new(self.repetition_history.earlier().cloned(), positions)
-        });
-        self.index.insert(index).cut(moves)
+    /// How often the position that the next move reaches has come before this variation began.
+    fn count_in_parents(&self, next: Position) -> u8 {
+        let (mut count, mut distance) = (0u8, self.history.len() + 1);
+        for (line, len) in self.parents.iter().rev() {
+            count = count.saturating_add(line.count_before(next.board(), len + distance % 2));
+            distance += len;
+        }
+        count
     }
 
     /// The position that this many of its moves reach.
@@ -104,14 +101,12 @@ impl Game {
         moves.checked_sub(1).map_or(self.start, |last| self.history[last].1)
     }
 
-    /// The first position.
     pub fn start(&self) -> Position {
         self.start
     }
 
-    /// The current position.
     pub fn position(&self) -> Position {
-        self.history.last().map_or(self.start, |&(_, position)| position)
+        self.after(self.history.len())
     }
 
     /// The position before a move, by its number from 1, if the game has that move.
@@ -119,24 +114,14 @@ impl Game {
         (1..=self.history.len()).contains(&number).then(|| self.after(number - 1))
     }
 
-    /// Each move, and the position after it.
     pub fn history(&self) -> &[(Move, Position)] {
         &self.history
     }
 
-    /// What the repetition rule needs to go on from here. A review asks after each pop, so this
-    /// must not take longer for a longer game.
-    pub fn repetition_history(&mut self) -> RepetitionHistory {
-        let (moves, position) = (self.history.len(), self.position());
-        let latest: Vec<_> = self.repeatable(moves).take(MAX_COPIED + 1).collect();
-        if latest.len() > MAX_COPIED {
-            return RepetitionHistory::following(Some(self.indexed(moves)), position);
-        }
-        let mut repetition_history = RepetitionHistory::default();
-        for position in latest.into_iter().rev().chain([position]) {
-            repetition_history.visit(position);
-        }
-        repetition_history
+    /// What the repetition rule needs to go on from here.
+    pub fn repetition_history(&self) -> RepetitionHistory {
+        let latest_first = Vec::from_iter(self.repeatable(self.history.len()));
+        latest_first.into_iter().rev().chain([self.position()]).collect()
     }
 
     /// The trace of the last move, if there is one.
@@ -146,19 +131,22 @@ impl Game {
         Some(before.rules().trace(before.board(), played.pit, self.ending))
     }
 
-    /// Why the game ended, if it has.
     pub fn ending(&self) -> Option<Reason> {
         self.ending
     }
 
     /// Plays a move, if it is legal.
+    #[inline(always)]
     pub fn push(&mut self, pit: u64) -> Result<Move> {
         let position = self.position();
         let (side, pit) = (position.turn(), position.check(pit)?);
-        let next = self.repetition_history.advance_unchecked(position, pit);
+        let next = position.advance_unchecked(pit);
+        let in_parents = self.count_in_parents(next.position);
+        let times_before = self.repetition_history.visit(next.position).saturating_add(in_parents);
+        let next = next.with_repetition_rule(times_before);
         let played = Move { side, pit, captured: next.captured, replay: next.replay };
         self.history.push((played, next.position));
-        (self.ending, self.index) = (next.ending, None);
+        (self.ending, self.shared) = (next.ending, None);
         Ok(played)
     }
 

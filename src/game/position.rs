@@ -24,7 +24,6 @@ pub struct Setup {
     pub south: Vec<u64>,
     /// North's pits, then its store.
     pub north: Vec<u64>,
-    /// The side to move.
     pub turn: Side,
 }
 
@@ -38,18 +37,30 @@ impl Setup {
 /// What a move leads to.
 #[derive(Clone, Copy, Debug)]
 pub struct Advance {
-    /// The next position.
     pub position: Position,
     /// The seeds that the capture rule moved to the store; a sweep is not counted.
     pub captured: u8,
-    /// Whether the same side moves again.
     pub replay: bool,
-    /// Why the game ended, if it did.
     pub ending: Option<Reason>,
 }
 
+impl Advance {
+    /// The same, but ended if the rules end a game whose position has come `times_before` times.
+    #[inline(always)]
+    pub fn with_repetition_rule(self, times_before: u8) -> Self {
+        let Position { board, rules, turn } = self.position;
+        if times_before > 0
+            && self.ending.is_none()
+            && let Some(board) = rules.end_by_repetition(board, times_before)
+        {
+            let position = Position { board, rules, turn };
+            return Self { position, ending: Some(Reason::Repetition), ..self };
+        }
+        self
+    }
+}
+
 impl Position {
-    /// The start of a game.
     pub fn start(rules: Rules, turn: Side) -> Self {
         let row = Row::even(rules.pits(), rules.seeds());
         Self { board: Board { own: row, other: row }, rules, turn }
@@ -83,26 +94,20 @@ impl Position {
         if position.ending().is_some() { position.swept() } else { position }
     }
 
-    /// The rules.
-    #[inline]
     pub fn rules(self) -> Rules {
         self.rules
     }
 
     /// The side to move; after the end, the side that would have moved.
-    #[inline]
     pub fn turn(self) -> Side {
         self.turn
     }
 
     /// The board from the viewpoint of the side to move.
-    #[inline]
     pub fn board(self) -> Board {
         self.board
     }
 
-    /// One side's row.
-    #[inline]
     pub fn row(self, side: Side) -> Row {
         if side == self.turn { self.board.own } else { self.board.other }
     }
@@ -118,8 +123,6 @@ impl Position {
         (south != north).then_some(if south > north { Side::South } else { Side::North })
     }
 
-    /// Whether the game has ended.
-    #[inline]
     pub fn is_over(self) -> bool {
         self.board.own.is_bare()
     }
@@ -131,19 +134,16 @@ impl Position {
     }
 
     /// The position with the game ended here.
-    #[inline]
     fn swept(self) -> Self {
         Self { board: swept(self.board), ..self }
     }
 
-    /// The legal moves.
     #[inline(always)]
     pub fn legal(self) -> Pits {
         self.rules.legal(self.board)
     }
 
     /// Another position of the same rules, from the parts of one.
-    #[inline]
     pub(crate) fn with(self, board: Board, turn: Side) -> Self {
         Self { board, turn, ..self }
     }
@@ -178,15 +178,19 @@ impl Position {
             _ if self.is_over() => "the game is over".to_owned(),
             None => format!("the pits are {all_pits}"),
             Some(pit) if board.own.get(pit) == 0 => "it is empty".to_owned(),
-            Some(pit) => match self.rules.illegal_reason(board, pit) {
-                Some(IllegalReason::Starves) => format!("{other:?} has no seeds and must be fed"),
-                Some(IllegalReason::GrandSlam) => {
-                    format!(
-                        "it would capture all of {other:?}'s seeds, and a grand slam is forbidden"
-                    )
+            Some(pit) => {
+                match self.rules.as_oware().and_then(|oware| oware.illegal_reason(board, pit)) {
+                    Some(IllegalReason::Starves) => {
+                        format!("{other:?} has no seeds and must be fed")
+                    }
+                    Some(IllegalReason::GrandSlam) => {
+                        format!(
+                            "it would capture all of {other:?}'s seeds, and a grand slam is forbidden"
+                        )
+                    }
+                    None => "the rules forbid it".to_owned(),
                 }
-                None => "the rules forbid it".to_owned(),
-            },
+            }
         };
         Error::IllegalMove(format!("{turn:?} cannot play pit {shown}: {why}"))
     }
@@ -207,17 +211,10 @@ impl Position {
         Advance { position, captured, replay, ending }
     }
 
-    /// [`Self::advance_unchecked`] without inlining. Code that is not hot uses this, because each
-    /// inlined copy makes the wheel larger.
-    #[inline(never)]
-    pub fn advance_outlined(self, pit: usize) -> Advance {
-        self.advance_unchecked(pit)
-    }
-
     /// How many moves at the start of a legal `line` belong to this turn.
     pub fn turn_length(mut self, line: &[usize]) -> usize {
         let ends_turn = |&pit: &usize| {
-            let next = self.advance_outlined(pit);
+            let next = self.advance_unchecked(pit);
             self = next.position;
             !next.replay
         };

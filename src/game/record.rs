@@ -7,16 +7,17 @@ use super::Game;
 /// How deeply a record's variations may nest.
 pub const MAX_NESTING: usize = 32;
 
+/// The judgements of a move, in the order of their numbers from `$1`.
+pub const MARKS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
+
 /// A record's tags in order, less those that the game itself gives.
 pub type Tags = Vec<(String, String)>;
 
 /// A game, its tags and its notes.
 pub struct Record {
-    /// The start and the moves.
     pub game: Game,
     /// None for a variation.
     pub tags: Tags,
-    /// What is said of the moves.
     pub notes: Notes,
     /// `None` if no result was read, or if a move has been pushed or popped since.
     pub read_result: Option<ReadResult>,
@@ -48,8 +49,8 @@ pub struct ReadResult {
 pub struct Notes {
     /// After that move; 0 is before the first.
     pub comments: BTreeMap<usize, String>,
-    /// On that move.
-    pub marks: BTreeMap<usize, Mark>,
+    /// On that move: one of [`MARKS`].
+    pub marks: BTreeMap<usize, String>,
     /// Instead of that move.
     pub variations: BTreeMap<usize, Vec<Record>>,
 }
@@ -62,30 +63,5 @@ impl Notes {
             comment.push(' ');
         }
         comment.push_str(text);
-    }
-
-    /// Removes every comment, those in variations too.
-    pub fn clear_comments(&mut self) {
-        self.comments.clear();
-        self.variations.values_mut().flatten().for_each(|record| record.notes.clear_comments());
-    }
-}
-
-/// A judgement of a move.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Mark(&'static str);
-
-impl Mark {
-    /// Every mark, in the order of their numbers from `$1`.
-    pub const ALL: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
-
-    /// The mark that is written so.
-    pub fn of(text: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|&known| known == text).map(Self)
-    }
-
-    /// How it is written.
-    pub fn text(self) -> &'static str {
-        self.0
     }
 }

@@ -9,7 +9,6 @@ use super::dense::Input;
 use super::{HIDDEN, MAX_HIDDEN, ONE, output_weights_start};
 
 /// The outputs times `ONE * ONE`, or `None` on a processor without AVX2.
-#[inline]
 #[expect(unsafe_code)]
 pub fn outputs<'a, const WIDTH: usize, const OUTPUTS: usize>(
     input_layer: impl Fn() -> Input<'a, WIDTH>,
@@ -53,7 +52,6 @@ fn vectorised<'a, const WIDTH: usize, const OUTPUTS: usize>(
 }
 
 /// Lane `i` is the sum of the lanes of vector `i`.
-#[inline]
 #[target_feature(enable = "avx2")]
 fn horizontal_sums([a, b, c, d, e, f, g, h]: [__m256i; 8]) -> __m256i {
     let low = _mm256_hadd_epi32(_mm256_hadd_epi32(a, b), _mm256_hadd_epi32(c, d));

@@ -2,7 +2,7 @@
 //! will succeed, and how many nodes it will take to find out.
 //!
 //! Besides the pits there are three inputs: the threshold, the seeds in play beyond the threshold,
-//! and the seeds that must leave play to reach the tablebase. The last also selects the output bucket.
+//! and the seeds that must leave play to reach the tablebase, which also select the output bucket.
 
 use super::{BUCKET_ROWS, Inputs, Network, PIT_ROWS, PITS, UNIT};
 use crate::board::Board;
@@ -17,10 +17,8 @@ const SEEDS_PER_BUCKET: usize = 4;
 /// A network that predicts null-window tests.
 pub type CostNetwork = Network<64, { PIT_ROWS + 3 * ROWS_PER_EXTRA_INPUT + BUCKET_ROWS }>;
 
-/// The network for standard capture.
 pub static STANDARD: CostNetwork = Network::from_bytes(include_bytes!("proofs-standard.bin"));
 
-/// The network for empty capture.
 pub static EMPTY: CostNetwork = Network::from_bytes(include_bytes!("proofs-empty.bin"));
 
 /// A null-window test as the network sees it: does the mover get at least `threshold` of the seeds
@@ -29,14 +27,13 @@ pub static EMPTY: CostNetwork = Network::from_bytes(include_bytes!("proofs-empty
 pub struct Features {
     /// An unfinished position with more seeds in play than the tablebase holds.
     pub board: Board,
-    /// From 1 to the seeds in play.
+    /// The share to reach, from 1 to the seeds in play.
     pub threshold: i32,
-    /// The tablebase's seed count.
+    /// The most seeds in play that the tablebase holds.
     pub tablebase_seeds: i32,
 }
 
 impl Features {
-    /// The network's inputs for this test.
     #[inline(always)]
     pub fn inputs(self) -> Inputs<INPUTS> {
         let seeds = i32::from(self.board.in_play());
@@ -59,7 +56,6 @@ pub struct Prediction {
 impl Prediction {
     /// A child's prediction, with the odds that the move to it causes a cutoff. Unless the move is
     /// a replay, the parent succeeds when the child fails.
-    #[inline(always)]
     pub fn for_parent(self, is_replay: bool) -> Self {
         if is_replay { self } else { Self { odds: -self.odds, ..self } }
     }
@@ -83,8 +79,6 @@ impl CostNetwork {
         }
     }
 
-    /// The prediction for a test.
-    #[inline]
     pub fn predict(&self, features: Features) -> Prediction {
         let [cost, odds] = self.forward(move || features.inputs());
         Prediction { cost, odds }

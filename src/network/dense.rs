@@ -9,13 +9,13 @@ pub type Bucket<const WIDTH: usize> = [[i16; WIDTH]; HIDDEN + 1];
 
 /// What an input layer passes on.
 pub struct Input<'a, const WIDTH: usize> {
-    /// Each is from 0 to [`MAX_WEIGHT`](super::MAX_WEIGHT).
+    /// The activations, each from 0 to [`MAX_WEIGHT`](super::MAX_WEIGHT).
     pub units: [i16; WIDTH],
     pub bucket: &'a Bucket<WIDTH>,
 }
 
-/// The forward pass, with results in [`UNIT`]s. `input_layer` is a closure so that it is compiled
-/// for the processor at hand, too. It must be `#[inline(always)]`.
+/// The forward pass, with results in [`UNIT`]s. `input_layer` is a closure, and must be
+/// `#[inline(always)]`, so that the input layer is also compiled into the AVX2 path.
 #[inline(always)]
 pub fn forward<'a, const WIDTH: usize, const OUTPUTS: usize>(
     input_layer: impl Fn() -> Input<'a, WIDTH> + Copy,
@@ -44,7 +44,7 @@ pub(super) fn outputs<'a, const WIDTH: usize, const OUTPUTS: usize>(
     })
 }
 
-/// If this were inlined, the compiler would use a slower multiplication of wider integers.
+/// A dot product. If it were inlined, the compiler would multiply wider integers, which is slower.
 #[inline(never)]
 fn dot<const WIDTH: usize>(a: &[i16; WIDTH], b: &[i16; WIDTH]) -> i32 {
     a.iter().zip(b).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum()

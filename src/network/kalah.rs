@@ -12,14 +12,10 @@ pub const INPUTS: usize = 2 * PITS + 1;
 const ROWS_PER_EXTRA_INPUT: usize = 80;
 const SEEDS_PER_BUCKET: usize = 7;
 
-/// A network that evaluates boards of Kalah.
 pub type KalahNetwork = Network<128, { PIT_ROWS + ROWS_PER_EXTRA_INPUT + BUCKET_ROWS }>;
 
-/// The trained weights.
 pub static KALAH: KalahNetwork = Network::from_bytes(include_bytes!("kalah.bin"));
 
-/// The network's inputs for a board.
-#[inline(always)]
 pub fn inputs(board: Board) -> Inputs<INPUTS> {
     let seeds = usize::from(board.in_play());
     Inputs::new(board, &[seeds], ROWS_PER_EXTRA_INPUT, seeds / SEEDS_PER_BUCKET)
@@ -27,7 +23,6 @@ pub fn inputs(board: Board) -> Inputs<INPUTS> {
 
 impl KalahNetwork {
     /// The mover's likely gain on its opponent from here on, in [`super::UNIT`]s.
-    #[inline]
     pub fn evaluate(&self, board: Board) -> i32 {
         let [gain] = self.forward(move || inputs(board));
         gain

@@ -39,7 +39,6 @@ use crate::board::Board;
 
 /// The pits a side that a network takes as inputs.
 pub const PITS: usize = 6;
-/// The units of the hidden layer.
 pub const HIDDEN: usize = 16;
 /// The quantisation scale: the integer that stands for a weight or an activation of 1.
 pub const ONE: i32 = 512;
@@ -100,7 +99,7 @@ impl<const N: usize> Inputs<N> {
 pub struct Network<const WIDTH: usize, const ROWS: usize>(pub [[i16; WIDTH]; ROWS]);
 
 impl<const WIDTH: usize, const ROWS: usize> Network<WIDTH, ROWS> {
-    /// The weights of a file.
+    /// Reads the bytes of a file of weights.
     const fn from_bytes(bytes: &[u8]) -> Self {
         assert!(bytes.len() == 2 * WIDTH * ROWS);
         let (mut rows, mut at) = ([[0; WIDTH]; ROWS], 0);
@@ -111,13 +110,12 @@ impl<const WIDTH: usize, const ROWS: usize> Network<WIDTH, ROWS> {
         Self(rows)
     }
 
-    /// The file of these weights.
+    /// The bytes of a file that holds these weights.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.0.as_flattened().iter().flat_map(|weight| weight.to_le_bytes()).collect()
     }
 
     /// The output bucket that begins at a row.
-    #[inline(always)]
     fn bucket(&self, first_row: usize) -> &dense::Bucket<WIDTH> {
         self.0[first_row..].first_chunk().expect("a bucket has all its rows")
     }

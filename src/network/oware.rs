@@ -30,23 +30,21 @@ pub const SEED_ROWS: usize = 80;
 pub const INPUT_ROWS: usize = PIT_ROWS + TRIPLES * ROWS_PER_TRIPLE + SEED_ROWS;
 
 const TRIPLES: usize = 4;
-/// The input of a triple tells this many counts apart in each of its pits.
+/// A triple's input tells this many counts apart in each pit. Larger counts share the last one.
 const TRIPLE_COUNTS: usize = 5;
 const ROWS_PER_TRIPLE: usize = TRIPLE_COUNTS.pow(PITS as u32 / 2);
 const SEEDS_PER_BUCKET: usize = 7;
 
-/// The trained weights.
 pub static OWARE: OwareNetwork = OwareNetwork::from_bytes(include_bytes!("oware.bin"));
 
 /// The network's outputs, in [`super::UNIT`]s.
 pub struct Estimate {
     /// The mover's likely gain on its opponent from here on.
     pub gain: i32,
-    /// The expected size of that gain's error.
+    /// The expected absolute error of `gain`.
     pub error: i32,
 }
 
-/// The weights of the input layer.
 #[derive(Clone)]
 #[repr(align(64))]
 pub struct InputRows(pub [[i8; 2 * WIDTH]; INPUT_ROWS]);
@@ -65,16 +63,13 @@ impl InputRows {
     }
 }
 
-/// A set of weights.
 pub struct OwareNetwork {
-    /// The input layer.
     pub input_rows: InputRows,
-    /// The output buckets.
     pub buckets: Network<WIDTH, BUCKET_ROWS>,
 }
 
 impl OwareNetwork {
-    /// The weights of a file.
+    /// Reads the bytes of a file of weights.
     const fn from_bytes(bytes: &[u8]) -> Self {
         let (input_bytes, bucket_bytes) = bytes.split_at(2 * WIDTH * INPUT_ROWS);
         Self {
@@ -85,13 +80,11 @@ impl OwareNetwork {
         }
     }
 
-    /// The file of these weights.
+    /// The bytes of a file that holds these weights.
     pub fn to_bytes(&self) -> Vec<u8> {
         [bytemuck::bytes_of(&self.input_rows.0), &self.buckets.to_bytes()].concat()
     }
 
-    /// The estimate for a board.
-    #[inline]
     pub fn evaluate(&self, board: Board) -> Estimate {
         let [gain, error] = dense::forward(
             #[inline(always)]
@@ -120,7 +113,7 @@ struct Landing {
     pit: u8,
     /// The seeds that earlier laps leave there.
     laps: u8,
-    /// The largest count there that has a row of its own. It is 0 where nothing can be captured.
+    /// The cap on the count in `pit`. It is 0 in the sower's own row, where nothing is captured.
     max_count: u8,
 }
 
@@ -142,10 +135,9 @@ static LANDINGS: [[Landing; ROWS_PER_PIT]; 2 * PITS] = {
     landings
 };
 
-/// The network's inputs for a board.
 #[inline(always)]
 pub fn inputs(board: Board) -> Inputs<INPUTS> {
-    // The padding spares a bounds check.
+    // Padded to 16, so that an index modulo 16 needs no bounds check.
     let mut counts = [0; 16];
     counts[..PITS].copy_from_slice(&board.own.first_pits::<PITS>());
     counts[PITS..2 * PITS].copy_from_slice(&board.other.first_pits::<PITS>());

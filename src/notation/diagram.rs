@@ -1,16 +1,11 @@
 //! A board as plain text, with South at the bottom.
 
-use super::result::Standing;
+use super::result::GameResult;
 use crate::game::{Position, Side};
 use crate::rules::Reason;
 
 /// The start of the line that says why a game ended.
 pub const GAME_OVER: &str = "The game is over:";
-
-/// The [`board`] with plain pit numbers, and the [`status`] below it.
-pub fn write(position: Position, ending: Option<Reason>, standing: Standing) -> String {
-    board(position, ending, false) + "\n" + &status(position, standing)
-}
 
 /// Both rows, and the reason for any `ending`. Each pit is labelled with its letter if
 /// `lettered`, and otherwise with its number.
@@ -49,18 +44,18 @@ pub fn why(reason: Reason) -> &'static str {
 }
 
 /// The side to move, or the result. The winner's score comes first, if the stores gave that result.
-pub fn status(position: Position, standing: Standing) -> String {
-    let ((south, north), by_stores) = (position.scores(), Standing::by_stores(position));
-    let words = |standing| match standing {
-        Standing::Won(winner) => format!("{winner:?} wins"),
-        Standing::Drawn => "Draw".to_owned(),
-        Standing::Open => format!("{:?} to move", position.turn()),
+pub fn status(position: Position, result: GameResult) -> String {
+    let ((south, north), by_stores) = (position.scores(), GameResult::by_stores(position));
+    let words = |result| match result {
+        GameResult::Won(winner) => format!("{winner:?} wins"),
+        GameResult::Drawn => "Draw".to_owned(),
+        GameResult::Open => format!("{:?} to move", position.turn()),
     };
     if !position.is_over() {
-        words(standing)
-    } else if standing == by_stores || standing == Standing::Open {
+        words(result)
+    } else if result == by_stores || result == GameResult::Open {
         format!("{} {}-{}", words(by_stores), south.max(north), south.min(north))
     } else {
-        format!("{} as recorded", words(standing))
+        format!("{} as recorded", words(result))
     }
 }

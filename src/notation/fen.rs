@@ -6,7 +6,6 @@ use crate::error::{Result, excerpt, refuse};
 use crate::game::{Position, Setup, Side};
 use crate::rules::Rules;
 
-/// The FEN of a position.
 pub fn write(position: Position) -> String {
     let pits = position.rules().pits();
     let rows = [position.row(Side::South), position.row(Side::North)];
@@ -40,8 +39,8 @@ pub fn read_setup(text: &str, rules: Rules) -> Result<Setup> {
     Ok(Setup { south: row(0), north: row(1), turn })
 }
 
-/// PlayStrategy's form. Its fields are both rows as South sees them (North's first), South's score,
-/// North's score, the side to move and an optional move number.
+/// Reads PlayStrategy's FEN. Its fields are both rows as South sees them (North's first), South's
+/// store, North's store, the side to move and an optional move number.
 fn read_ranks(text: &str, rules: Rules) -> Result<Setup> {
     let fields: Vec<_> = text.split([' ', '_']).filter(|field| !field.is_empty()).collect();
     let ([ranks, south_score, north_score, turn] | [ranks, south_score, north_score, turn, _]) =
@@ -53,7 +52,7 @@ fn read_ranks(text: &str, rules: Rules) -> Result<Setup> {
     let (mut south, mut north) = (rank(south, rules.pits())?, rank(north, rules.pits())?);
     north.reverse();
     let scores = [count(2, south_score)?, count(3, north_score)?];
-    // After the last move, the scores include the seeds that are still shown in the pits.
+    // In a finished game, the stores include the swept seeds, which the pits still show.
     if scores[0] + scores[1] == 2 * rules.pits() as u64 * u64::from(rules.seeds()) {
         south.fill(0);
         north.fill(0);

@@ -10,18 +10,14 @@ pub const UNFINISHED: &str = "*";
 /// The ways to write a draw, other than as an equal score.
 pub const DRAWS: [&str; 4] = ["1/2-1/2", "1/2–1/2", "½-½", "½–½"];
 
-/// A game's result so far.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Standing {
-    /// The game is undecided.
+pub enum GameResult {
     Open,
-    /// This side has won.
     Won(Side),
-    /// The game is a draw.
     Drawn,
 }
 
-impl Standing {
+impl GameResult {
     /// The [`recorded`] result if there is one. Otherwise the stores decide, once the game has
     /// ended or one of them holds a majority.
     pub fn of(game: &Game, tag: Option<&str>, as_read: Option<&ReadResult>) -> Self {

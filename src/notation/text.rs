@@ -14,7 +14,7 @@ pub fn decode(bytes: &[u8], limit: usize) -> Result<String> {
     let (mut decoder, start) = (UTF_8.new_decoder(), &bytes[..bytes.len().min(limit)]);
     let room = decoder.max_utf8_buffer_length_without_replacement(start.len());
     let (mut text, is_whole) = (String::with_capacity(room.unwrap_or(0)), bytes.len() <= limit);
-    // It stops at the first invalid byte.
+    // The decoder stops at the first invalid byte, so `text` ends where the error is.
     let (result, _) = decoder.decode_to_string_without_replacement(start, &mut text, is_whole);
     let line_at = |end: usize| 1 + with_line_feeds(&text[..end]).matches('\n').count();
     let advice = "save it as UTF-8, or as UTF-16 with a BOM";

@@ -52,7 +52,7 @@ pub fn read(text: &str, rules: Rules) -> Result<Setup> {
     }
     let (south, north) = (south.counts.clone(), north.counts.clone());
     let is_over = |turn| Position::new(rules, &south, &north, turn).map(Position::is_over);
-    // Unless the text says so, a board is not taken to be finished while one side could play on.
+    // If no side is named, South moves, unless the game is then over while North could play on.
     let only_north_can_move = is_over(Side::South)? && !is_over(Side::North)?;
     let turn = board.turn.unwrap_or(if only_north_can_move { Side::North } else { Side::South });
     Ok(Setup { south, north, turn })
@@ -77,7 +77,7 @@ pub fn pits_in(text: &str) -> Option<usize> {
     (first.counts.len() == second.counts.len()).then_some(first.counts.len() - 1)
 }
 
-/// Whether a text is right so far, but needs another line.
+/// Whether a text is a valid start of a board, but needs another line.
 pub fn wants_more(text: &str, rules: Rules) -> bool {
     let is_top_row = |line: &str| is_bare_row(line) && words(line).len() == rules.pits();
     let is_unfinished = |board: TypedBoard| match board.lines[..] {
@@ -88,7 +88,7 @@ pub fn wants_more(text: &str, rules: Rules) -> bool {
     !is_fen(text) && TypedBoard::parse(text).is_ok_and(is_unfinished)
 }
 
-/// Aualé's FEN has hyphens. PlayStrategy's has a slash and a letter for the side to move.
+/// Whether a text is a FEN: Aualé's has hyphens, and PlayStrategy's a slash and a side's letter.
 fn is_fen(text: &str) -> bool {
     let has_side =
         || text.split([' ', '_']).any(|word| ["S", "s", "N", "n"].contains(&word.trim()));
@@ -142,7 +142,7 @@ impl<'a> TypedBoard<'a> {
         self.lines.iter().map(|line| TypedRow::parse(line)).collect()
     }
 
-    /// A diagram must say whose move it is, unless its game is over.
+    /// Whether the text is a diagram that fails to name the mover. A finished game needs none.
     fn needs_turn(&self, rows: &[TypedRow]) -> bool {
         let has_seeds = |row: &TypedRow| row.counts.iter().rev().skip(1).any(|&count| count > 0);
         let is_diagram = rows.iter().any(|row| row.side.is_some());

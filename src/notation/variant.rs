@@ -15,11 +15,9 @@ const OWARE_ALIASES: [&str; 8] =
 
 /// A game that has a name of its own.
 pub struct NamedGame {
-    /// The name that is shown.
     pub name: &'static str,
     /// The other names that are read, in lower case.
     aliases: &'static [&'static str],
-    /// Its rules.
     pub rules: Rules,
 }
 
@@ -43,7 +41,7 @@ pub fn named_games() -> [NamedGame; 5] {
     ]
 }
 
-/// The last of the named games whose options these rules all have.
+/// The most specific named game: the last in [`named_games`] whose options `rules` all have.
 pub fn named_game_of(rules: Rules) -> NamedGame {
     let has = |setting| rules.non_default_options().any(|own| own == setting);
     let fits = |game: &NamedGame| {
@@ -62,7 +60,7 @@ impl NamedGame {
     }
 }
 
-/// The tag's value for these rules.
+/// The text of the `Variant` tag for these rules.
 pub fn write(rules: Rules) -> String {
     let name = match rules.variant() {
         Variant::Kalah(_) => "Kalah",
@@ -99,7 +97,7 @@ fn words(settings: impl Iterator<Item = Setting>) -> String {
     settings.map(word).collect()
 }
 
-/// The rules of a tag's value, which must agree with any that the caller has `given`.
+/// The rules in a `Variant` tag's text, which must agree with any that the caller has `given`.
 pub fn read(value: &str, given: Option<Rules>) -> Result<Rules> {
     // Python's spelling, as in Kalah(6, 3, relay=True), differs only in punctuation, and in that
     // its first two settings need no names.
@@ -116,7 +114,7 @@ pub fn read(value: &str, given: Option<Rules>) -> Result<Rules> {
             name.push(word);
         }
     }
-    // Some keyboards type an accent as a character of its own.
+    // Some keyboards type "é" as an "e" and a combining accent.
     let name = name.join(" ").replace("e\u{301}", "é");
     let has_name =
         |game: &NamedGame| game.name.eq_ignore_ascii_case(&name) || game.aliases.contains(&&*name);
@@ -138,24 +136,10 @@ pub fn read(value: &str, given: Option<Rules>) -> Result<Rules> {
     }
     let mut seen = HashMap::new();
     for (key, text) in settings {
-        match (key, &mut variant) {
-            ("pits", _) => pits = number(key, text)?,
-            ("seeds", _) => seeds = number(key, text)?,
-            ("capture", Variant::Kalah(options)) => options.capture = Choice::parse(text)?,
-            ("relay", Variant::Kalah(options)) => options.relay = flag(key, text)?,
-            ("ends", Variant::Kalah(options)) => options.ends = Choice::parse(text)?,
-            ("end_at_majority", Variant::Oware(options)) => {
-                options.end_at_majority = flag(key, text)?;
-            }
-            ("grand_slam", Variant::Oware(options)) => options.grand_slam = Choice::parse(text)?,
-            ("cycle", Variant::Oware(options)) => options.cycle = Choice::parse(text)?,
-            ("repeats", Variant::Oware(options)) => match text.parse() {
-                Ok(repeats @ 1..=MAX_REPEATS) => options.repeats = repeats,
-                _ => refuse!("repeats must be from 1 to {MAX_REPEATS}, not {}", excerpt(text)),
-            },
-            _ => {
-                refuse!("{} has no setting {:?}", variant.name(), excerpt(&format!("{key}={text}")))
-            }
+        match key {
+            "pits" => pits = number(key, text)?,
+            "seeds" => seeds = number(key, text)?,
+            _ => set_option(&mut variant, key, text)?,
         }
         if let Some(first) = seen.insert(key, text).filter(|&first| first != text) {
             refuse!("{key} is set to both {} and {}", excerpt(first), excerpt(text));
@@ -166,6 +150,28 @@ pub fn read(value: &str, given: Option<Rules>) -> Result<Rules> {
         Some(given) if given != rules => refuse!("the Variant is {rules}, but rules is {given}"),
         _ => Ok(rules),
     }
+}
+
+/// Sets the option `key` to the value that is written as `text`.
+pub fn set_option(variant: &mut Variant, key: &str, text: &str) -> Result<()> {
+    match (key, &mut *variant) {
+        ("capture", Variant::Kalah(options)) => options.capture = Choice::parse(text)?,
+        ("relay", Variant::Kalah(options)) => options.relay = flag(key, text)?,
+        ("ends", Variant::Kalah(options)) => options.ends = Choice::parse(text)?,
+        ("end_at_majority", Variant::Oware(options)) => {
+            options.end_at_majority = flag(key, text)?;
+        }
+        ("grand_slam", Variant::Oware(options)) => options.grand_slam = Choice::parse(text)?,
+        ("cycle", Variant::Oware(options)) => options.cycle = Choice::parse(text)?,
+        ("repeats", Variant::Oware(options)) => match text.parse() {
+            Ok(repeats @ 1..=MAX_REPEATS) => options.repeats = repeats,
+            _ => refuse!("repeats must be from 1 to {MAX_REPEATS}, not {}", excerpt(text)),
+        },
+        _ => {
+            refuse!("{} has no setting {:?}", variant.name(), excerpt(&format!("{key}={text}")))
+        }
+    }
+    Ok(())
 }
 
 fn number(key: &str, text: &str) -> Result<u64> {

@@ -6,9 +6,9 @@
 use std::array::from_fn;
 use std::sync::LazyLock;
 
-use crate::error::Error;
+use crate::accelerated;
+use crate::batch::BadRow;
 use crate::puzzle::{MAX_GRAINS, RESERVE, Turn};
-use crate::runtime::accelerated;
 
 const ROW: usize = RESERVE + 1;
 /// Boards are played in blocks of a fixed size, which spares the bounds checks.
@@ -51,29 +51,6 @@ pub struct Turns<'a, T> {
     /// The largest value of the array's own type. Signed counts come as unsigned, so a negative one
     /// is above it.
     pub max_count: u64,
-}
-
-/// The first row of a batch that cannot be played.
-#[derive(Debug)]
-pub struct RowError {
-    /// Its index.
-    pub row: usize,
-    /// What is wrong with it.
-    pub cause: Cause,
-}
-
-/// What is wrong with a row. A `side` is 0 for the opponent's bowls, and 1 for the player's.
-#[derive(Debug)]
-#[expect(missing_docs, reason = "the fields are explained above")]
-pub enum Cause {
-    /// A count is negative, or over [`MAX_GRAINS`].
-    Count { side: usize, bowl: usize },
-    /// There is no such bowl to play.
-    Num,
-    /// The board holds too many grains in all.
-    Total(Error),
-    /// A bowl would reach a `count` that does not fit the array's type.
-    Overflow { side: usize, bowl: usize, count: u64 },
 }
 
 /// An unsigned integer. Eight of them, a row and one more, fill a word or whole vectors.
@@ -125,21 +102,16 @@ impl Count for u8 {
 
 impl<T: Count> Turns<'_, T> {
     /// Plays bowl `num(row)` on each board.
-    pub fn play(mut self, num: impl Fn(usize) -> u64) -> Result<(), RowError> {
-        accelerated(
-            &mut self,
-            &mut (),
-            #[inline(always)]
-            |turns, ()| turns.play_all(num),
-        )
+    pub fn play(mut self, num: impl Fn(usize) -> u64) -> Result<(), BadRow> {
+        accelerated!(&mut self, &mut (), |turns, ()| turns.play_all(num))
     }
 
     #[inline(always)]
-    fn play_all(&mut self, num: impl Fn(usize) -> u64) -> Result<(), RowError> {
+    fn play_all(&mut self, num: impl Fn(usize) -> u64) -> Result<(), BadRow> {
         let mut row = 0;
         while row < self.replay.len() {
             row = self.play_small(row, &num);
-            self.play_row(row, num(row)).map_err(|cause| RowError { row, cause })?;
+            self.play_row(row, num(row)).ok_or(row)?;
             row += 1;
         }
         Ok(())
@@ -185,30 +157,17 @@ impl<T: Count> Turns<'_, T> {
         row
     }
 
-    fn play_row(&mut self, row: usize, num: u64) -> Result<(), Cause> {
+    /// Plays any row. `None` if `play` would refuse it, or if a count would not fit the array's type.
+    fn play_row(&mut self, row: usize, num: u64) -> Option<()> {
         let wide = |rows: &[T]| from_fn(|bowl| rows[row * ROW + bowl].into());
-        let mut turn = Turn { op: wide(self.op), my: wide(self.my), num };
-        let max_given = self.max_count.min(MAX_GRAINS);
-        if let Some((_, side, bowl)) = counts(&turn).find(|&(count, ..)| count > max_given) {
-            return Err(Cause::Count { side, bowl });
-        } else if num >= RESERVE as u64 {
-            return Err(Cause::Num);
-        }
-        self.replay[row] = turn.play().map_err(Cause::Total)?.into();
-        let too_large = counts(&turn).find(|&(count, ..)| count > self.max_count);
-        if let Some((count, side, bowl)) = too_large {
-            return Err(Cause::Overflow { side, bowl, count });
-        }
+        let fits =
+            |turn: &Turn| turn.op.iter().chain(&turn.my).all(|&count| count <= self.max_count);
+        let mut turn = Some(Turn { op: wide(self.op), my: wide(self.my), num }).filter(fits)?;
+        self.replay[row] = turn.play().ok().filter(|_| fits(&turn))?.into();
         self.op_after[row * ROW..][..ROW].copy_from_slice(&turn.op.map(T::narrow));
         self.my_after[row * ROW..][..ROW].copy_from_slice(&turn.my.map(T::narrow));
-        Ok(())
+        Some(())
     }
-}
-
-/// Each count of a board, with its side and its bowl.
-fn counts(turn: &Turn) -> impl Iterator<Item = (u64, usize, usize)> {
-    let all = turn.op.iter().chain(&turn.my).enumerate();
-    all.map(|(at, &count)| (count, at / ROW, at % ROW))
 }
 
 #[cfg(test)]

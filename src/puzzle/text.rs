@@ -17,7 +17,6 @@ const LABELS: [&str; 3] = ["opp bowls", "my bowls", "num"];
 /// The label of the bowls' numbers, which the statement prints above the rows.
 const HEADER_LABEL: &str = "bowls num";
 
-/// Reads a whole input.
 pub fn read(bytes: &[u8]) -> Result<Turn> {
     let reader = Reader::scan(bytes)?;
     reader.turn.clone().ok_or_else(|| {
@@ -31,7 +30,7 @@ pub fn read(bytes: &[u8]) -> Result<Turn> {
 pub fn read_arguments(text: &str) -> Result<Turn> {
     let (mut reader, cells) = (Reader::default(), cells(text, &[',', ';']));
     if cells.len() == 2 * ROW + 1 {
-        reader.take(&cells)?;
+        reader.add_cells(&cells)?;
     }
     reader.turn.ok_or_else(|| {
         let (needed, found) = (2 * ROW + 1, cells.len());
@@ -59,7 +58,7 @@ pub fn write(played: &Turn, replay: bool) -> String {
 struct Reader {
     rows: Vec<Bowls>,
     turn: Option<Turn>,
-    title: Option<usize>,
+    title_line: Option<usize>,
     last_line: usize,
     /// Whether an earlier line had a comma as its decimal mark.
     has_decimal_commas: bool,
@@ -68,17 +67,17 @@ struct Reader {
 impl Reader {
     fn scan(bytes: &[u8]) -> Result<Self> {
         match decode(bytes, MAX_BYTES) {
-            Ok(text) => Self::of(&text),
+            Ok(text) => Self::from_text(&text),
             Err(error) if bytes.len() > MAX_BYTES || bytes.contains(&0) => Err(error),
-            // A title is never used, so invalid bytes in it do no harm. In a number they are an error.
-            Err(error) => Self::of(&String::from_utf8_lossy(bytes))
+            // Invalid bytes are harmless in a title, which is ignored, but an error in a number.
+            Err(error) => Self::from_text(&String::from_utf8_lossy(bytes))
                 .ok()
                 .filter(|reader| reader.turn.is_some())
                 .ok_or(error),
         }
     }
 
-    fn of(text: &str) -> Result<Self> {
+    fn from_text(text: &str) -> Result<Self> {
         let mut reader = Self::default();
         for (line, text) in (1..).zip(with_line_feeds(text).replace(CTRL_Z, " ").lines()) {
             reader.add_line(line, text).map_err(|error| error.on_line(line))?;
@@ -97,12 +96,12 @@ impl Reader {
         self.last_line = line;
         let is_title = label == HEADER_LABEL || (part.is_none() && is_title(&cells));
         if self.rows.is_empty() && is_title {
-            self.title = Some(line);
+            self.title_line = Some(line);
             return Ok(());
         } else if part.is_some_and(|part| part != self.rows.len()) && self.turn.is_none() {
             refuse!("{} must come here, not {label:?}", PARTS[self.rows.len()].0);
         }
-        self.take(&cells)
+        self.add_cells(&cells)
     }
 
     /// The cells of the next line. Among semicolons or tabs, a comma is a decimal mark if that
@@ -118,13 +117,13 @@ impl Reader {
         cells(line, &[',', ';'])
     }
 
-    /// Whether a line of so many numbers is the next part, or all three.
+    /// Whether this count of `numbers` fits the next of the [`PARTS`], or all three on one line.
     fn expects(&self, numbers: usize) -> bool {
         numbers == PARTS[self.rows.len()].1 || (self.rows.is_empty() && numbers == 2 * ROW + 1)
     }
 
-    /// Takes one line of numbers: the next part, or all three.
-    fn take(&mut self, cells: &[Cell]) -> Result<()> {
+    /// Adds one line of numbers, which holds the next of the [`PARTS`] or all three.
+    fn add_cells(&mut self, cells: &[Cell]) -> Result<()> {
         if self.turn.is_some() {
             refuse!("{:?} follows num, which ends the input", excerpt(cells[0].text));
         }
@@ -149,7 +148,7 @@ impl Reader {
     }
 
     fn title_hint(&self) -> String {
-        self.title.map(|line| format!(" (line {line} reads as a title)")).unwrap_or_default()
+        self.title_line.map(|line| format!(" (line {line} reads as a title)")).unwrap_or_default()
     }
 }
 
@@ -175,7 +174,7 @@ impl Cell<'_> {
         parts.map_or((self.bare(), None), |(whole, decimals)| (whole, Some(decimals)))
     }
 
-    /// Whether it is a whole number, perhaps written as 5.0.
+    /// Whether the cell is a whole number, perhaps written as 5.0.
     fn is_number(&self) -> bool {
         let is_all = |text: &str, test: fn(u8) -> bool| !text.is_empty() && text.bytes().all(test);
         let (whole, decimals) = self.split();
@@ -183,7 +182,7 @@ impl Cell<'_> {
             && decimals.is_none_or(|decimals| is_all(decimals, |byte| byte == b'0'))
     }
 
-    /// Whether its point or comma could separate thousands, as in 5.000.
+    /// Whether the cell's point or comma could separate thousands, as in 5.000.
     fn is_ambiguous(&self) -> bool {
         let (whole, decimals) = self.split();
         decimals == Some("000") && whole.len() <= 3 && !whole.starts_with('0')
@@ -216,7 +215,7 @@ fn is_fence(line: &str) -> bool {
 /// row with a typo in it.
 fn is_title(cells: &[Cell]) -> bool {
     let any = |test: fn(char) -> bool| cells.iter().any(|cell| cell.text.contains(test));
-    // A version such as 2.0 is a word here.
+    // A number with decimals counts as a word, since a title may hold a version such as 2.0.
     let is_plain = |cell: &Cell| cell.is_number() && cell.split().1.is_none();
     let numbers = cells.iter().filter(|cell| is_plain(cell)).count();
     let mostly_words = 2 * numbers <= cells.len() || (numbers < RESERVE && !is_plain(&cells[0]));

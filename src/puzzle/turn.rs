@@ -12,12 +12,10 @@ pub const MAX_GRAINS: u64 = i64::MAX as u64;
 /// One player's bowls in sowing order, then the reserve.
 pub type Bowls = [u64; RESERVE + 1];
 
-/// A board and the bowl to play. It is played in place: copying it costs as much as the turn.
+/// A board and the bowl to play. [`Self::play`] works in place: a copy costs as much as the turn.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Turn {
-    /// The opponent's row.
     pub op: Bowls,
-    /// The player's row.
     pub my: Bowls,
     /// The player's bowl to sow.
     pub num: u64,
@@ -30,7 +28,7 @@ impl Turn {
         if self.num >= RESERVE as u64 {
             refuse!("num must be from 0 to {}, not {}", RESERVE - 1, self.num);
         }
-        // Fourteen counts below 2**59 cannot pass the limit.
+        // Fourteen counts below 2**59 cannot sum past `MAX_GRAINS`, so most boards skip the sum.
         if self.op.iter().chain(&self.my).any(|&count| count >> 59 != 0) {
             check_total(&self.op, &self.my)?;
         }

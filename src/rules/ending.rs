@@ -2,7 +2,6 @@
 
 use crate::board::{Board, Row};
 
-/// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
     /// Kalah: a row's pits are empty.
@@ -11,7 +10,6 @@ pub enum Reason {
     EmptyBoard,
     /// Oware: a store holds more than half the seeds.
     Majority,
-    /// The mover has no legal move.
     NoMove,
     /// Oware: a position came back.
     Repetition,
@@ -31,25 +29,21 @@ impl Reason {
 }
 
 /// Whether a store holds more than half the seeds, so that the other cannot catch up.
-#[inline(always)]
 pub fn has_majority(board: Board) -> bool {
     is_majority(board.own.store().max(board.other.store()), board.total())
 }
 
 /// Whether `seeds` are more than half of the `total`.
-#[inline(always)]
 pub const fn is_majority(seeds: u8, total: u8) -> bool {
     seeds > total / 2
 }
 
 /// A side's score at the end: it takes the seeds that are `left` in its own pits.
-#[inline(always)]
 pub const fn final_score(store: u8, left: u8) -> u8 {
     store.wrapping_add(left)
 }
 
 /// The board with empty pits, and each side's [`final_score`] in its store.
-#[inline]
 pub const fn swept(board: Board) -> Board {
     const fn sweep(row: Row) -> Row {
         Row::EMPTY.plus(Row::STORE, final_score(row.store(), row.in_play()))

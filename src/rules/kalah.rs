@@ -4,10 +4,9 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Choice, IllegalReason, Lift, PLAIN_PITS, Ply, Reason, Setting, Trace, Value};
+use super::{Choice, Lift, PLAIN_PITS, Ply, Reason, Setting, Trace, Value};
 use crate::board::{Board, Effect, EffectTables, Effects, Pits, Place, Route, Row, Whose};
 
-/// The route that Kalah sows.
 pub const ROUTE: Route = Route::ThroughStore;
 
 static EFFECTS: EffectTables = EffectTables::new(ROUTE, Whose::Own);
@@ -17,12 +16,11 @@ static EFFECTS_FROM_OTHER: EffectTables = EffectTables::new(ROUTE, Whose::Other)
 /// What happens when the last seed lands in an empty pit of the mover's own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Capture {
-    /// It and the facing seeds are captured, if there are any facing seeds.
+    /// The last seed and the facing seeds are captured, if there are any facing seeds.
     #[default]
     Standard,
-    /// It and the facing seeds are captured, even if there are none.
+    /// The last seed is captured with the facing seeds, even if there are none.
     Empty,
-    /// Nothing.
     None,
 }
 
@@ -43,12 +41,12 @@ impl Capture {
 /// Which bare rows end the game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Ends {
-    /// Either side's.
+    /// The game ends as soon as either row is bare.
     #[default]
     EitherRow,
-    /// Only that of the side to move, so a bare row may yet be sown again.
+    /// The game ends when the mover's row is bare, so the other row may be bare and sown again.
     Mover,
-    /// Only both at once, as in Congkak. Until then, a side with no seeds passes.
+    /// The game ends when both rows are bare, as in Congkak. Until then, a bare side passes.
     EmptyBoard,
 }
 
@@ -74,7 +72,7 @@ impl Ends {
 pub struct Options {
     /// What a last seed in an empty pit takes.
     pub capture: Capture,
-    /// Whether a last seed that joins others lifts them all, to be sown on in the same move.
+    /// Whether the pit of the last seed, if it was occupied, is lifted and sown in the same move.
     pub relay: bool,
     /// When the game ends.
     pub ends: Ends,
@@ -95,79 +93,47 @@ pub struct Kalah {
     options: Options,
 }
 
-impl PartialEq for Kalah {
-    fn eq(&self, other: &Self) -> bool {
-        (self.pits, self.options) == (other.pits, other.options)
-    }
-}
-
 impl Kalah {
-    #[inline]
     pub(super) fn new(pits: usize, options: Options) -> Self {
         Self { effects: EFFECTS.get(pits), pits: pits as u8, options }
     }
 
-    /// The pits a side.
-    #[inline]
     pub fn pits(self) -> usize {
         self.pits.into()
     }
 
-    /// The options.
-    #[inline]
     pub fn options(self) -> Options {
         self.options
     }
 
-    /// Whether it has at most [`PLAIN_PITS`] pits, no relays, and the usual end.
-    #[inline]
+    /// Whether the game has at most [`PLAIN_PITS`] pits, no relays, and the default [`Ends`].
     pub fn is_plain(self) -> bool {
-        self == self.as_plain() && self.pits() <= PLAIN_PITS
+        self.options == self.as_plain().options && self.pits() <= PLAIN_PITS
     }
 
-    /// The same game if it [is plain](Self::is_plain), in a form whose tests the compiler drops.
-    #[inline(always)]
+    /// A [plain](Self::is_plain) game with `relay` and `ends` as constants, so that the compiler
+    /// drops the branches on them.
     pub fn as_plain(self) -> Self {
         Self { options: Options { capture: self.options.capture, ..Options::default() }, ..self }
     }
 
-    pub(super) fn route(self) -> Route {
-        ROUTE
-    }
-
-    /// Every move stores a seed or brings seeds nearer to the mover's store.
-    pub(super) fn can_repeat(self) -> bool {
-        false
-    }
-
-    pub(super) fn end_by_repetition(self, _: Board, _: u8) -> Option<Board> {
-        None
-    }
-
-    pub(super) fn illegal_reason(self, _: Board, _: usize) -> Option<IllegalReason> {
-        None
-    }
-
     /// Whether a side with no seeds is skipped.
-    #[inline(always)]
     pub fn has_passes(self) -> bool {
         self.options.ends == Ends::EmptyBoard
     }
 
-    /// Whether the turn goes straight to the other side. A pass is no move, so the side to move in
-    /// a position never has to pass.
+    /// Whether the mover has no seeds and is skipped. [`Self::play`] applies the pass at once, so
+    /// the side to move in a position never has to pass.
     #[inline(always)]
     pub fn must_pass(self, board: Board) -> bool {
         self.has_passes() && board.own.is_bare() && !board.other.is_bare()
     }
 
-    /// Whether the game has ended. The mover must not be one that has to pass.
-    #[inline]
+    /// Whether the game has ended. Any pass must already have been applied to the `board`.
     pub fn is_over(self, board: Board) -> bool {
         self.options.ends.is_over(board.own.is_bare(), board.other.is_bare())
     }
 
-    #[inline]
     pub(super) fn ending(self, board: Board) -> Option<Reason> {
         self.is_over(board).then_some(match self.options.ends {
             Ends::EitherRow => Reason::EmptyRow,
@@ -177,12 +143,11 @@ impl Kalah {
     }
 
     /// The moves of an unfinished game.
-    #[inline]
     pub fn legal(self, board: Board) -> Pits {
         board.own.occupied()
     }
 
-    /// Plays a pit below [`MAX_PITS`]; an empty one does nothing.
+    /// Plays a move. `pit` must be below [`crate::board::MAX_PITS`]; an empty pit sows nothing.
     #[inline(always)]
     pub fn play(self, board: Board, pit: usize) -> Ply {
         if self.options.relay | self.has_passes() {
@@ -196,7 +161,7 @@ impl Kalah {
     fn play_with_relays_and_passes(self, board: Board, pit: usize) -> Ply {
         let (effect, sown) = self.sow(board, pit, |_, _| ());
         let ply = self.capture(effect, sown);
-        // A pass takes a replay from a bare mover, or gives one to the opponent of a bare row.
+        // If the side due to move next must pass, the other moves instead, which inverts `replay`.
         Ply { replay: ply.replay != self.must_pass(ply.next()), ..ply }
     }
 
@@ -207,7 +172,6 @@ impl Kalah {
         Trace { lifts, captured: self.prey(effect, sown), ..Trace::default() }
     }
 
-    #[inline(always)]
     fn effect(self, board: Board, pit: usize) -> &'static Effect {
         &self.effects[usize::from(board.own.get(pit))][pit]
     }

@@ -15,10 +15,9 @@ pub use options::{Choice, Setting, Value};
 use oware::Oware;
 pub use trace::{Lift, Trace};
 
-use crate::board::{Board, MAX_PITS, MAX_SEEDS, Pits, Route};
+use crate::board::{Board, MAX_PITS, MAX_SEEDS, Pits};
 use crate::error::{Result, refuse};
 
-/// The pits a side by default.
 pub const DEFAULT_PITS: u64 = 6;
 /// The seeds a pit at the start, by default.
 pub const DEFAULT_SEEDS: u64 = 4;
@@ -28,18 +27,23 @@ pub const PLAIN_PITS: usize = 6;
 /// A game and its options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Variant {
-    /// See [`kalah`].
     Kalah(kalah::Options),
-    /// See [`oware`].
     Oware(oware::Options),
 }
 
 impl Variant {
-    /// The game's name.
     pub fn name(self) -> &'static str {
         match self {
             Self::Kalah(_) => "Kalah",
             Self::Oware(_) => "Oware",
+        }
+    }
+
+    /// Each option, with its value.
+    pub fn settings(self) -> Vec<Setting> {
+        match self {
+            Self::Kalah(options) => options.settings(),
+            Self::Oware(options) => options.settings(),
         }
     }
 }
@@ -47,9 +51,7 @@ impl Variant {
 /// The move generator for one game, size and set of options.
 #[derive(Clone, Copy)]
 pub enum MoveGen {
-    /// See [`kalah`].
     Kalah(Kalah),
-    /// See [`oware`].
     Oware(Oware),
 }
 
@@ -60,13 +62,11 @@ pub struct Ply {
     pub board: Board,
     /// The seeds that the capture rule moved to the store.
     pub captured: u8,
-    /// Whether the same side moves again.
     pub replay: bool,
 }
 
 impl Ply {
     /// The board from the viewpoint of the side that moves next.
-    #[inline]
     pub fn next(self) -> Board {
         self.board.flipped_unless(self.replay)
     }
@@ -92,15 +92,9 @@ pub struct Rules {
 /// Evaluates `$answer` with `$game` bound to the move generator of these rules.
 macro_rules! ask {
     ($rules:expr, $game:ident => $answer:expr) => {
-        match $rules.variant {
-            Variant::Kalah(options) => {
-                let $game = Kalah::new($rules.pits(), options);
-                $answer
-            }
-            Variant::Oware(options) => {
-                let $game = Oware::new($rules.pits(), options);
-                $answer
-            }
+        match $rules.move_gen() {
+            MoveGen::Kalah($game) => $answer,
+            MoveGen::Oware($game) => $answer,
         }
     };
 }
@@ -121,20 +115,15 @@ impl Rules {
         Ok(Self { variant, pits: pits as u8, seeds: seeds as u8 })
     }
 
-    /// Oware with every option at its default.
     pub fn default_oware() -> Self {
         let variant = Variant::Oware(oware::Options::default());
         Self { variant, pits: DEFAULT_PITS as u8, seeds: DEFAULT_SEEDS as u8 }
     }
 
-    /// The game and its options.
-    #[inline]
     pub fn variant(self) -> Variant {
         self.variant
     }
 
-    /// The pits a side.
-    #[inline]
     pub fn pits(self) -> usize {
         self.pits.into()
     }
@@ -145,18 +134,20 @@ impl Rules {
     }
 
     /// Whether the game is Oware, for work that differs by more than a rule.
-    #[inline(always)]
     pub fn is_oware(self) -> bool {
         matches!(self.variant, Variant::Oware(_))
     }
 
     /// Kalah's move generator, for a path that only Kalah has.
-    #[inline]
     pub fn as_kalah(self) -> Option<Kalah> {
-        match self.move_gen() {
-            MoveGen::Kalah(kalah) => Some(kalah),
-            MoveGen::Oware(_) => None,
-        }
+        let Variant::Kalah(options) = self.variant else { return None };
+        Some(Kalah::new(self.pits(), options))
+    }
+
+    /// Oware's move generator, for a rule that only Oware has.
+    pub fn as_oware(self) -> Option<Oware> {
+        let Variant::Oware(options) = self.variant else { return None };
+        Some(Oware::new(self.pits(), options))
     }
 
     /// The game's move generator, for work that each game does in its own way.
@@ -218,28 +209,23 @@ impl Rules {
 
     /// The options that are not at their defaults.
     pub fn non_default_options(self) -> impl Iterator<Item = Setting> {
-        let (given, defaults) = match self.variant {
-            Variant::Kalah(options) => (options.settings(), kalah::Options::default().settings()),
-            Variant::Oware(options) => (options.settings(), oware::Options::default().settings()),
+        let defaults = match self.variant {
+            Variant::Kalah(_) => kalah::Options::default().settings(),
+            Variant::Oware(_) => oware::Options::default().settings(),
         };
-        given.into_iter().filter(move |setting| !defaults.contains(setting))
-    }
-
-    /// The places that are sown.
-    #[inline]
-    pub fn route(self) -> Route {
-        ask!(self, game => game.route())
+        self.variant.settings().into_iter().filter(move |setting| !defaults.contains(setting))
     }
 
     /// Whether a side can move twice running.
     pub fn can_replay(self) -> bool {
-        self.route() == Route::ThroughStore
+        !self.is_oware()
     }
 
-    /// Whether a position can come again, so that a game needs its history.
+    /// Whether a position can come again, so that a game needs its history. In Kalah none can: every
+    /// move stores a seed, or brings seeds nearer to the mover's store.
     #[inline(always)]
     pub fn can_repeat(self) -> bool {
-        ask!(self, game => game.can_repeat())
+        self.is_oware()
     }
 
     /// Whether the side to move is skipped: see [`Kalah::must_pass`].
@@ -255,14 +241,8 @@ impl Rules {
     }
 
     /// The final board if the game ends because this one has already come `times_before` times.
-    #[inline]
     pub fn end_by_repetition(self, board: Board, times_before: u8) -> Option<Board> {
-        ask!(self, game => game.end_by_repetition(board, times_before))
-    }
-
-    /// What is wrong with playing a pit that holds seeds, if anything is.
-    pub fn illegal_reason(self, board: Board, pit: usize) -> Option<IllegalReason> {
-        ask!(self, game => game.illegal_reason(board, pit))
+        self.as_oware()?.end_by_repetition(board, times_before)
     }
 
     /// The trace of a legal move. `ending` says why the move ends the game, if it does.

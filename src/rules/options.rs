@@ -4,12 +4,10 @@ use crate::error::{Result, excerpt, refuse};
 
 /// An option that is one of a few words.
 pub trait Choice: Copy + PartialEq + 'static {
-    /// The option's name.
     const NAME: &str;
     /// Each value, and its word.
     const WORDS: &[(Self, &str)];
 
-    /// This value's word.
     fn word(self) -> &'static str {
         Self::WORDS.iter().find(|(value, _)| *value == self).map_or("", |(_, word)| word)
     }
@@ -30,22 +28,16 @@ pub trait Choice: Copy + PartialEq + 'static {
     }
 }
 
-/// An option and its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Setting {
     /// The keyword in Python, and the key in a record.
     pub name: &'static str,
-    /// What it is set to.
     pub value: Value,
 }
 
-/// The value of an option.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Value {
-    /// Yes or no.
     Flag(bool),
-    /// A count.
     Number(u8),
-    /// A [`Choice`].
     Word(&'static str),
 }

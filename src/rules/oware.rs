@@ -1,7 +1,7 @@
 //! Oware. Stores are not sown, and the emptied pit is skipped. A last seed that makes 2 or 3 in the
 //! opponent's row captures that pit and the run of 2s and 3s before it, subject to [`GrandSlam`]. A
-//! bare opponent must be fed. The game ends at a majority, with no legal move, or by repetition,
-//! which needs a history: see [`crate::game::RepetitionHistory`]. The default options are the Abapa rules.
+//! bare opponent must be fed. The game ends at a majority, with no legal move, or by repetition
+//! (see [`crate::game::RepetitionHistory`]). The default options are the Abapa rules.
 
 use super::ending::split;
 use super::{
@@ -10,10 +10,9 @@ use super::{
 };
 use crate::board::{Board, Effect, EffectTables, Effects, Pits, Place, Route, Row, Whose};
 
-/// The most times that a position may have to come back.
+/// The largest allowed [`Options::repeats`].
 pub const MAX_REPEATS: u8 = 100;
 
-/// The route that Oware sows.
 pub const ROUTE: Route = Route::PitsOnly;
 
 /// A pit is captured with this many seeds, or one more.
@@ -24,7 +23,6 @@ static EFFECTS: EffectTables = EffectTables::new(ROUTE, Whose::Own);
 /// What becomes of a move that would capture all the opponent's seeds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum GrandSlam {
-    /// It captures nothing.
     #[default]
     NoCapture,
     /// It captures them, which leaves the opponent no move.
@@ -43,7 +41,7 @@ impl Choice for GrandSlam {
 }
 
 impl GrandSlam {
-    /// Whether a legal move captures its prey, given whether that `is_whole_row`. It costs no branch.
+    /// Whether a capture stands, given whether it takes the opponent's whole row. It has no branch.
     #[inline(always)]
     pub fn takes(self, is_whole_row: bool) -> bool {
         !is_whole_row | (self != Self::NoCapture)
@@ -72,7 +70,7 @@ pub struct Options {
     pub end_at_majority: bool,
     /// The rule for capturing a whole row.
     pub grand_slam: GrandSlam,
-    /// The score after a repetition.
+    /// Who gets the seeds in play when repetition ends the game.
     pub cycle: Cycle,
     /// How often a position must come back to end the game, from 1 to [`MAX_REPEATS`].
     pub repeats: u8,
@@ -105,29 +103,17 @@ pub struct Oware {
 }
 
 impl Oware {
-    #[inline]
     pub(super) fn new(pits: usize, options: Options) -> Self {
         Self { effects: EFFECTS.get(pits), pits: pits as u8, options }
     }
 
-    /// The options.
-    #[inline]
     pub fn options(self) -> Options {
         self.options
     }
 
-    /// Whether it has at most [`PLAIN_PITS`] pits, and allows every grand slam to be played.
-    #[inline]
+    /// Whether the game has at most [`PLAIN_PITS`] pits, and does not forbid grand slams.
     pub fn is_plain(self) -> bool {
         self.options.grand_slam != GrandSlam::Forbidden && usize::from(self.pits) <= PLAIN_PITS
-    }
-
-    pub(super) fn route(self) -> Route {
-        ROUTE
-    }
-
-    pub(super) fn can_repeat(self) -> bool {
-        true
     }
 
     /// Why the game has ended, as far as the board alone tells.
@@ -142,8 +128,7 @@ impl Oware {
         }
     }
 
-    /// The final board if the game ends because this one has already come `times_before` times.
-    #[inline]
+    /// The final board, if a `board` that has already occurred `times_before` times ends the game.
     pub fn end_by_repetition(self, board: Board, times_before: u8) -> Option<Board> {
         (times_before >= self.options.repeats).then(|| match self.options.cycle {
             Cycle::Sweep => swept(board),
@@ -151,7 +136,6 @@ impl Oware {
         })
     }
 
-    /// The legal moves.
     #[inline(always)]
     pub fn legal(self, board: Board) -> Pits {
         let sowable = self.sowable(board);
@@ -161,7 +145,7 @@ impl Oware {
         sowable
     }
 
-    pub(super) fn illegal_reason(self, board: Board, pit: usize) -> Option<IllegalReason> {
+    pub fn illegal_reason(self, board: Board, pit: usize) -> Option<IllegalReason> {
         if !self.sowable(board).contains(pit) {
             return Some(IllegalReason::Starves);
         }
@@ -178,11 +162,11 @@ impl Oware {
         ply
     }
 
-    /// Tells `found` of each board on which a legal move captures nothing and leads to `next`. Each
-    /// board is from its own mover's side, and holds fewer than 128 seeds.
+    /// Unmove generation: calls `found` with each board from which a legal move leads to `next`
+    /// without a capture. Each board is from its own mover's side, and holds fewer than 128 seeds.
     #[inline(always)]
     pub fn quiet_parents(self, next: Board, mut found: impl FnMut(Board)) {
-        // Such a move leaves the opponent seeds, or it would starve; and its pit stays empty.
+        // A legal move that captures nothing leaves the opponent seeds, and its own pit empty.
         let sown = next.flipped();
         if sown.other.is_bare() {
             return;
@@ -209,7 +193,8 @@ impl Oware {
         }
     }
 
-    /// The pits that hold seeds, and feed a bare opponent. If there are any, some move is legal.
+    /// The occupied pits, or if the opponent is bare, only those that feed it. Unless this set is
+    /// empty, some move is legal.
     #[inline(always)]
     fn sowable(self, board: Board) -> Pits {
         let occupied = board.own.occupied();
@@ -219,14 +204,14 @@ impl Oware {
         occupied.such_that(|pit| self.effect(board, pit).feeds())
     }
 
-    /// Those `moves` that are no grand slam, or all if there are none.
+    /// The `moves` that are not grand slams, or all of them if every one is.
     #[inline(never)]
     fn without_grand_slams(self, board: Board, moves: Pits) -> Pits {
         let others = moves.such_that(|pit| !self.play_capturing(board, pit).board.other.is_bare());
         if others.is_empty() { moves } else { others }
     }
 
-    /// The move as it is if a grand slam captures.
+    /// Plays a move and makes its capture, even if that is a grand slam.
     #[inline(always)]
     fn play_capturing(self, board: Board, pit: usize) -> Ply {
         let effect = self.effect(board, pit);
@@ -238,14 +223,12 @@ impl Oware {
         Ply { board, captured, replay: false }
     }
 
-    #[inline]
     fn effect(self, board: Board, pit: usize) -> &'static Effect {
         &self.effects[usize::from(board.own.get(pit))][pit]
     }
 }
 
-/// The seeds that a sowing threatens to capture.
-#[inline(always)]
+/// The seeds that a sowing captures, before the [`GrandSlam`] rule is applied.
 fn prey(effect: &Effect, sown: Board) -> Row {
     effect.run_to_last_seed::<PREY>(sown)
 }

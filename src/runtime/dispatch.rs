@@ -1,9 +1,22 @@
-//! Code for the processor at hand.
+//! Run-time dispatch on the processor's features.
 
-/// Runs `work`, compiled a second time for x86-64 processors that have AVX2 and BMI2, and chosen at
-/// run time. Only code that is inlined into `work` gains; its results are the same. It gets its
-/// data as arguments, since the compiler cannot tell that a closure's captures do not overlap.
+/// Runs `work`, in a second compiled copy on x86-64 processors that have AVX2 and BMI2. Only code
+/// that is inlined into `work` gets faster, and the results are the same. The data are passed as
+/// `a` and `b`, because the compiler cannot tell that a closure's captures do not alias.
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
 pub fn accelerated<A, B, T, F: FnOnce(&mut A, &mut B) -> T>(a: &mut A, b: &mut B, work: F) -> T {
     work(a, b)
+}
+
+/// Calls [`accelerated`] with a closure that is marked to be inlined, as it must be to get faster.
+#[macro_export]
+macro_rules! accelerated {
+    ($a:expr, $b:expr, |$x:pat_param, $y:pat_param| $work:expr) => {
+        $crate::runtime::accelerated(
+            $a,
+            $b,
+            #[inline(always)]
+            |$x, $y| $work,
+        )
+    };
 }

@@ -1,7 +1,7 @@
 //! Files that a user names, and their locks.
 
 use std::fs::{File, TryLockError};
-use std::io;
+use std::io::{self, Read};
 use std::path::Path;
 
 /// Opens a regular file to read. Opening a pipe could wait for ever.
@@ -19,7 +19,7 @@ pub fn open_writable(path: &Path) -> io::Result<File> {
     File::options().read(true).write(true).open(path)
 }
 
-/// The same, but a missing file is made.
+/// Like [`open_writable`], but creates a missing file.
 pub fn open_or_create(path: &Path) -> io::Result<File> {
     match open_writable(path) {
         Err(why) if why.kind() == io::ErrorKind::NotFound => {
@@ -27,6 +27,13 @@ pub fn open_or_create(path: &Path) -> io::Result<File> {
         }
         opened => opened,
     }
+}
+
+/// The next `max_len` bytes of a file, or fewer if the file ends first.
+pub fn read_up_to(file: &File, max_len: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.take(max_len as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 fn check_regular(path: &Path) -> io::Result<()> {
@@ -37,8 +44,8 @@ fn check_regular(path: &Path) -> io::Result<()> {
     }
 }
 
-/// Whether an `attempt` at a lock found it held by someone else. Some filesystems, such as Lustre
-/// by default, have no locks, and each reports that in its own way. Work goes on unlocked there.
+/// Whether an `attempt` at a lock found it held by someone else. Any other error counts as free, so
+/// that work goes on unlocked on a filesystem that has no locks, such as Lustre by default.
 pub fn is_taken(attempt: Result<(), TryLockError>) -> bool {
     matches!(attempt, Err(TryLockError::WouldBlock))
 }

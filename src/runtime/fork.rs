@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 thread_local! {
-    /// The checks that this thread has entered and not yet left.
+    /// The [`ForkCheck`]s that this thread has entered and not yet left.
     static ENTERED: RefCell<Vec<*const ForkCheck>> = const { RefCell::new(Vec::new()) };
 }
 
@@ -22,7 +22,8 @@ pub struct ForkCheck(AtomicU64);
 pub struct Entered<'a>(&'a ForkCheck);
 
 impl ForkCheck {
-    /// `None` if a thread of the parent process was inside at a fork, or if this thread is inside.
+    /// Enters the check. `None` if the data's locks may never come free: a thread of the parent
+    /// process was inside at a fork, or this thread is inside already.
     pub fn enter(&self) -> Option<Entered<'_>> {
         let this = std::ptr::from_ref(self);
         if ENTERED.with_borrow(|entered| entered.contains(&this)) {

@@ -9,7 +9,7 @@ use crate::error::Halt;
 pub struct Limits<'a> {
     threads: usize,
     deadline: Option<Instant>,
-    /// The bindings look for Ctrl-C in here. Once it has returned true, it always does.
+    /// The bindings look for Ctrl-C in this callback. Once it has returned true, it always does.
     is_cancelled: &'a (dyn Fn() -> bool + Sync),
 }
 
@@ -22,7 +22,6 @@ impl<'a> Limits<'a> {
         Self { is_cancelled, ..Self::NONE }
     }
 
-    /// These limits with another number of threads.
     pub fn with_threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }
@@ -53,13 +52,11 @@ impl<'a> Limits<'a> {
     }
 
     /// Fails if the call was cancelled. It ignores the deadline.
-    #[inline]
     pub fn check_cancelled(&self) -> Result<(), Halt> {
         if (self.is_cancelled)() { Err(Halt::Cancelled) } else { Ok(()) }
     }
 
     /// Fails if the call was cancelled or its deadline has passed.
-    #[inline]
     pub fn check(&self) -> Result<(), Halt> {
         self.check_cancelled()?;
         if self.has_time_for(Duration::ZERO) { Ok(()) } else { Err(Halt::TimeUp) }

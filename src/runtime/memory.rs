@@ -1,9 +1,9 @@
 //! Large mapped arrays that threads share.
 //!
 //! A mapping takes physical memory only where it is touched, although Windows counts all of it
-//! against the system's commit limit at once. It fails with an error instead of an abort, and can
-//! ask for huge pages. The search waits mostly on cache misses, which huge pages and prefetching
-//! both cut.
+//! against the system's commit limit at once. Unlike a `Vec`, it fails with an error instead of an
+//! abort, and can ask for huge pages. The solver waits mostly on cache misses, which huge pages and
+//! prefetching both cut.
 #![expect(unsafe_code)]
 
 use std::fs::File;
@@ -41,7 +41,7 @@ impl<T: Zeroable> Mapped<T> {
 }
 
 impl Mapped<AtomicU8> {
-    /// Some `bytes` of a file, shared with other processes. They allow relaxed loads alone, and
+    /// Maps a range of a file, shared with other processes. The bytes allow only relaxed loads, and
     /// only while the file is long enough to hold them.
     pub fn read_only(file: &File, bytes: Range<u64>) -> io::Result<Self> {
         let len = (bytes.end - bytes.start) as usize;
@@ -56,7 +56,6 @@ impl Mapped<AtomicU8> {
 impl<T> Deref for Mapped<T> {
     type Target = [T];
 
-    #[inline]
     fn deref(&self) -> &[T] {
         let len = self.map.len() / size_of::<T>();
         // SAFETY: the mapping is alive as long as `self`. It is either a file's atomic bytes, or
@@ -66,7 +65,6 @@ impl<T> Deref for Mapped<T> {
 }
 
 /// Starts to load `item` into the cache, on x86-64 and 64-bit ARM.
-#[inline]
 pub fn prefetch<T>(item: &T) {
     let _address = std::ptr::from_ref(item).cast::<i8>();
     // SAFETY: every x86-64 has SSE, and a prefetch changes nothing.

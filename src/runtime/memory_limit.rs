@@ -7,13 +7,13 @@ use std::path::Path;
 pub fn usable_memory() -> u64 {
     let mut system = sysinfo::System::new();
     system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
-    // It is 0 where the system does not tell.
+    // `total_memory` is 0 on a system that does not report it.
     let installed = Some(system.total_memory()).filter(|&bytes| bytes > 0);
     installed.into_iter().chain(cgroup_limit(Path::new("/"))).min().unwrap_or(u64::MAX)
 }
 
-/// The least limit of this process's cgroup and those above it, by the files under `root`. Slurm
-/// sets it on a job, a few levels above the process.
+/// The least memory limit of this process's cgroup and its ancestors, read from the files under
+/// `root`. The ancestors matter because Slurm limits a job, a few levels above the process.
 fn cgroup_limit(root: &Path) -> Option<u64> {
     let least_limit = |line: &str| {
         let (controllers, group) = line.split_once(':')?.1.split_once(':')?;

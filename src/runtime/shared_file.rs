@@ -1,38 +1,38 @@
 //! Reads and rewrites a file that several users and programs share, under a lock.
 //!
-//! A rewrite first makes a whole copy beside the file. If that copy can take the file's place
-//! unnoticed, the rewrite is atomic. Otherwise, as for a file of another owner or a mount point, the
-//! old file is written in place, and the copy is there in case of a crash.
+//! A rewrite first puts the new content in a copy beside the file. If a rename would keep the
+//! file's owner, links and rights, the copy is renamed over it, atomically. Otherwise, or at a
+//! mount point, the file is written in place, and the copy is the backup in case of a crash.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::time::Duration;
 
 use super::Limits;
-use super::files::{is_taken, open_or_create, open_regular};
+use super::files::{is_taken, open_or_create, open_regular, read_up_to};
 use crate::error::{Error, Result};
 
 /// The wait between two attempts at a lock.
-const PAUSE: Duration = Duration::from_millis(2);
+const LOCK_POLL: Duration = Duration::from_millis(2);
 
 /// Up to `max_len` bytes of a regular file, from a moment when no [`write`] is under way.
 pub fn read(path: &Path, max_len: usize, limits: Limits) -> Result<Vec<u8>> {
-    let file = Locked::open(path, "read", open_regular, File::try_lock_shared, limits)?;
-    start_of(&file.0, max_len).map_err(|why| Error::file("read", path, why))
+    let file = LockedFile::open(path, "read", open_regular, File::try_lock_shared, limits)?;
+    read_up_to(&file.0, max_len).map_err(|why| Error::file("read", path, why))
 }
 
-/// Makes `new` the content of the file at `path`, which is absolute and no link.
+/// Makes `new` the content of the file at `path`, which must be absolute and not a symbolic link.
 ///
-/// If the `expected` content is given and the file has another, nothing changes, and the result is
+/// If `expected` is given and the file holds something else, nothing changes, and the result is
 /// false. A missing file counts as empty.
 pub fn write(path: &Path, expected: Option<&[u8]>, new: &[u8], limits: Limits) -> Result<bool> {
     let (existed, failed) = (path.exists(), |why| Error::file("write", path, why));
-    let file = Locked::open(path, "write", open_or_create, File::try_lock, limits)?;
+    let file = LockedFile::open(path, "write", open_or_create, File::try_lock, limits)?;
     let was_empty = file.0.metadata().map_err(failed)?.len() == 0;
     let rewrite = || {
         if let Some(expected) = expected
-            && start_of(&file.0, expected.len() + 1)? != expected
+            && read_up_to(&file.0, expected.len() + 1)? != expected
         {
             return Ok(false);
         }
@@ -46,10 +46,10 @@ pub fn write(path: &Path, expected: Option<&[u8]>, new: &[u8], limits: Limits) -
     written.map_err(failed)
 }
 
-/// A file with its lock. A forked child shares the lock, so closing the file may not release it.
-struct Locked(File);
+/// A file that is unlocked on drop. Closing it is not enough, since a forked child shares the lock.
+struct LockedFile(File);
 
-impl Locked {
+impl LockedFile {
     fn open(
         path: &Path,
         verb: &str,
@@ -64,21 +64,15 @@ impl Locked {
                 return Ok(file);
             }
             limits.check()?;
-            std::thread::sleep(PAUSE);
+            std::thread::sleep(LOCK_POLL);
         }
     }
 }
 
-impl Drop for Locked {
+impl Drop for LockedFile {
     fn drop(&mut self) {
         let _ = self.0.unlock();
     }
-}
-
-fn start_of(file: &File, max_len: usize) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    file.take(max_len as u64).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 /// Gives the `file` at `path` its `new` content.
@@ -87,7 +81,7 @@ fn replace(path: &Path, mut file: &File, new: &[u8]) -> io::Result<()> {
     copy.as_mut_os_string().push(format!(".{}.new", getrandom::u32().unwrap_or_default()));
     let old = file.metadata()?;
     let copy_file = create_private(&copy)?;
-    let may_rename = make_alike(&copy_file, file);
+    let may_rename = copy_owner(&copy_file, file);
     let discard = |why| fs::remove_file(&copy).and(Err(why));
     write_copy(copy_file, new, old.permissions()).or_else(discard)?;
     if may_rename && fs::rename(&copy, path).is_ok() {
@@ -96,7 +90,7 @@ fn replace(path: &Path, mut file: &File, new: &[u8]) -> io::Result<()> {
         return Ok(());
     }
 
-    // The part that could fill the disk comes first, because it can be undone.
+    // Append first: only that can fill the disk, and it can be undone by truncating.
     let (overwritten, added) = new.split_at(new.len().min(old.len() as usize));
     if let Err(why) = file.seek(SeekFrom::End(0)).and_then(|_| file.write_all(added)) {
         return file.set_len(old.len()).and(discard(why));
@@ -127,27 +121,25 @@ fn write_copy(mut copy: File, content: &[u8], permissions: fs::Permissions) -> i
     copy.sync_all()
 }
 
-/// Gives the `copy` the owner and the group of `file`. Tells whether it could then take that file's
-/// place, with no link or right lost.
+/// Gives the `copy` the owner and the group of `file`. Returns whether the copy can then be renamed
+/// over the file without losing an owner, a hard link or an ACL.
 #[cfg(unix)]
-fn make_alike(copy: &File, file: &File) -> bool {
+fn copy_owner(copy: &File, file: &File) -> bool {
     use std::os::unix::fs::{MetadataExt, fchown};
 
     file.metadata().is_ok_and(|old| {
-        fchown(copy, Some(old.uid()), Some(old.gid())).is_ok()
-            && old.nlink() == 1
-            && !has_access_list(file)
+        fchown(copy, Some(old.uid()), Some(old.gid())).is_ok() && old.nlink() == 1 && !has_acl(file)
     })
 }
 
 /// Whether the file has a POSIX ACL, which a new file would not get.
 #[cfg(target_os = "linux")]
-fn has_access_list(file: &File) -> bool {
+fn has_acl(file: &File) -> bool {
     rustix::fs::fgetxattr(file, "system.posix_acl_access", &mut [0u8; 0]).is_ok()
 }
 
 #[cfg(all(unix, not(target_os = "linux")))]
-fn has_access_list(_: &File) -> bool {
+fn has_acl(_: &File) -> bool {
     false
 }
 
@@ -161,7 +153,7 @@ fn is_at(file: &File, path: &Path) -> bool {
 
 /// On Windows a new file would get its folder's permissions, so no file is ever replaced.
 #[cfg(not(unix))]
-fn make_alike(_: &File, _: &File) -> bool {
+fn copy_owner(_: &File, _: &File) -> bool {
     false
 }
 

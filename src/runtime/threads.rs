@@ -1,6 +1,7 @@
 //! Threads, their stacks and their locks.
 //!
-//! Helper threads last only as long as their work, because a pool's would be missing in a forked child.
+//! Helper threads last only as long as their work, because a forked child would inherit a thread
+//! pool without its threads.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -31,10 +32,10 @@ pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(MIN_FREE_STACK, NEW_STACK, work)
 }
 
-/// Runs `work` on this thread and on as many helpers as the limits allow, and waits for all of them.
+/// Runs `work` on this thread and on as many helpers as the limits allow, and waits for them all.
 ///
-/// Each call must be able to finish the job alone. No more helpers start once one of them has
-/// returned, or if the system refuses them.
+/// Each call of `work` must be able to finish the job alone: no more helpers start once one of them
+/// has returned, or if the system refuses a thread.
 pub fn run_on_threads(limits: Limits, work: impl Fn() + Sync) {
     if limits.threads() <= 1 {
         return work();
@@ -58,7 +59,7 @@ pub fn run_on_threads(limits: Limits, work: impl Fn() + Sync) {
         }
         drop(sender);
         work();
-        // Only this thread can see Ctrl-C, so it goes on checking for the helpers.
+        // Only the calling thread can see Ctrl-C, so it keeps polling on the helpers' behalf.
         while helpers.recv_timeout(JOIN_POLL) == Err(RecvTimeoutError::Timeout) {
             let _ = limits.check_cancelled();
         }

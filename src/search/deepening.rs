@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::pvs::{Abort, Line, MIN_ABDADA_DEPTH, Searcher, Shared};
 use super::score::Score;
-use super::{MAX_DEPTH, Mode, RootMove, Search};
+use super::{MAX_DEPTH, Mode, Search, TranspositionTable};
 use crate::alphabeta::Abdada;
 use crate::error::Halt;
 use crate::runtime::{Counter, Limits, lock, run_on_threads};
@@ -31,13 +31,14 @@ pub struct Iteration {
 impl Iteration {
     /// Among the first `count` root moves, the index of the best one that is not yet proven.
     pub fn best_unproven(&self, count: usize) -> Option<usize> {
-        let unproven = (0..count).filter(|&index| !self.lines[index].score.proven);
-        unproven.max_by_key(|&index| self.lines[index].score.value)
+        let unproven = (0..count).zip(&self.lines).filter(|(_, line)| !line.score.proven);
+        unproven.max_by_key(|(_, line)| line.score.value).map(|(index, _)| index)
     }
 
     /// Takes the solver's result for the root move at this index, which is then searched no more.
-    pub fn set_proven(&mut self, index: usize, margin: i32, pits: Vec<usize>) {
-        self.lines[index] = Line { score: Score::proven(margin), pits };
+    pub fn set_proven(&mut self, index: usize, value: i32, pits: Vec<usize>) {
+        self.lines.resize(self.lines.len().max(index + 1), Line::default());
+        self.lines[index] = Line { score: Score::proven(value), pits };
     }
 }
 
@@ -46,27 +47,28 @@ impl Iteration {
 pub fn deepen(
     search: &Search,
     mut from: Iteration,
+    table: &TranspositionTable,
     limits: Limits,
     nodes: &Counter,
 ) -> Result<Iteration, Halt> {
-    // An analysis has the table that it keeps only from its second iteration on.
+    // An analysis in steps changes to the engine's kept table at its second iteration.
     if from.depth <= 1 {
-        search.table.new_search();
+        table.new_search();
     }
     from.lines.resize(search.root_moves.len(), Line::default());
-    let (mut shared, earlier_nodes) = (Shared::new(search, limits, from.depth), from.nodes);
+    let (mut shared, earlier_nodes) = (Shared::new(search, table, limits, from.depth), from.nodes);
     let deepest = Mutex::new(from);
     let work = |shared: &Shared, solo_nodes| {
         let mut searcher = Searcher::new(shared, earlier_nodes);
-        let outcome = iterate(&mut searcher, shared, solo_nodes, &deepest);
+        let needs_helpers = iterate(&mut searcher, shared, solo_nodes, &deepest);
         nodes.add(searcher.nodes - earlier_nodes);
         lock(&deepest).nodes += searcher.nodes - earlier_nodes;
-        outcome
+        needs_helpers
     };
 
     let may_use_helpers = limits.threads() > 1 && search.max_depth > MIN_ABDADA_DEPTH;
     let solo_nodes = if may_use_helpers { SOLO_NODES } else { u64::MAX };
-    if work(&shared, solo_nodes) == Outcome::NeedsHelpers {
+    if work(&shared, solo_nodes) {
         shared.abdada = Some(Abdada::new());
         run_on_threads(limits, || _ = work(&shared, u64::MAX));
     }
@@ -74,27 +76,22 @@ pub fn deepen(
     Ok(lock(&deepest).clone())
 }
 
-#[derive(PartialEq)]
-enum Outcome {
-    Done,
-    NeedsHelpers,
-}
-
-/// One thread's iterations, until the search is done or the thread has passed `solo_nodes`.
+/// One thread's iterations, to the end of the search. It returns true, to ask for helpers, if it
+/// passes `solo_nodes` before that.
 fn iterate(
     searcher: &mut Searcher,
     shared: &Shared,
     solo_nodes: u64,
     deepest: &Mutex<Iteration>,
-) -> Outcome {
+) -> bool {
     let Shared { search, limits, finished_depth, .. } = shared;
     loop {
         let depth = finished_depth.load(Relaxed) + 1;
         let is_out_of_time = searcher.was_cut_short || (depth > 1 && limits.check().is_err());
         if depth > search.max_depth || is_out_of_time {
-            return Outcome::Done;
+            return false;
         } else if searcher.nodes >= solo_nodes {
-            return Outcome::NeedsHelpers;
+            return true;
         }
 
         let mut lines = lock(deepest).lines.clone();
@@ -107,8 +104,8 @@ fn iterate(
         match result {
             Ok(()) if is_first_to_finish => {
                 let is_proven = match search.root_moves[0] {
-                    RootMove::Best => lines[0].score.proven,
-                    RootMove::Pit(_) => lines.iter().all(|line| line.score.proven),
+                    None => lines[0].score.proven,
+                    Some(_) => lines.iter().all(|line| line.score.proven),
                 };
                 // After a proof no deeper iteration is needed, so every thread stops.
                 finished_depth.store(if is_proven { MAX_DEPTH } else { depth }, Relaxed);
@@ -123,7 +120,7 @@ fn iterate(
                 if is_first_to_finish && has_new_best && search.mode == Mode::Selective {
                     deepest.lines = lines;
                 }
-                return Outcome::Done;
+                return false;
             }
         }
     }

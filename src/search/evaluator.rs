@@ -1,7 +1,7 @@
 //! What is known about a position without searching it: proven bounds, and a static evaluation.
 //!
-//! Oware's tablebase assumes that no position has come before, but in a game some have. A side's
-//! gain is safe from them unless that side has had a greater [`Advantage`] in one of them.
+//! Oware's tablebase assumes an empty history, but in a game a return to an earlier position can
+//! end play. A side's gain still holds unless it had a greater [`Advantage`] in such a position.
 
 use super::score::{Eval, UNIT, USUAL_ERROR};
 use super::static_eval::StaticEval;
@@ -10,20 +10,20 @@ use crate::board::Board;
 use crate::game::{Advance, Position, RepetitionHistory, Side};
 use crate::tablebase::{Advantage, Tablebase};
 
-/// With `cycle="sweep"`, the bonus for having more seeds in one's row, where the tablebase expects
-/// neither side to gain. Any position there may come again, and then each side takes its own row. So
-/// the search keeps to positions in which a repetition would favour it.
+/// With `cycle="sweep"`, the bonus for having more seeds in one's row where the tablebase's gain is
+/// 0. Such play is likely to end in a repetition, at which each side takes its own row. The bonus
+/// steers the search to positions in which a repetition would favour the mover.
 const FULLER_ROW_BONUS: i32 = UNIT / 4;
-/// The error of the tablebase's value with `cycle="sweep"`. It is small, so the search quickly drops
+/// The error of a tablebase value with `cycle="sweep"`. It is small, so that the search soon prunes
 /// moves that give up seeds, and spends its time on how the cycle will end.
 const SWEEP_ERROR: i32 = UNIT / 8;
 
 /// What the tablebase proves under the rules of a search.
 #[derive(Clone, Copy, PartialEq)]
 enum Proves {
-    Margin,
+    Value,
     Winner,
-    /// Only with `cycle="sweep"`.
+    /// With `cycle="sweep"`, the tablebase gives only estimates.
     Nothing,
 }
 
@@ -36,11 +36,10 @@ pub struct HistorySummary {
     best_advantage: [Advantage; 2],
 }
 
-/// One thread's evaluator.
 pub struct Evaluator<'a> {
     pub static_eval: StaticEval,
     tablebase: Option<&'a Tablebase>,
-    /// The tablebase's seed count when the search began. It may grow meanwhile.
+    /// The tablebase's seed count when the search began. Levels that are added later are ignored.
     tablebase_seeds: u8,
     proves: Proves,
     /// The seeds in play at the root, in a game whose positions can repeat.
@@ -51,7 +50,7 @@ impl<'a> Evaluator<'a> {
     pub fn new(root: Position, tablebase: Option<&'a Tablebase>) -> Self {
         let rules = root.rules();
         let proves = match (rules.has_exact_tablebase(), rules.has_tablebase_of_same_winner()) {
-            (true, _) => Proves::Margin,
+            (true, _) => Proves::Value,
             (false, true) => Proves::Winner,
             (false, false) => Proves::Nothing,
         };
@@ -65,7 +64,6 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The tablebase, if it holds a board.
-    #[inline(always)]
     pub fn tablebase(&self, board: Board) -> Option<&'a Tablebase> {
         self.tablebase.filter(|_| (1..=self.tablebase_seeds).contains(&board.in_play()))
     }
@@ -78,14 +76,9 @@ impl<'a> Evaluator<'a> {
 
     /// The summary for the `root`, at which `history` ends.
     pub fn summarize(&self, root: Position, history: &RepetitionHistory) -> HistorySummary {
-        let mut summary = HistorySummary::default();
-        if let Some(earlier) = history.earlier() {
-            // A search gets these only if they are too many to look up. No gain is then safe.
-            let best_advantage = [Advantage::MAX; 2];
-            summary = HistorySummary { hash: earlier.hash(), best_advantage };
-        }
         // The last position is the root itself, which is left out.
-        let mut positions = history.positions(root).peekable();
+        let (mut summary, mut positions) =
+            (HistorySummary::default(), history.positions(root).peekable());
         while let Some(position) = positions.next().filter(|_| positions.peek().is_some()) {
             summary = self.extended(summary, position);
         }
@@ -107,7 +100,7 @@ impl<'a> Evaluator<'a> {
     #[inline(always)]
     fn extended(&self, mut summary: HistorySummary, position: Position) -> HistorySummary {
         let board = position.board();
-        // A sum, since the order of the positions does not matter.
+        // The hash is a sum, since the order of the earlier positions does not matter.
         summary.hash = summary.hash.wrapping_add(board.fingerprint(position.turn() as u64));
         if let Some(tablebase) = self.proving_tablebase(board)
             && let Some((side, advantage)) = tablebase.advantage(position, tablebase.gain(board))
@@ -118,7 +111,7 @@ impl<'a> Evaluator<'a> {
         summary
     }
 
-    /// Proven bounds on the mover's final margin, in seeds.
+    /// Proven bounds on the mover's value, in seeds.
     #[inline(always)]
     pub fn bounds(&self, position: Position, history: &HistorySummary) -> Bounds {
         let board = position.board();
@@ -133,7 +126,7 @@ impl<'a> Evaluator<'a> {
             || !tablebase.advantage(position, gain).is_some_and(was_better_before);
         let Bounds { lower, upper } =
             Bounds::between(lead + gain, lead + gain * i32::from(is_safe));
-        if self.proves == Proves::Margin {
+        if self.proves == Proves::Value {
             return Bounds { lower, upper };
         }
         // Only the winner is proven: a win is at least +1, a draw is 0, and a loss is at most -1.
@@ -143,7 +136,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// The mover's likely final margin.
+    /// An estimate of the mover's value.
     #[inline(always)]
     pub fn evaluate(&mut self, board: Board) -> Eval {
         let lead = UNIT * board.lead();
@@ -158,7 +151,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// The tablebase's gain in [`UNIT`]s, adjusted by less than half a seed to choose among equals.
+    /// The tablebase's gain in [`UNIT`]s, adjusted by less than half a seed to break ties.
     #[inline(always)]
     fn gain_by_tablebase(&self, tablebase: &Tablebase, board: Board) -> i32 {
         let gain = tablebase.gain(board);
@@ -166,9 +159,9 @@ impl<'a> Evaluator<'a> {
             let row_lead = i32::from(board.own.in_play()) - i32::from(board.other.in_play());
             FULLER_ROW_BONUS * row_lead.signum()
         } else if self.root_seeds == Some(board.in_play()) {
-            // Until the next capture, a nearer gain scores a little more. Otherwise the side that
-            // gains could shuffle between equal positions until one repeats. It may still put off
-            // a last capture that loses it the bonus above; forbidding that plays no better.
+            // Before any capture since the root, prefer the sooner gain, or the gaining side could
+            // shuffle between equal positions until one repeats. That side may still delay a last
+            // capture that costs it `FULLER_ROW_BONUS`; forbidding the delay plays no better.
             let penalty = (1 + tablebase.distance(board, gain)).min(UNIT / 2 - 1);
             UNIT * gain - penalty * gain.signum()
         } else {

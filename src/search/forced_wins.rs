@@ -1,7 +1,7 @@
 //! Finds the first moves that force a win within a few turns, as a chess engine looks for a mate.
 //!
-//! The main search counts only the margin. Its root uses this to choose a certain win over the hope
-//! of a larger one. The result depends on no thread, clock or earlier search.
+//! The main search maximises the value, and has no mate scores. Its root uses this to prefer a
+//! certain win to the hope of a larger one. No thread, clock or earlier search affects the result.
 
 use super::evaluator::{Evaluator, HistorySummary};
 use crate::alphabeta::Bounds;
@@ -44,8 +44,8 @@ impl ForcedWins {
     }
 }
 
-/// Whether this `turn`, which the main search has found, forces a win within `depth` turns. With
-/// relays, [`ForcedWins::find`] sees only a few of the turns that begin with a move.
+/// Whether a whole `turn` from the main search forces a win within `depth` turns. This is needed
+/// because, with relays, [`ForcedWins::find`] sees only a few of the ways to play a turn.
 pub fn turn_forces_win(
     root: Position,
     history: &RepetitionHistory,
@@ -56,7 +56,7 @@ pub fn turn_forces_win(
     let ((mut search, mut summary), mut position) =
         (WinSearch::new(root, history, tablebase), root);
     for &pit in turn {
-        let next = search.history.advance_outlined(position, pit);
+        let next = search.history.advance_unchecked(position, pit);
         summary = search.evaluator.summary_after(summary, position, &next).unwrap_or_default();
         position = next.position;
     }
@@ -84,7 +84,7 @@ impl<'a> WinSearch<'a> {
         (Self { evaluator, history, side: root.turn(), nodes_left: MAX_NODES }, summary)
     }
 
-    /// Whether the win is certain within `turns` and within `moves`, this move included.
+    /// Whether `side` forces a win by the move `pit`, which counts towards `turns` and `moves`.
     fn wins_after(
         &mut self,
         from: Position,

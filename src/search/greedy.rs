@@ -10,28 +10,21 @@ use crate::runtime::{Limits, with_stack};
 /// The limits are checked once in this many moves.
 const MOVES_PER_CHECK: u64 = 1024;
 
-/// A whole turn.
-pub struct GreedyTurn {
-    /// Its moves.
-    pub pits: Vec<usize>,
-    /// Whether every other turn was tried before the time ran out.
-    pub exact: bool,
-}
-
 /// The whole turn that leaves the most in the mover's store, with any final sweep. `history` ends
 /// at the `root`.
 ///
 /// Among equal turns it takes the one whose pits are nearest the store.
+/// The flag tells whether every other turn was tried before the time ran out.
 pub fn greedy_turn(
     root: Position,
     history: RepetitionHistory,
     limits: Limits,
-) -> Result<GreedyTurn, Halt> {
+) -> Result<(Vec<usize>, bool), Halt> {
     let (turn, best, expanded) = Default::default();
-    let mut search = Greedy { limits, history, moves: 0, turn, best, most: None, expanded };
+    let mut search = Greedy { limits, history, moves: 0, turn, best, best_store: None, expanded };
     match search.expand(root) {
         Err(Halt::Cancelled) => Err(Halt::Cancelled),
-        result => Ok(GreedyTurn { pits: search.best, exact: result.is_ok() }),
+        result => Ok((search.best, result.is_ok())),
     }
 }
 
@@ -43,8 +36,8 @@ struct Greedy<'a> {
     turn: Vec<usize>,
     /// The best whole turn so far, and the store that it leaves.
     best: Vec<usize>,
-    most: Option<u8>,
-    /// The boards so far on which the opponent has to pass. Many orders of moves lead to each.
+    best_store: Option<u8>,
+    /// The expanded boards on which the opponent must pass. Many orders of moves transpose to each.
     expanded: HashSet<Board>,
 }
 
@@ -55,14 +48,13 @@ impl Greedy<'_> {
             return Ok(());
         }
         let all_seeds = board.own.store() + board.in_play();
-        for pit in (0..position.rules().pits()).rev().filter(|&pit| position.legal().contains(pit))
-        {
-            if self.most == Some(all_seeds) {
+        for pit in position.legal().rev() {
+            if self.best_store == Some(all_seeds) {
                 break;
             }
             self.moves += 1;
-            // The first turn is always finished, so that there is one to give.
-            if self.moves.is_multiple_of(MOVES_PER_CHECK) && self.most.is_some() {
+            // Never stop before one turn is complete, so that there is always a result.
+            if self.moves.is_multiple_of(MOVES_PER_CHECK) && self.best_store.is_some() {
                 self.limits.check()?;
             }
             let next = self.history.advance_unchecked(position, pit);
@@ -70,8 +62,8 @@ impl Greedy<'_> {
             self.turn.push(pit);
             if next.replay && next.ending.is_none() {
                 with_stack(|| self.expand(next.position))?;
-            } else if store > self.most {
-                self.most = store;
+            } else if store > self.best_store {
+                self.best_store = store;
                 self.best.clone_from(&self.turn);
             }
             self.turn.pop();

@@ -2,7 +2,7 @@
 //!
 //! It works like a chess engine's, with three differences:
 //!
-//! - A score is the mover's final *margin*: its store less the other's. There are no mate scores.
+//! - A score is the mover's *value*: its store less the other's at the end. There are no mate scores.
 //!   Instead each [`Score`](score::Score) says whether it is proven.
 //! - Depth counts *turns*. In Kalah a move can earn a *replay*, after which the same side moves
 //!   again. A replay costs no depth, and its score is not negated.
@@ -34,7 +34,7 @@ use std::cmp::Reverse;
 
 pub use deepening::Iteration;
 pub use forced_wins::ForcedWins;
-pub use greedy::{GreedyTurn, greedy_turn};
+pub use greedy::greedy_turn;
 use pvs::Line;
 pub use transposition::TranspositionTable;
 
@@ -57,24 +57,8 @@ pub enum Mode {
     Selective,
 }
 
-/// How a line of a search begins.
-#[derive(Clone, Copy, PartialEq)]
-pub enum RootMove {
-    /// With whichever move is best.
-    Best,
-    /// With this move.
-    Pit(usize),
-}
-
-impl RootMove {
-    /// The pit, if it is given.
-    pub fn pit(self) -> Option<usize> {
-        match self {
-            Self::Best => None,
-            Self::Pit(pit) => Some(pit),
-        }
-    }
-}
+/// The pit that a line of a search begins with, or `None` for whichever is best.
+pub type RootMove = Option<usize>;
 
 /// A position to search, and all that the search may use.
 #[derive(Clone, Copy)]
@@ -83,7 +67,7 @@ pub struct Search<'a> {
     pub root: Position,
     /// The game's positions, up to the root.
     pub history: &'a RepetitionHistory,
-    /// Either `[Best]`, or a `Pit` for each line that is wanted (MultiPV).
+    /// Either `[None]`, or a pit for each line that is wanted (MultiPV).
     pub root_moves: &'a [RootMove],
     pub mode: Mode,
     /// The last iteration, in turns.
@@ -92,22 +76,46 @@ pub struct Search<'a> {
     pub max_nodes: u64,
     /// These moves are listed first, even where another has a higher estimate.
     pub forced_wins: ForcedWins,
-    pub table: &'a TranspositionTable,
     pub tablebase: Option<&'a Tablebase>,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    /// A full-width search with no tablebase, no forced wins and no limit of its own.
+    pub fn new(root: Position, history: &'a RepetitionHistory, root_moves: &'a [RootMove]) -> Self {
+        Self {
+            root,
+            history,
+            root_moves,
+            mode: Mode::FullWidth,
+            max_depth: MAX_DEPTH,
+            max_nodes: u64::MAX,
+            forced_wins: ForcedWins::default(),
+            tablebase: None,
+        }
+    }
+
     /// An analysis for each of the root moves, best first, from the deepest iteration that the
     /// limits allow. It adds its work to `nodes`. There is a result even if the time is already up.
-    pub fn run(&self, limits: Limits, nodes: &Counter) -> Result<Vec<Analysis>> {
-        let deepest = self.deepen(Iteration::default(), limits, nodes)?;
+    pub fn run(
+        &self,
+        table: &TranspositionTable,
+        limits: Limits,
+        nodes: &Counter,
+    ) -> Result<Vec<Analysis>> {
+        let deepest = self.deepen(Iteration::default(), table, limits, nodes)?;
         Ok(self.analyses(deepest, nodes.get()))
     }
 
     /// Goes on `from` an iteration of a search with the same root moves and forced wins.
-    pub fn deepen(&self, from: Iteration, limits: Limits, nodes: &Counter) -> Result<Iteration> {
+    pub fn deepen(
+        &self,
+        from: Iteration,
+        table: &TranspositionTable,
+        limits: Limits,
+        nodes: &Counter,
+    ) -> Result<Iteration> {
         let root_moves = &self.moves_to_search();
-        Ok(deepening::deepen(&Search { root_moves, ..*self }, from, limits, nodes)?)
+        Ok(deepening::deepen(&Search { root_moves, ..*self }, from, table, limits, nodes)?)
     }
 
     /// An analysis for each of the root moves, best first.
@@ -126,9 +134,9 @@ impl Search<'_> {
         };
         let least_win =
             lines.iter().filter(|line| is_known_win(line)).map(|line| line.score.value).min();
-        // A line that is about to lose its place to a smaller win may be just as certain. A search
-        // of fixed depth does not look, because its result must not depend on the line it found.
-        let deserves_a_look = |line: &Line| {
+        // A smaller win outranks an estimated larger one, so a quick search first tries to prove the
+        // larger. A search of fixed depth skips that: its result must not depend on the line it found.
+        let would_be_outranked = |line: &Line| {
             self.mode == Mode::Selective && least_win.is_some_and(|least| line.score.value > least)
         };
         let turn_wins = |line: &Line| {
@@ -136,8 +144,8 @@ impl Search<'_> {
             forced_wins::turn_forces_win(self.root, self.history, self.tablebase, turn, depth)
         };
         let is_certain_win =
-            |line: &Line| is_known_win(line) || (deserves_a_look(line) && turn_wins(line));
-        if self.root_moves == [RootMove::Best] {
+            |line: &Line| is_known_win(line) || (would_be_outranked(line) && turn_wins(line));
+        if self.root_moves == [None] {
             // The first line is the search's own choice. The others are the forced wins.
             if lines[0].score.proven || is_certain_win(&lines[0]) {
                 lines.truncate(1);
@@ -154,10 +162,8 @@ impl Search<'_> {
     /// move that forces a win, unless the game is already won.
     fn moves_to_search(&self) -> Vec<RootMove> {
         let (mut moves, wins) = (self.root_moves.to_vec(), self.forced_wins);
-        if moves == [RootMove::Best] && !self.root.legal().all(|pit| wins.within(pit, 1)) {
-            moves.extend(
-                self.root.legal().filter(|&pit| wins.within(pit, MAX_DEPTH)).map(RootMove::Pit),
-            );
+        if moves == [None] && !self.root.legal().all(|pit| wins.within(pit, 1)) {
+            moves.extend(self.root.legal().filter(|&pit| wins.within(pit, MAX_DEPTH)).map(Some));
         }
         moves
     }
@@ -169,18 +175,19 @@ impl Search<'_> {
         {
             let (mut end, mut history) = (self.root, self.history.clone());
             for &pit in &pits {
-                end = history.advance_outlined(end, pit).position;
+                end = history.advance_unchecked(end, pit).position;
             }
             if tablebase.contains(end.board()) {
                 pits.extend(tablebase.line(end, history));
             }
         }
         Analysis {
-            value: score.margin(),
+            value: score.seeds(),
             exact: score.proven,
             turn_length: self.root.turn_length(&pits),
+            // Only a solved line can be proven without an iteration.
+            depth: if depth == 0 && score.proven { pits.len() } else { depth.into() },
             line: pits,
-            depth: depth.into(),
             nodes,
         }
     }

@@ -8,14 +8,14 @@ use std::time::Duration;
 
 use super::evaluator::{Evaluator, HistorySummary};
 use super::score::{Eval, INFINITE, Score, Window};
-use super::transposition::{BoundKind, Entry, Key, Probe};
+use super::transposition::{BoundKind, Entry, Key, Probe, TranspositionTable};
 use super::{Mode, RootMove, Search, pruning};
 use crate::alphabeta::{Abdada, Bounds, MovePicker};
 use crate::board::Pits;
 use crate::game::{Position, RepetitionHistory};
 use crate::runtime::{Limits, with_stack};
 
-/// Subtrees with less depth are too small for the threads to keep out of each other's way.
+/// Below this depth, subtrees are too small for ABDADA to pay.
 pub const MIN_ABDADA_DEPTH: u16 = 5;
 /// How long the first iteration may go on after the time is up. With relays, one turn has so many
 /// replays that it could take far longer.
@@ -26,6 +26,7 @@ const NODES_PER_CHECK: u64 = 128;
 /// What the threads of one search share.
 pub struct Shared<'a> {
     pub search: &'a Search<'a>,
+    table: &'a TranspositionTable,
     pub limits: Limits<'a>,
     /// `None` while there is one thread.
     pub abdada: Option<Abdada>,
@@ -34,14 +35,19 @@ pub struct Shared<'a> {
 }
 
 impl<'a> Shared<'a> {
-    pub fn new(search: &'a Search<'a>, limits: Limits<'a>, finished_depth: u16) -> Self {
-        Self { search, limits, abdada: None, finished_depth: finished_depth.into() }
+    pub fn new(
+        search: &'a Search<'a>,
+        table: &'a TranspositionTable,
+        limits: Limits<'a>,
+        depth: u16,
+    ) -> Self {
+        Self { search, table, limits, abdada: None, finished_depth: depth.into() }
     }
 }
 
 /// Why a thread did not finish an iteration.
 pub enum Abort {
-    /// Another thread has finished it.
+    /// Another thread has finished the iteration first.
     Overtaken,
     /// The time or the nodes ran out, or the call was cancelled.
     LimitReached,
@@ -54,7 +60,6 @@ pub struct Line {
     pub pits: Vec<usize>,
 }
 
-/// A position in the tree.
 #[derive(Clone, Copy)]
 struct Node {
     position: Position,
@@ -63,14 +68,13 @@ struct Node {
     depth: u16,
 }
 
-/// The state of one thread.
 pub struct Searcher<'a> {
     shared: &'a Shared<'a>,
     is_selective: bool,
     evaluator: Evaluator<'a>,
     /// The game's positions, then those from the root to the current node.
     repetition_history: RepetitionHistory,
-    /// Its depth is that of the current iteration.
+    /// The root, with the depth of the current iteration.
     root: Node,
     pub nodes: u64,
     /// Whether the first iteration outlasted its [`GRACE`]. From then on every node is a leaf.
@@ -78,7 +82,7 @@ pub struct Searcher<'a> {
 }
 
 impl<'a> Searcher<'a> {
-    /// Its count starts from the `nodes` of earlier calls.
+    /// A searcher whose node count starts from the `nodes` of earlier calls.
     pub fn new(shared: &'a Shared<'a>, nodes: u64) -> Self {
         let &Search { root, history, mode, tablebase, .. } = shared.search;
         let evaluator = Evaluator::new(root, tablebase);
@@ -95,8 +99,8 @@ impl<'a> Searcher<'a> {
 
     /// Searches one line of the root to a depth.
     ///
-    /// `line` comes from the last iteration, and its move is tried first. It is updated as soon as
-    /// a better move is found, so it is of use even after an abort.
+    /// `line` comes from the previous iteration, and its first move is tried first. It is updated
+    /// as soon as a better move is found, so it is of use even after an abort.
     pub fn search_root(
         &mut self,
         root_move: RootMove,
@@ -107,11 +111,11 @@ impl<'a> Searcher<'a> {
         self.evaluator.static_eval.grow_cache(self.nodes);
         let root = self.root;
         line.score = match root_move {
-            RootMove::Best => {
+            None => {
                 let bounds = self.evaluator.bounds(root.position, &root.summary);
                 self.expand(&root, bounds, Window::FULL, Some(line))?
             }
-            RootMove::Pit(pit) => {
+            Some(pit) => {
                 let mut child_pv = Line::default();
                 self.count_node()?;
                 let score = self.search_move(&root, pit, 0, Window::FULL, Some(&mut child_pv))?;
@@ -163,7 +167,7 @@ impl<'a> Searcher<'a> {
     ) -> Result<Score, Abort> {
         self.count_node()?;
         let Node { position, summary, depth } = *node;
-        let (board, table) = (position.board(), self.shared.search.table);
+        let (board, table) = (position.board(), self.shared.table);
 
         // The transposition table gives a cutoff or a hash move. At depth 1 a probe would not pay,
         // unless the opponent has to pass: then one turn can play its moves in countless orders.
@@ -223,7 +227,7 @@ impl<'a> Searcher<'a> {
                 Score { value: best.value.max(score.value), proven: best.proven && score.proven };
         }
 
-        // A search that was cut short has not reached its depth.
+        // Store the result, unless the search was cut short and so has not reached its depth.
         if let Some((key, pit)) = key.zip(best_pit).filter(|_| !self.was_cut_short) {
             let bound = if best.value >= window.beta { BoundKind::Lower } else { BoundKind::Upper };
             let needs_history = best.proven || !self.may_ignore_history(node);
@@ -296,8 +300,8 @@ impl<'a> Searcher<'a> {
         if next.replay { eval } else { Eval { value: -eval.value, ..eval } }
     }
 
-    /// Replays come first, and then moves by their static evaluation. At depth 1 that would cost as
-    /// much as searching them, so the stores decide.
+    /// Replays come first, and then moves by their static evaluation. At depth 1, evaluating a move
+    /// costs as much as searching it, so the lead after the move is used instead.
     #[inline(always)]
     fn ordering_score(&mut self, node: &Node, pit: usize) -> i32 {
         let ply = node.position.ply(pit);
@@ -306,8 +310,8 @@ impl<'a> Searcher<'a> {
         INFINITE * i32::from(ply.replay) + score
     }
 
-    /// Whether a node's estimate may be reused for the same board after another history. That is
-    /// unsound (graph history interaction), so it is kept away from anything that could be proven.
+    /// Whether a node's estimate may be reused for the same board after another history. Such reuse
+    /// is unsound (graph history interaction), so it is refused wherever a proof is within reach.
     #[inline(always)]
     fn may_ignore_history(&self, node: &Node) -> bool {
         let may_prove = self.evaluator.proving_tablebase(node.position.board()).is_some();
@@ -330,7 +334,6 @@ impl<'a> Searcher<'a> {
     }
 
     /// Counts a node, and now and then checks the limits.
-    #[inline]
     fn count_node(&mut self) -> Result<(), Abort> {
         self.nodes += 1;
         if !self.nodes.is_multiple_of(NODES_PER_CHECK) {

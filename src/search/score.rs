@@ -1,8 +1,8 @@
-//! Scores and windows. A value is the final margin of the side to move, in fixed point: [`UNIT`] is
-//! one seed.
+//! Scores and windows. A *value* is the mover's store less the other's at the end of the game. Here
+//! it is in fixed point: [`UNIT`] is one seed.
 //!
 //! A proven result gets no bonus. With one, the losing side would prefer a large estimated loss to
-//! a small proven one, and so every estimate would overstate the leader's margin.
+//! a small proven one, and so every estimate would overstate the winner's value.
 
 use std::ops::Neg;
 
@@ -26,25 +26,23 @@ pub struct Eval {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Score {
     pub value: i32,
-    /// Whether it rests on finished games and an exact tablebase alone, with no estimate.
+    /// Whether the value rests on finished games and an exact tablebase alone, with no estimate.
     pub proven: bool,
 }
 
 impl Score {
-    /// The score of a game that ends with this margin, in seeds.
-    #[inline(always)]
-    pub fn proven(margin: i32) -> Self {
-        Self { value: UNIT * margin, proven: true }
+    /// The score of a proven `value`, given in whole seeds.
+    pub fn proven(value: i32) -> Self {
+        Self { value: UNIT * value, proven: true }
     }
 
-    /// A static evaluation, clamped to the proven `bounds` on the margin, which are in seeds.
-    #[inline(always)]
+    /// A static evaluation, clamped to the proven `bounds` on the value, which are in whole seeds.
     pub fn estimated(eval: i32, bounds: Bounds) -> Self {
         Self { value: eval.max(UNIT * bounds.lower).min(UNIT * bounds.upper), proven: false }
     }
 
-    /// The nearest margin in whole seeds.
-    pub fn margin(self) -> i32 {
+    /// The value, rounded to whole seeds.
+    pub fn seeds(self) -> i32 {
         (f64::from(self.value) / f64::from(UNIT)).round_ties_even() as i32
     }
 }
@@ -53,7 +51,6 @@ impl Score {
 impl Neg for Score {
     type Output = Self;
 
-    #[inline(always)]
     fn neg(self) -> Self {
         Self { value: -self.value, ..self }
     }
@@ -70,7 +67,6 @@ impl Window {
     pub const FULL: Self = Self { alpha: -INFINITE, beta: INFINITE };
 
     /// The null window that only asks whether a value is above alpha.
-    #[inline(always)]
     pub fn null(self) -> Self {
         Self { beta: self.alpha + 1, ..self }
     }
@@ -80,7 +76,6 @@ impl Window {
 impl Neg for Window {
     type Output = Self;
 
-    #[inline(always)]
     fn neg(self) -> Self {
         Self { alpha: -self.beta, beta: -self.alpha }
     }

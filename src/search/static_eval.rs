@@ -11,12 +11,11 @@ use crate::rules::{Rules, Variant};
 /// The largest evaluation cache. It fits the processor's cache.
 const MAX_CACHE_ENTRIES: usize = 1 << 14;
 
-/// A way to evaluate.
 #[derive(Clone, Copy)]
 enum Method {
     OwareNetwork,
     KalahNetwork,
-    /// See [`row_value`].
+    /// See [`row_gain`].
     Handcrafted {
         pits: usize,
     },
@@ -43,11 +42,10 @@ impl Method {
     }
 }
 
-/// One thread's static evaluation.
 pub struct StaticEval {
     method: Method,
-    /// Boards with empty stores, and the network's outputs for them. Each iteration evaluates most
-    /// of the boards of the last one again.
+    /// Boards with empty stores, and the network's outputs for them. The cache pays because each
+    /// iteration evaluates most of the previous one's boards again.
     cache: Vec<(Board, Eval)>,
 }
 
@@ -66,19 +64,19 @@ impl StaticEval {
         }
     }
 
-    /// The mover's likely gain.
+    /// The mover's likely gain. The caller adds the lead to make the [`Eval`] a value.
     #[inline(always)]
     pub fn gain(&mut self, board: Board) -> Eval {
         let of_gain = |gain| Eval { value: gain, error: USUAL_ERROR };
         match self.method {
             Method::OwareNetwork => self.cached(board, |board| {
-                // This scale won in self-play. Its floor keeps the error above 0.
+                // The error's scale was tuned by self-play. Its offset keeps the error above 0.
                 let Estimate { gain, error } = OWARE.evaluate(board);
                 Eval { value: gain, error: UNIT / 8 + error.max(0) * 3 / 4 }
             }),
             Method::KalahNetwork => self.cached(board, |board| of_gain(KALAH.evaluate(board))),
             Method::Handcrafted { pits } => {
-                of_gain(UNIT / 8 * (row_value(board.own, pits) - row_value(board.other, pits)))
+                of_gain(UNIT / 8 * (row_gain(board.own, pits) - row_gain(board.other, pits)))
             }
             Method::StoresOnly => of_gain(0),
         }
@@ -96,15 +94,14 @@ impl StaticEval {
     }
 }
 
-/// What a row of Kalah is worth, in eighths of a seed. Seeds that can move without leaving the row
-/// are spare moves, and mostly end there; a pit that reaches further must one day feed the
-/// opponent. The weights are a rounded least-squares fit to exact values from the middle of Kalah(6,4).
-#[inline]
-fn row_value(row: Row, pits: usize) -> i32 {
-    let pit_value = |pit: usize| {
+/// What a row of Kalah adds to its side's gain, in eighths of a seed. Seeds that can move without
+/// leaving the row are spare moves, and mostly end there; a pit that reaches further must one day
+/// feed the opponent. The weights are a rounded least-squares fit to solved Kalah(6,4) middlegames.
+fn row_gain(row: Row, pits: usize) -> i32 {
+    let pit_gain = |pit: usize| {
         let (seeds, distance) = (i32::from(row.get(pit)), (pits - pit) as i32);
         let (home, away) = (15 + seeds * (5 + distance), 4 * seeds + 2 * distance - 33);
         i32::from(seeds > 0) * std::hint::select_unpredictable(seeds <= distance, home, away)
     };
-    (0..pits).map(pit_value).sum()
+    (0..pits).map(pit_gain).sum()
 }

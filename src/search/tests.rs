@@ -35,18 +35,9 @@ fn minimax(game: &mut Game, depth: u16, known: &mut HashMap<(Position, u16), i32
     best
 }
 
-fn with_search<T>(root: Position, work: impl FnOnce(&Search) -> T) -> T {
-    work(&Search {
-        root,
-        history: &RepetitionHistory::new(root),
-        root_moves: &[RootMove::Best],
-        mode: Mode::FullWidth,
-        max_depth: MAX_DEPTH,
-        max_nodes: u64::MAX,
-        forced_wins: ForcedWins::default(),
-        table: &TranspositionTable::new(0).unwrap(),
-        tablebase: None,
-    })
+fn with_search<T>(root: Position, work: impl FnOnce(&Search, &TranspositionTable) -> T) -> T {
+    let table = TranspositionTable::new(0).unwrap();
+    work(&Search::new(root, &RepetitionHistory::new(root), &[None]), &table)
 }
 
 #[test]
@@ -54,7 +45,8 @@ fn a_first_turn_of_many_relays_is_cut_short_and_still_gives_a_line() {
     let rules = variant::read("Kalah pits=7 capture=none relay=true", None).unwrap();
     let start = fen::read("35-37-6-25-5-31-8-9-19-11-10-0-42-17-0-0-S", rules).unwrap();
     let limits = Limits::NONE.with_deadline(Some(Instant::now() - Duration::from_secs(1)));
-    let found = &with_search(start, |search| search.run(limits, &Counter::default())).unwrap()[0];
+    let found = with_search(start, |search, table| search.run(table, limits, &Counter::default()));
+    let found = &found.unwrap()[0];
     assert!(found.depth == 0 && !found.exact && found.nodes < 1000 && !found.line.is_empty());
     let mut game = Game::new(start);
     assert!(found.line.iter().all(|&pit| game.push(pit as u64).is_ok()));
@@ -65,11 +57,11 @@ fn a_first_turn_of_many_relays_is_cut_short_and_still_gives_a_line() {
 fn a_full_width_search_gives_plain_minimax_over_the_evaluation() {
     for rules in Rules::samples(2) {
         let mut game = Game::new(Position::start(rules, Side::South));
-        with_search(game.position(), |search| {
-            let shared = Shared::new(search, Limits::NONE, 0);
+        with_search(game.position(), |search, table| {
+            let shared = Shared::new(search, table, Limits::NONE, 0);
             let (mut searcher, mut line) = (Searcher::new(&shared, 0), Line::default());
             for depth in 1..=3 {
-                assert!(searcher.search_root(RootMove::Best, depth, &mut line).is_ok());
+                assert!(searcher.search_root(None, depth, &mut line).is_ok());
                 assert_eq!(
                     line.score.value,
                     minimax(&mut game, depth, &mut HashMap::new()),

@@ -17,7 +17,7 @@ use crate::board::{Board, HASH_MULTIPLIER};
 use crate::error::{Error, Result};
 use crate::game::Position;
 
-/// About what a search stores in a second.
+/// Roughly the bytes of entries that a search stores in a second.
 const BYTES_PER_SECOND: f64 = 2e7;
 /// A table for a game has room for the searches of this many moves.
 const MOVES_KEPT: u32 = 8;
@@ -27,7 +27,8 @@ const BASE_BYTES: usize = 128;
 const MAX_BYTES: usize = 32 << 20;
 const MIN_BYTES: usize = 1024;
 
-/// Which kind of bound a score is. PV nodes take no cutoffs, so an exact score is stored as `Upper`.
+/// Which kind of bound a score is. An exact score is stored as `Upper`: only PV nodes would need to
+/// tell the two apart, and they take no cutoffs from the table.
 #[derive(Clone, Copy, PartialEq)]
 pub enum BoundKind {
     Lower,
@@ -55,7 +56,8 @@ pub struct Key {
 }
 
 impl Key {
-    /// A board is seen from its mover, so the side to move matters only if `history_hash` is not 0.
+    /// The key of a position. A board is seen from its mover, so the side to move is mixed only
+    /// into the history's hash, and has no effect if that is 0.
     #[inline(always)]
     pub fn new(position: Position, history_hash: u64) -> Self {
         let (board, history) = (position.board(), history_hash.rotate_left(position.turn() as u32));
@@ -98,7 +100,6 @@ impl Word {
         )
     }
 
-    #[inline(always)]
     fn bits(self, lowest: u32, len: u32) -> u64 {
         self.0 >> lowest & ((1 << len) - 1)
     }
@@ -122,7 +123,6 @@ impl Word {
         self.bits(36, 8) as u8
     }
 
-    #[inline(always)]
     fn has_tag_of(self, key: Key) -> bool {
         (self.0 ^ key.fingerprint) >> 48 == 0
     }
@@ -146,6 +146,7 @@ pub struct TranspositionTable {
 
 impl TranspositionTable {
     /// An empty table of about `bytes`.
+    #[inline(always)]
     pub fn new(bytes: usize) -> Result<Self> {
         let (mut buckets, len) = (Vec::new(), bytes.max(MIN_BYTES) / size_of::<Bucket>());
         buckets.try_reserve_exact(len).map_err(|why| Error::Memory(why.to_string()))?;
@@ -158,7 +159,7 @@ impl TranspositionTable {
         Self::bytes_for_one_search(time.saturating_mul(MOVES_KEPT), u16::MAX)
     }
 
-    /// Clearing a table takes time, so a short search gets a small one.
+    /// The size for a single search. Clearing a table takes time, so a short search gets less.
     pub fn bytes_for_one_search(time: Duration, depth: u16) -> usize {
         let for_time = (time.as_secs_f64() * BYTES_PER_SECOND) as usize;
         for_time.min(BASE_BYTES << depth.min(20)).min(MAX_BYTES)

@@ -7,7 +7,7 @@
 use crate::error::Result;
 use crate::game::{Position, RepetitionHistory};
 use crate::runtime::{Counter, Limits};
-use crate::search::{ForcedWins, MAX_DEPTH, Mode, RootMove, Search, TranspositionTable};
+use crate::search::{Mode, Search, TranspositionTable};
 use crate::tablebase::Tablebase;
 
 /// The solver's nodes at its first pause.
@@ -27,7 +27,7 @@ pub fn next_pause(solver_nodes: u64) -> u64 {
     (PAUSE_FACTOR * solver_nodes).max(FIRST_PAUSE)
 }
 
-/// The likely margin of the mover at an unfinished `root`, after the move `pit` if one is given.
+/// The likely value of the mover at an unfinished `root`, after the move `pit` if one is given.
 pub fn estimate(
     root: Position,
     pit: Option<usize>,
@@ -36,17 +36,10 @@ pub fn estimate(
     limits: Limits,
 ) -> Result<i32> {
     let nodes = (solver_nodes / SOLVER_NODES_PER_SEARCH_NODE).min(MAX_NODES);
-    let table_bytes = (TABLE_BYTES_PER_NODE * nodes).min(MAX_TABLE_BYTES);
-    let search = Search {
-        root,
-        history: &RepetitionHistory::new(root),
-        root_moves: &[pit.map_or(RootMove::Best, RootMove::Pit)],
-        mode: Mode::Selective,
-        max_depth: MAX_DEPTH,
-        max_nodes: nodes / limits.threads() as u64,
-        forced_wins: ForcedWins::default(),
-        table: &TranspositionTable::new(table_bytes as usize)?,
-        tablebase,
-    };
-    Ok(search.run(limits, &Counter::default())?[0].value)
+    let table =
+        TranspositionTable::new((TABLE_BYTES_PER_NODE * nodes).min(MAX_TABLE_BYTES) as usize)?;
+    let (history, moves) = (RepetitionHistory::new(root), [pit]);
+    let (mode, max_nodes) = (Mode::Selective, nodes / limits.threads() as u64);
+    let search = Search { mode, max_nodes, tablebase, ..Search::new(root, &history, &moves) };
+    Ok(search.run(&table, limits, &Counter::default())?[0].value)
 }

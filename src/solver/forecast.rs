@@ -1,4 +1,4 @@
-//! Forecasts of null-window tests, from the cost network: will a test succeed, and in how many nodes?
+//! The cost network's forecasts: will a null-window test succeed, and in how many nodes?
 //!
 //! The ordering scores are computed in integers, so every processor gives the same order.
 
@@ -9,22 +9,22 @@ use crate::network::UNIT;
 use crate::network::cost::{CostNetwork, Features, Prediction};
 use crate::rules::kalah::Kalah;
 
-/// A board with more seeds in play is *large*. Its moves are ordered as if the tablebase had
-/// [`NOMINAL_TABLEBASE_SEEDS`], so that the order is the same in every run. A solved line can then
-/// follow that order, and with it the proofs that have already been made.
+/// A board with more seeds in play than this is *large*. Its moves are ordered as if the tablebase
+/// had [`NOMINAL_TABLEBASE_SEEDS`], so that the order is the same in every run. A solved line can
+/// then follow that order, and reuse the proofs that found the value.
 pub const LARGE_SEEDS: u8 = 48;
 const NOMINAL_TABLEBASE_SEEDS: i32 = 26;
 /// The log2 odds that stand for a certain result.
 const CERTAIN: i32 = 12 * UNIT;
-/// A test with at least this log2 cost has its moves ordered by a look one move further. That takes
+/// A test with at least this log2 cost orders its moves by looking one move past each. That takes
 /// several times as long as the network alone, and saves about a quarter of the nodes.
 pub const LOOK_AHEAD_COST: i32 = 7 * UNIT;
-/// From this cost on, the look goes two moves further. A third move gains nothing.
+/// From this log2 cost on, the look-ahead goes two moves past each. A third move saves nothing.
 const DEEP_LOOK_AHEAD_COST: i32 = 13 * UNIT;
 /// The real log2 cost of a test, in percent of the predicted one. The network predicts too little
 /// for a large tree, because it learns the mean of a logarithm.
 const COST_PERCENT: i32 = 115;
-/// The network's own prediction has this weight, in percent, against the one from a move further.
+/// The weight, in percent, of a test's own prediction against the one backed up from its children.
 const OWN_PERCENT: i32 = 40;
 
 /// The cost network of a game, and the size of the tablebase in which the tests end.
@@ -42,12 +42,12 @@ impl Forecaster {
         CostNetwork::of(kalah).map(|network| Self { kalah, network, tablebase_seeds })
     }
 
-    /// The same for large boards alone, where the tablebase's real size does not count.
+    /// A forecaster for large boards only, whose move order ignores the tablebase's real size.
     pub fn for_large_boards(kalah: Kalah) -> Option<Self> {
         Self::new(kalah, NOMINAL_TABLEBASE_SEEDS as usize)
     }
 
-    /// About the nodes that a test takes. It is often out by a factor of four.
+    /// An estimate of the nodes that a test takes. It is often out by a factor of four.
     pub fn nodes(self, test: NullWindowTest) -> u64 {
         let cost = self.predict(test).cost.max(0) * COST_PERCENT / 100;
         libm::exp2(f64::from(cost) / f64::from(UNIT)) as u64
@@ -65,8 +65,8 @@ impl Forecaster {
         }
         let depth = if self.predict(test).cost >= DEEP_LOOK_AHEAD_COST { 2 } else { 1 };
         let mut scores = [i32::MIN; MAX_PITS];
-        for branch in test.branches(self.kalah) {
-            scores[branch.pit] = score(branch, self.look_ahead(branch.test, depth));
+        for Branch { pit, edge, test } in test.branches(self.kalah) {
+            scores[pit] = network_score(self.look_ahead(test, depth), pit, edge.is_replay);
         }
         scores
     }
@@ -84,8 +84,8 @@ impl Forecaster {
         self.network.predict(Features { board, threshold, tablebase_seeds })
     }
 
-    /// The prediction for a test, blended with one that is backed up from `depth` moves further. A
-    /// test costs the nodes of its first move if that succeeds, and otherwise those of all its moves.
+    /// A test's prediction, blended with one that is backed up from `depth` moves further. A test
+    /// costs the nodes of its first move if that succeeds, and otherwise those of all its moves.
     fn look_ahead(self, test: NullWindowTest, depth: u32) -> Prediction {
         let own = self.predict(test);
         if depth == 0 || test.widest_bounds().cutoff(test.threshold).is_some() {
@@ -98,16 +98,13 @@ impl Forecaster {
             let for_mover = child.for_parent(branch.edge.is_replay);
             cost_of_all = log_sum(cost_of_all, child.cost);
             best_odds = best_odds.max(for_mover.odds);
-            if score(branch, child) > first_score {
-                (first, first_score) = (for_mover, score(branch, child));
+            let score = network_score(child, branch.pit, branch.edge.is_replay);
+            if score > first_score {
+                (first, first_score) = (for_mover, score);
             }
         }
         let cost = cost_of_all + (log_sum(0, first.cost) - cost_of_all) * first.chance() / UNIT;
         let blend = |own, ahead| (OWN_PERCENT * own + (100 - OWN_PERCENT) * ahead) / 100;
         Prediction { cost: blend(own.cost, cost), odds: blend(own.odds, best_odds) }
     }
-}
-
-fn score(Branch { pit, edge, .. }: Branch, child: Prediction) -> i32 {
-    network_score(child, pit, edge.is_replay)
 }

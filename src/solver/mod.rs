@@ -1,16 +1,16 @@
 //! The exact solver for Kalah: MTD(f) over a null-window alpha-beta search to the end of the game.
 //!
-//! The solver ignores the stores, so that many more positions transpose. It scores a board by its
+//! The solver ignores the stores, so that many more positions transpose. It works with a board's
 //! *share*: how many of the seeds in play the mover gets under perfect play.
 //!
 //! - [`mtdf`] finds a value and a line by a series of [`NullWindowTest`]s. It starts from the
 //!   heuristic search's [`first_guess`].
 //! - [`prover`] runs one test. It has no depth limit and no evaluation: every leaf is a finished
 //!   game or a position in the tablebase. Move [`ordering`] and the [`transposition`] table keep
-//!   the tree small. For the usual games, the order follows a [`forecast`] of each move's test.
-//! - [`Solver`] keeps the tables between tests, and grows them. Nobody knows beforehand how hard a
-//!   position is, so their size mostly follows the nodes searched. A test pauses when a table is
-//!   due to grow. It then starts again from the root, and the transposition table soon brings it back.
+//!   the tree small. Where a network suits the rules, its [`forecast`] orders the moves.
+//! - [`Solver`] keeps the tables between tests. A position's difficulty is unknown beforehand, so
+//!   the tables grow with the nodes searched. When one is due to grow, the test stops. It then
+//!   restarts from the root, and the transposition table lets it skip what it had proven.
 //! - [`cluster`] splits the tests into tasks for many machines.
 
 mod null_window;
@@ -28,7 +28,7 @@ pub mod cluster;
 
 use std::iter::successors;
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use forecast::Forecaster;
 use mtdf::Mtdf;
@@ -37,26 +37,24 @@ use prover::{NODES_PER_CHECK, Shared};
 use transposition::{MIN_BYTES, TranspositionTable};
 
 use crate::alphabeta::{Abdada, Progress};
-use crate::error::{Error, Result};
+use crate::error::{Error, Halt, Result};
 use crate::game::Position;
 use crate::rules::kalah::Kalah;
 use crate::runtime::{Counter, Limits, run_on_threads};
 use crate::tablebase::Cache;
 
-/// The main transposition table grows by this factor.
-const GROWTH: usize = 4;
-/// Its size for each node searched. More would cost time, in fresh pages and in cache misses.
+/// The transposition table grows by this factor.
+const GROWTH_FACTOR: usize = 4;
+/// The table's bytes per node searched. More would cost time in page faults and cache misses.
 const BYTES_PER_NODE: u64 = 16;
-/// A generous time to rehash it, for each byte of the new table.
+/// A generous estimate of the time to rehash the table, per byte of the new table.
 const REHASH_NANOS_PER_BYTE: u64 = 2;
-/// The most bytes for the small transposition table.
-const MAX_SMALL_TABLE_BYTES: usize = 4 << 20;
-/// The tablebase's size in positions, for each node searched. It is high because every later node
-/// gains by a larger tablebase.
+/// The tablebase's positions per node searched. The ratio is high because a larger tablebase
+/// shortens all the later search.
 const POSITIONS_PER_NODE: u64 = 40;
-/// The same with relays, whose tablebase is slower to build.
+/// [`POSITIONS_PER_NODE`] for games with relays, whose tablebase is slower to build.
 const RELAY_POSITIONS_PER_NODE: u64 = 16;
-/// A forecast counts for at most this many times the nodes that a solve has taken so far.
+/// A forecast of nodes is capped at this many times those that the solve has taken so far.
 const MAX_FORECAST_FACTOR: u64 = 64;
 /// Helper threads start after this many nodes. Most tests end sooner than a thread could start.
 const SOLO_NODES: u64 = 4 * NODES_PER_CHECK;
@@ -65,31 +63,26 @@ const SOLO_NODES: u64 = 4 * NODES_PER_CHECK;
 pub(crate) struct Solver {
     kalah: Kalah,
     cache: Arc<Cache>,
-    main_table: TranspositionTable,
-    /// For the many cheap positions just above the tablebase. It stays in the processor's cache,
-    /// and keeps them out of the main table.
-    small_table: TranspositionTable,
-    max_main_bytes: usize,
+    table: TranspositionTable,
+    max_table_bytes: usize,
     /// The nodes of all tests so far.
     total_nodes: Counter,
 }
 
 impl Solver {
-    /// A solver whose main table may grow to `bytes`. The small one takes up to 4 MB more.
+    /// A solver whose table may grow to `bytes`.
     pub fn new(kalah: Kalah, cache: Arc<Cache>, bytes: usize) -> Result<Self> {
-        let small_bytes = (bytes / 16).clamp(MIN_BYTES, MAX_SMALL_TABLE_BYTES);
         Ok(Self {
             kalah,
             cache,
-            main_table: TranspositionTable::new(MIN_BYTES)?,
-            small_table: TranspositionTable::new(small_bytes)?,
-            max_main_bytes: bytes,
+            table: TranspositionTable::new(MIN_BYTES)?,
+            max_table_bytes: bytes,
             total_nodes: Counter::default(),
         })
     }
 
-    /// The final margin of the mover at the `root`, after the move `pit` if one is given.
-    pub fn margin(
+    /// The value for the mover at the `root`, after the move `pit` if one is given.
+    pub fn value(
         &mut self,
         root: Position,
         pit: Option<usize>,
@@ -112,7 +105,8 @@ impl Solver {
         Ok(mtdf.bounds().lower)
     }
 
-    /// One task of a cluster: [`Self::test_within`], where more work follows if the limit is reached.
+    /// Runs one task of a cluster, like [`Self::test_within`]. If the task reaches its node limit,
+    /// its subtrees will come as further tasks, so the tablebase grows ahead of them.
     pub fn task(
         &mut self,
         test: NullWindowTest,
@@ -125,6 +119,35 @@ impl Solver {
             self.grow_tablebase_ahead(test, self.total_nodes.get(), limits)?;
         }
         Ok(bound)
+    }
+
+    /// [`Self::value`], with perfect play for the mover's whole turn. The line goes on only as far
+    /// as can be proven in the `line_time`, or else within the limits.
+    pub fn value_and_turn(
+        &mut self,
+        root: Position,
+        pit: Option<usize>,
+        line_time: Option<Duration>,
+        mut limits: Limits,
+        progress: &Progress,
+    ) -> Result<(i32, Vec<usize>)> {
+        let value = self.value(root, pit, limits, progress)?;
+        let mut position = pit.map_or(root, |pit| root.advance_unchecked(pit).position);
+        let (mut line, mut has_whole_turn) = (Vec::from_iter(pit), false);
+        while !position.is_over() {
+            let is_movers = position.turn() == root.turn();
+            if let Some(time) = line_time.filter(|_| !is_movers && !has_whole_turn) {
+                limits = limits.with_deadline(Some(Instant::now() + time));
+            }
+            has_whole_turn |= !is_movers;
+            let run_test = |test| self.test(test, limits, &progress.nodes);
+            match mtdf::best_move(position, if is_movers { value } else { -value }, run_test) {
+                Err(Error::Halted(Halt::TimeUp)) if has_whole_turn => break,
+                best => line.push(best?),
+            }
+            position = position.advance_unchecked(line[line.len() - 1]).position;
+        }
+        Ok((value, line))
     }
 
     /// Runs a test to its end, and adds its work to `nodes`. The result is a fail-soft bound on the
@@ -157,8 +180,8 @@ impl Solver {
         Ok(None)
     }
 
-    /// Tries a test with the tables as they are, so several threads may each try their own. `None`
-    /// if the limits ran out first, or if `nodes` reached `node_limit`.
+    /// Runs a test without growing the tables, so several threads may each run their own. `None` if
+    /// the limits ran out first, or if `nodes` reached `node_limit`.
     pub fn attempt(
         &self,
         test: NullWindowTest,
@@ -175,8 +198,7 @@ impl Solver {
         let shared = Shared {
             kalah: self.kalah,
             tablebase,
-            main_table: &self.main_table,
-            small_table: &self.small_table,
+            table: &self.table,
             abdada: (limits.threads() > 1).then(Abdada::new),
             limits,
             nodes,
@@ -191,11 +213,11 @@ impl Solver {
     /// how many more nodes may be searched before one of them is due to grow again.
     pub fn grow_tables(&mut self, seeds: u8, limits: Limits) -> Result<u64> {
         let due = self.grow_tablebase(seeds, |_| self.total_nodes.get(), limits)?;
-        Ok(due.min(self.grow_main_table(limits)?) - self.total_nodes.get())
+        Ok(due.min(self.grow_transposition_table(limits)?) - self.total_nodes.get())
     }
 
-    /// Grows the tablebase to suit the forecast for a test, since a level saves the more the sooner
-    /// it is built. The forecast is believed only as far as the nodes `spent` bear it out.
+    /// Grows the tablebase to suit a test's forecast nodes, since a level that is built early saves
+    /// more work. The forecast is rough, so it is capped in proportion to the nodes `spent`.
     fn grow_tablebase_ahead(&self, test: NullWindowTest, spent: u64, limits: Limits) -> Result<()> {
         let nodes = |tablebase_seeds| {
             let forecaster = Forecaster::new(self.kalah, tablebase_seeds);
@@ -205,9 +227,9 @@ impl Solver {
         self.grow_tablebase(test.board.in_play(), nodes, limits).map(drop)
     }
 
-    /// Adds each level that is worth its time. `nodes` gives the work to expect with a tablebase of
-    /// so many seeds, and the result is the work that would justify one more level. The tablebase
-    /// stays below `seeds`, because one search is much cheaper than the whole level of its root.
+    /// Adds each tablebase level that is worth its build time, and returns the nodes that would
+    /// justify the next. `nodes(n)` is the work to expect with a tablebase of `n` seeds. The levels
+    /// stay below `seeds`, because searching one root is much cheaper than building its level.
     fn grow_tablebase(
         &self,
         seeds: u8,
@@ -229,11 +251,11 @@ impl Solver {
         Ok(u64::MAX)
     }
 
-    /// Returns the total of nodes at which the main table is next due to grow.
-    fn grow_main_table(&mut self, limits: Limits) -> Result<u64> {
+    /// Grows the table if it is due. Returns the `total_nodes` at which it is next due.
+    fn grow_transposition_table(&mut self, limits: Limits) -> Result<u64> {
         loop {
-            let sizes = successors(Some(self.max_main_bytes), |bytes| Some(bytes / GROWTH));
-            let next_size = sizes.take_while(|&bytes| bytes > 2 * self.main_table.bytes()).last();
+            let sizes = successors(Some(self.max_table_bytes), |bytes| Some(bytes / GROWTH_FACTOR));
+            let next_size = sizes.take_while(|&bytes| bytes > 2 * self.table.bytes()).last();
             // Rehashing cannot be resumed, so it does not start close to a deadline.
             let time = |bytes| Duration::from_nanos(REHASH_NANOS_PER_BYTE * bytes as u64);
             let Some(bytes) = next_size.filter(|&bytes| limits.has_time_for(time(bytes))) else {
@@ -243,10 +265,10 @@ impl Solver {
             if due > self.total_nodes.get() {
                 return Ok(due);
             }
-            match self.main_table.rehashed(bytes, limits) {
-                // The system has less memory than it had. A small table is slower, but still right.
-                Err(Error::Memory(_)) => self.max_main_bytes = self.main_table.bytes(),
-                larger => self.main_table = larger?,
+            match self.table.rehashed(bytes, limits) {
+                // The system refused the memory, so stop growing. A small table is only slower.
+                Err(Error::Memory(_)) => self.max_table_bytes = self.table.bytes(),
+                larger => self.table = larger?,
             }
         }
     }

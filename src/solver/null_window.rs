@@ -50,7 +50,7 @@ pub struct Branch {
     pub test: NullWindowTest,
 }
 
-/// The way from a position to its child. It does for shares what negation does in negamax.
+/// Converts shares and thresholds between a position and its child, as negation does in negamax.
 ///
 /// After a replay, the mover gets the seeds that it has stored plus the child's share. After any
 /// other move the child's share is the opponent's, and the mover gets all the rest.
@@ -65,13 +65,11 @@ pub struct Edge {
 
 impl Edge {
     /// The threshold of the child's test that decides whether this move reaches `threshold`.
-    #[inline(always)]
     pub fn child_threshold(self, threshold: i32) -> i32 {
         if self.is_replay { threshold - self.stored } else { self.seeds - threshold + 1 }
     }
 
-    /// What the mover gets by this move, given the child's share.
-    #[inline(always)]
+    /// The mover's share after this move, given the child's share.
     pub fn parent_share(self, child_share: i32) -> i32 {
         if self.is_replay { self.stored + child_share } else { self.seeds - child_share }
     }

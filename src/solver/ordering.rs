@@ -1,7 +1,7 @@
 //! The solver's ordering scores. A move with a higher score is tried sooner.
 //!
-//! They aim at a small tree, not at strong play. A forcing move proves a bound far sooner than a
-//! better move that hoards seeds.
+//! The scores aim at a small tree, not at strong play. A forcing move proves a bound far sooner
+//! than a better move that hoards seeds.
 
 use crate::board::Board;
 use crate::network::UNIT;
@@ -10,20 +10,11 @@ use crate::rules::kalah::Kalah;
 
 /// The handcrafted score of a move that is no replay. It puts `stored` seeds in the store, and
 /// leaves the opponent to move on `child`.
-///
-/// `pits` may be more than the board has: a constant lets the compiler unroll the loop.
 #[inline(always)]
-pub fn heuristic_score(
-    kalah: Kalah,
-    pits: usize,
-    parent: Board,
-    pit: usize,
-    stored: i32,
-    child: Board,
-) -> i32 {
+pub fn heuristic_score(kalah: Kalah, parent: Board, pit: usize, stored: i32, child: Board) -> i32 {
     let after = child.flipped();
     let (mut replays, mut threat) = (0, 0);
-    for pit in 0..pits {
+    for pit in 0..kalah.pits() {
         let (ours, theirs) = (kalah.play(after, pit), kalah.play(child, pit));
         replays += 3 * i32::from(ours.replay) - 2 * i32::from(theirs.replay);
         threat = threat.max(ours.captured);
@@ -39,7 +30,7 @@ pub fn heuristic_score(
 /// The score of a move from the cost network's `prediction` for the child's test.
 ///
 /// The best move to try is cheap to search and likely to cause a cutoff. Replays and the pits near
-/// the store get a bonus, since their subtrees have more transpositions, which the network does not count.
+/// the store get a bonus: their subtrees have more transpositions, which the network ignores.
 #[inline(always)]
 pub fn network_score(prediction: Prediction, pit: usize, is_replay: bool) -> i32 {
     // This is -log2 of the chance of a cutoff.

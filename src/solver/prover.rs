@@ -1,6 +1,6 @@
 //! One null-window test, by fail-soft alpha-beta to the end of the game.
 //!
-//! Boards here have empty stores, and every score is the share of the side to move.
+//! Boards here have empty stores, and every result is a bound on the share of the side to move.
 
 use std::sync::OnceLock;
 
@@ -12,9 +12,9 @@ use crate::alphabeta::{Abdada, Bounds, MovePicker};
 use crate::board::{Board, MAX_PITS, Pits};
 use crate::network::cost::{CostNetwork, Features};
 use crate::rules::kalah::Kalah;
-use crate::rules::{PLAIN_PITS, swept};
+use crate::rules::swept;
 use crate::runtime::{Counter, Limits, with_stack};
-use crate::tablebase::{Cell, Tablebase};
+use crate::tablebase::Tablebase;
 
 /// A thread reports its nodes and checks its limits once in this many.
 pub const NODES_PER_CHECK: u64 = 512;
@@ -22,19 +22,16 @@ pub const NODES_PER_CHECK: u64 = 512;
 // The solver has no depth. The size of a subtree goes by its *height* instead: the seeds in play
 // less the tablebase's seed count.
 
-/// Nodes up to this height use the small transposition table.
-const MAX_SMALL_TABLE_HEIGHT: i32 = 2;
 /// Below this height, the network takes more time than it saves.
 const MIN_NETWORK_HEIGHT: i32 = 4;
-/// Lower subtrees are too small for the threads to keep out of each other's way.
+/// Below this height, subtrees are too small for ABDADA to pay.
 const MIN_ABDADA_HEIGHT: i32 = 9;
 
 /// What the threads of one test share.
 pub struct Shared<'a> {
     pub kalah: Kalah,
     pub tablebase: &'a Tablebase,
-    pub main_table: &'a TranspositionTable,
-    pub small_table: &'a TranspositionTable,
+    pub table: &'a TranspositionTable,
     /// `None` if there is one thread.
     pub abdada: Option<Abdada>,
     pub limits: Limits<'a>,
@@ -46,14 +43,11 @@ pub struct Shared<'a> {
 }
 
 impl Shared<'_> {
-    /// One thread's search of an unfinished board above the tablebase. It returns its nodes.
+    /// One thread's search of an unfinished board above the tablebase. Returns the thread's nodes.
+    #[inline(always)]
     pub fn search(&self, test: NullWindowTest) -> u64 {
-        let nodes = if self.kalah.is_plain() {
-            Prover::<true>::run(self, test)
-        } else {
-            Prover::<false>::run(self, test)
-        };
-        // The thread has already reported the rest.
+        let nodes = Prover::run(self, test);
+        // `count_node` has already added each full batch of nodes.
         self.nodes.add(nodes % NODES_PER_CHECK);
         nodes
     }
@@ -65,11 +59,10 @@ struct Node {
     board: Board,
     /// `None` for a position that the transposition table cannot hold.
     key: Option<Key>,
-    /// The seeds in play.
     seeds: i32,
     /// The network's ordering score for the move that leads here.
     network_score: i32,
-    /// The network's prediction of log2 of its nodes, or else that of the node above.
+    /// The predicted log2 of this node's subtree size, or its parent's if there is no prediction.
     cost: i32,
 }
 
@@ -81,9 +74,9 @@ struct MoveList {
     /// The seeds in play before the move.
     seeds: i32,
     replays: Pits,
-    /// The moves that have no score yet.
+    /// The moves whose result is not yet known.
     open: Pits,
-    /// The best score of the other moves. There is a cutoff once it reaches the threshold.
+    /// The best share of the moves that are not open. It causes a cutoff on reaching the threshold.
     best: i32,
 }
 
@@ -94,17 +87,16 @@ impl MoveList {
         Edge { seeds: self.seeds, stored, is_replay: self.replays.contains(pit) }
     }
 
-    /// Scores an open move, given the result of its child's test.
+    /// Records an open move's share, given the bound from its child's test.
     #[inline(always)]
-    fn close(&mut self, pit: usize, child_bound: i32) {
+    fn resolve(&mut self, pit: usize, child_bound: i32) {
         self.best = self.best.max(self.edge(pit).parent_share(child_bound));
         self.open = self.open.without(Pits::only(pit));
     }
 }
 
-/// The state of one thread. `PLAIN` games (see [`Kalah::is_plain`]) get their own compiled copy,
-/// which has no tests for the rare rule options.
-struct Prover<'a, const PLAIN: bool> {
+/// The state of one thread.
+struct Prover<'a> {
     shared: &'a Shared<'a>,
     kalah: Kalah,
     network: Option<&'static CostNetwork>,
@@ -112,8 +104,8 @@ struct Prover<'a, const PLAIN: bool> {
     nodes: u64,
 }
 
-impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
-    /// Sets the shared result, unless it has to stop first, and returns its nodes.
+impl<'a> Prover<'a> {
+    /// Runs the test and sets the shared result, unless stopped first. Returns this thread's nodes.
     fn run(shared: &'a Shared<'a>, NullWindowTest { board, threshold }: NullWindowTest) -> u64 {
         let mut prover = Self {
             shared,
@@ -159,15 +151,15 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
             self.search_children(node, threshold, &mut moves)?;
         }
         if let Some(key) = node.key {
-            self.table(node).store(key, moves.best, threshold, self.nodes - nodes_before);
+            self.shared.table.store(key, moves.best, threshold, self.nodes - nodes_before);
         }
         Some(moves.best)
     }
 
-    /// Plays each move, and scores those that end the game or store enough at once.
+    /// Plays each move. One that ends the game or stores enough is resolved; the rest are open.
     #[inline(always)]
     fn generate_moves(&self, node: &Node, threshold: i32, moves: &mut MoveList) {
-        let kalah = self.kalah();
+        let kalah = self.kalah;
         for pit in kalah.legal(node.board).rev() {
             let ply = kalah.play(node.board, pit);
             let (board, stored) = (ply.next().pits(), i32::from(ply.board.own.store()));
@@ -185,19 +177,19 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
         }
     }
 
-    /// Enhanced transposition cutoffs: scores each move whose child is decided by the tablebase or
-    /// by the transposition table, before any is searched.
+    /// Enhanced transposition cutoffs: resolves each move whose child is decided by the tablebase
+    /// or by the transposition table, before any is searched.
     #[inline(always)]
     fn probe_children(&self, node: &Node, threshold: i32, moves: &mut MoveList) {
         let (tablebase, tablebase_seeds) = (self.shared.tablebase, self.tablebase_seeds);
         // Prefetch for every child first, so that their cache misses overlap.
-        let mut cells = [Cell::default(); MAX_PITS];
+        let mut offsets = [0; MAX_PITS];
         for pit in moves.open.rev() {
             let child = &mut moves.children[pit];
             if child.seeds <= tablebase_seeds {
-                cells[pit] = tablebase.prefetch(child.board);
+                offsets[pit] = tablebase.prefetch(child.board);
             } else if let Some(key) = Key::new(tablebase.ranks(), child.board) {
-                self.table(child).prefetch(key);
+                self.shared.table.prefetch(key);
                 child.key = Some(key);
             }
         }
@@ -214,11 +206,11 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
         for pit in moves.open.rev() {
             let child = &moves.children[pit];
             if child.seeds <= tablebase_seeds {
-                moves.close(pit, tablebase.share(cells[pit]));
+                moves.resolve(pit, tablebase.share(offsets[pit]));
             } else if let Some(bound) =
                 self.probe(child).cutoff(moves.edge(pit).child_threshold(threshold))
             {
-                moves.close(pit, bound);
+                moves.resolve(pit, bound);
             }
             if moves.best >= threshold {
                 return;
@@ -230,17 +222,16 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
     #[inline(always)]
     fn search_children(&mut self, node: &Node, threshold: i32, moves: &mut MoveList) -> Option<()> {
         // The network orders all the moves. Without it, replays come first.
-        let (kalah, uses_network) = (self.kalah(), self.network_at(node).is_some());
+        let (kalah, uses_network) = (self.kalah, self.network_at(node).is_some());
         if uses_network && moves.open.has_several() && node.cost >= LOOK_AHEAD_COST {
             self.order_by_look_ahead(node, threshold, moves);
         }
-        let pits = if PLAIN { PLAIN_PITS } else { kalah.pits() };
         let ordering_score = |moves: &MoveList, pit: usize| {
             let child = &moves.children[pit];
             if uses_network {
                 return child.network_score;
             }
-            heuristic_score(kalah, pits, node.board, pit, moves.edge(pit).stored, child.board)
+            heuristic_score(kalah, node.board, pit, moves.edge(pit).stored, child.board)
         };
         let first = if uses_network { Pits::default() } else { moves.replays };
         let mut picker = MovePicker::new(moves.open, first);
@@ -267,7 +258,7 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
             if let Some((abdada, hash)) = mark {
                 abdada.leave(hash);
             }
-            moves.close(pit, bound);
+            moves.resolve(pit, bound);
         }
         Some(())
     }
@@ -281,12 +272,6 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
         }
     }
 
-    #[inline(always)]
-    fn kalah(&self) -> Kalah {
-        if PLAIN { self.kalah.as_plain() } else { self.kalah }
-    }
-
-    #[inline(always)]
     fn height(&self, node: &Node) -> i32 {
         node.seeds - self.tablebase_seeds
     }
@@ -294,23 +279,16 @@ impl<'a, const PLAIN: bool> Prover<'a, PLAIN> {
     /// The network, if it is to order this node's moves.
     #[inline(always)]
     fn network_at(&self, node: &Node) -> Option<&'static CostNetwork> {
-        self.network.filter(|_| PLAIN && self.height(node) >= MIN_NETWORK_HEIGHT)
-    }
-
-    #[inline(always)]
-    fn table(&self, node: &Node) -> &TranspositionTable {
-        let is_low = self.height(node) <= MAX_SMALL_TABLE_HEIGHT;
-        if is_low { self.shared.small_table } else { self.shared.main_table }
+        self.network.filter(|_| self.height(node) >= MIN_NETWORK_HEIGHT)
     }
 
     /// The transposition table's bounds on a node's share.
     #[inline(always)]
     fn probe(&self, node: &Node) -> Bounds {
-        node.key.map_or(Bounds::up_to(node.seeds), |key| self.table(node).probe(key, node.seeds))
+        node.key.map_or(Bounds::up_to(node.seeds), |key| self.shared.table.probe(key, node.seeds))
     }
 
     /// Counts a node, and now and then checks the limits. `None` if the thread has to stop.
-    #[inline]
     fn count_node(&mut self) -> Option<()> {
         self.nodes += 1;
         if self.nodes.is_multiple_of(NODES_PER_CHECK) {

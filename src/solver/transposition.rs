@@ -2,7 +2,7 @@
 //!
 //! A key is both rows' ranks in 60 bits, scrambled by a bijection. Its high bits choose a bucket
 //! and its low bits are stored as a tag, so a match identifies the position. An entry is one atomic
-//! word. `work` is about log2 of the nodes that it took, and the entry with the least is replaced first.
+//! word. `work` is about log2 of the nodes of its proof, and the least work is replaced first.
 //!
 //! ```text
 //! bits   63..16     15..10   9       8       7..0
@@ -47,7 +47,6 @@ impl Key {
             .map(Self)
     }
 
-    #[inline(always)]
     pub fn bits(self) -> u64 {
         self.0.get()
     }
@@ -78,6 +77,7 @@ pub struct TranspositionTable(Mapped<Bucket>);
 
 impl TranspositionTable {
     /// An empty table of `bytes`, which is at least [`MIN_BYTES`].
+    #[inline(always)]
     pub fn new(bytes: usize) -> Result<Self> {
         Mapped::zeroed(bytes).map(Self)
     }
@@ -109,12 +109,11 @@ impl TranspositionTable {
         NonZeroU64::new(first + entry.tag().wrapping_sub(first) % (1 << TAG_BITS)).map(Key)
     }
 
-    #[inline]
     pub fn prefetch(&self, key: Key) {
         prefetch(self.bucket(key));
     }
 
-    /// The bounds on the share of a position with `seeds` in play. After a miss they are 0 and `seeds`.
+    /// The bounds on the share of a position with `seeds` in play. A miss gives 0 to `seeds`.
     #[inline(always)]
     pub fn probe(&self, key: Key, seeds: i32) -> Bounds {
         let entries = self.bucket(key).iter().map(|slot| Entry(slot.load(Relaxed)));
@@ -126,7 +125,6 @@ impl TranspositionTable {
     }
 
     /// Stores a bound that took `nodes` to prove. It is a lower one if it reaches `threshold`.
-    #[inline]
     pub fn store(&self, key: Key, share: i32, threshold: i32, nodes: u64) {
         let (slot, old) = self.slot(key);
         let mut kinds = if share >= threshold { LOWER } else { UPPER };
@@ -138,7 +136,6 @@ impl TranspositionTable {
     }
 
     /// The key's slot and entry, or else the slot whose entry is the cheapest to prove again.
-    #[inline]
     fn slot(&self, key: Key) -> (&AtomicU64, Entry) {
         let (bucket, mut cheapest) = (self.bucket(key), u64::MAX);
         for (way, slot) in (0..).zip(bucket) {
@@ -151,7 +148,6 @@ impl TranspositionTable {
         (&bucket[cheapest as usize % 4], Entry(0))
     }
 
-    #[inline]
     fn bucket(&self, key: Key) -> &Bucket {
         &self.0[((u128::from(key.bits()) * self.0.len() as u128) >> KEY_BITS) as usize]
     }

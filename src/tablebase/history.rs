@@ -23,11 +23,6 @@ const POSITIONS_PER_CHECK: usize = 1024;
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Advantage(u16);
 
-impl Advantage {
-    /// Above that of any position.
-    pub const MAX: Self = Self(u16::MAX);
-}
-
 impl Tablebase {
     /// The side that gains in a position of Oware, and its advantage. `gain` is the mover's.
     #[inline(always)]
@@ -38,8 +33,8 @@ impl Tablebase {
         })
     }
 
-    /// The mover's final margin in the game whose `history` ends at `position`.
-    pub fn margin_in_game(
+    /// The mover's value in the game whose `history` ends at `position`.
+    pub fn value_in_game(
         &self,
         position: Position,
         history: &RepetitionHistory,
@@ -57,42 +52,42 @@ impl Tablebase {
     }
 
     /// The same if the mover plays `pit`. It leaves the `history` as it was.
-    pub fn margin_in_game_after(
+    pub fn value_in_game_after(
         &self,
         position: Position,
         pit: usize,
         history: &mut RepetitionHistory,
         limits: Limits,
     ) -> Result<i32> {
-        let next = history.advance_outlined(position, pit).position;
-        let margin = self.margin_in_game(next, history, limits);
+        let next = history.advance_unchecked(position, pit).position;
+        let value = self.value_in_game(next, history, limits);
         history.undo();
-        Ok(-margin?)
+        Ok(-value?)
     }
 
-    /// Perfect play to the end of that game, in which the mover's final margin is `margin`.
+    /// Perfect play to the end of that game, in which the mover's value is `value`.
     pub fn line_in_game(
         &self,
         mut position: Position,
         mut history: RepetitionHistory,
-        mut margin: i32,
+        mut value: i32,
         limits: Limits,
     ) -> Result<Vec<usize>> {
         let mut line = Vec::new();
         while !position.is_over() {
             limits.check_cancelled()?;
             let mut pits = self.moves_best_first(position).peekable();
-            // The last move needs no proof, since one of them has the position's margin.
+            // The last move needs no proof, since one of them has the position's value.
             while let Some(pit) = pits.next() {
                 if pits.peek().is_none()
-                    || self.margin_in_game_after(position, pit, &mut history, limits)? == margin
+                    || self.value_in_game_after(position, pit, &mut history, limits)? == value
                 {
                     line.push(pit);
-                    position = history.advance_outlined(position, pit).position;
+                    position = history.advance_unchecked(position, pit).position;
                     break;
                 }
             }
-            margin = -margin;
+            value = -value;
         }
         Ok(line)
     }
@@ -126,7 +121,7 @@ impl<'a> Detour<'a> {
         limits: Limits<'a>,
     ) -> Self {
         let mut visits = HashMap::<Position, u8>::new();
-        for position in history.all_positions(root) {
+        for position in history.positions(root) {
             let count = visits.entry(position).or_default();
             *count = count.saturating_add(1);
         }
@@ -140,7 +135,7 @@ impl<'a> Detour<'a> {
         Self { tablebase, limits, side, fatal, safe_advantage, proven, entered }
     }
 
-    /// Whether the side can end with a margin of `target`, which is more than it has at `root`. The
+    /// Whether the side can end with a value of `target`, which is more than it has at `root`. The
     /// target must not rise from one call to the next.
     fn reaches(&mut self, root: Position, target: i32) -> Result<bool> {
         // A pass counts a position that it is still searching as a failure. If that position is
@@ -170,9 +165,9 @@ impl<'a> Detour<'a> {
         let is_sides_move = position.turn() == self.side;
         let mut is_reached = !is_sides_move;
         for pit in self.tablebase.moves_best_first(position) {
-            let next = position.advance_outlined(pit).position;
+            let next = position.advance_unchecked(pit).position;
             let is_promised =
-                seen_by(self.side, next, self.tablebase.margin(next.board())) >= target;
+                seen_by(self.side, next, self.tablebase.value(next.board())) >= target;
             // After a capture, or at the end of the game, the history no longer matters.
             let is_quiet = next.board().in_play() == position.board().in_play();
             is_reached = is_promised
@@ -189,7 +184,7 @@ impl<'a> Detour<'a> {
     }
 }
 
-/// Converts the margin of the mover in `position` to that of `side`.
-fn seen_by(side: Side, position: Position, margin: i32) -> i32 {
-    if position.turn() == side { margin } else { -margin }
+/// Converts the value of the mover in `position` to that of `side`.
+fn seen_by(side: Side, position: Position, value: i32) -> i32 {
+    if position.turn() == side { value } else { -value }
 }

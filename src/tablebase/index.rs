@@ -1,4 +1,4 @@
-//! The tablebase's index: a byte offset for every position with few seeds in play. Stores are ignored.
+//! The tablebase's index: a byte offset for each position with few seeds in play, ignoring stores.
 //!
 //! - A *level* holds the positions with one number of seeds in play. It takes one *plane* for Kalah
 //!   and two consecutive ones for Oware. A plane has a byte for each position.
@@ -17,7 +17,7 @@ use crate::rules::{Rules, Variant};
 /// One more than the most seeds that an index can reach.
 pub const LEVELS: usize = 64;
 
-/// A position's offset is `base + own_stride * own_rank + other_stride * other_rank`, in wrapping arithmetic.
+/// An offset is `base + own_stride * own_rank + other_stride * other_rank`, in wrapping arithmetic.
 #[derive(Clone, Copy, Default)]
 struct Block {
     base: u64,
@@ -34,14 +34,12 @@ pub struct Series {
 }
 
 impl Series {
-    /// The offset of the position whose row ranks this far above the first one's.
-    #[inline(always)]
+    /// The offset of the position whose varied row is `ranks` above that of the first position.
     pub fn at(self, ranks: isize) -> usize {
         self.first.wrapping_add_signed(ranks * self.stride)
     }
 
     /// The series with the same stride that starts at another offset in the block.
-    #[inline(always)]
     pub fn moved_to(self, first: usize) -> Self {
         Self { first, ..self }
     }
@@ -105,13 +103,11 @@ impl Index {
     }
 
     /// The number of positions with up to `seeds` in play.
-    #[inline]
     pub fn len_up_to(&self, seeds: usize) -> u64 {
         self.sizes[seeds]
     }
 
     /// The number of positions in a level, which is also the distance between its planes.
-    #[inline]
     pub fn len_of(&self, level: usize) -> usize {
         (self.sizes[level] - self.sizes[level - 1]) as usize
     }

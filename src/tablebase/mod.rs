@@ -31,8 +31,8 @@ mod build;
 mod cache;
 
 use std::sync::Mutex;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::{AtomicU8, AtomicUsize};
 
 pub use build::{build, positions};
 pub use cache::Cache;
@@ -41,12 +41,12 @@ pub use file::open;
 pub use history::Advantage;
 use index::{Index, LEVELS};
 pub(crate) use ranks::Ranks;
-use storage::Storage;
+use storage::Bytes;
 
 use crate::board::Board;
 use crate::error::Result;
 use crate::rules::{MoveGen, Rules};
-use crate::runtime::{Counter, Limits, lock};
+use crate::runtime::{Counter, Limits, Mapped, lock};
 
 /// The most seeds in play that any tablebase can hold.
 pub const MAX_IN_PLAY: usize = LEVELS - 1;
@@ -59,7 +59,8 @@ const CHUNK_BYTES: u64 = 1 << 20;
 pub struct Tablebase {
     rules: Rules,
     index: Index,
-    storage: Storage,
+    /// Either memory that several threads may fill at once, or a read-only mapping of a file.
+    storage: Mapped<AtomicU8>,
     /// The highest level that is finished.
     seeds: AtomicUsize,
     /// The highest level that there is room for.
@@ -77,31 +78,22 @@ enum Level {
     Oware(oware::Level),
 }
 
-/// Where a position's byte lies in the storage.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Cell(usize);
-
 impl Tablebase {
     /// An empty tablebase with room for up to `seeds` in play, which is at most [`MAX_IN_PLAY`].
     pub fn up_to(rules: Rules, seeds: usize) -> Result<Self> {
-        Self::with_room(rules, Index::new(rules), seeds)
+        let index = Index::new(rules);
+        let storage = Mapped::zeroed(index.bytes_up_to(seeds) as usize)?;
+        Ok(Self::new(rules, index, storage, seeds))
     }
 
     /// An empty tablebase that will never take more than `bytes`, even while it is built.
     pub fn within(rules: Rules, bytes: usize) -> Result<Self> {
         let index = Index::new(rules);
-        let fitting =
-            (1..LEVELS).take_while(|&seeds| bytes_to_build(rules, &index, seeds) <= bytes as u64);
-        let max_seeds = fitting.count();
-        Self::with_room(rules, index, max_seeds)
+        let fits = |&seeds: &usize| bytes_to_build(rules, &index, seeds) <= bytes as u64;
+        Self::up_to(rules, (1..LEVELS).take_while(fits).count())
     }
 
-    fn with_room(rules: Rules, index: Index, max_seeds: usize) -> Result<Self> {
-        let storage = Storage::new(index.bytes_up_to(max_seeds))?;
-        Ok(Self::new(rules, index, storage, max_seeds))
-    }
-
-    fn new(rules: Rules, index: Index, storage: Storage, max_seeds: usize) -> Self {
+    fn new(rules: Rules, index: Index, storage: Mapped<AtomicU8>, max_seeds: usize) -> Self {
         let (seeds, copied, next) = Default::default();
         Self {
             rules: rules.tabulated(),
@@ -116,13 +108,11 @@ impl Tablebase {
     }
 
     /// The rules under which the values are exact.
-    #[inline]
     pub fn rules(&self) -> Rules {
         self.rules
     }
 
     /// It holds every position with up to this many seeds in play.
-    #[inline]
     pub fn seeds(&self) -> usize {
         self.seeds.load(Acquire)
     }
@@ -152,26 +142,30 @@ impl Tablebase {
         Ok(())
     }
 
-    /// Copies a smaller tablebase of the same game, to build on it. If it is stopped, a later
-    /// call goes on from there.
-    pub fn copy_from(&self, smaller: &Self, limits: Limits) -> Result<()> {
-        let end = self.index.bytes_up_to(smaller.seeds());
+    /// Fills an empty tablebase from a `smaller` one of the same game, to build on it. If it is
+    /// stopped, a later call goes on from there. Like a build, it holds the builder's lock and
+    /// writes only where nobody reads yet.
+    fn copy_from(&self, smaller: &Self, limits: Limits) -> Result<()> {
+        let (_next, end) = (lock(&self.next), self.index.bytes_up_to(smaller.seeds()));
+        if self.seeds() > 0 {
+            return Ok(());
+        }
         while let start = self.copied.get()
             && start < end
         {
             limits.check()?;
             let len = CHUNK_BYTES.min(end - start);
-            let piece = smaller.storage.bytes().part(start as usize, len as usize);
-            self.storage.bytes().fill(start as usize, piece.iter());
+            let piece = smaller.bytes().part(start as usize, len as usize);
+            self.bytes().fill(start as usize, piece.iter());
             self.copied.add(len);
         }
-        self.publish(self.seeds().max(smaller.seeds()));
+        self.publish(smaller.seeds());
         Ok(())
     }
 
     fn add_level(&self, mut limits: Limits, done: &Counter) -> Result<()> {
         let mut next = lock(&self.next);
-        let (seeds, index, bytes) = (self.seeds() + 1, &self.index, self.storage.bytes());
+        let (seeds, index, bytes) = (self.seeds() + 1, &self.index, self.bytes());
         if self.positions(seeds) < PARALLEL_SIZE {
             limits = limits.with_threads(1);
         }
@@ -193,20 +187,22 @@ impl Tablebase {
         self.source.as_ref().map_or(Ok(()), Source::check_unchanged)
     }
 
+    fn bytes(&self) -> Bytes<'_> {
+        Bytes(&self.storage)
+    }
+
     /// Lets other threads read a level that is finished.
     fn publish(&self, level: usize) {
         self.seeds.store(level, Release);
     }
 
     /// Whether it holds a board.
-    #[inline]
     pub fn contains(&self, board: Board) -> bool {
         usize::from(board.in_play()) <= self.seeds()
     }
 
-    /// The mover's final margin: its lead and its [`Self::gain`].
-    #[inline]
-    pub fn margin(&self, board: Board) -> i32 {
+    /// The mover's value: its lead and its [`Self::gain`].
+    pub fn value(&self, board: Board) -> i32 {
         board.lead() + self.gain(board)
     }
 
@@ -218,7 +214,7 @@ impl Tablebase {
         if seeds == 0 {
             return 0;
         }
-        let byte = i32::from(self.storage.bytes().get(self.index.of(board)));
+        let byte = i32::from(self.bytes().get(self.index.of(board)));
         // A file that was opened unverified may hold anything.
         (if self.rules.is_oware() { byte } else { 2 * byte } - seeds).min(seeds)
     }
@@ -228,26 +224,24 @@ impl Tablebase {
     #[inline(always)]
     pub fn distance(&self, board: Board, gain: i32) -> i32 {
         let offset = self.index.of(board) + self.index.len_of(board.in_play().into());
-        2 * i32::from(self.storage.bytes().get(offset)) + i32::from(gain > 0)
+        2 * i32::from(self.bytes().get(offset)) + i32::from(gain > 0)
     }
 
-    #[inline]
     pub(crate) fn ranks(&self) -> &Ranks {
         &self.index.ranks
     }
 
-    /// Finds a board of Kalah, and prefetches its byte for [`Self::share`].
+    /// Prefetches the byte of a board of Kalah, and returns its offset for [`Self::share`].
     #[inline(always)]
-    pub(crate) fn prefetch(&self, board: Board) -> Cell {
+    pub(crate) fn prefetch(&self, board: Board) -> usize {
         let offset = self.index.of(board);
-        self.storage.bytes().prefetch(offset);
-        Cell(offset)
+        self.bytes().prefetch(offset);
+        offset
     }
 
     /// How many of the seeds in play the mover gets.
-    #[inline(always)]
-    pub(crate) fn share(&self, cell: Cell) -> i32 {
-        self.storage.bytes().get(cell.0).into()
+    pub(crate) fn share(&self, offset: usize) -> i32 {
+        self.bytes().get(offset).into()
     }
 }
 

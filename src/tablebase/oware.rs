@@ -1,31 +1,32 @@
 //! Builds a level of Oware's tablebase by retrograde analysis, for rules under which neither side
 //! gains from a cycle.
 //!
-//! An *exit* leaves the level: it is a capture, or the end of the game. Its value is already known,
-//! so each position starts with the value of its best exit. All other moves are *quiet*.
+//! An *exit* leaves the level: it is a capture, or the end of the game. Its gain is already known,
+//! so each position starts with the gain of its best exit. All other moves are *quiet*.
 //!
-//! Positions are then resolved one margin at a time, from the largest down to 1. For each margin, a
+//! Positions are then resolved for one gain `g` at a time, from the largest down to 1. For each, a
 //! breadth-first search goes backwards along the quiet moves. Each step of it is a *wave*, which
 //! examines a frontier of positions:
 //!
-//! - A position wins by the margin if an exit does, or if a move reaches one that loses by it.
-//! - It loses by the margin once every move is known to do at least as badly.
-//! - A position that is never resolved is worth 0.
+//! - A position *wins* (gains `g`) if an exit gains `g`, or if a quiet move reaches one that loses.
+//! - A position *loses* (gains `-g`) once every move is known to do at least as badly.
+//! - A position that is never resolved gains 0.
 //!
-//! The first plane holds the margin plus the seeds in play. The second holds half the number of the
-//! wave that resolved the position. That is the distance to conversion, by which the winning side
-//! makes progress.
+//! The first plane holds the gain plus the seeds in play, so that no byte is negative. The second
+//! holds half the number of the wave that resolved the position. That is the distance to
+//! conversion, by which the winning side makes progress.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::index::{Index, InverseIndex};
 use super::storage::Bytes;
+use crate::accelerated;
 use crate::board::{Board, MAX_PITS};
 use crate::error::{Error, Result};
 use crate::rules::oware::Oware;
 use crate::rules::swept;
-use crate::runtime::{Counter, Limits, Mapped, accelerated, run_on_threads};
+use crate::runtime::{Counter, Limits, Mapped, run_on_threads};
 
 /// An unresolved position's second byte is this plus the number of its quiet moves that are not yet
 /// known to lose.
@@ -41,20 +42,20 @@ const PREFETCH_BATCH: usize = 256;
 /// One pass over a level.
 #[derive(Clone, Copy)]
 enum Pass {
-    /// Gives each position the value of its best exit, and counts its quiet moves.
+    /// Gives each position the gain of its best exit, and counts its quiet moves.
     Exits,
-    /// Starts the frontiers with the positions whose best exit loses or wins by this margin.
+    /// Starts the frontiers with the positions whose best exit gains or loses this many seeds.
     StartFrontiers(u8),
-    /// Resolves the positions of a frontier: losses if the wave's number is even, and wins if it is odd.
-    Wave { margin: u8, number: usize },
-    /// Gives the value 0 to every position that is still unresolved.
+    /// Resolves the positions of a frontier: losses in an even wave, and wins in an odd one.
+    Wave { gain: u8, number: usize },
+    /// Gives a gain of 0 to every position that is still unresolved.
     Remaining,
 }
 
 /// The positions that a wave has to examine, as a bit set.
 struct Frontier {
     words: Mapped<[AtomicU64; CHUNK_WORDS]>,
-    /// An upper bound on their number: a position that is added twice counts twice.
+    /// An upper bound on the number of positions: one that is added twice counts twice.
     len: Counter,
 }
 
@@ -64,7 +65,6 @@ impl Frontier {
         Ok(Self { words, len: Counter::default() })
     }
 
-    #[inline(always)]
     fn word(&self, word: usize) -> &AtomicU64 {
         &self.words.as_flattened()[word]
     }
@@ -89,7 +89,7 @@ impl Level {
         Ok(Self { oware, seeds: seeds as u8, inverse_index, frontiers, pass: Pass::Exits, next })
     }
 
-    /// The memory that building a level takes besides its planes: the frontiers and the inverse index.
+    /// The memory that a level's build takes besides its planes: frontiers and the inverse index.
     pub fn bytes(index: &Index, seeds: usize) -> u64 {
         index.len_of(seeds) as u64 / 4 + 8 * index.ranks.first(seeds + 1)
     }
@@ -104,11 +104,11 @@ impl Level {
     ) -> Result<()> {
         let (start, len) =
             (index.extent(self.seeds.into()).start as usize, index.len_of(self.seeds.into()));
-        let (values, states) = (bytes.part(start, len), bytes.part(start + len, len));
+        let (gains, states) = (bytes.part(start, len), bytes.part(start + len, len));
         let chunks = len.div_ceil(64 * CHUNK_WORDS);
         loop {
             let worker =
-                Worker { level: self, oware: self.oware, index, bytes, values, states, start, len };
+                Worker { level: self, oware: self.oware, index, bytes, gains, states, start, len };
             let tasks = match self.pass {
                 Pass::Wave { number, .. }
                     if self.frontiers[number % 2].len.get() < MIN_PARALLEL_FRONTIER =>
@@ -123,12 +123,9 @@ impl Level {
                     && let chunk = self.next.fetch_add(1, Relaxed)
                     && chunk < chunks
                 {
-                    let resolved = accelerated(
-                        &mut worker,
-                        &mut parents,
-                        #[inline(always)]
-                        |worker, parents| worker.run(chunk, parents),
-                    );
+                    let resolved =
+                        accelerated!(&mut worker, &mut parents, |worker, parents| worker
+                            .run(chunk, parents));
                     if resolved > 0 {
                         done.add(resolved);
                     }
@@ -143,13 +140,13 @@ impl Level {
     fn next_pass(&mut self) -> Result<Option<Pass>> {
         Ok(Some(match self.pass {
             Pass::Exits => Pass::StartFrontiers(self.seeds),
-            Pass::StartFrontiers(margin) => Pass::Wave { margin, number: 0 },
-            Pass::Wave { margin, number } => {
+            Pass::StartFrontiers(gain) => Pass::Wave { gain, number: 0 },
+            Pass::Wave { gain, number } => {
                 self.frontiers[number % 2].len = Counter::default();
                 if self.frontiers[1 - number % 2].len.get() == 0 {
-                    if margin > 1 { Pass::StartFrontiers(margin - 1) } else { Pass::Remaining }
+                    if gain > 1 { Pass::StartFrontiers(gain - 1) } else { Pass::Remaining }
                 } else if number + 1 < 2 * usize::from(UNRESOLVED) {
-                    Pass::Wave { margin, number: number + 1 }
+                    Pass::Wave { gain, number: number + 1 }
                 } else {
                     return Err(Error::Fault(
                         "this tablebase has a win that is too long for the file format",
@@ -169,9 +166,9 @@ struct Worker<'a> {
     index: &'a Index,
     /// The whole tablebase.
     bytes: Bytes<'a>,
-    /// This level's first plane.
-    values: Bytes<'a>,
-    /// Its second plane: see [`UNRESOLVED`].
+    /// This level's first plane: each position's gain plus the seeds in play.
+    gains: Bytes<'a>,
+    /// This level's second plane: distances, or the counts of [`UNRESOLVED`] positions.
     states: Bytes<'a>,
     start: usize,
     len: usize,
@@ -184,8 +181,8 @@ impl Worker<'_> {
         let offsets = chunk * 64 * CHUNK_WORDS..self.len.min((chunk + 1) * 64 * CHUNK_WORDS);
         match self.level.pass {
             Pass::Exits => self.evaluate_exits(offsets),
-            Pass::StartFrontiers(margin) => self.start_frontiers(offsets, margin),
-            Pass::Wave { margin, number } => return self.resolve(chunk, margin, number, parents),
+            Pass::StartFrontiers(gain) => self.start_frontiers(offsets, gain),
+            Pass::Wave { gain, number } => return self.resolve(chunk, gain, number, parents),
             Pass::Remaining => return self.resolve_remaining(offsets),
         }
         0
@@ -202,30 +199,29 @@ impl Worker<'_> {
             for pit in moves {
                 match self.oware.play(board, pit) {
                     ply if ply.captured == 0 => state += 1,
-                    ply => best = best.max(2 * seeds - self.lower_level_value(ply.next().pits())),
+                    ply => best = best.max(2 * seeds - self.lower_level_byte(ply.next().pits())),
                 }
             }
-            self.values.set(offset, best);
+            self.gains.set(offset, best);
             self.states.set(offset, state);
         }
     }
 
-    #[inline(always)]
-    fn lower_level_value(&self, board: Board) -> u8 {
+    fn lower_level_byte(&self, board: Board) -> u8 {
         if board == Board::default() { 0 } else { self.bytes.get(self.index.of(board)) }
     }
 
     #[inline(always)]
-    fn start_frontiers(&self, offsets: Range<usize>, margin: u8) {
+    fn start_frontiers(&self, offsets: Range<usize>, gain: u8) {
         let (seeds, mut found) = (self.level.seeds, [0; 2]);
         for first in offsets.clone().step_by(64) {
-            let mut values = [seeds; 64];
-            let part = self.values.part(first, 64.min(offsets.end - first));
-            values.iter_mut().zip(part.iter()).for_each(|(value, byte)| *value = byte);
-            for (wave, sought) in [seeds - margin, seeds + margin].into_iter().enumerate() {
+            let mut gains = [seeds; 64];
+            let part = self.gains.part(first, 64.min(offsets.end - first));
+            gains.iter_mut().zip(part.iter()).for_each(|(copy, byte)| *copy = byte);
+            for (wave, sought) in [seeds - gain, seeds + gain].into_iter().enumerate() {
                 let mut bits = 0;
-                for (bit, &value) in values.iter().enumerate() {
-                    bits |= u64::from(value == sought) << bit;
+                for (bit, &byte) in gains.iter().enumerate() {
+                    bits |= u64::from(byte == sought) << bit;
                 }
                 self.level.frontiers[wave].word(first / 64).store(bits, Relaxed);
                 found[wave] += u64::from(bits.count_ones());
@@ -239,9 +235,9 @@ impl Worker<'_> {
     }
 
     #[inline(always)]
-    fn resolve(&self, chunk: usize, margin: u8, number: usize, parents: &mut Vec<usize>) -> u64 {
+    fn resolve(&self, chunk: usize, gain: u8, number: usize, parents: &mut Vec<usize>) -> u64 {
         let (is_win, seeds) = (number % 2 == 1, self.level.seeds);
-        let value = if is_win { seeds + margin } else { seeds - margin };
+        let byte = if is_win { seeds + gain } else { seeds - gain };
         let (mut board_at, mut resolved) = (self.level.inverse_index.reader(), 0);
         for (at, word) in self.level.frontiers[number % 2].words[chunk].iter().enumerate() {
             let mut bits = word.load(Relaxed);
@@ -253,12 +249,12 @@ impl Worker<'_> {
                 let is_resolved = if is_win {
                     state >= UNRESOLVED
                 } else {
-                    state == UNRESOLVED && self.values.get(offset) <= value
+                    state == UNRESOLVED && self.gains.get(offset) <= byte
                 };
                 if !is_resolved {
                     continue;
                 }
-                self.values.set(offset, value);
+                self.gains.set(offset, byte);
                 self.states.set(offset, (number / 2) as u8);
                 resolved += 1;
                 self.oware.quiet_parents(
@@ -306,7 +302,7 @@ impl Worker<'_> {
     fn resolve_remaining(&self, offsets: Range<usize>) -> u64 {
         let unresolved = offsets.filter(|&offset| self.states.get(offset) >= UNRESOLVED);
         let resolve = |offset| {
-            self.values.set(offset, self.level.seeds);
+            self.gains.set(offset, self.level.seeds);
             self.states.set(offset, 0);
             1
         };

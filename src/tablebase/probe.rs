@@ -19,7 +19,7 @@ impl Tablebase {
         Ok(())
     }
 
-    /// The mover's final margin, if the tablebase holds the position and is exact under its rules.
+    /// The mover's value, if the tablebase holds the position and is exact under its rules.
     pub fn probe(&self, position: Position) -> Result<i32> {
         let (rules, board) = (position.rules(), position.board());
         self.check_serves(rules)?;
@@ -34,15 +34,15 @@ impl Tablebase {
             refuse!("position has {seeds} seeds in play, and this tablebase holds up to {most}");
         }
         self.check_unchanged()?;
-        let margin = self.margin(board);
-        self.check_unchanged().map(|()| margin)
+        let value = self.value(board);
+        self.check_unchanged().map(|()| value)
     }
 
-    /// The mover's final margin if it plays `pit`, which must lead to a position in the tablebase.
-    pub fn margin_after(&self, position: Position, pit: usize) -> i32 {
-        let next = position.advance_outlined(pit);
-        let margin = self.margin(next.position.board());
-        if next.replay { margin } else { -margin }
+    /// The mover's value if it plays `pit`, which must lead to a position in the tablebase.
+    pub fn value_after(&self, position: Position, pit: usize) -> i32 {
+        let next = position.advance_unchecked(pit);
+        let value = self.value(next.position.board());
+        if next.replay { value } else { -value }
     }
 
     /// Perfect play to the end from a position in the tablebase, at which `history` ends.
@@ -53,15 +53,15 @@ impl Tablebase {
         let mut line = Vec::new();
         while let Some(pit) = self.best_among(position, position.legal()) {
             line.push(pit);
-            position = history.advance_outlined(position, pit).position;
+            position = history.advance_unchecked(position, pit).position;
         }
         line
     }
 
-    /// The best of these legal moves: by its margin, then by the way to the next capture.
+    /// The best of these legal moves: by its value, then by the shortest way to the next capture.
     pub(super) fn best_among(&self, position: Position, pits: Pits) -> Option<usize> {
         pits.max_by_key(|&pit| {
-            (self.margin_after(position, pit), Reverse(self.distance_after(position, pit)))
+            (self.value_after(position, pit), Reverse(self.distance_after(position, pit)))
         })
     }
 
@@ -75,9 +75,9 @@ impl Tablebase {
         })
     }
 
-    /// [`Self::distance`] after a quiet move of Oware. `None`, which sorts first, after any other move.
+    /// [`Self::distance`] after a quiet move of Oware. Otherwise `None`, which counts as shortest.
     fn distance_after(&self, position: Position, pit: usize) -> Option<i32> {
-        let board = position.advance_outlined(pit).position.board();
+        let board = position.advance_unchecked(pit).position.board();
         let is_quiet = self.rules.can_repeat() && board.in_play() == position.board().in_play();
         is_quiet.then(|| self.distance(board, self.gain(board)))
     }

@@ -1,7 +1,7 @@
 //! Ranking: a dense numbering of rows, for the tablebase's index and the solver's keys.
 //!
 //! A row's running sums never decrease, so they form a multiset, which the combinatorial number
-//! system ranks. Rows with fewer seeds come first, and moving a seed towards the store lowers the rank.
+//! system ranks. Rows with fewer seeds come first, and a seed nearer the store lowers the rank.
 
 use crate::board::{MAX_PITS, Row};
 
@@ -29,7 +29,7 @@ impl Ranks {
     pub fn of(&self, row: Row) -> u64 {
         let sums = row.running_sums();
         let term = |pit: usize| self.terms[pit][usize::from(sums.get(pit))];
-        // Few boards have the last pit, and a branch costs less than its look-up.
+        // Few boards have a seventh pit, and a branch costs less than looking up its term.
         let last = if self.pits == MAX_PITS { term(MAX_PITS - 1) } else { 0 };
         (0..MAX_PITS - 1).map(term).sum::<u64>() + last
     }

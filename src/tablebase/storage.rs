@@ -1,43 +1,19 @@
 //! A tablebase's bytes, addressed by the offsets that the index gives.
 
-use std::fs::File;
-use std::io;
-use std::ops::Range;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::index::Series;
-use crate::error::Result;
-use crate::runtime::{Mapped, prefetch};
+use crate::runtime::prefetch;
 
-/// Either memory that several threads may fill at once, or a read-only mapping of a file.
-pub struct Storage(Mapped<AtomicU8>);
-
-impl Storage {
-    pub fn new(bytes: u64) -> Result<Self> {
-        Mapped::zeroed(bytes as usize).map(Self)
-    }
-
-    pub fn in_file(file: &File, bytes: Range<u64>) -> io::Result<Self> {
-        Mapped::read_only(file, bytes).map(Self)
-    }
-
-    /// A view that a loop can keep in registers.
-    #[inline(always)]
-    pub fn bytes(&self) -> Bytes<'_> {
-        Bytes(&self.0)
-    }
-}
-
+/// A view of the bytes that a loop can keep in registers.
 #[derive(Clone, Copy)]
-pub struct Bytes<'a>(&'a [AtomicU8]);
+pub struct Bytes<'a>(pub &'a [AtomicU8]);
 
 impl<'a> Bytes<'a> {
-    #[inline(always)]
     pub fn get(self, offset: usize) -> u8 {
         self.0[offset].load(Relaxed)
     }
 
-    #[inline(always)]
     pub fn set(self, offset: usize, byte: u8) {
         self.0[offset].store(byte, Relaxed);
     }
@@ -90,18 +66,15 @@ impl<'a> Bytes<'a> {
     }
 
     /// Changes a byte atomically, unless `change` gives `None`. Returns the old byte if it changed.
-    #[inline(always)]
     pub fn update(self, offset: usize, change: impl FnMut(u8) -> Option<u8>) -> Option<u8> {
         self.0[offset].fetch_update(Relaxed, Relaxed, change).ok()
     }
 
-    #[inline(always)]
     pub fn prefetch(self, offset: usize) {
         prefetch(&self.0[offset]);
     }
 
     /// The `len` bytes from `start` on.
-    #[inline(always)]
     pub fn part(self, start: usize, len: usize) -> Self {
         Self(&self.0[start..start + len])
     }

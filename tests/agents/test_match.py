@@ -16,12 +16,11 @@ from math import log10
 from multiprocessing import get_context
 from types import SimpleNamespace
 
-import pandas as pd
 import pytest
 
 from awale import Bot, Game, Kalah, Oware, Position, match
 from awale._agents import pairs
-from helpers import assert_interrupted, interrupted_on_seeing
+from helpers import assert_interrupted, interrupted_on_seeing, needs
 from samples import letters
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -57,7 +56,7 @@ def test_the_table_counts_the_games():
     for game in result.games:
         for side, name in enumerate([game.tags["South"], game.tags["North"]]):
             counts[name, {side: "wins", None: "draws"}.get(game.outcome.winner, "losses")] += 1
-    table = pd.DataFrame(result.standings).set_index("name")
+    table = needs("pandas").DataFrame(result.standings).set_index("name")
     assert list(table) == [
         "wins",
         "draws",

@@ -2,11 +2,10 @@ from array import array as c_array
 from collections import UserDict, deque
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from awale import play, play_batch
-from helpers import in_forked_child, releases_the_gil
+from helpers import in_forked_child, needs, releases_the_gil
 
 NO_BOOL_INDEX = pytest.mark.skipif(
     hasattr(np.True_, "__index__"), reason="this NumPy's booleans are integers, also to play"
@@ -45,6 +44,11 @@ def read_only(array):
     return array
 
 
+def in_pandas(data, **options):
+    pandas = needs("pandas")
+    return (pandas.DataFrame if np.ndim(data) == 2 else pandas.Series)(data, **options)
+
+
 @pytest.mark.parametrize(
     "form",
     [
@@ -57,11 +61,9 @@ def read_only(array):
             array.shape
         ),
         lambda array: array.astype(object),
-        lambda array: (pd.DataFrame if array.ndim == 2 else pd.Series)(array, range(50, 0, -1)),
-        lambda array: (pd.DataFrame if array.ndim == 2 else pd.Series)(array, dtype="Int64"),
-        lambda array: (pd.DataFrame if array.ndim == 2 else pd.Series)(array).astype(
-            pd.SparseDtype("u1", 0)
-        ),
+        lambda array: in_pandas(array, index=range(50, 0, -1)),
+        lambda array: in_pandas(array, dtype="Int64"),
+        lambda array: in_pandas(array).astype("Sparse[uint8, 0]"),
         list,
         deque,
         lambda array: list(np.ma.array(array)),
@@ -84,19 +86,19 @@ def test_the_common_dtype(first, second, common):
 
 def test_frames_keep_their_columns_common_dtype():
     op, my, num = boards()
-    nullable = pd.DataFrame(op, dtype="UInt8")
+    nullable = in_pandas(op, dtype="UInt8")
     for kinds, common in [({}, "u1"), ({0: "i1"}, "i2"), ({0: "i1", 1: "u8"}, "i8")]:
         result = play_batch(nullable.astype(kinds), my.astype("u1"), num)
         assert result[0].dtype == common
         assert_equals_play(result, op, my, num)
-    full = pd.DataFrame([[255] * 7], dtype="UInt8")
+    full = in_pandas([[255] * 7], dtype="UInt8")
     with pytest.raises(ValueError, match="overflows uint8"):
         play_batch(full, full, 0)
 
 
 def test_a_frame_may_mix_uint64_with_signed_columns():
     op, my, num = boards()
-    assert_equals_play(play_batch(pd.DataFrame(op).astype({6: "u8"}), my, num), op, my, num)
+    assert_equals_play(play_batch(in_pandas(op).astype({6: "u8"}), my, num), op, my, num)
 
 
 def test_pythons_booleans_are_integers_as_in_play():
@@ -175,9 +177,6 @@ def test_names_the_first_bad_row(part, dtype, value, message):
         (0, np.ones((2, 7)), TypeError, "op_bowls must hold integers, not float64"),
         (0, np.ones((2, 7), bool), TypeError, "not bool"),
         (1, [[1] * 7, [1] * 6 + [1.0]], TypeError, r"my_bowls\[1, 6\] must be an integer, not 1.0"),
-        (1, pd.DataFrame(np.ones((2, 7))), TypeError, r"my_bowls.iloc\[:, 0\] .* float64"),
-        (1, pd.DataFrame([[1] * 7, [None] * 7], dtype="Int8"), TypeError, r"\[:, 0\]\[1\] .*NA"),
-        (1, pd.DataFrame([[1] * 6 + [True]] * 2), TypeError, r"iloc\[:, 6\] .* bool"),
         (1, [[1] * 7, ["1"] + [1] * 6], TypeError, r"my_bowls\[1, 0\] .* not '1'"),
         (1, None, TypeError, "my_bowls"),
         (2, 1.0, TypeError, "num"),
@@ -191,6 +190,18 @@ def test_bad_arguments(part, value, error, message):
     arguments[part] = value
     with pytest.raises(error, match=message):
         play_batch(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("rows", "dtype", "message"),
+    [
+        (np.ones((2, 7)), None, r"my_bowls.iloc\[:, 0\] .* float64"),
+        ([[1] * 7, [None] * 7], "Int8", r"\[:, 0\]\[1\] .*NA"),
+        ([[1] * 6 + [True]] * 2, None, r"iloc\[:, 6\] .* bool"),
+    ],
+)
+def test_bad_frames(rows, dtype, message):
+    test_bad_arguments(1, in_pandas(rows, dtype=dtype), TypeError, message)
 
 
 @pytest.mark.parametrize("part", [0, 1])

@@ -1,11 +1,10 @@
 import tracemalloc
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from awale import IllegalMoveError, Kalah, Oware, Position, Side, Transition, step_batch
-from helpers import in_forked_child, releases_the_gil
+from helpers import in_forked_child, needs, releases_the_gil
 from samples import EVERY_RULES
 
 START = Position(Kalah(2, 2)).board
@@ -58,12 +57,18 @@ def test_takes_any_integers_and_gives_new_arrays_of_the_stated_types():
     ]
     forms = [plain.astype(dtype) for dtype in ("i1", ">i2", "u8", object)]
     forms += [np.asfortranarray(plain), np.broadcast_to(plain[0], plain.shape), [START] * 3]
-    forms += [list(plain), [pd.DataFrame(START)] * 3, np.ma.array(plain), memoryview(plain)]
+    forms += [list(plain), np.ma.array(plain), memoryview(plain)]
     for boards in forms:
-        for pits in (1, np.uint64(1), np.ones(6, ">u2")[::2], pd.Series([1, 1, 1])):
+        for pits in (1, np.uint64(1), np.ones(6, ">u2")[::2]):
             assert all(map(np.array_equal, step_batch(Kalah(2, 2), boards, pits), expected))
     assert not np.shares_memory(step_batch(Kalah(2, 2), plain, -1).boards, plain)
     assert step_batch(Oware(), [], []).boards.shape == (0, 2, 7)
+
+
+def test_frames_and_series():
+    pandas, expected = needs("pandas"), step_batch(Kalah(2, 2), [START] * 3, 1)
+    found = step_batch(Kalah(2, 2), [pandas.DataFrame(START)] * 3, pandas.Series([1, 1, 1]))
+    assert all(map(np.array_equal, found, expected))
 
 
 def test_plain_arrays_are_not_copied():

@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 import pyspiel
 
-from awale import Bot, Engine, Kalah, Oware, Position, VectorGame, play_batch, step_batch
+from awale import Bot, Engine, Game, Kalah, Oware, Position, VectorGame, play_batch, step_batch
 from timing import Times, median_times
 
 RNG = np.random.default_rng(0)
@@ -115,17 +115,18 @@ def transitions(target, size=4096):
 
 
 def opponents(rules, target, size=4096):
-    """The boards are of random games at every stage."""
+    """The boards are of random games at every stage. The loop gets them as ready-made games."""
     games = VectorGame(rules, size)
     step = games.reset()
     for _ in range(300):
         step = games.step(random_moves(step))
+    singles = [Game(Position(rules, *board)) for board in step.boards.tolist()]
     for level in range(5):
         bot = Bot(level)
         times = median_times(
             15,
             ours=partial(bot.choose_batch, rules, step.boards),
-            loop=lambda bot=bot: [bot(Position(rules, *board)) for board in step.boards.tolist()],
+            loop=lambda bot=bot: list(map(bot, singles)),
         )
         each = " and ".join(f"{seconds / size * 1e9:.0f}" for seconds in times.values())
         what = f"{rules}, {bot}.choose_batch ({each} ns a board)"

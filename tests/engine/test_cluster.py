@@ -26,7 +26,7 @@ import numpy as np
 import pytest
 
 from awale import Engine, Game, Kalah, Oware, Position, Tablebase, cluster
-from helpers import assert_interrupted
+from helpers import assert_interrupted, needs
 
 MEDIUM = Position(Kalah(5, 4, capture="empty"))
 HEADER = b"awale journal 1\nKalah pits=5 capture=empty\n4-4-4-4-4-4-4-4-4-4-0-0-S\n"
@@ -269,7 +269,7 @@ cluster.solve({position!r}, ProcessPoolExecutor(2), journal={str(path)!r})
 
 
 def test_dask_goes_on_after_a_worker_is_killed(tmp_path):
-    distributed = pytest.importorskip("distributed")
+    distributed = needs("distributed")
     options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
     with (
         distributed.LocalCluster(host="127.0.0.1", **options) as local,

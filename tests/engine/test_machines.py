@@ -11,7 +11,7 @@ from multiprocessing import get_context
 import pytest
 
 from awale import Engine, Kalah, Position, Tablebase, cluster, match
-from helpers import python, with_little_memory
+from helpers import needs, python, with_little_memory
 
 START = Position(Kalah(5, 4, capture="empty"))
 
@@ -19,7 +19,7 @@ START = Position(Kalah(5, 4, capture="empty"))
 @pytest.fixture(scope="module")
 def client():
     """Two workers, which Dask pauses at 320 MB."""
-    distributed = pytest.importorskip("distributed")
+    distributed = needs("distributed")
     options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
     with (
         distributed.LocalCluster(host="127.0.0.1", memory_limit="400MiB", **options) as local,

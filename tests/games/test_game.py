@@ -199,3 +199,47 @@ def test_a_long_game_with_no_capture_remembers_every_position():
         seen.remove(now)
         game.pop()
     assert repeats > 3
+
+
+def test_a_game_answers_for_its_position():
+    game = played(Kalah(2, 1), 1)
+    assert (game.rules, game.turn, game.is_over) == (Kalah(2, 1), Side.SOUTH, False)
+    assert game.fen() == "1-0-1-1-1-0-S"
+    game.push(0)
+    assert game.is_over and game.outcome
+    assert (Side.SOUTH.other, Side.NORTH.other) == (Side.NORTH, Side.SOUTH)
+
+
+def test_a_repetition_makes_a_game_over():
+    game = Game.from_ogn('[Variant "Oware pits=2"][FEN "0-1-0-1-3-3-S"] B b A a')
+    assert game.is_over and game.outcome.reason == "repetition"
+
+
+def test_push_takes_a_move_of_the_side_to_move():
+    first, second = played(Oware(), 5, 0).moves
+    game = Game(Oware())
+    with pytest.raises(IllegalMoveError, match="North"):
+        game.push(second)
+    assert [game.push(first), game.push(second)] == game.moves == [first, second]
+
+
+def test_spelling_a_line():
+    position = Position.parse("[15] 0 2 0 1 3 0 / 0 0 5 0 2 1 [19]", Kalah())
+    assert position.spell([5, 4, "f", 2, 4, 5, 0, 5]) == "F E F C e f a F"
+    assert position.spell([]) == ""
+    with pytest.raises(IllegalMoveError):
+        position.spell([5, 5])
+    with pytest.raises(TypeError, match="pits must be a list"):
+        position.spell(5)
+
+
+def test_a_subclass_of_game_is_an_ordinary_class():
+    class Lesson(Game):
+        def last_letter(self):
+            return self.moves[-1].letter
+
+    lesson = Lesson(Kalah())
+    lesson.push(2)
+    lesson.title = "Replays"
+    copy = lesson.copy()
+    assert (type(copy), copy.last_letter(), copy.title) == (Lesson, "C", "Replays")

@@ -11,7 +11,7 @@ from resvg_py import svg_to_bytes
 
 from awale import Engine, Game, Kalah, Oware, Position, Side, Svg, draw, play, play_batch
 from awale._pictures.animation import animate
-from helpers import SVG, counts, image_in, pit_elements, texts
+from helpers import SVG, counts, image_in, missing, needs, pit_elements, texts
 from samples import games, played
 
 OP, MY = [5, 1, 0, 6, 2, 2, 3], [3, 4, 0, 3, 3, 2, 2]
@@ -278,9 +278,9 @@ def test_bad_options(options, error, message):
 
 def with_cairosvg(svg):
     try:
-        import cairosvg
+        cairosvg = needs("cairosvg")
     except OSError:
-        pytest.skip("needs the cairo library")
+        missing("the cairo library")
     return cairosvg.svg2png(svg.encode())
 
 

@@ -4,7 +4,7 @@ import pytest
 
 import reference
 from awale import Game, IllegalMoveError, Kalah, Move, Outcome, Oware, Position, Side, play
-from helpers import assert_interrupted
+from helpers import assert_interrupted, needs
 from samples import SIZES, played, random_game, random_position, variants
 
 
@@ -37,7 +37,7 @@ def test_matches_the_reference(options):
 
 @pytest.mark.parametrize(("name", "rules"), [("mancala", Kalah()), ("oware", Oware())])
 def test_matches_open_spiel(name, rules):
-    peer, rng = pytest.importorskip("pyspiel").load_game(name), random.Random(1)
+    peer, rng = needs("pyspiel").load_game(name), random.Random(1)
     for _ in range(500):
         state, game = peer.new_initial_state(), Game(rules)
         while not state.is_terminal():

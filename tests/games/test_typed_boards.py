@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given, settings
 
 from awale import Game, Kalah, Outcome, Oware, Position, Side, parse_rules
-from awale._core import _title
 from helpers import texts
 from samples import EVERY_RULES, games, played
 
@@ -157,8 +156,8 @@ def test_an_unclear_size_is_refused(text, message):
     ],
 )
 def test_a_named_game_is_shown_by_its_name(rules, title, in_picture):
-    assert _title(rules) == title and in_picture in texts(Position(rules).svg())
+    assert rules._title() == title and in_picture in texts(Position(rules).svg())
 
 
 def test_rules_are_read_as_they_are_shown():
-    assert [parse_rules(_title(rules)) for rules in EVERY_RULES] == EVERY_RULES
+    assert [parse_rules(rules._title()) for rules in EVERY_RULES] == EVERY_RULES

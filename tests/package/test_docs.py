@@ -12,8 +12,7 @@ import sysconfig
 import pytest
 
 import awale
-import tour
-from helpers import ROOT
+from helpers import ROOT, needs
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
@@ -25,6 +24,12 @@ def blocks(page, language):
 def pages_with(*languages):
     pages = [page for page in PAGES if any(blocks(page, each) for each in languages)]
     return pytest.mark.parametrize("page", pages, ids=lambda page: str(page.relative_to(ROOT)))
+
+
+def import_what_it_needs(example):
+    for word, module in [("widget", "anywidget"), ("IPython",) * 2, ("distributed",) * 2]:
+        if word in example:
+            needs(module)
 
 
 class AnyTime(doctest.OutputChecker):
@@ -67,12 +72,15 @@ def test_commands_and_sessions(page, tmp_path, monkeypatch):
     for block in blocks(page, "console"):
         check_commands(block, tmp_path)
     monkeypatch.chdir(tmp_path)
-    check_session("\n".join(blocks(page, "pycon")), page.name, {})
+    session = "\n".join(blocks(page, "pycon"))
+    import_what_it_needs(session)
+    check_session(session, page.name, {})
 
 
 @pages_with("python")
 def test_scripts(page, tmp_path):
     for block in blocks(page, "python"):
+        import_what_it_needs(block)
         (tmp_path / "example.py").write_text(block, "utf-8")
         subprocess.run([sys.executable, "example.py"], cwd=tmp_path, check=True, timeout=300)
 
@@ -103,7 +111,7 @@ def docstrings_with_examples():
     subjects = {"awale": awale, "cluster.solve": awale.cluster.solve}
     subjects |= {"rl.env": awale.rl.env, "rl.gym_env": awale.rl.gym_env}
     for name, subject in public.items():
-        members = vars(subject) if inspect.isclass(subject) else []
+        members = dir(subject) if inspect.isclass(subject) else []
         subjects |= {name: subject} | {f"{name}.{m}": getattr(subject, m, None) for m in members}
     docstrings = {name: inspect.getdoc(subject) or "" for name, subject in subjects.items()}
     return {name: text for name, text in docstrings.items() if ">>>" in text}, public
@@ -117,6 +125,9 @@ def test_docstrings():
 
 
 def test_the_tour_runs_in_a_real_kernel_and_gives_its_stored_outputs(tmp_path, monkeypatch):
+    needs("nbclient")
+    import tour
+
     monkeypatch.chdir(tmp_path)
     fresh = tour.executed()
     assert "nodes, value +" in str(tour.shown(fresh)) and tour.WIDGET in str(tour.shown(fresh))

@@ -77,7 +77,15 @@ def test_a_pickle_may_be_the_first_use_of_the_package(stored):
     script = f"""
 import pickle
 pickle.loads({pickle.dumps(stored)})
-from awale._core import Game, Kalah
+from awale import Game, Kalah
 print(Game(Kalah()).push(0).side.name, Game(Kalah()).svg()[:4])
 """
     assert python(script).stdout == "SOUTH <svg\n"
+
+
+def test_what_public_calls_return_is_exported():
+    result = awale.match({"a": 0, "b": 1}, awale.Kalah(2, 1), games=2, opening=0)
+    assert type(result.standings) is awale.Standings and type(result.standings[0]) is awale.Standing
+    assert type(awale.Engine().search_moves(result.games[0].start)) is awale.Analyses
+    assert isinstance(awale.Kalah(), awale.Rules) and isinstance(awale.Oware(), awale.Rules)
+    assert not isinstance(result.games[0], awale.Rules)

@@ -3,13 +3,13 @@ import sys
 from collections import deque
 
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import reference
 from awale import play
+from helpers import needs
 
 OP, MY = [5, 1, 0, 6, 2, 2, 3], [3, 4, 0, 3, 3, 2, 2]
 MOST = 2**63 - 1
@@ -87,8 +87,8 @@ class Index:
         lambda row: np.array(row[::-1], np.int8)[::-1],
         lambda row: [np.uint8(count) for count in row],
         lambda row: [Index(count) for count in row],
-        lambda row: pd.Series(row, index=range(6, -1, -1)),
-        lambda row: pd.Series(row, index=list("abcdefg"), dtype="Int64"),
+        lambda row: needs("pandas").Series(row, index=range(6, -1, -1)),
+        lambda row: needs("pandas").Series(row, index=list("abcdefg"), dtype="Int64"),
     ],
 )
 def test_any_row_of_integers(kind):
@@ -133,12 +133,15 @@ def test_wrong_values(op, my, num, message):
         iter(MY),
         np.array(3),
         np.ones((7, 1), int),
-        pd.DataFrame(np.ones((7, 7), int)),
     ],
 )
 def test_not_a_row(row):
     with pytest.raises(TypeError, match="my_bowls must be a sequence of 7 integers"):
         play(OP, row, 0)
+
+
+def test_a_frame_is_not_a_row():
+    test_not_a_row(needs("pandas").DataFrame(np.ones((7, 7), int)))
 
 
 @pytest.mark.parametrize("value", [3.0, np.float64(3), "3", None, {3}, [3]])

@@ -4,7 +4,6 @@ import re
 from functools import cache
 from xml.etree import ElementTree
 
-import pandas as pd
 import pytest
 
 from awale import (
@@ -22,7 +21,7 @@ from awale import (
 )
 from awale._review.analysis import review_game
 from awale._review.verdict import verdict as verdict_of
-from helpers import SVG, assert_interrupted, command, image_in
+from helpers import SVG, assert_interrupted, command, image_in, needs
 from samples import letters, notes, positions_of, random_game
 
 # Far more than a small game needs.
@@ -162,18 +161,15 @@ def test_oware_finds_a_capture_that_was_given_away():
     assert verdict.mark and values[verdict.best] > values[verdict.move.pit]
 
 
+def test_loads_into_pandas():
+    columns = needs("pandas").DataFrame(blunders()[1]).columns
+    assert columns.tolist() == ["move", "best", "value", "loss", "exact", "mark"]
+
+
 def test_is_a_sequence_of_plain_values():
     game, review = blunders()
     assert review[0] == Verdict(game.moves[0], 1, -6, 12, True, "??")
     assert review[1:] == list(review)[1:] and len(review) == 3
-    assert pd.DataFrame(review).columns.tolist() == [
-        "move",
-        "best",
-        "value",
-        "loss",
-        "exact",
-        "mark",
-    ]
     again = pickle.loads(pickle.dumps(review))
     game.pop()
     assert (list(again), again.annotated().ogn()) == (list(review), review.annotated().ogn())

@@ -7,7 +7,7 @@ import random
 
 import pytest
 
-from awale import Engine, Game, Oware, Position, read_games
+from awale import Engine, Game, IllegalMoveError, Oware, Position, read_games
 from helpers import python
 from samples import letters, notes, played, positions_of, quiet_game, random_game, random_position
 
@@ -127,3 +127,99 @@ Game.from_ogn("A" + "(B)" * 4_000_000)
     assert (
         run.stdout == "10000\n" and "ValueError: line 1: the game is over the limit" in run.stderr
     )
+
+
+def repeating():
+    """A game of B b A, and a new line before its last move. Each ends by repetition after A a."""
+    game = Game.from_ogn(f"{HEAD} B b A")
+    return game, Game(played(game.start, "B", "b").position)
+
+
+@pytest.mark.parametrize(
+    "add",
+    [
+        lambda game, line: game.variations.__setitem__(3, [line]),
+        lambda game, line: game.variations.update({3: (line,)}),
+        lambda game, line: game.variations.setdefault(3, []).append(line),
+        lambda game, line: game.variations.setdefault(3, []).insert(0, line),
+        lambda game, line: setattr(game, "variations", {3: [line]}),
+    ],
+)
+def test_a_line_that_is_put_in_the_dict_knows_the_game_before_it(add):
+    game, line = repeating()
+    add(game, line)
+    for each in (line, Game.from_ogn(game.ogn()).variations[3][0]):
+        each.push("A"), each.push("a")
+        assert each.outcome.reason == "repetition"
+
+
+def test_an_added_variation_is_the_same_before_and_after_it_is_saved():
+    game, _ = repeating()
+    line = game.add_variation(2, ["b", "A"])
+    inner = line.add_variation(2, [0, 0])
+    assert game.variations == {2: [line]} and line.variations == {2: [inner]}
+    assert (letters(line), letters(inner), line.outcome) == ("bA", "Aa", None)
+    for same in [*copies(game), Game.from_ogn(game.ogn())]:
+        assert same.variations[2][0].variations[2][0].outcome.reason == "repetition"
+
+
+@pytest.mark.parametrize(
+    ("change", "error", "message"),
+    [
+        (lambda game: game.add_variation(0, [0]), ValueError, "n is 0, but moves count from 1"),
+        (lambda game: game.add_variation(4, [0]), ValueError, "the game has 3"),
+        (lambda game: game.add_variation(1.0, [0]), TypeError, "n must be an integer"),
+        (lambda game: game.add_variation(1, 0), TypeError, "pits must be a list"),
+        (lambda game: game.add_variation(1, [0, 0, 0]), IllegalMoveError, "empty"),
+        (lambda game: game.promote(1), ValueError, r"variations\[1\] has no line"),
+        (lambda game: game.promote(2, 1), ValueError, "at index 1"),
+        (lambda game: game.promote(2, "0"), TypeError, "index must be an integer"),
+    ],
+)
+def test_a_refused_change_to_the_tree_changes_nothing(change, error, message):
+    game = Game.from_ogn("1. F f! (1... a {Wide}) 2. B 0-1")
+    before = game.ogn()
+    with pytest.raises(error, match=message):
+        change(game)
+    assert game.ogn() == before
+
+
+def test_promoting_moves_every_note_with_its_move():
+    game = Game.from_ogn("F {One} f! ({Or} a? B {Two} (C)) (b) B {Three} (A) 0-1")
+    game.promote(2)
+    expected = "F {One Or} a? (f! B {Three 0-1} (A)) (b) B {Two} (C)"
+    assert (letters(game), notes(game)) == ("FaB", notes(Game.from_ogn(expected)))
+    assert game.result == "*"
+
+
+def lines_in(game, before=""):
+    """Each move of a tree, as the letters that lead to it, with its comment and its mark."""
+    for number in range(1, len(game.moves) + 1):
+        path = before + letters(game)[:number]
+        yield path, game.comments.get(number, ""), game.marks.get(number, "")
+        for line in game.variations.get(number, []):
+            yield from lines_in(line, path[:-1])
+
+
+def test_promoting_keeps_the_tree_and_the_history():
+    rng, promoted = random.Random(3), 0
+    for _ in range(200):
+        game = random_game(rng, Oware(2, 2, end_at_majority=False), 12)
+        lines = [game]
+        for _ in range(5):
+            parent = rng.choice(lines)
+            line = parent.add_variation(rng.randint(1, len(parent.moves)), [])
+            while not line.is_over and (not line.moves or rng.random() < 0.8):
+                line.push(rng.choice(line.legal_moves()))
+            line.comments[len(line.moves)], line.marks[1] = str(rng.random()), "!"
+            lines.append(line)
+        tree = sorted(lines_in(game))
+        for _ in range(3):
+            number = rng.choice(list(game.variations))
+            index = rng.randrange(len(game.variations[number]))
+            expected = letters(game)[: number - 1] + letters(game.variations[number][index])
+            game.promote(number, index)
+            assert (letters(game), sorted(lines_in(game))) == (expected, tree)
+            assert game.outcome == played(game.start, *expected).outcome
+            promoted += game.is_over and game.outcome.reason == "repetition"
+    assert promoted

@@ -6,8 +6,11 @@ import time
 import pytest
 
 from awale import Engine, Game, Kalah, Oware, Position
+from helpers import needs, send, texts
+
+needs("anywidget")
+
 from awale.widget import Board, _analysis
-from helpers import send, texts
 
 
 @pytest.fixture
@@ -67,7 +70,7 @@ def test_the_work_stops(board, action):
     assert len(workers()) == 1
     board.close() if action == "close" else send(board, action)
     assert workers() == [] and (action == "close" or board._view["analysis"] is None)
-    assert _analysis._engine_for.cache_info().currsize == (action == "edit")
+    assert (board._session.engine._engine is None) == (action != "edit")
 
 
 def test_the_work_waits_while_no_browser_watches(board, monkeypatch):
@@ -95,3 +98,27 @@ def test_a_finished_game_has_none_until_a_step_back(board):
     assert board._view["analysing"] and board._view["analysis"] is None
     send(board, "back")
     assert len(board._view["analysis"]["rows"]) == 2
+
+
+def test_each_board_has_its_own_engine_and_frees_it_when_idle(monkeypatch):
+    one, other = (Board(Kalah(2, 2))._session.engine for _ in range(2))
+    assert one.get() is one.get() is not other.get()
+    monkeypatch.setattr("awale.widget._engine.IDLE_SECONDS", 0)
+    one.get()
+    one._timer.join(60)
+    assert one._engine is None and other._engine
+    other.free()
+
+
+def test_work_that_finishes_during_a_watch_is_not_started_again(monkeypatch):
+    engine, may_finish = Board(Kalah())._session.engine, threading.Event()
+    deepen = _analysis.LiveAnalysis._deepen
+    monkeypatch.setattr(
+        _analysis.LiveAnalysis, "_deepen", lambda *given: may_finish.wait() and deepen(*given)
+    )
+    live = _analysis.LiveAnalysis(Game(Kalah(4, 3)), engine)
+    thread, get = live._thread, engine.get
+    monkeypatch.setattr(engine, "get", lambda: may_finish.set() or thread.join() or get())
+    live.watch()
+    assert live._thread is thread and all(each.exact for each in live._moves)
+    live.stop()

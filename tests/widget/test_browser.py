@@ -1,4 +1,4 @@
-"""The board in a real JupyterLab, on loopback. With AWALE_REQUIRE_BROWSER set, it may not skip."""
+"""The board in a real JupyterLab, on loopback."""
 
 import json
 import os
@@ -9,14 +9,19 @@ import subprocess
 import sys
 import time
 
-import nbformat
 import pytest
+
+from awale import Game
+from helpers import missing, needs
+from samples import letters
+
+needs("jupyterlab")
+needs("playwright")
+
+import nbformat
 from nbclient import NotebookClient
 from nbformat.sign import NotebookNotary
 from playwright.sync_api import expect, sync_playwright
-
-from awale import Game
-from samples import letters
 
 WHITE, BLUE = "rgb(255, 248, 236)", "rgb(110, 231, 255)"
 CELLS = [
@@ -47,8 +52,7 @@ def chromium():
         filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
     )
     if path is None:
-        missing = pytest.fail if os.environ.get("AWALE_REQUIRE_BROWSER") else pytest.skip
-        missing("no Chromium on the PATH")
+        missing("Chromium on the PATH")
     return path
 
 

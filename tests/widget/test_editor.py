@@ -3,9 +3,12 @@
 import pytest
 
 from awale import Game, Kalah, Oware, Position, Side
-from awale.widget import Board
-from helpers import counts, send
+from helpers import counts, needs, send
 from samples import played, snapshot
+
+needs("anywidget")
+
+from awale.widget import Board
 
 
 @pytest.fixture

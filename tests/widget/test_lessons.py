@@ -7,9 +7,12 @@ import pytest
 
 from awale import Engine, Game, Kalah, Position, Side
 from awale._review.analysis import judge
-from awale.widget import Board
-from helpers import counts, send, texts
+from helpers import counts, needs, send, texts
 from samples import letters, notes, played, random_game
+
+needs("anywidget")
+
+from awale.widget import Board
 
 SMALL, AMPLE = Kalah(4, 3), 60
 pytestmark = pytest.mark.usefixtures("unhurried_review")

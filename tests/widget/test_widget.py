@@ -4,9 +4,12 @@ import pytest
 
 import awale
 from awale import Bot, Game, Kalah, Oware, Position, Side
-from awale.widget import Board
-from helpers import assert_interrupted, counts, send, texts
+from helpers import assert_interrupted, counts, needs, send, texts
 from samples import letters, played, snapshot
+
+needs("anywidget")
+
+from awale.widget import Board
 
 
 def sides(board):

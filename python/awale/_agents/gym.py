@@ -6,9 +6,9 @@ from typing import Any, SupportsIndex
 from awale._agents.openings import MAX_TRIES, as_opening, as_start, random_opening
 from awale._agents.players import Chooser, Player, as_chooser, for_one_game
 from awale._agents.rendering import FRAMES_PER_SECOND, MODES, check_render_mode, render
-from awale._core import Kalah, Oware, _check_pit, _check_side
-from awale._games.classes import Game, Position
-from awale._games.values import Side
+from awale._core import _check_pit
+from awale._games import Game, Position, Rules, Side
+from awale._games.values import as_side
 from awale._support.chance import choice, new_seed, seeded_random
 from awale._support.extras import needs
 
@@ -33,7 +33,7 @@ class GymEnvironment(Env[Board, Any]):
 
     def __init__(
         self,
-        rules: Kalah | Oware | Position,
+        rules: Rules | Position,
         opponent: Player,
         side: SupportsIndex | None,
         opening: SupportsIndex,
@@ -42,7 +42,7 @@ class GymEnvironment(Env[Board, Any]):
         check_render_mode(render_mode)
         self.render_mode = render_mode
         self._start, self._opening = as_start(rules), as_opening(opening)
-        self._sides = list(Side) if side is None else [Side(_check_side("side", side))]
+        self._sides = list(Side) if side is None else [as_side("side", side)]
         self._opponent = self._choose = as_chooser("opponent", opponent)
         self._game, self._side, self._is_playing = Game(self._start), self._sides[0], False
 
@@ -111,7 +111,7 @@ class GymEnvironment(Env[Board, Any]):
 
 def _play_opponent(game: Game, agent: Side, choose: Chooser) -> None:
     """Plays until it is the agent's turn, or the game is over."""
-    while not game.outcome and game.position.turn != agent:
+    while not game.outcome and game.turn != agent:
         pit = choose(copy(game))
         try:
             game.push(pit)

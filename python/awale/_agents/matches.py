@@ -15,9 +15,9 @@ from awale._agents.openings import as_opening, as_start, varied_openings
 from awale._agents.pairs import Entrant, Pair, Played
 from awale._agents.players import Player, as_chooser
 from awale._agents.standings import Standing, Standings, identity, standings
-from awale._core import Kalah, Oware, _check_flag, _check_integer, _check_seconds
+from awale._core import _check_flag, _check_integer, _check_seconds
 from awale._engine.bot import Bot
-from awale._games.classes import Game, Position
+from awale._games import Game, Position, Rules
 from awale._support.chance import as_seed, new_seed, seeded_random
 from awale._support.executors import check_executor, first_done
 from awale._support.progress import Meter
@@ -53,7 +53,7 @@ class Match:
 
 def match(
     players: Mapping[str, Player],
-    rules: Kalah | Oware | Position,
+    rules: Rules | Position,
     *,
     games: SupportsIndex = 100,
     opening: SupportsIndex = 2,

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import cycle
 from typing import SupportsIndex
 
-from awale._core import Kalah, Oware, _check_integer
-from awale._games.classes import Game, Position
+from awale._core import _check_integer
+from awale._games import Game, Position, Rules
 from awale._support.chance import choice
 
 MAX_TRIES = 1000
@@ -14,7 +14,7 @@ MAX_TRIES = 1000
 _MAX_MOVES = 1000
 
 
-def as_start(rules: Kalah | Oware | Position) -> Position:
+def as_start(rules: Rules | Position) -> Position:
     """The argument `rules`, as the position that games start from."""
     start = rules if isinstance(rules, Position) else Position(rules)
     if start.is_over:
@@ -23,7 +23,6 @@ def as_start(rules: Kalah | Oware | Position) -> Position:
 
 
 def as_opening(opening: SupportsIndex) -> int:
-    """The argument `opening`."""
     return _check_integer("opening", opening, 0, _MAX_MOVES)
 
 

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from awale._agents.players import Chooser, for_one_game
-from awale._games.classes import Game
-from awale._games.values import Side
+from awale._games import Game, Side
 
 _stopped_matches: set[str] = set()
 
@@ -33,23 +32,19 @@ class Played:
     seconds: list[float] = field(default_factory=lambda: [0.0, 0.0])
 
 
+@dataclass(frozen=True)
 class Pair:
     """Two games that are still to be played. It pickles if both players do."""
 
-    def __init__(
-        self, match: str, entrants: tuple[Entrant, Entrant], opening: Game, seed: int
-    ) -> None:
-        """`match` is a name that no other match has."""
-        self._match, self._entrants, self._opening, self._seed = match, entrants, opening, seed
+    match: str  # A name that no other match has.
+    entrants: tuple[Entrant, Entrant]
+    opening: Game
+    seed: int
 
     def play(self) -> list[Played]:
-        """Both games."""
-        first, second = self._entrants
+        first, second = self.entrants
         try:
-            return [
-                self._play(first, second, self._seed),
-                self._play(second, first, self._seed + 2),
-            ]
+            return [self._play(first, second, self.seed), self._play(second, first, self.seed + 2)]
         except KeyboardInterrupt:
             # A worker process may already hold more of the match's tasks.
             self.stop_match()
@@ -57,24 +52,24 @@ class Pair:
 
     def stop_match(self) -> None:
         """Makes every game of the match in this process give up after its current move."""
-        _stopped_matches.add(self._match)
+        _stopped_matches.add(self.match)
 
     def _play(self, south: Entrant, north: Entrant, seed: int) -> Played:
-        game = copy(self._opening)
+        game = copy(self.opening)
         game.tags = {"South": south.name, "North": north.name}
         choosers = for_one_game(south.choose, seed), for_one_game(north.choose, seed + 1)
         played = Played(game)
         while not (game.outcome or played.error):
-            if self._match in _stopped_matches:
+            if self.match in _stopped_matches:
                 raise CancelledError("the match was stopped")
-            side = game.position.turn
+            side = game.turn
             _play_move(played, choosers[side], (south, north)[side].limit)
         return played
 
 
 def _play_move(played: Played, choose: Chooser, limit: float) -> None:
     """Plays the move of the side to move, or else makes it forfeit."""
-    side, own_copy = played.game.position.turn, copy(played.game)
+    side, own_copy = played.game.turn, copy(played.game)
     start = time.perf_counter()
     try:
         pit = choose(own_copy)

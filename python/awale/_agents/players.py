@@ -4,9 +4,9 @@ import reprlib
 from collections.abc import Callable
 from typing import SupportsIndex
 
-from awale._core import _is_flag
 from awale._engine.bot import Bot, as_level
-from awale._games.classes import Game
+from awale._games import Game
+from awale._support.arguments import is_flag
 from awale._support.chance import new_seed, seeded_random
 
 Chooser = Callable[[Game], SupportsIndex | str]
@@ -19,7 +19,7 @@ def as_chooser(name: str, player: Player) -> Chooser:
     if not isinstance(player, type):
         if callable(player):
             return player
-        if isinstance(player, SupportsIndex) and not _is_flag(player):
+        if isinstance(player, SupportsIndex) and not is_flag(player):
             return Bot(as_level(name, player, lowest=0))
     raise TypeError(f"{name} must be a level or a function of a Game, not {reprlib.repr(player)}")
 
@@ -28,4 +28,4 @@ def for_one_game(chooser: Chooser, seed: int) -> Chooser:
     """A `Bot` is made anew from the game's `seed`, so that no other game can affect its moves."""
     if not isinstance(chooser, Bot):
         return chooser
-    return Bot(chooser._level, seed=new_seed(seeded_random(seed, chooser._seed or 0)))
+    return chooser._with_seed(new_seed(seeded_random(seed, chooser._seed or 0)))

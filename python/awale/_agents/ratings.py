@@ -32,18 +32,18 @@ def ratings(players: int, results: Results) -> list[tuple[float, float]]:
     # Newton's method, on strengths in log-odds.
     strengths, steps = [0.0] * players, [1.0]
     while max(map(abs, steps)) > _TOLERANCE:
-        surplus = [0.0] * players
-        # A constant in every cell fixes the mean of the strengths, which the games leave free.
+        gradient = [0.0] * players
+        # The games fix only differences of strengths. Adding 1 to every cell pins their mean at 0.
         information = [[1.0] * players for _ in range(players)]
         for (a, b), count in games.items():
             chance = (1 + tanh((strengths[a] - strengths[b]) / 2)) / 2
-            surplus[a] += points[a, b] - count * chance
-            surplus[b] -= points[a, b] - count * chance
+            gradient[a] += points[a, b] - count * chance
+            gradient[b] -= points[a, b] - count * chance
             for row, column, sign in (a, a, 1), (b, b, 1), (a, b, -1), (b, a, -1):
                 information[row][column] += sign * count * chance * (1 - chance)
         inverse = _inverse(information)
-        steps = [sum(x * y for x, y in zip(row, surplus, strict=True)) for row in inverse]
-        # A long step could overshoot.
+        steps = [sum(x * y for x, y in zip(row, gradient, strict=True)) for row in inverse]
+        # Cap each step at 1 in log-odds, since a longer Newton step could overshoot.
         damping = max(1, *map(abs, steps))
         strengths = [old + step / damping for old, step in zip(strengths, steps, strict=True)]
 
@@ -68,12 +68,12 @@ def _games(pairs: Sequence[PairResult]) -> int:
 
 def _variance(pairs: Sequence[PairResult]) -> float:
     """The variance of the first player's total points."""
-    score = _points(pairs) / _games(pairs)
-    return _PRIOR_VARIANCE + sum((sum(pair) - score * len(pair)) ** 2 for pair in pairs)
+    mean = _points(pairs) / _games(pairs)
+    return _PRIOR_VARIANCE + sum((sum(pair) - mean * len(pair)) ** 2 for pair in pairs)
 
 
 def _inverse(matrix: Matrix) -> Matrix:
-    """Gauss-Jordan elimination of a positive definite matrix. A match must not need NumPy."""
+    """Inverts a positive definite matrix by Gauss-Jordan, so that a match needs no NumPy."""
     size = len(matrix)
     rows = [
         [*row, *(float(at == column) for column in range(size))] for at, row in enumerate(matrix)

@@ -4,7 +4,7 @@ import io
 import warnings
 
 from awale import _hints
-from awale._games.classes import Game
+from awale._games import Game
 from awale._support.extras import needs
 
 MODES = ("ansi", "human", "rgb_array")

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from awale._agents.pairs import Played
 from awale._agents.ratings import PairResult, Results, ratings
-from awale._games.classes import Game
-from awale._games.values import Side
+from awale._games import Game, Side
 from awale._games.words import signed
 from awale._support import tables
 
@@ -69,7 +68,7 @@ def standings(played: Sequence[Played]) -> Standings:
             results[name][_points(each.game, name)] += 1
             seconds[name] += each.seconds[side]
             moves[name] += each.moves[side]
-            forfeits[name] += bool(each.error) and each.game.position.turn == side
+            forfeits[name] += bool(each.error) and each.game.turn == side
 
     table = Standings()
     rated = ratings(len(results), _distinct_results(games, list(results)))

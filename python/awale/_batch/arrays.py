@@ -7,12 +7,13 @@ from collections.abc import Mapping, MutableSequence, Set
 from operator import index
 from typing import Any
 
+from awale._core import _MAX_PITS
 from awale._support.extras import needs
 
 with needs("a batch", "numpy", "numpy"):
     import numpy as np
 
-__all__ = ["Array", "as_moves", "integers", "np", "readable", "unsigned"]
+__all__ = ["Array", "as_pits", "integers", "np", "readable", "unsigned"]
 
 Array = np.ndarray[Any, Any]
 Shape = tuple[int, ...]
@@ -131,6 +132,8 @@ def unsigned(array: Array, dtype: Any) -> Array:
     return array.view(_UNSIGNED[array.itemsize])
 
 
-def as_moves(array: Array) -> Array:
-    """Bowls or pits to play, in one of the two widths that the core reads."""
-    return unsigned(array, array.dtype if array.itemsize == 1 else _WORD)
+def as_pits(pits: Array) -> Array:
+    """Pits for the core. One that is too large for 64 signed bits must not wrap to a valid one."""
+    if pits.dtype != _WORD and not np.can_cast(pits.dtype, _WORD):
+        pits = np.where((pits < -1) | (pits > _MAX_PITS), _MAX_PITS, pits)
+    return readable(pits, _WORD)

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, SupportsIndex
 
 from awale import _core, _hints
-from awale._core import Kalah, Oware
-from awale._games.classes import Position
+from awale._games import Position, Rules
 
 
 class Step(NamedTuple):
@@ -40,7 +39,7 @@ class VectorGame:
     # The slots leave `__dict__` to a caller's own attributes, which a pickle keeps.
     __slots__ = ("__dict__", "__weakref__", "_arrays", "_games", "_pits")
 
-    def __init__(self, start: Kalah | Oware | Position, size: SupportsIndex) -> None:
+    def __init__(self, start: Rules | Position, size: SupportsIndex) -> None:
         from awale._batch import arrays
 
         self._arrays = arrays  # An import at every step would be felt.
@@ -61,7 +60,7 @@ class VectorGame:
 
         np, size = self._arrays.np, self._games.size
         mask = np.ones(size, np.bool_) if where is None else as_mask(where, size)
-        new = None if starts is None else as_starts(starts, self._games.start.rules, size)
+        new = None if starts is None else as_starts(starts, self._games.start.rules, mask)
         step, arrays = self._blank()
         self._games.reset(mask.view(np.uint8), new, arrays)
         return step
@@ -87,7 +86,11 @@ class VectorGame:
         if moves.shape != (size,):
             raise ValueError(f"pits must have shape ({size},), not {moves.shape}")
         step, arrays = self._blank()
-        self._games.step(self._arrays.as_moves(moves), moves, arrays)
+        if illegal := self._games.step(self._arrays.as_pits(moves), arrays):
+            from awale._batch.boards import refusal
+
+            game, position = illegal
+            raise refusal(f"game {game}", position, moves.item(game))
         return step
 
     def _blank(self) -> tuple[Step, tuple[_hints.NDArray[Any], ...]]:

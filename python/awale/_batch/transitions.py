@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from awale import _core, _hints
-from awale._core import Kalah, Oware
+from awale._games import Rules
 
 
 class Transition(NamedTuple):
@@ -26,9 +26,7 @@ class Transition(NamedTuple):
 Transition.__module__ = "awale"
 
 
-def step_batch(
-    rules: Kalah | Oware, boards: _hints.ArrayLike, pits: _hints.ArrayLike
-) -> Transition:
+def step_batch(rules: Rules, boards: _hints.ArrayLike, pits: _hints.ArrayLike) -> Transition:
     """`Position.play` on each of n boards, with one pit or n of them.
 
     A pit of -1 leaves its board as it is. There is no history, so Oware never ends by repetition.
@@ -36,23 +34,21 @@ def step_batch(
     >>> step_batch(Kalah(3, 2), [[[2, 2, 2, 0], [2, 2, 2, 0]]] * 2, [1, 2]).boards.tolist()
     [[[2, 0, 3, 1], [2, 2, 2, 0]], [[3, 2, 2, 0], [2, 2, 0, 1]]]
     """
-    from awale._batch.arrays import BYTE, FLAG, integers, np, readable
-    from awale._batch.boards import as_boards
+    from awale._batch.arrays import BYTE, FLAG, as_pits, integers, np
+    from awale._batch.boards import as_boards, as_bytes, position_in, refusal
 
     before, moves = as_boards("boards", boards, rules), integers("pits", pits)
-    size = len(before.bytes)
+    size = len(before)
     if moves.shape not in ((), (size,)):
         place = f"row {min(size, len(moves))}: " if moves.ndim == 1 else ""
         raise ValueError(
             f"{place}pits must be one integer or have shape ({size},), not {moves.shape}"
         )
-    moves = moves.reshape(-1)
-    # A pit that is too large for 64 signed bits must not wrap to -1.
-    fitting = moves if np.can_cast(moves.dtype, np.int64) else np.minimum(moves, rules.pits)
-    fitting = np.maximum(fitting, -2) if fitting.dtype.kind == "O" else fitting
-    after, margin = np.empty(before.bytes.shape, BYTE), np.empty(size, np.int16)
+    after, margin = np.empty(before.shape, BYTE), np.empty(size, np.int16)
     legal = np.empty((size, rules.pits), FLAG)
     replay, done = np.empty(size, FLAG), np.empty(size, FLAG)
     arrays = after, legal.view(BYTE), replay.view(BYTE), done.view(BYTE), margin
-    _core._step_batch(rules, before, readable(fitting, np.int64), moves, arrays)
-    return Transition(after, legal, replay, done, margin)
+    if (row := _core._step_batch(rules, as_bytes(before), as_pits(moves.ravel()), arrays)) is None:
+        return Transition(after, legal, replay, done, margin)
+    position = position_in("boards", before, row, rules)
+    raise refusal(f"row {row}", position, moves.item(row % moves.size))

@@ -5,7 +5,7 @@ import sys
 from importlib import import_module
 
 from awale._cli import puzzle
-from awale._cli.streams import answer, remark
+from awale._cli.streams import print_stderr, write_stdout
 
 # Each is a module with a function `run`. Only the one that is asked for is imported.
 _COMMANDS = ("analyse", "play", "review", "solve", "tablebase", "uci")
@@ -15,14 +15,14 @@ _SPELLINGS = {"analyze": "analyse"}
 def main() -> int:
     """Run the command and return its exit status."""
     try:
-        answer(_run(sys.argv[1:]))
+        write_stdout(_run(sys.argv[1:]))
     except BrokenPipeError:
         return 1
     except (ValueError, OSError, MemoryError) as error:
         if isinstance(error, OSError) and error.filename is not None:
-            remark(f"awale: cannot open {error.filename!r}: {error.strerror}")
+            print_stderr(f"awale: cannot open {error.filename!r}: {error.strerror}")
         else:
-            remark(f"awale: {error}")
+            print_stderr(f"awale: {error}")
         return 2
     except KeyboardInterrupt:
         return 130

@@ -20,12 +20,10 @@ from awale._cli.options import (
     setup_of,
 )
 from awale._cli.saving import saving
-from awale._cli.streams import Parser, answer, is_watched, remark
-from awale._core import Kalah, Oware
+from awale._cli.streams import Parser, print_stderr, stderr_is_terminal, write_stdout
 from awale._engine import Engine
 from awale._engine.analyses import Analyses
-from awale._games.classes import Game, Position
-from awale._games.values import Side
+from awale._games import Game, Position, Rules, Side
 from awale._games.words import spell
 
 _HELP = "Type the moves that were played, as in C F b, or undo, board or quit."
@@ -50,7 +48,7 @@ def run(arguments: list[str]) -> str:
     while setup is not None:
         game = todays_game(setup.position())
         with saving(options.save, game) as save:
-            answer(f"Rules: {_core._title(setup.rules)}\n{_HELP}\n")
+            write_stdout(f"Rules: {setup.rules._title()}\n{_HELP}\n")
             setup = _Follower(setup, game, engine, seconds, save).follow()
     return ""
 
@@ -77,8 +75,6 @@ def _parser() -> Parser:
 
 @dataclass
 class _Follower:
-    """Follows one game."""
-
     setup: Setup
     game: Game
     engine: Engine
@@ -127,74 +123,74 @@ class _Follower:
         return setup
 
     def _prompt(self) -> str:
-        return "> " if self.game.outcome else f"{self.game.position.turn.name.title()}> "
+        return "> " if self.game.outcome else f"{self.game.turn.name.title()}> "
 
     def _play(self, line: str) -> bool:
         """Whether the line held legal moves."""
         if not (moves := split_moves(line)):
-            answer(f"{_HELP}\n{choices(self.game)}")
+            write_stdout(f"{_HELP}\n{choices(self.game)}")
             return False
         try:
             push_typed(self.game, moves)
         except ValueError as error:
-            answer(f"{error}.\n")
+            write_stdout(f"{error}.\n")
             return False
         self.entered.append(len(moves))
-        answer(report(self.game, len(moves)))
+        write_stdout(report(self.game, len(moves)))
         return True
 
     def _undo(self) -> bool:
         """Whether there was a line to take back."""
         if not self.entered:
-            answer("There is no move to take back.\n")
+            write_stdout("There is no move to take back.\n")
             return False
-        answer(f"Took back {take_back(self.game, self.entered.pop())}.\n")
+        write_stdout(f"Took back {take_back(self.game, self.entered.pop())}.\n")
         return True
 
     def _show(self) -> None:
-        answer(f"\n{diagram(self.game)}")
+        write_stdout(f"\n{diagram(self.game)}")
         if not self.game.outcome:
             moves = self._analyse()
-            answer(f"\n{moves}\n{moves._forecast()}\n")
+            write_stdout(f"\n{moves}\n{moves._forecast()}\n")
 
     def _analyse(self) -> Analyses:
         """At a terminal it shows the best move so far, and Ctrl-C ends the search early."""
         results = self.engine.analyse(self.game, seconds=self.seconds)
         moves = next(results)
-        if not is_watched():
+        if not stderr_is_terminal():
             return [moves, *results][-1]
         line = ""
         try:
             for moves in results:
-                best = spell(self.game.position.turn, moves[0].line[:1])
+                best = spell(self.game.turn, moves[0].line[:1])
                 line = f"Thinking: {best} is best at depth {moves[0].depth}. Ctrl-C stops."
-                remark(f"\r{line}", end="")
+                print_stderr(f"\r{line}", end="")
         except KeyboardInterrupt:
             line += "^C"
-        remark(f"\r{' ' * len(line)}\r", end="")
+        print_stderr(f"\r{' ' * len(line)}\r", end="")
         return moves
 
 
-def _ask_board(text: str, rules: Kalah | Oware) -> Setup | None:
+def _ask_board(text: str, rules: Rules) -> Setup | None:
     """Reads a board that starts with `text`, until it is valid or an empty line gives None.
 
     "quit" ends the whole command.
     """
     if not text:
-        answer(_BOARD_HELP)
+        write_stdout(_BOARD_HELP)
     while True:
         while Position._wants_more(text, rules):
             line = ask("Next line> " if text else "Board> ")
             if line.lower() in QUIT:
                 raise SystemExit
             if not line:
-                answer("The board is unchanged.\n")
+                write_stdout("The board is unchanged.\n")
                 return None
             text += f"\n{line}"
         try:
             return Setup.parse(text, rules)
         except ValueError as error:
-            answer(
+            write_stdout(
                 f"That is not a valid board: {error}.\nType it again, or an empty line to stop.\n"
             )
             text = ""

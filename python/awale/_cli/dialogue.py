@@ -3,9 +3,9 @@
 import sys
 from datetime import date
 
-from awale._cli.streams import answer
-from awale._games.classes import Game, Position
-from awale._games.words import last_moves, notes_on, spell, standing
+from awale._cli.streams import write_stdout
+from awale._games import Game, Position
+from awale._games.words import last_moves, notes_on, spell, state_of_play
 
 QUIT, UNDO = ("quit", "q", "exit"), ("undo", "u")
 _LONGEST_LINE = 4096
@@ -19,21 +19,21 @@ def todays_game(start: Position) -> Game:
 
 def ask(prompt: str) -> str:
     """The next line. The end of the input gives "quit"."""
-    answer(prompt)
+    write_stdout(prompt)
     line = sys.stdin.buffer.readline(_LONGEST_LINE) if sys.stdin else b""
     if not (line and sys.stdin.isatty()):
-        answer("\n")
+        write_stdout("\n")
     return line.decode("utf-8-sig", "replace").strip() if line else "quit"
 
 
 def diagram(game: Game) -> str:
     """The board with letters for the pits, and the side to move or the result."""
-    return f"{game._lettered_board()}\n{standing(game)}\n"
+    return f"{game._diagram(lettered=True)}\n{state_of_play(game)}\n"
 
 
 def choices(game: Game) -> str:
     """A line that lists the legal moves, if there are any."""
-    side, pits = game.position.turn, game.legal_moves()
+    side, pits = game.turn, game.legal_moves()
     return f"{side.name.title()} can play {spell(side, pits).replace(' ', ', ')}.\n" if pits else ""
 
 

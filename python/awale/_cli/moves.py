@@ -2,8 +2,8 @@
 
 import re
 
-from awale._games.classes import Game
-from awale._games.values import Side, letter
+from awale._games import Game, Side
+from awale._games.values import letter
 
 # What a record has beside the letters: move numbers, gains, marks and a closing full stop.
 _DECORATION = re.compile(r"\b[0-9]+\.+(?=\s*[A-Ga-g])|\+[0-9]+|[!?,;]|\.$")
@@ -28,13 +28,13 @@ def push_typed(game: Game, moves: list[str], *, only: Side | None = None) -> Non
     word = "".join(moves)
     has_both_cases = word not in (word.lower(), word.upper())
     for count, move in enumerate(moves):
-        side = game.position.turn
+        side = game.turn
         try:
             if only not in (None, side) and not game.outcome:
                 raise ValueError("your turn is over")
             if not move.isdigit():
                 push_letter(game, move, check_case=has_both_cases)
-            elif int(move) < game.start.rules.pits:
+            elif int(move) < game.rules.pits:
                 # As a letter, so that a refusal names the pit as the board does.
                 game.push(letter(side, int(move)))
             else:
@@ -52,7 +52,7 @@ def take_back(game: Game, count: int) -> str:
 
 def push_letter(game: Game, move: str, *, check_case: bool) -> None:
     """Plays one letter. Capitals are South's pits, and small letters are North's."""
-    owner, mover = Side(move.islower()), game.position.turn
+    owner, mover = Side(move.islower()), game.turn
     if check_case and owner != mover and not game.outcome:
         raise ValueError(f"{move} is {owner.name.title()}'s, but {mover.name.title()} is to move")
     game.push(move)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from awale import _core
 from awale._cli.streams import Parser
-from awale._core import Kalah, Oware, parse_rules
-from awale._games.classes import Position
+from awale._games import Position, Rules
+from awale._games.rules import parse_rules
 from awale._tablebase import Tablebase
 
 _GIVES_PITS = re.compile(r"pits=|\(\s*[0-9]", re.IGNORECASE)
@@ -60,13 +60,13 @@ def rules_text(given: str | None, tablebase: Tablebase | None, omit: Collection[
 class Setup(NamedTuple):
     """A board as it was given. It is not swept, so it can still get another side to move."""
 
-    rules: Kalah | Oware
+    rules: Rules
     south: Sequence[int]
     north: Sequence[int]
     turn: int
 
     @classmethod
-    def parse(cls, text: str, rules: Kalah | Oware) -> "Setup":
+    def parse(cls, text: str, rules: Rules) -> "Setup":
         return cls(rules, *Position._setup_in(text, rules))
 
     def position(self) -> Position:
@@ -87,7 +87,7 @@ def open_tablebase(path: str | None) -> Tablebase | None:
     return None if path is None else Tablebase.open(path)
 
 
-def check_serves(tablebase: Tablebase | None, rules: Kalah | Oware) -> None:
+def check_serves(tablebase: Tablebase | None, rules: Rules) -> None:
     """An engine would pass over a tablebase of another game without a word."""
     if tablebase is not None:
-        tablebase._core.check_serves(rules)
+        tablebase._check_serves(rules)

@@ -6,13 +6,11 @@ from awale._cli.dialogue import QUIT, UNDO, ask, choices, diagram, report, today
 from awale._cli.moves import push_typed, split_moves
 from awale._cli.options import add_board, add_rules, add_save, rules_text, setup_of
 from awale._cli.saving import saving
-from awale._cli.streams import Parser, answer
-from awale._core import _title
+from awale._cli.streams import Parser, write_stdout
 from awale._engine import Engine
 from awale._engine.advice import hint
 from awale._engine.bot import Bot
-from awale._games.classes import Game
-from awale._games.values import Side
+from awale._games import Game, Side
 
 _HELP = "Type a pit's letter, or undo, hint or quit."
 _HINT_SECONDS = 0.5
@@ -30,10 +28,12 @@ def run(arguments: list[str]) -> str:
     options = parser.parse_args(arguments)
     game = todays_game(setup_of(options.board, rules_text(options.rules, None)).position())
     side, bot = Side[options.side.upper()], Bot(options.level)
-    game.tags[Side(1 - side).name.title()] = f"awale {bot._name()}"
+    game.tags[side.other.name.title()] = f"awale {bot._name()}"
     with saving(options.save, game) as save:
-        answer(f"{_title(game.start.rules)}: you are {side.name.title()}, against {bot._name()}.\n")
-        answer(f"{_HELP}\n")
+        write_stdout(
+            f"{game.rules._title()}: you are {side.name.title()}, against {bot._name()}.\n"
+        )
+        write_stdout(f"{_HELP}\n")
         _play(game, side, bot, save)
     return ""
 
@@ -41,40 +41,40 @@ def run(arguments: list[str]) -> str:
 def _play(game: Game, side: Side, bot: Bot, save: Callable[[], None]) -> None:
     engine = Engine()
     while not game.outcome:
-        if game.position.turn == side:
-            answer(f"\n{diagram(game)}")
+        if game.turn == side:
+            write_stdout(f"\n{diagram(game)}")
             if not _take_turn(game, engine):
                 return
             save()
             continue
         before = len(game.moves)
-        while not game.outcome and game.position.turn != side:
+        while not game.outcome and game.turn != side:
             game.push(bot(game))
             save()
-        answer(report(game, len(game.moves) - before))
-    answer(f"\n{diagram(game)}")
+        write_stdout(report(game, len(game.moves) - before))
+    write_stdout(f"\n{diagram(game)}")
 
 
 def _take_turn(game: Game, engine: Engine) -> bool:
     """Asks until a move is played or taken back, or returns False if the player leaves."""
-    side = game.position.turn
+    side = game.turn
     while (words := ask(f"{side.name.title()}> ").lower()) not in QUIT:
         if words in ("hint", "h"):
-            answer(hint(engine, game, _HINT_SECONDS).words + "\n")
+            write_stdout(hint(engine, game, _HINT_SECONDS).words + "\n")
         elif words in UNDO:
             if any(move.side == side for move in game.moves):
                 while game.pop().side != side:
                     pass
                 return True
-            answer("You have no move to take back.\n")
+            write_stdout("You have no move to take back.\n")
         elif moves := split_moves(words):
             try:
                 push_typed(game, moves, only=side)
             except ValueError as error:
-                answer(f"{error}.\n")
+                write_stdout(f"{error}.\n")
             else:
-                answer(report(game, len(moves)))
+                write_stdout(report(game, len(moves)))
                 return True
         else:
-            answer(f"{_HELP}\n{choices(game)}")
+            write_stdout(f"{_HELP}\n{choices(game)}")
     return False

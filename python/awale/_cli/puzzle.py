@@ -7,7 +7,7 @@ import sys
 from typing import BinaryIO
 
 from awale import _core
-from awale._cli.streams import Parser, remark
+from awale._cli.streams import Parser, print_stderr
 
 _EXAMPLE = """\
 input:            output:
@@ -69,7 +69,7 @@ def _read(source: BinaryIO) -> bytes:
     most = _core._PUZZLE_MAX_BYTES + 1
     if not source.isatty():
         return source.read(most)
-    remark(_PROMPT)
+    print_stderr(_PROMPT)
     data = b""
     while _core._puzzle_wants_more(data) and (line := source.readline(most)):
         data += line

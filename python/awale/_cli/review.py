@@ -5,10 +5,16 @@ from collections.abc import Callable, Iterator
 from awale import _core
 from awale._cli.options import add_rules
 from awale._cli.review_output import Output, Reviewed
-from awale._cli.streams import Parser, answer, answer_in_utf8, is_watched, remark
+from awale._cli.streams import (
+    Parser,
+    print_stderr,
+    stderr_is_terminal,
+    write_stdout,
+    write_utf8_stdout,
+)
 from awale._engine import Engine
-from awale._games.classes import Game
-from awale._games.values import Side
+from awale._games import Game, Side
+from awale._games.rules import parse_rules
 from awale._games.words import player
 from awale._records import all_games, read_bytes
 
@@ -39,20 +45,20 @@ def run(arguments: list[str]) -> str:
     options = parser.parse_args(arguments)
     seconds = _core._check_seconds(options.seconds)
     # A bad game or a bad output is found before any time is spent.
-    rules = None if options.rules is None else _core.parse_rules(options.rules)
+    rules = None if options.rules is None else parse_rules(options.rules)
     games = all_games(read_bytes(options.file), rules)
     if not games:
         raise ValueError(f"{options.file!r} holds no game")
     if options.output is None:
-        for _ in _review_each(games, seconds, answer):
+        for _ in _review_each(games, seconds, write_stdout):
             pass
     elif options.output == "-":
-        tables_to_stderr = _review_each(games, seconds, lambda text: remark(text, end=""))
+        tables_to_stderr = _review_each(games, seconds, lambda text: print_stderr(text, end=""))
         for number, reviewed in enumerate(tables_to_stderr):
-            answer_in_utf8("\n" * (number > 0) + reviewed.output())
+            write_utf8_stdout("\n" * (number > 0) + reviewed.output())
     else:
         output = Output(options.output, options.file, rules, force=options.force)
-        output.write(list(_review_each(games, seconds, answer)))
+        output.write(list(_review_each(games, seconds, write_stdout)))
     return ""
 
 
@@ -63,8 +69,8 @@ def _review_each(
     for number, game in enumerate(games, 1):
         players = " against ".join(player(side, game.tags) for side in Side)
         show("\n" * (number > 1) + f"Game {number} of {len(games)}: {players}, {game.result}\n")
-        if is_watched():
-            remark(f"Rules: {_core._title(game.start.rules)}")
-        review = engine.review(game, seconds=seconds, progress=is_watched())
+        if stderr_is_terminal():
+            print_stderr(f"Rules: {game.rules._title()}")
+        review = engine.review(game, seconds=seconds, progress=stderr_is_terminal())
         show(f"{review}\n")
         yield Reviewed(game, review.annotated().ogn())

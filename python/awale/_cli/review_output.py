@@ -5,11 +5,10 @@ from collections import defaultdict, deque
 from typing import NamedTuple
 
 from awale._cli.rescue import rescue
-from awale._cli.streams import remark
-from awale._core import Kalah, Oware
-from awale._games.classes import Game
+from awale._cli.streams import print_stderr
+from awale._games import Game, Rules
 from awale._records import all_games, check_size, files
-from awale._support.paths import absolute
+from awale._support.arguments import absolute
 
 
 class Reviewed(NamedTuple):
@@ -25,7 +24,7 @@ class Reviewed(NamedTuple):
 class Output:
     """Neither the file's games nor the review are ever lost."""
 
-    def __init__(self, name: str, source: str, rules: Kalah | Oware | None, *, force: bool) -> None:
+    def __init__(self, name: str, source: str, rules: Rules | None, *, force: bool) -> None:
         """Refuses a file that must not or cannot be written, and changes none.
 
         `rules` are those of the games in `source` that have no Variant tag.
@@ -54,7 +53,9 @@ class Output:
             raise ValueError(message) from None
         if self._changed:
             kept = rescue("\n".join(self._changed), self._path, "review")
-            remark(f"awale: some games changed during the review, so their notes are in {kept!r}")
+            print_stderr(
+                f"awale: some games changed during the review, so their notes are in {kept!r}"
+            )
 
     def _merged(self, data: bytes, games: list[Reviewed]) -> bytes:
         """The games that the file has now, with the notes on those that are as they were."""

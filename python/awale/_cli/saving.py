@@ -8,10 +8,10 @@ from pathlib import Path
 
 from awale import _core
 from awale._cli.rescue import rescue
-from awale._cli.streams import answer, remark
-from awale._games.classes import Game
+from awale._cli.streams import print_stderr, write_stdout
+from awale._games import Game
 from awale._records import check_size, files, game_of
-from awale._support.paths import absolute
+from awale._support.arguments import absolute
 
 _ENCODINGS = {
     codecs.BOM_UTF8: "utf-8",
@@ -28,13 +28,13 @@ def saving(name: str | None, game: Game) -> Iterator[Callable[[], None]]:
     try:
         yield saver.save if saver else lambda: None
     except KeyboardInterrupt:
-        answer("\n")
+        write_stdout("\n")
         raise
     finally:
         if saver:
             # Ctrl-C may have come between a move and its saving.
             saver.save()
-            answer(f"Saved in {saver.name}\n" if game.moves else "")
+            write_stdout(f"Saved in {saver.name}\n" if game.moves else "")
 
 
 class Saver:
@@ -64,7 +64,7 @@ class Saver:
         except (ValueError, OSError) as error:
             self.name = rescue(_record(self._game, "\n"), self._path, "game")
             self._path = Path(self.name)
-            remark(f"awale: {error}. From now on the game is saved in {self.name!r}")
+            print_stderr(f"awale: {error}. From now on the game is saved in {self.name!r}")
         self._saved = [self._game.copy()]
 
     def _with_game(self, data: bytes, earlier: list[Game]) -> bytes:

@@ -4,6 +4,7 @@ import argparse
 import os
 import threading
 from collections.abc import Iterable
+from typing import Any
 
 from awale import _core
 from awale._cli.options import (
@@ -15,13 +16,11 @@ from awale._cli.options import (
     rules_text,
     setup_of,
 )
-from awale._cli.streams import Parser, answer, is_watched, remark
-from awale._core import Kalah
+from awale._cli.streams import Parser, print_stderr, stderr_is_terminal, write_stdout
 from awale._engine import Engine
 from awale._engine.advice import whole_turn
-from awale._games.classes import Position
-from awale._games.values import Analysis
-from awale._support.paths import absolute
+from awale._games import Analysis, Kalah, Position
+from awale._support.arguments import absolute
 from awale._support.progress import describe_proof, run_with_meter
 from awale._tablebase import Tablebase
 
@@ -43,10 +42,10 @@ def run(arguments: list[str]) -> str:
     if options.journal is not None and os.path.isfile(options.journal):
         hint = f", going on from {options.journal}"
     verb = "Solving" if options.seconds is None else "Searching"
-    remark(f"{verb} {_core._title(position.rules)}{hint}")
-    if is_watched():
+    print_stderr(f"{verb} {position.rules._title()}{hint}")
+    if stderr_is_terminal():
         # Its pits have numbers, as those of the answer do.
-        remark(str(position))
+        print_stderr(str(position))
     report = _Report(position, tablebase)
     if options.seconds is None:
         return report.rest(_solve(engine, position, options.journal, report))
@@ -60,11 +59,7 @@ class _Report:
 
     def __init__(self, position: Position, tablebase: Tablebase | None) -> None:
         self._side, self._tablebase = position.turn.name.title(), tablebase
-        self._printed = 0
-
-    @property
-    def has_begun(self) -> bool:
-        return self._printed > 0
+        self.printed = 0
 
     def print_proven(self, proof: _core._Progress) -> None:
         """Prints the lines that are newly proven."""
@@ -72,21 +67,21 @@ class _Report:
         if bounds is None:
             return
         if self._tablebase is not None:
-            self._tablebase._core.check_unchanged()
+            self._tablebase._check_unchanged()
         _, lower, upper = bounds
         lines = [self._value(lower)] if lower == upper else []
         if move is not None:
             lines.append(self._move([move]))
-        for line in lines[self._printed :]:
-            if is_watched():
-                remark(_ERASE_LINE, end="")
-            answer(line)
-            self._printed += 1
+        for line in lines[self.printed :]:
+            if stderr_is_terminal():
+                print_stderr(_ERASE_LINE, end="")
+            write_stdout(line)
+            self.printed += 1
 
     def rest(self, best: Analysis) -> str:
         """The lines that have not been printed yet."""
         lines = [self._value(best.value), self._move(best.line[:1])]
-        return "".join(lines[self._printed :]) + f"line: {_pits(best.line)}\n"
+        return "".join(lines[self.printed :]) + f"line: {_pits(best.line)}\n"
 
     def _value(self, value: int) -> str:
         return f"value: {value:+} for {self._side}\n"
@@ -104,7 +99,7 @@ def _solve(engine: Engine, position: Position, journal: str | None, report: _Rep
         if journal is None:
             best = engine._core.solve(position, None, proof, ("use --seconds", "--memory-mb "))
         else:
-            best = engine._core.solve_with_journal(position, absolute("--journal", journal), proof)
+            best = _solve_in_tasks(engine._core, position, journal, proof)
         is_solved = True
         return best
 
@@ -112,12 +107,12 @@ def _solve(engine: Engine, position: Position, journal: str | None, report: _Rep
         # The last progress line of a short solve belongs above the whole answer.
         if not is_solved:
             report.print_proven(proof)
-        if report.has_begun:
+        if report.printed:
             tip.cancel()
-        return describe_proof(proof) if is_watched() else None
+        return describe_proof(proof) if stderr_is_terminal() else None
 
     # At a terminal the tip takes the place of the progress line, which goes on below it.
-    tip = threading.Timer(_SECONDS_BEFORE_TIP, remark, ["\r" * is_watched() + _TIP])
+    tip = threading.Timer(_SECONDS_BEFORE_TIP, print_stderr, ["\r" * stderr_is_terminal() + _TIP])
     tip.daemon = True
     if journal is None:
         tip.start()
@@ -125,6 +120,18 @@ def _solve(engine: Engine, position: Position, journal: str | None, report: _Rep
         return run_with_meter(work, describe)
     finally:
         tip.cancel()
+
+
+def _solve_in_tasks(engine: _core._Engine, root: Position, journal: str, proof: Any) -> Analysis:
+    """As a cluster of one worker would, with each finished task kept in the `journal`."""
+    if not (plan := _core._Plan.start(root, engine, 1, absolute("--journal", journal), proof)):
+        raise ValueError(
+            "only Kalah is solved with a journal; Oware is solved by a tablebase alone"
+        )
+    while not isinstance(step := plan.next_step([]), Analysis):
+        (test, *_), max_nodes = step
+        plan.add(test, plan.run_task(engine, test, max_nodes))
+    return step
 
 
 def _parser() -> Parser:

@@ -19,10 +19,10 @@ class Parser(argparse.ArgumentParser):
         raise ValueError(f"{message} (see {self.prog} --help)")
 
     def _print_message(self, message: str, file: object = None) -> None:
-        answer(message)
+        write_stdout(message)
 
 
-def answer(text: str) -> None:
+def write_stdout(text: str) -> None:
     """Prints `text` on stdout, or raises `OSError`."""
     try:
         _write(sys.stdout, text)
@@ -32,19 +32,19 @@ def answer(text: str) -> None:
         raise OSError(f"cannot write to standard output: {error.strerror}") from None
 
 
-def answer_in_utf8(text: str) -> None:
-    """`answer` for a record, which must not depend on the terminal's encoding."""
+def write_utf8_stdout(text: str) -> None:
+    """`write_stdout` for a record, which must not depend on the terminal's encoding."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    answer(text)
+    write_stdout(text)
 
 
-def is_watched() -> bool:
+def stderr_is_terminal() -> bool:
     """Whether stderr is a terminal, where progress is welcome."""
     return sys.stderr is not None and not sys.stderr.closed and sys.stderr.isatty()
 
 
-def remark(line: str, end: str = "\n") -> None:
+def print_stderr(line: str, end: str = "\n") -> None:
     """Prints `line` on stderr. There is nowhere to report a failure."""
     with suppress(OSError):
         _write(sys.stderr, line + end)

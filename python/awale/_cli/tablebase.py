@@ -1,8 +1,8 @@
 """`awale tablebase`."""
 
 from awale._cli.options import add_rules, rules_text
-from awale._cli.streams import Parser, is_watched
-from awale._core import _title, parse_rules
+from awale._cli.streams import Parser, stderr_is_terminal
+from awale._games.rules import parse_rules
 from awale._tablebase import Tablebase
 
 
@@ -19,5 +19,5 @@ def run(arguments: list[str]) -> str:
     add_rules(parser, "Kalah")
     options = parser.parse_args(arguments)
     rules = parse_rules(rules_text(options.rules, None))
-    built = Tablebase.build(rules, options.seeds, options.file, progress=is_watched())
-    return f"built up to {built.seeds} seeds of {_title(built.rules)}\n"
+    built = Tablebase.build(rules, options.seeds, options.file, progress=stderr_is_terminal())
+    return f"built up to {built.seeds} seeds of {built.rules._title()}\n"

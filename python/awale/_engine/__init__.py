@@ -9,11 +9,10 @@ from operator import index
 from typing import Any, SupportsIndex, final
 
 from awale import _core, _hints
-from awale._core import Kalah, Oware, _Engine
+from awale._core import _Engine
 from awale._engine import dask
 from awale._engine.analyses import Analyses, AnalysisStream
-from awale._games.classes import Game, Position
-from awale._games.values import Analysis
+from awale._games import Analysis, Game, Position, Rules
 from awale._review.analysis import review_game
 from awale._review.review import Review
 from awale._support.progress import describe_proof, run_with_meter
@@ -48,9 +47,8 @@ class Engine:
         if not isinstance(tablebase, Tablebase | None):
             shown = reprlib.repr(tablebase)
             raise TypeError(f"tablebase must be a Tablebase, as from Tablebase.open, not {shown}")
-        given = tablebase._core if tablebase else None
         # An unpickled engine has only the path of its tablebase, and starts when it is first used.
-        self._started: _Engine | None = _Engine(memory_mb, threads, given)
+        self._started: _Engine | None = _Engine(memory_mb, threads, tablebase)
         self._tablebase: Tablebase | str | None = tablebase
         self._memory_mb = None if memory_mb is None else index(memory_mb)
         self._threads = None if threads is None else index(threads)
@@ -63,7 +61,7 @@ class Engine:
             room = dask.room_for_tables(memory_mb, path)
             if memory_mb is None and room is not None and room < DEFAULT_MEMORY_MB:
                 memory_mb = room
-            tablebase = Tablebase.open(path)._core if path else None
+            tablebase = Tablebase.open(path) if path else None
             self._started = _Engine(memory_mb, self._threads, tablebase)
         return self._started
 
@@ -95,13 +93,14 @@ class Engine:
         {0: -8, 1: 4, 2: 0}
         """
         describe = describe_proof if _core._check_flag("progress", progress) else None
-        return run_with_meter(
-            lambda state: self._core.move_values(position, seconds, state), describe
+        core = self._core
+        return dict(
+            run_with_meter(lambda state: core.move_values(position, seconds, state), describe)
         )
 
     def move_values_batch(
         self,
-        rules: Kalah | Oware,
+        rules: Rules,
         boards: _hints.ArrayLike,
         *,
         depth: SupportsIndex | None = None,
@@ -117,15 +116,18 @@ class Engine:
         >>> Engine().move_values_batch(Kalah(3, 2), [[[2, 2, 2, 0], [2, 2, 2, 0]]])[0].tolist()
         [[-8, 4, 0]]
         """
-        from awale._batch.boards import as_boards
+        from awale._batch.arrays import np
+        from awale._batch.boards import checked_boards
 
-        shown, given = _core._check_flag("progress", progress), as_boards("boards", boards, rules)
-        size = len(given.bytes)
-        values, known = run_with_meter(
+        shown = _core._check_flag("progress", progress)
+        given = checked_boards("boards", boards, rules)
+        values = run_with_meter(
             lambda state: self._core.move_values_batch(rules, given, depth, seconds, state),
-            (lambda state: f"{state.count():,} of {size:,} boards") if shown else None,
-        )
-        return values.reshape(size, rules.pits), known.reshape(size, rules.pits)
+            (lambda state: f"{state.count():,} of {len(given):,} boards") if shown else None,
+        ).reshape(len(given), rules.pits)
+        known = values != np.iinfo(np.int16).min
+        values *= known
+        return values, known
 
     def search(
         self,
@@ -155,8 +157,7 @@ class Engine:
         >>> [(each.move, each.value) for each in Engine().search_moves(Position(Kalah(3, 2)))]
         [(1, 4), (2, 0), (0, -8)]
         """
-        found = self._core.search_moves(game, seconds, depth)
-        return Analyses(found, game.position if isinstance(game, Game) else game)
+        return Analyses(self._core.search_moves(game, seconds, depth), game)
 
     def analyse(
         self,
@@ -179,7 +180,7 @@ class Engine:
         C     0                exact      C
         A     -8               exact      A
         """
-        return AnalysisStream(self._core.analyse(game, seconds, lines))
+        return AnalysisStream(self._core, _core._Analyser(game, seconds, lines, None, None), game)
 
     def greedy_turn(self, position: Position | Game, *, seconds: float | None = None) -> list[int]:
         """The pits of the whole turn that leaves the most in the mover's store.

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from awale._engine import Engine
-from awale._games.classes import Game, Position
+from awale._games import Game, Position
 from awale._games.words import forecast, spell
 
 
@@ -22,7 +22,7 @@ class Hint(NamedTuple):
 
 def hint(engine: Engine, game: Game, seconds: float) -> Hint:
     """The advice in a game that goes on."""
-    best, side = engine.search(game, seconds=seconds), game.position.turn
+    best, side = engine.search(game, seconds=seconds), game.turn
     pits = whole_turn(engine, game.position, best.whole_turn)
     value = forecast(side, best.value, exact=best.exact)
     return Hint(pits, f"Hint: {spell(side, pits.values())}. {value}")

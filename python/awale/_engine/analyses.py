@@ -3,9 +3,8 @@
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from awale._core import _Analyser, _Progress
-from awale._games.classes import Position
-from awale._games.values import Analysis, Side
+from awale._core import _Analyser, _Engine, _Progress
+from awale._games import Analysis, Game, Position, Side
 from awale._games.words import forecast, player, signed, spell
 from awale._pictures.notebook import as_image
 from awale._pictures.scenes import position_scene
@@ -18,11 +17,12 @@ _WIDTH = 79
 class Analyses(list[Analysis]):
     """The best moves of a position. It prints as a table, and a notebook also draws the board."""
 
+    __module__ = "awale"
     __slots__ = ("_position",)
 
-    def __init__(self, found: Iterable[Analysis], position: Position) -> None:
+    def __init__(self, found: Iterable[Analysis], game: Position | Game) -> None:
         super().__init__(found)
-        self._position = position
+        self._position = game.position if isinstance(game, Game) else game
 
     def __reduce__(self) -> tuple[object, ...]:
         return list, (list(self),)
@@ -87,13 +87,14 @@ class Analyses(list[Analysis]):
 class AnalysisStream(Iterator[Analyses]):
     """The results of `Engine.analyse`. The engine works only while the next one is awaited."""
 
-    def __init__(self, analyser: _Analyser) -> None:
-        self._analyser, self._progress = analyser, _Progress()
+    def __init__(self, engine: _Engine, analyser: _Analyser, game: Position | Game) -> None:
+        self._engine, self._analyser, self._progress = engine, analyser, _Progress()
+        self._position = game.position if isinstance(game, Game) else game
 
     def __next__(self) -> Analyses:
-        if (found := self._analyser.next(self._progress)) is None:
+        if (found := self._analyser.next(self._engine, self._progress)) is None:
             raise StopIteration
-        return Analyses(found, self._analyser.position)
+        return Analyses(found, self._position)
 
     def close(self) -> None:
         """Ends the iteration, from any thread. The first result still comes."""

@@ -5,7 +5,7 @@ The core fills their fields in directly, in the order given here, and runs no `_
 
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Literal
+from typing import Literal, SupportsIndex
 
 from awale import _core
 
@@ -17,6 +17,15 @@ class Side(IntEnum):
 
     SOUTH = 0
     NORTH = 1
+
+    @property
+    def other(self) -> "Side":
+        """The opponent."""
+        return Side(1 - self)
+
+
+def as_side(name: str, value: SupportsIndex) -> Side:
+    return Side(_core._check_integer(name, value, 0, 1))
 
 
 @dataclass(frozen=True)
@@ -79,6 +88,3 @@ class Analysis:
     def __setstate__(self, state: dict[str, object]) -> None:
         # An older pickle has no `whole_turn`, and the line alone does not show where a turn ends.
         vars(self).update({"whole_turn": []} | state)
-
-
-_core._use_values(tuple(Side), Move, Outcome, Analysis)

@@ -1,21 +1,21 @@
 """Moves, players and results in words."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
-from awale._core import Game
 from awale._games.values import Move, Side, letter
+
+if TYPE_CHECKING:
+    from awale._games.game import Game
 
 
 def spell(side: Side, pits: Iterable[int]) -> str:
     """One side's pits as letters, as in "F C B E"."""
     return " ".join(letter(side, pit) for pit in pits)
-
-
-def spell_moves(moves: Iterable[Move]) -> str:
-    """Moves of both sides as letters, as in "F c B e"."""
-    return " ".join(move.letter for move in moves)
 
 
 def move_number(number: int, side: Side) -> str:
@@ -54,7 +54,7 @@ def replays(game: Game) -> bool:
 
 def has_pass(game: Game) -> bool:
     """Whether a pass followed the last move. Without one, its last seed decides on a replay."""
-    movers_store = 0, game.start.rules.pits
+    movers_store = 0, game.rules.pits
     return game.moves[-1].replay != (game._trace().last == movers_store)
 
 
@@ -62,19 +62,19 @@ def notes_on(game: Game) -> Iterator[str]:
     """Explains what the board does not show about the last move: a pass, grand slam or sweep."""
     move, trace = game.moves[-1], game._trace()
     if has_pass(game):
-        yield f"{Side(1 - game.position.turn).name.title()} has no seeds and passes"
+        yield f"{game.turn.other.name.title()} has no seeds and passes"
     if trace.spared:
-        yield f"A grand slam captures nothing: {Side(1 - move.side).name.title()} keeps its seeds"
+        yield f"A grand slam captures nothing: {move.side.other.name.title()} keeps its seeds"
     south, north = (trace.swept[side ^ move.side][-1] for side in Side)
     if south or north:
         yield f"The sweep added {south} for South and {north} for North"
 
 
-def standing(game: Game) -> str:
+def state_of_play(game: Game) -> str:
     """The side to move or the result, or both if a game is decided before its end."""
     if game.result == "*" or game.outcome:
         return game._status()
-    return f"{game._status()}. {game.position.turn.name.title()} may play on"
+    return f"{game._status()}. {game.turn.name.title()} may play on"
 
 
 def signed(value: int) -> str:
@@ -88,7 +88,7 @@ def about(amount: int | str, *, exact: bool) -> str:
 
 
 def forecast(side: Side, value: int, *, exact: bool) -> str:
-    """A sentence on how an unfinished game will end, given the final margin of `side`."""
+    """A sentence on how an unfinished game will end, given the value for `side`."""
     winner = Side(side ^ (value < 0)).name.title()
     if not value:
         return "With best play, it is a draw." if exact else "The game should end about level."

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle, islice, product
 from typing import NamedTuple, TypedDict
 
-from awale._core import Game, _Trace
-from awale._games.values import Move, Side
-from awale._hints import Location
+from awale._games import Game, Move, Side
+from awale._games.trace import Location, Trace
 from awale._pictures.scenes import position_scene
 from awale._pictures.svg import draw_pit, hand, render, track_point
 
@@ -62,7 +61,7 @@ def animate(game: Game, near: Side, names: Sequence[str]) -> Animation:
     return Animation(svg=first, frames=frames)
 
 
-def _changes(move: Move, trace: _Trace, pits: int) -> Iterator[_Change]:
+def _changes(move: Move, trace: Trace, pits: int) -> Iterator[_Change]:
     """The sowing with its relays, then the capture, then the sweep."""
     for lifted, seeds, lap in trace.lifts:
         yield _Change(lifted, -seeds, _PAUSE_MS)

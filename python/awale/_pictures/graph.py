@@ -1,7 +1,7 @@
-"""The graph of South's margin through a game.
+"""The graph of South's value through a game.
 
-It takes the page's own colour for its lines and text, so it suits any theme. As an image it cannot
-see the page, and is black on a background of its own.
+Inline, the graph takes the page's text colour for its lines and text, so it suits any theme. As an
+image it cannot inherit that colour, and is black on a background of its own.
 """
 
 from collections.abc import Iterator, Sequence
@@ -18,7 +18,7 @@ _MARKS = {"?": "#d98a00", "??": "#e5484d"}
 
 
 class Point(NamedTuple):
-    """South's margin at the start, or after a move."""
+    """South's value at the start, or after a move."""
 
     value: int
     label: str

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from typing import SupportsIndex
 
 from awale import _core
+from awale._games.trace import Location, Trace
 from awale._games.words import plural, short_name
-from awale._hints import Counts, Location
+from awale._hints import Counts
 from awale._pictures.notebook import Svg
 from awale._pictures.svg import Scene, render
+from awale._support.arguments import is_flag
 
 
 def draw(
@@ -43,11 +45,11 @@ def draw(
     def on_screen(location: Location) -> Location:
         return location[0] ^ flipped, location[1]
 
-    if num is None or _core._is_flag(num):
+    if num is None or is_flag(num):
         op, my = _core._check_board(op_bowls, my_bowls)
         return render(scene_of(op, my, "Grains travel anticlockwise", replay=bool(num)))
     op, my, replay = _core.play(op_bowls, my_bowls, num)
-    trace = _core._Trace.of_turn(op_bowls, my_bowls, num)
+    trace = Trace(*_core._puzzle_trace(op_bowls, my_bowls, num))
     (_, bowl), count, _ = trace.lifts[0]
     caption = f"After sowing {plural(count, 'grain')} from bowl {bowl}"
     scene = scene_of(op, my, caption, replay=replay)

@@ -1,74 +1,70 @@
 """What the picture of a position or a game shows."""
 
+from __future__ import annotations
+
 import reprlib
 from collections.abc import Iterable, Sequence
-from typing import SupportsIndex
+from typing import TYPE_CHECKING, SupportsIndex
 
 from awale import _core
-from awale._core import Game, Kalah, Oware, Position
-from awale._games.values import Side, letter
-from awale._games.words import describe, notes_on, player, plural, replays
-from awale._hints import Location
+from awale._games.rules import Rules
+from awale._games.trace import Location
+from awale._games.values import Side, as_side, letter
+from awale._games.words import describe, notes_on, plural, replays
 from awale._pictures.notebook import Svg
 from awale._pictures.styles import STYLES
 from awale._pictures.svg import Scene, render
 
+if TYPE_CHECKING:
+    from awale._games import Game, Position
+
 _MAX_SIZE = 100_000
 
 
-def position_svg(
-    self: Position,
-    *,
-    orientation: SupportsIndex = Side.SOUTH,
-    size: SupportsIndex | None = None,
-    style: str = "wood",
-    highlight: Iterable[SupportsIndex | str] = (),
-) -> Svg:
-    """A picture of the board, with the side `orientation` at the bottom.
+class Drawable:
+    """The pictures of `Position` and `Game`."""
 
-    `size` is its width in pixels. `style` is "wood", or "print" for black on white. `highlight`
-    puts a ring round some pits of the side to move, given as numbers or letters.
-    """
-    near = Side(_core._check_side("orientation", orientation))
-    scene = position_scene(self, near, [player(side, {}) for side in Side])
-    return _render_with_options(scene, self.turn ^ near, size, style, highlight)
+    __slots__ = ()
 
+    def _scene(self, near: Side) -> tuple[Scene, Side]:
+        """What its picture shows with the side `near` at the bottom, and the side to move there."""
+        raise NotImplementedError
 
-def game_svg(
-    self: Game,
-    *,
-    orientation: SupportsIndex = Side.SOUTH,
-    size: SupportsIndex | None = None,
-    style: str = "wood",
-    highlight: Iterable[SupportsIndex | str] = (),
-) -> Svg:
-    """A picture of the board and the last move. The options are those of `Position.svg`."""
-    # A copy, because another thread may be playing.
-    game, near = self.copy(), Side(_core._check_side("orientation", orientation))
-    scene = game_scene(game, near, [player(side, game.tags) for side in Side])
-    return _render_with_options(scene, game.position.turn ^ near, size, style, highlight)
+    def svg(
+        self,
+        *,
+        orientation: SupportsIndex = Side.SOUTH,
+        size: SupportsIndex | None = None,
+        style: str = "wood",
+        highlight: Iterable[SupportsIndex | str] = (),
+    ) -> Svg:
+        """A picture of the board and any last move, with the side `orientation` at the bottom.
 
+        `size` is its width in pixels. `style` is "wood", or "print" for black on white. `highlight`
+        puts a ring round some pits of the side to move, given as numbers or letters.
+        """
+        scene, turn = self._scene(near := as_side("orientation", orientation))
+        if _core._check_text("style", style) not in STYLES:
+            raise ValueError(f"style must be 'wood' or 'print', not {reprlib.repr(style)}")
+        if not isinstance(highlight, Iterable):
+            raise TypeError(f"highlight must be a list of pits, not {reprlib.repr(highlight)}")
+        pits = {_core._check_pit("a pit in highlight", pit, scene.pits) for pit in highlight}
+        scene.style, scene.highlighted = STYLES[style], [(turn ^ near, pit) for pit in sorted(pits)]
+        scene.size = None if size is None else _core._check_integer("size", size, 1, _MAX_SIZE)
+        return render(scene)
 
-def _render_with_options(
-    scene: Scene, movers_row: int, size: object, style: object, highlight: object
-) -> Svg:
-    if not isinstance(style, str):
-        raise TypeError(f"style must be a str, not {reprlib.repr(style)}")
-    if style not in STYLES:
-        raise ValueError(f"style must be 'wood' or 'print', not {reprlib.repr(style)}")
-    if not isinstance(highlight, Iterable):
-        raise TypeError(f"highlight must be a list of pits, not {reprlib.repr(highlight)}")
-    pits = {_core._check_pit("a pit in highlight", pit, scene.pits) for pit in highlight}
-    scene.style, scene.highlighted = STYLES[style], [(movers_row, pit) for pit in sorted(pits)]
-    scene.size = None if size is None else _core._check_integer("size", size, 1, _MAX_SIZE)
-    return render(scene)
+    def _repr_svg_(self) -> str:
+        return str(self.svg())
+
+    def _repr_html_(self) -> str:
+        return self.svg()._repr_html_()
 
 
 def game_scene(game: Game, near: Side, names: Sequence[str]) -> Scene:
     """A game's position, with its last move and its outcome. `names` are South's and North's."""
     scene = position_scene(game.position, near, names)
     if game.result != "*":
-        _show_result(scene, game, near)
+        _show_result(scene, game.result, game._status(), near)
         # After a majority in Kalah, play goes on.
         scene.mover = None if "Result" in game.tags else scene.mover
     ending = game._why_over()
@@ -101,17 +97,17 @@ def position_scene(position: Position, near: Side, names: Sequence[str]) -> Scen
     """A position alone. `names` are South's and North's."""
     scene = rows_scene(position.rules, (position.south, position.north), near, names)
     if position.is_over:
-        _show_result(scene, Game(position), near)
+        _show_result(scene, *_core._Game(position)._result(None, None), near)
     else:
         scene.mover = position.turn ^ near
     return scene
 
 
 def rows_scene(
-    rules: Kalah | Oware, rows: Sequence[Sequence[int]], near: Side, names: Sequence[str]
+    rules: Rules, rows: Sequence[Sequence[int]], near: Side, names: Sequence[str]
 ) -> Scene:
     """South's row and North's, which need not make a valid position."""
-    far, (game, options) = 1 - near, _core._named_game(rules)
+    far, (game, options) = 1 - near, rules._named_game()
     return Scene(
         (rows[near], rows[far]),
         (names[near], names[far]),
@@ -122,7 +118,7 @@ def rows_scene(
     )
 
 
-def _show_result(scene: Scene, game: Game, near: Side) -> None:
+def _show_result(scene: Scene, result: str, words: str, near: Side) -> None:
     """The result stands beside the winner, or at the top for a draw."""
-    near_wins = game.result == ("1-0" if near == Side.SOUTH else "0-1")
-    scene.result, scene.result_row = game._status(), 0 if near_wins else 1
+    near_wins = result == ("1-0" if near == Side.SOUTH else "0-1")
+    scene.result, scene.result_row = words, 0 if near_wins else 1

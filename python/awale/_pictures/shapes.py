@@ -10,7 +10,7 @@ _FONTS = "system-ui,Arial,Helvetica,Liberation Sans,DejaVu Sans,Noto Sans,sans-s
 
 def root(view_box: str, width: float, height: float, label: str) -> str:
     """The opening tag of a picture, which shrinks to fit a narrow page."""
-    # "block-size" is the height. CairoSVG would read "height:auto" as 0, and draw nothing.
+    # "block-size:auto" stands in for "height:auto", which CairoSVG reads as 0 and so draws nothing.
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{view_box}" width="{width:g}" '
         f'height="{height:g}" style="max-width:100%;block-size:auto" font-family="{_FONTS}" '

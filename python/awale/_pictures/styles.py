@@ -33,7 +33,7 @@ class Style(NamedTuple):
 
 
 WOOD = Style()
-# It has no grey, which a photocopier would lose.
+# The print style has no grey, which a photocopier would lose.
 PRINT = Style(
     board=_WHITE,
     rim=_BLACK,

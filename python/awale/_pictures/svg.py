@@ -8,14 +8,14 @@ import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from awale._hints import Location
+from awale._games.trace import Location
 from awale._pictures.notebook import Svg
 from awale._pictures.shapes import box, line, quote, root, stroke, text
 from awale._pictures.styles import WOOD, Style
 
 _PITCH, _RADIUS, _HEIGHT = 76, 32, 344
-# A picture with a title has an extra line above and below. Past `_PLAIN_WIDTH` its text grows with
-# it, so that it stays legible when a narrow window scales the picture down.
+# A picture with a title has an extra line above and below. If it is wider than `_PLAIN_WIDTH`, its
+# text grows in proportion, to stay legible when a narrow window scales the picture down.
 _EXTRA_LINE, _PLAIN_WIDTH = 24, 540
 _MIDDLE, _ROW_OFFSET, _TRACK_OFFSET = 160, 66, 14
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
@@ -40,7 +40,7 @@ class Scene:
     captured: Mapping[Location, int] = field(default_factory=dict)
     title: str = ""
     note: str = ""  # a second line of the caption, under a title
-    letters: Mapping[Location, str] = field(default_factory=dict)  # or else pits have numbers
+    letters: Mapping[Location, str] = field(default_factory=dict)  # if empty, pits are numbered
     swept: Mapping[Location, int] = field(default_factory=dict)  # what pits lost and stores gained
     values: Mapping[Location, str] = field(default_factory=dict)  # what each move is worth
     best: Location | None = None
@@ -62,7 +62,6 @@ class Scene:
 
 
 def render(scene: Scene) -> Svg:
-    """Draw `scene`."""
     pits, width, extra = scene.pits, scene.width, _EXTRA_LINE if scene.title else 0
     height, size, style = _HEIGHT + 2 * extra, scene.size or width, scene.style
     rows = [
@@ -86,7 +85,7 @@ def render(scene: Scene) -> Svg:
 
 
 def _centre(location: Location, pits: int) -> tuple[float, float]:
-    """The far row is the near one turned half a circle, so seeds travel anticlockwise."""
+    """The centre of a pit or store. The far row runs right to left, so sowing is anticlockwise."""
     row, index = location
     sign = -1 if row else 1
     x = sign * _PITCH * (index - (pits - 1) / 2)
@@ -126,7 +125,7 @@ def draw_pit(scene: Scene, location: Location) -> str:
     out, is_store = -1 if row else 1, index == pits
     half = _ROW_OFFSET + _RADIUS if is_store else _RADIUS
     place = scene.nouns[1] if is_store else f"{scene.nouns[0]} {scene.letters.get(location, index)}"
-    # A bare number would look like a second count.
+    # A pit with no letter is labelled as "pit 3", since a bare number would look like a count.
     label = scene.letters.get(location, place)
     name = f"{scene.names[row]}, {place}: {count}"
     if location in scene.captured:
@@ -161,7 +160,7 @@ def draw_pit(scene: Scene, location: Location) -> str:
 
 
 def value_labels(scene: Scene) -> str:
-    """Each move's value on its pit, with a ring round the best. It can go on top of a picture."""
+    """Each move's value on its pit, with a ring round the best, as a layer for a picture."""
     parts, style = [], scene.style
     for location, value in scene.values.items():
         (x, y), is_best = _centre(location, scene.pits), location == scene.best
@@ -174,7 +173,7 @@ def value_labels(scene: Scene) -> str:
 
 
 def _ring(scene: Scene, location: Location) -> str:
-    """A ring round a pit, which is open where its count stands."""
+    """A ring round a pit, with a gap for the pit's count."""
     (x, y), out = _centre(location, scene.pits), -1 if location[0] else 1
     arc = f"M{x - 24 * out:g} {y + 26 * out}a35 35 0 1 1 {48 * out} 0"
     return line(arc, scene.style.highlight, 5)
@@ -190,7 +189,7 @@ def hand(count: int, style: Style) -> str:
 def _seeds(
     style: Style, x: float, y: float, count: int, new: int, is_store: bool, *, gone: bool = False
 ) -> Iterator[str]:
-    """A heap that stops growing when the pit is full. The `new` seeds lie on top."""
+    """A heap of as many of `count` seeds as fit, the `new` ones on top. `gone` draws outlines."""
     shown = min(count, 90 if is_store else 30)
     spread = min(6.0, 21 / math.sqrt(max(shown, 1)))
     stretch = max(1.0, min(3.4, shown / 14)) if is_store else 1.0
@@ -233,7 +232,7 @@ def _labels(scene: Scene) -> Iterator[str]:
     for row, y in ((0, 299), (1, 21)):
         name, y = scene.names[row], y + (size - 13) * (-1 if row else 1)
         name += " to move" * (row == scene.mover)
-        # On a narrow board, a name makes room for the result.
+        # On a narrow board, the name shifts left to make room for the result.
         half = len(name) * (0.35 if row == scene.mover else 0.3)
         x = min(0, edge - size * (14.5 + half)) if row == scene.result_row and scene.result else 0
         if row == scene.mover:

@@ -7,17 +7,17 @@ from collections.abc import Iterable, Iterator
 from typing import IO, Literal
 
 from awale import _core
-from awale._core import Kalah, Oware
-from awale._games.classes import Game
+from awale._games import Game, Rules
+from awale._games.game import from_record
 from awale._records import files
-from awale._support.paths import absolute
+from awale._support.arguments import absolute
 
 _CHUNK = 1 << 20
 
 
 def read_games(
     source: str | os.PathLike[str] | IO[str] | IO[bytes],
-    rules: Kalah | Oware | None = None,
+    rules: Rules | None = None,
     *,
     errors: Literal["raise", "skip"] = "raise",
 ) -> Iterator[Game]:
@@ -70,15 +70,15 @@ def check_size(size: int) -> None:
 def _games(reader: _core._Reader, *, skip: bool) -> Iterator[Game]:
     while True:
         try:
-            game = reader.next()
+            record = reader.next()
         except ValueError as error:
             if not skip:
                 raise
             warnings.warn(f"skipped {error}", stacklevel=2)
             continue
-        if game is None:
+        if record is None:
             return
-        yield game
+        yield from_record(record)
 
 
 def write_games(path: str | os.PathLike[str], games: Iterable[Game]) -> None:
@@ -104,7 +104,7 @@ def write_games(path: str | os.PathLike[str], games: Iterable[Game]) -> None:
     files.write(target, bytes(data))
 
 
-def all_games(data: bytes, untagged: Kalah | Oware | None = None) -> list[Game]:
+def all_games(data: bytes, untagged: Rules | None = None) -> list[Game]:
     """A file's games, with the rules `untagged` where there is no Variant tag.
 
     Raises `ValueError` if any cannot be read.
@@ -114,4 +114,4 @@ def all_games(data: bytes, untagged: Kalah | Oware | None = None) -> list[Game]:
 
 def game_of(text: str) -> Game:
     """The game of one of the texts that `_core._split_games` gives."""
-    return next(_games(_core._Reader(text, None, must_agree=False), skip=False))
+    return next(_games(_core._Reader(text.encode(), None, must_agree=False), skip=False))

@@ -6,9 +6,8 @@ Each pass runs from the end of the game backwards, so that each search builds on
 import time
 from collections.abc import Iterator
 
-from awale._core import Kalah, Oware, _Engine
-from awale._games.classes import Game, Position
-from awale._games.values import Analysis, Move
+from awale._core import _Engine
+from awale._games import Analysis, Game, Kalah, Move, Position, Rules
 from awale._review.review import Review
 from awale._review.verdict import Verdict, lost_chances, seen_by, value_before, verdict
 from awale._support.progress import Meter
@@ -43,7 +42,7 @@ def review_game(engine: _Engine, game: Game, seconds: float, *, progress: bool) 
             found.append(judged)
             meter.update()
         found.reverse()
-        doubtful += _doubtful(game.start.rules, [each for each, _ in found])
+        doubtful += _doubtful(game.rules, [each for each, _ in found])
         while doubtful and (spare := deadline - time.monotonic()) > 0:
             index = doubtful[-1]
             before = game._up_to(index + 1)
@@ -62,7 +61,7 @@ def judge(engine: _Engine, game: Game, move: Move, seconds: float) -> Judged:
     options = engine.search_moves(game, seconds, None)
     value = next(each.value for each in options if each.move == move.pit)
     exact = all(each.exact for each in options)
-    return verdict(game.start.rules, move, value, options[0], exact=exact), options[0].line
+    return verdict(game.rules, move, value, options[0], exact=exact), options[0].line
 
 
 def judge_exactly(engine: _Engine, position: Position, move: Move, seconds: float) -> Verdict:
@@ -72,14 +71,14 @@ def judge_exactly(engine: _Engine, position: Position, move: Move, seconds: floa
     return _proven(position.rules, move, best, after)
 
 
-def _proven(rules: Kalah | Oware, move: Move, best: Analysis, after: Analysis) -> Verdict:
+def _proven(rules: Rules, move: Move, best: Analysis, after: Analysis) -> Verdict:
     """The verdict from the solutions of the positions before and after `move`."""
     return verdict(rules, move, after.value if move.replay else -after.value, best, exact=True)
 
 
 def _first_pass(engine: _Engine, game: Game, seconds: float, deadline: float) -> Iterator[Judged]:
     """Judges the moves from the last to the first."""
-    left, rules = len(game.moves), game.start.rules
+    left, rules = len(game.moves), game.rules
 
     def solve(position: Position) -> Analysis | None:
         spare = deadline - time.monotonic() - _RESERVED_FRACTION * seconds * left
@@ -104,7 +103,7 @@ def _first_pass(engine: _Engine, game: Game, seconds: float, deadline: float) ->
         after, left = best, left - 1
 
 
-def _doubtful(rules: Kalah | Oware, verdicts: list[Verdict]) -> Iterator[int]:
+def _doubtful(rules: Rules, verdicts: list[Verdict]) -> Iterator[int]:
     """The index of each estimate that looks like a loss, by its own search or by the next one."""
     for index, each in enumerate(verdicts):
         afterwards = [each.value, *map(value_before, verdicts[index + 1 : index + 2])]

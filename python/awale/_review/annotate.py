@@ -7,22 +7,21 @@ mark, the comment repeats it: `[review ??: ...]`.
 
 import re
 
-from awale._games.classes import Game
+from awale._games import Game
 from awale._games.values import letter
 from awale._games.words import about, signed
 from awale._review.verdict import Verdict, value_before
 
 # Stored records also have "~" for "about".
-_MARGIN = r"(?:about |~)?[+-]?\d+"
+_VALUE = r"(?:about |~)?[+-]?\d+"
 _REVIEW_COMMENT = re.compile(
-    rf"( )?\[review(?: (?P<mark>\?\??))?: {_MARGIN}, loses \d+; [A-Ga-g] was better\](?(1)| ?)"
+    rf"( )?\[review(?: (?P<mark>\?\??))?: {_VALUE}, loses \d+; [A-Ga-g] was better\](?(1)| ?)"
 )
-_REVIEW_VARIATION_COMMENT = re.compile(rf"\[review: {_MARGIN}\]")
+_REVIEW_VARIATION_COMMENT = re.compile(rf"\[review: {_VALUE}\]")
 _VARIATION_TURNS = 4
 
 
 def better_letter(verdict: Verdict) -> str:
-    """The letter of the best pit."""
     return letter(verdict.move.side, verdict.best)
 
 

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import final, overload
 
-from awale._games.classes import Game
-from awale._games.values import Side
+from awale._games import Game, Side
 from awale._games.words import about, move_number, player, plural, signed
 from awale._pictures.graph import Point, graph
 from awale._pictures.notebook import as_image
-from awale._review.annotate import annotate, better_letter, better_line, replace_review_variation
+from awale._review.annotate import annotate, better_letter
 from awale._review.verdict import Verdict, value_before
 from awale._support import tables
 
@@ -34,20 +33,8 @@ class Review(Sequence[Verdict]):
         The game's own notes stay, and those of an earlier review are replaced.
         """
         game = self._game.copy()
-        self._annotate(game)
-        return game
-
-    def _annotate(self, game: Game) -> None:
-        """Adds the notes to `game`, which has the same moves."""
         annotate(game, self._verdicts, self._lines)
-
-    def _add_better_line(self, game: Game, number: int) -> None:
-        """Adds only the variation on the move of this number."""
-        replace_review_variation(game, number, self[number - 1], self._lines[number - 1])
-
-    def _better_line(self, number: int) -> Game:
-        """The variation that the engine prefers to the move of this number."""
-        return better_line(self._game, number, self._lines[number - 1])
+        return game
 
     @overload
     def __getitem__(self, index: int) -> Verdict: ...

@@ -3,10 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from awale._core import Kalah, Oware
-from awale._games.values import Analysis, Move, Side
+from awale._games import Analysis, Kalah, Move, Oware, Rules, Side
 
-# The scale of the logistic curve from a margin to winning chances. tests/bench/chances.py fits it.
+# The scale of the logistic curve from a value to winning chances. tests/bench/chances.py fits it.
 _CURVE_SCALE = {Kalah: 7, Oware: 5}
 # The least loss of winning chances that earns "?", and "??".
 _MISTAKE, _BLUNDER = 0.1, 0.28
@@ -34,9 +33,7 @@ class Verdict:
     mark: str
 
 
-def verdict(
-    rules: Kalah | Oware, move: Move, value: int, best: Analysis, *, exact: bool
-) -> Verdict:
+def verdict(rules: Rules, move: Move, value: int, best: Analysis, *, exact: bool) -> Verdict:
     """The verdict on a move whose `value` for its player is compared with the `best` move's."""
     loss = max(best.value - value, 0)
     lost = lost_chances(rules, best.value, value) if loss >= _MIN_LOSS else 0
@@ -48,17 +45,17 @@ def verdict(
     return Verdict(move, better, seen_by(move.side, value), loss, exact, mark)
 
 
-def lost_chances(rules: Kalah | Oware, before: int, after: int) -> float:
-    """How far a player's winning chances, from 0 to 1, fall between these two margins."""
+def lost_chances(rules: Rules, before: int, after: int) -> float:
+    """How far a player's winning chances, from 0 to 1, fall between these two values."""
     had, has = (1 / (1 + math.exp(-each / _CURVE_SCALE[type(rules)])) for each in (before, after))
     return had - has
 
 
 def value_before(verdict: Verdict) -> int:
-    """South's margin with the best move instead."""
+    """South's value with the best move instead."""
     return verdict.value + seen_by(verdict.move.side, verdict.loss)
 
 
-def seen_by(side: Side, margin: int) -> int:
-    """Converts South's margin to that of `side`, or the reverse."""
-    return margin if side == Side.SOUTH else -margin
+def seen_by(side: Side, value: int) -> int:
+    """Converts South's value to that of `side`, or the reverse."""
+    return value if side == Side.SOUTH else -value

@@ -4,24 +4,15 @@ Python keeps only `Random.random` the same from version to version, so nothing e
 """
 
 import random
-import reprlib
 from collections.abc import Sequence
-from operator import index
 from typing import SupportsIndex, TypeVar
+
+from awale._support.arguments import as_integer
 
 _Item = TypeVar("_Item")
 
 
-def as_integer(name: str, value: SupportsIndex) -> int:
-    """The argument `name`, which may be an integer of any size."""
-    try:
-        return index(value)
-    except TypeError:
-        raise TypeError(f"{name} must be an integer, not {reprlib.repr(value)}") from None
-
-
 def as_seed(seed: SupportsIndex | None) -> int | None:
-    """The argument `seed`."""
     return None if seed is None else as_integer("seed", seed)
 
 

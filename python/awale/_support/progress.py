@@ -54,7 +54,7 @@ def run_with_meter(
         is_over.set()
         if poller.is_alive():
             poller.join()
-        if not failures and (meter.has_shown or not is_refused):
+        if not failures and (meter.width or not is_refused):
             meter.show(end="\n")
     if failures:
         raise failures[0]
@@ -78,11 +78,7 @@ class Meter:
     def __init__(self, describe: Callable[[], str | None]) -> None:
         self._describe = describe
         self._start = self._due = time.monotonic()
-        self._width = 0
-
-    @property
-    def has_shown(self) -> bool:
-        return self._width > 0
+        self.width = 0  # of the line last shown
 
     def update(self) -> None:
         """Shows the line, unless it has only just been shown."""
@@ -97,5 +93,5 @@ class Meter:
         if state is None or sys.stderr is None:
             return
         text = f"{time.monotonic() - self._start:.1f} s, {state}"
-        print("\r" + text.ljust(self._width), end=end, file=sys.stderr, flush=True)
-        self._width = len(text)
+        print("\r" + text.ljust(self.width), end=end, file=sys.stderr, flush=True)
+        self.width = len(text)

@@ -11,14 +11,14 @@ from typing import Any, SupportsIndex
 from uuid import uuid4
 
 from awale._agents.players import Player
-from awale._core import Kalah, Oware, _check_seconds, _check_side
-from awale._engine import Engine
-from awale._games.classes import Game, Position
-from awale._games.values import Side
+from awale._core import _check_seconds
+from awale._games import Game, Position, Rules, Side
+from awale._games.values import as_side
 from awale._pictures.notebook import as_image
 from awale._support.extras import needs
-from awale.widget._analysis import LiveAnalysis, free_engine
+from awale.widget._analysis import LiveAnalysis
 from awale.widget._editor import EDITS
+from awale.widget._engine import BoardEngine
 from awale.widget._opponents import menu
 from awale.widget._session import GameChangedError, Session, Status
 from awale.widget._study import Cursor, end_of, set_comment
@@ -48,29 +48,25 @@ class Board(anywidget.AnyWidget):
     _css = _source("board.css")
     _view = traitlets.Dict().tag(sync=True)
     _picture_class = traitlets.Unicode().tag(sync=True)
-    # One engine for all boards, because Jupyter keeps every board alive, even after its cell has
-    # run again.
-    _engine = Engine(memory_mb=128)
     _analysis: LiveAnalysis | None = None
 
     def __init__(
         self,
-        game: Kalah | Oware | Position | Game,
+        game: Rules | Position | Game,
         *,
         engine_side: SupportsIndex | None = None,
         seconds: float = 0.5,
         opponent: Player | None = None,
     ) -> None:
-        if not isinstance(game, Kalah | Oware | Position | Game):
+        if not isinstance(game, Rules | Position | Game):
             raise TypeError(f"game must be rules, a Position or a Game, not {game!r:.60}")
         game = game if isinstance(game, Game) else Game(game)
-        side = None if engine_side is None else Side(_check_side("engine_side", engine_side))
-        opponents, chosen = menu(opponent, None if side is None else self._search)
+        side = None if engine_side is None else as_side("engine_side", engine_side)
+        engine = BoardEngine()
+        opponents, chosen = menu(opponent, None if side is None else self._search, engine)
         side = Side.NORTH if side is None and chosen else side
         near, seconds = Side(side == Side.SOUTH), _check_seconds(seconds)
-        self._session = Session(
-            game, end_of(game), near, self._engine, seconds, opponents, chosen, side
-        )
+        self._session = Session(game, end_of(game), near, engine, seconds, opponents, chosen, side)
         super().__init__(_picture_class=f"awale-{uuid4().hex}")
         self.on_msg(self._receive)
         self._run(self._session.begin())
@@ -81,10 +77,11 @@ class Board(anywidget.AnyWidget):
         return self._session.game
 
     def close(self) -> None:
-        """Closes the board, and stops its analysis."""
-        if self._analysis:
+        """Closes the board, stops its analysis and frees its engine."""
+        # ipywidgets also calls this for a board whose arguments were refused.
+        if hasattr(self, "_session"):
             self._analyse(None)
-            free_engine()
+            self._session.engine.free()
         super().close()
 
     def __repr__(self) -> str:
@@ -119,7 +116,7 @@ class Board(anywidget.AnyWidget):
         return bundle
 
     def _search(self, game: Game) -> int:
-        return self._engine.search(game, seconds=self._session.seconds).line[0]
+        return self._session.engine.get().search(game, seconds=self._session.seconds).line[0]
 
     def _sync_with_game(self) -> None:
         """Shows a cell's changes to the game. The opponent waits, or it would undo a `pop`."""
@@ -175,7 +172,7 @@ class Board(anywidget.AnyWidget):
             self._analysis.stop()
             self._analysis = None
         if game and not (self._analysis or game.outcome):
-            self._analysis = LiveAnalysis(game)
+            self._analysis = LiveAnalysis(game, self._session.engine)
 
     def _act(self, action: str, number: int) -> Iterator[Status]:
         """The steps of an action, or none if the current view does not offer it."""

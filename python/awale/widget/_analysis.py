@@ -1,40 +1,26 @@
 """The analysis of the position on a board, which deepens in a thread while a browser watches."""
 
 import threading
-from functools import lru_cache
 from typing import Any
 
-from awale._core import Kalah, Oware
-from awale._engine import Engine
 from awale._engine.analyses import Analyses, AnalysisStream
-from awale._games.classes import Game
-from awale._games.values import Side
+from awale._games import Game, Side
 from awale._pictures.svg import value_labels
+from awale.widget._engine import BoardEngine
 
 # A browser cannot always say that it has closed, so the work stops when it no longer asks.
 UNWATCHED_SECONDS = 3.0
 
 
-@lru_cache(maxsize=1)
-def _engine_for(rules: Kalah | Oware) -> Engine:
-    """Only the latest engine is kept, because Jupyter keeps every board alive."""
-    return Engine()
-
-
-def free_engine() -> None:
-    """Gives back the engine's memory. An analysis that is running keeps it until it stops."""
-    _engine_for.cache_clear()
-
-
 class LiveAnalysis:
     """The analysis of one game's last position. Its thread touches no widget."""
 
-    def __init__(self, game: Game) -> None:
-        self._game, self._is_done = game, False
+    def __init__(self, game: Game, engine: BoardEngine) -> None:
+        self._game, self._engine, self._is_done = game, engine, False
         # None whenever no work is wanted, so that it does not keep an old engine alive.
         self._results: AnalysisStream | None = None
         self._timer = threading.Timer(0, self._close)
-        self._moves = Analyses([], game.position)
+        self._moves = Analyses([], game)
         self.watch()
 
     def is_of(self, game: Game) -> bool:
@@ -45,8 +31,10 @@ class LiveAnalysis:
         self._timer.cancel()
         if self._is_done:
             return
-        if self._results is None:
-            results = self._results = _engine_for(self._game.start.rules).analyse(self._game)
+        engine = self._engine.get()
+        # In this order, since the work may have just finished: it is done before it lets go.
+        if self._results is None and not self._is_done:
+            results = self._results = engine.analyse(self._game)
             self._take(next(results))
             self._thread = threading.Thread(target=self._deepen, args=[results], daemon=True)
             self._thread.start()

@@ -4,8 +4,8 @@ from contextlib import suppress
 from typing import Any
 
 from awale._core import _MAX_SEEDS
-from awale._games.classes import Game, Position
-from awale._games.values import Side, letter
+from awale._games import Game, Position, Side
+from awale._games.values import letter
 from awale._games.words import player, plural
 from awale._pictures.scenes import rows_scene
 from awale._pictures.svg import render
@@ -78,7 +78,7 @@ class Editor:
         return {
             "svg": str(render(scene)),
             "problem": problem,
-            "fields": [self._fields(near), self._fields(Side(1 - near))],
+            "fields": [self._fields(near), self._fields(near.other)],
             "turn": int(self._turn),
             "fen": fen,
         }

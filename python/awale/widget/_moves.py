@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Literal, TypedDict
 
-from awale._games.classes import Game
+from awale._games import Game
 from awale._games.words import move_number
 from awale.widget._study import Cursor
 

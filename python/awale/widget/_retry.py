@@ -3,12 +3,12 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from awale._core import Kalah
 from awale._engine import Engine
-from awale._games.classes import Game
-from awale._games.values import Move, Side, letter
-from awale._games.words import about, spell_moves
+from awale._games import Game, Kalah, Move, Side
+from awale._games.values import letter
+from awale._games.words import about
 from awale._review.analysis import judge, judge_exactly
+from awale._review.annotate import better_line
 from awale._review.review import Review
 from awale._review.verdict import Verdict
 
@@ -61,7 +61,7 @@ class Retry:
 
     def _judge(self, engine: Engine, game: Game, move: Move, seconds: float) -> Verdict:
         """Where the review has a proof, so does the try: an estimate may miss a lost win."""
-        if self.mistake.exact and isinstance(game.start.rules, Kalah):
+        if self.mistake.exact and isinstance(game.rules, Kalah):
             with suppress(TimeoutError):
                 limit = _PROOF_TIME_FACTOR * min(seconds, 1e9)
                 return judge_exactly(engine._core, game.position, move, limit)
@@ -73,7 +73,10 @@ class Retry:
         numbers = _mistakes(self.review, move.side)
         place = f"Mistake {numbers.index(self.number) + 1} of {len(numbers)}."
         if self.shows_answer:
-            line = spell_moves(self.review._better_line(self.number).moves)
+            better = better_line(
+                self.review._game, self.number, self.review._lines[self.number - 1]
+            )
+            line = " ".join(each.letter for each in better.moves)
             best = letter(move.side, self.mistake.best)
             return f"{place} The answer is {best}, with the line {line}."
         task = " Find a better move." if self.tried is None else ""

@@ -5,16 +5,15 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import SupportsIndex, TypeVar
 
-from awale._engine import Engine
 from awale._engine.advice import Hint, hint
-from awale._games.classes import Game, Position
-from awale._games.values import Side
+from awale._games import Game, Position, Side
 from awale._games.words import player, plural
+from awale._review.annotate import replace_review_variation
 from awale._review.review import Review
 from awale._review.verdict import Verdict
 from awale.widget import _study
-from awale.widget._analysis import free_engine
 from awale.widget._editor import Editor
+from awale.widget._engine import BoardEngine
 from awale.widget._opponents import Opponent
 from awale.widget._retry import Retry, first_mistake
 from awale.widget._study import Cursor, end_of
@@ -44,7 +43,7 @@ class Session:
     game: Game
     cursor: Cursor
     near: Side  # The side at the bottom of the picture.
-    engine: Engine
+    engine: BoardEngine
     seconds: float
     opponents: list[Opponent]
     chosen: int
@@ -68,7 +67,7 @@ class Session:
     def is_opponents_turn(self) -> bool:
         """Whether the opponent is to move in the position shown."""
         game = self.game
-        return self.is_at_end and not game.outcome and game.position.turn == self.opponent_side
+        return self.is_at_end and not game.outcome and game.turn == self.opponent_side
 
     @property
     def is_decided(self) -> bool:
@@ -142,7 +141,7 @@ class Session:
         """Plays the opponent's moves, for as long as it is to move."""
         name, choose = self.opponents[self.chosen]
         while choose and self.is_opponents_turn:
-            busy = Status(busy=f"{self.game.position.turn.name.title()} is thinking…", moved=moved)
+            busy = Status(busy=f"{self.game.turn.name.title()} is thinking…", moved=moved)
             try:
                 self._push((yield from self._think(busy, self.game.copy, choose)))
             except GameChangedError:
@@ -193,33 +192,33 @@ class Session:
         yield Status()
 
     def hint(self) -> Iterator[Status]:
-        work = partial(hint, self.engine, seconds=self.seconds)
+        work = partial(hint, self.engine.get(), seconds=self.seconds)
         self.hinted = yield from self._think(Status(busy="Looking for a hint…"), self.shown, work)
         yield Status()
 
     def switch_analysis(self) -> Iterator[Status]:
         self.is_analysing = not self.is_analysing
         if not self.is_analysing:
-            free_engine()
+            self.engine.free()
         yield Status()
 
     def run_review(self) -> Iterator[Status]:
         busy = Status(busy="Reviewing the game…")
-        work = partial(self.engine.review, seconds=min(self.seconds, _REVIEW_SECONDS))
+        work = partial(self.engine.get().review, seconds=min(self.seconds, _REVIEW_SECONDS))
         self.review = yield from self._think(busy, self.game.copy, work)
         marked = sum(bool(verdict.mark) for verdict in self.review)
         yield Status(message=f"The review found {plural(marked, 'mistake')}.")
 
     def show_better_line(self, review: Review) -> Iterator[Status]:
         """Gives the mistake shown the variation that Save would, and goes to its first move."""
-        number = self.cursor.ply
-        review._add_better_line(self.game, number)
-        self.cursor = _study.play(self.game, self.cursor.back(), review[number - 1].best)
+        number, verdict = self.cursor.ply, review[self.cursor.ply - 1]
+        replace_review_variation(self.game, number, verdict, review._lines[number - 1])
+        self.cursor = _study.play(self.game, self.cursor.back(), verdict.best)
         yield Status(message="Step forward to follow the line.", moved=True)
 
     def start_retry(self, review: Review) -> Iterator[Status]:
         """The pupil is whoever plays against the opponent, or else the side at the bottom."""
-        pupil = self.near if self.opponent_side is None else Side(1 - self.opponent_side)
+        pupil = self.near if self.opponent_side is None else self.opponent_side.other
         if first := first_mistake(review, pupil):
             yield from self.go_to_retry(first)
         else:
@@ -236,7 +235,7 @@ class Session:
     def try_move(self, retry: Retry, pit: int) -> Iterator[Status]:
         retry.tried = pit
         busy = Status(busy="Checking your move…", moved=True)
-        work = partial(retry.check, self.engine, seconds=self.seconds)
+        work = partial(retry.check, self.engine.get(), seconds=self.seconds)
         yield Status(message=(yield from self._think(busy, retry.shown, work)))
 
     def show_answer(self, retry: Retry) -> Iterator[Status]:
@@ -258,7 +257,7 @@ class Session:
             self.review = self.retry = None
 
     def flip(self) -> Iterator[Status]:
-        self.near = Side(1 - self.near)
+        self.near = self.near.other
         yield Status()
 
     def choose(self, entry: int) -> Iterator[Status]:
@@ -267,12 +266,11 @@ class Session:
         if self.opponents[entry].choose is None:
             self.opponent_side = None
         elif self.opponent_side is None:
-            self.opponent_side = Side(1 - self.near)
+            self.opponent_side = self.near.other
         yield from self.begin()
 
     def resign(self) -> Iterator[Status]:
-        turn = self.game.position.turn
-        loser = turn if self.opponent_side is None else Side(1 - self.opponent_side)
+        loser = self.game.turn if self.opponent_side is None else self.opponent_side.other
         self.game.tags["Result"] = "0-1" if loser == Side.SOUTH else "1-0"
         self.undo_warned = True  # Undo may take it back at once.
         yield Status(message=f"{loser.name.title()} resigned.")

@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from awale import _core
-from awale._games.classes import Game
-from awale._games.values import Side
+from awale._games import Game, Side
 
 
 class Cursor(NamedTuple):
@@ -29,7 +28,6 @@ class Cursor(NamedTuple):
 
 
 def end_of(game: Game) -> Cursor:
-    """The end of the main line."""
     return Cursor((), len(game.moves))
 
 
@@ -58,9 +56,7 @@ def play(game: Game, cursor: Cursor, pit: int) -> Cursor:
             return cursor.into_variation(index)
     if len(cursor.path) == _core._MAX_NESTING:
         raise ValueError(f"Variations nest up to {_core._MAX_NESTING} deep")
-    variation = line._variation(cursor.ply + 1)
-    variation.push(pit)
-    line.variations[cursor.ply + 1] = [*others, variation]
+    line.add_variation(cursor.ply + 1, [pit])
     return cursor.into_variation(len(others))
 
 

@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from awale._core import Oware
-from awale._games.classes import Game
-from awale._games.values import Side
-from awale._games.words import about, forecast, last_turn, move_number, standing
+from awale._games import Game, Oware, Side
+from awale._games.words import about, forecast, last_turn, move_number, state_of_play
 from awale._pictures.animation import animate
 from awale._pictures.scenes import game_scene
 from awale._pictures.svg import Scene, render
-from awale._review.annotate import better_letter, remove_review_comment
+from awale._review.annotate import annotate, better_letter, remove_review_comment
 from awale._review.review import Review
 from awale._review.verdict import Verdict
 from awale.widget._editor import EDITS, Editor
@@ -70,7 +68,7 @@ def view(session: Session, status: Status) -> tuple[dict[str, Any], list[Cursor]
         "status": " ".join(filter(None, [*_status(session, shown, moves, status), error])),
         "error": status.is_error or bool(error),
         "busy": bool(status.busy),
-        "row": shown.position.turn ^ near,
+        "row": shown.turn ^ near,
         "pits": shown.legal_moves() if can_play else [],
         "hint": session.hinted and session.hinted.pits[shown.position],
         "analysing": session.is_analysing,
@@ -105,7 +103,7 @@ def _move_list(game: Game, review: Review | None) -> MoveList:
 
 
 def _may_agree_to_end(session: Session) -> bool:
-    return isinstance(session.game.start.rules, Oware) and session.opponent_side is None
+    return isinstance(session.game.rules, Oware) and session.opponent_side is None
 
 
 def _show_better_pit(scene: Scene, mistake: Verdict, near: Side) -> None:
@@ -158,8 +156,8 @@ def _record(session: Session) -> tuple[str, str]:
     except (TypeError, ValueError) as error:
         return "", f"The record cannot be written: {error}."
     # Only notes that can be written can be added to, so the review goes in after that check.
-    if session.review:
-        session.review._annotate(game)
+    if review := session.review:
+        annotate(game, review._verdicts, review._lines)
         record = game.ogn()
     return record, ""
 
@@ -188,4 +186,4 @@ def _status(session: Session, shown: Game, moves: MoveList, status: Status) -> I
     if session.is_at_end and not shown.outcome and session.game.tags.get("Result") == score:
         yield f"Each player takes their own row, for a score of {score}."
     yield status.message
-    yield status.busy or f"{standing(shown)}."
+    yield status.busy or f"{state_of_play(shown)}."

@@ -1,7 +1,7 @@
-// Shows each move's value. While the analysis deepens and the board is in sight, it asks the kernel
-// for newer values. The kernel stops the work when nobody asks.
+// Shows each move's value. While the analysis deepens and the board is visible, this script polls
+// the kernel for newer values. The kernel stops the analysis when the polling stops.
 
-// Each wait is longer than the last, as each iteration of the search is.
+// The wait between polls grows, because each iteration of the search takes longer than the last.
 const FIRST_WAIT_MS = 80;
 const LAST_WAIT_MS = 1000;
 
@@ -20,20 +20,20 @@ function fillAnalysis({ picture, values }, analysis) {
   element(values, "div", {}, analysis.summary);
 }
 
-// Call `show` with each view that is on screen, `pause` when it no longer is, and `close` at the end.
+// Call `show` with each view on screen, `pause` when that view leaves, and `close` at the end.
 function watchAnalysis(model, parts) {
-  let revision, timer, wait, isInSight;
+  let revision, timer, wait, isVisible;
 
   function ask() {
-    if (isInSight && !document.hidden) model.send({ action: "watch", revision });
+    if (isVisible && !document.hidden) model.send({ action: "watch", revision });
     else timer = setTimeout(ask, LAST_WAIT_MS);
   }
 
-  function receive(news) {
-    if (news.revision !== revision) return;
+  function receive(update) {
+    if (update.revision !== revision) return;
     clearTimeout(timer);
-    fillAnalysis(parts, news.analysis);
-    if (news.analysis && !news.analysis.done) timer = setTimeout(ask, wait);
+    fillAnalysis(parts, update.analysis);
+    if (update.analysis && !update.analysis.done) timer = setTimeout(ask, wait);
     wait = Math.min(1.3 * wait, LAST_WAIT_MS);
   }
 
@@ -42,8 +42,8 @@ function watchAnalysis(model, parts) {
     revision = undefined;
   }
 
-  const sight = new IntersectionObserver((seen) => (isInSight = seen.at(-1).isIntersecting));
-  sight.observe(parts.root);
+  const visibility = new IntersectionObserver((seen) => (isVisible = seen.at(-1).isIntersecting));
+  visibility.observe(parts.root);
   model.on("msg:custom", receive);
   return {
     show(view) {
@@ -53,7 +53,7 @@ function watchAnalysis(model, parts) {
     pause,
     close() {
       pause();
-      sight.disconnect();
+      visibility.disconnect();
       model.off("msg:custom", receive);
     },
   };

@@ -3,10 +3,10 @@
 
 const KEYS = { Home: "first", ArrowLeft: "back", ArrowRight: "forward", End: "last" };
 const STEPS = Object.values(KEYS);
-// The opponent may answer at once, so each move before its answer stays for at least this long.
+// The least time that a move stays on screen before the opponent's answer, which may come at once.
 const HOLD_MS = 450;
 
-// A letter stands for the mover's pit in either case, and a digit for itself.
+// The pit that a key names: a letter in upper or lower case, or a digit.
 function pitOfKey(key) {
   return /^[a-g]$/i.test(key) ? "abcdefg".indexOf(key.toLowerCase()) : key;
 }
@@ -14,7 +14,7 @@ function pitOfKey(key) {
 function render({ model, el }) {
   const parts = build(el);
   const { root, picture, menu } = parts;
-  // The cell also has a picture of the board, for when it opens without its kernel.
+  // Hide the cell's static picture of the board, which is only for a notebook with no kernel.
   element(el, "style", {}, `.${model.get("_picture_class")} { display: none }`);
   // The views that are yet to be shown. The first may have its animation running.
   const pendingViews = [];
@@ -86,9 +86,9 @@ function render({ model, el }) {
 
   root.addEventListener("click", (event) => {
     const { action, index } = event.target.closest("[data-action]")?.dataset ?? {};
-    // A double click's second half may land on a newer view.
+    // Ignore a double click's second half, which may land on a newer view, except on a step button.
     if (event.detail > 1 && !STEPS.includes(action)) return;
-    // A pit or a move that was clicked belongs to the view that has now gone.
+    // If skipping changed the view, the clicked pit or move belonged to the old one, so drop it.
     if (skipToLatest() && index !== undefined) return;
     if (STEPS.includes(action)) step(action);
     else if (action === "save") view.actions.includes(action) && download(view.record);
@@ -101,8 +101,8 @@ function render({ model, el }) {
     send("choose", { index });
   });
 
-  // A notebook takes plain keys as commands, such as "dd" to delete the cell, so it must not see
-  // them. It keeps the rest, such as Ctrl+S and Shift+Enter.
+  // Plain keys must not reach the notebook, which takes them as commands, such as "dd" to delete
+  // the cell. Shortcuts such as Ctrl+S and Shift+Enter still reach it.
   function press(event) {
     const [target] = event.composedPath();
     const { key } = event;
@@ -115,7 +115,7 @@ function render({ model, el }) {
     if (isField) return;
     const activates = key === "Enter" || key === " ";
     if (activates && target.tagName === "BUTTON") {
-      // The browser clicks the button, and would go on while the key is held.
+      // The browser clicks the button repeatedly while the key is held. Only steps may repeat.
       if (event.repeat && !STEPS.includes(target.dataset.action)) event.preventDefault();
       return;
     }
@@ -128,8 +128,8 @@ function render({ model, el }) {
     else if (!wasBehind && pit !== undefined) send("play", { pit: Number(pit) });
   }
 
-  // The list has no size until the notebook has put the board on the page.
-  const sizes = new ResizeObserver(() => reveal(parts.moves));
+  // Scroll on resize, since the move list has no size until the notebook attaches the board.
+  const sizes = new ResizeObserver(() => scrollToCurrent(parts.moves));
   sizes.observe(parts.moves);
   window.addEventListener("keydown", press, true);
   model.on("change:_view", receive);

@@ -1,4 +1,4 @@
-// The controls that set up a position. The kernel keeps the position, and says what is wrong with it.
+// The controls that set up a position. The kernel keeps the position, and reports its errors.
 
 const EDITOR_BUTTONS = [
   ["clear", "Clear", "Empty every pit and store"],
@@ -36,9 +36,9 @@ function buildEditor({ root, picture, editor, buttons }, send) {
   );
   text.addEventListener("input", () => send("text", { text: text.value }));
   turn.addEventListener("change", () => send("turn", { index: turn.selectedIndex }));
-  // Typing replaces what a box holds.
+  // Select a box's text on focus, so that typing replaces it.
   editor.addEventListener("focusin", ({ target }) => target.select?.());
-  // Not "click": each edit replaces the picture, and so would swallow a quick second click.
+  // Use "pointerdown": each edit replaces the picture, which would swallow a quick second "click".
   picture.addEventListener("pointerdown", (event) => {
     const { row, index } = event.target.closest("[data-row]")?.dataset ?? {};
     if (!fields || row === undefined || event.button !== 0) return;

@@ -1,8 +1,7 @@
 // The boxes for the players' names and for the comment on the current move.
 
 function buildNotes({ moves }, send) {
-  const bar = document.createElement("div");
-  bar.className = "awale-names";
+  const bar = element(moves.parentNode, "div", { class: "awale-names" });
   moves.before(bar);
   const names = ["South", "North"].map((side, index) => {
     const label = `${side}'s name`;
@@ -11,7 +10,7 @@ function buildNotes({ moves }, send) {
     return box;
   });
   const comment = element(moves.parentNode, "textarea", { rows: 2, class: "awale-note" });
-  // The move that the box belongs to. It stays while someone types, though the game may go on.
+  // `place` is the move being commented on. It stays fixed during typing, even if play goes on.
   let place, latest;
   comment.addEventListener("input", () => send("comment", { place, text: comment.value }));
 

@@ -36,7 +36,7 @@ function element(parent, tag, attributes, text = "") {
   return child;
 }
 
-// Whether the focus is on or within `node`. The document cannot see into a shadow root, as in marimo.
+// Whether the focus is within `node`, even in a shadow root (marimo), which `document` cannot see.
 function hasFocus(node) {
   return node.contains(node.getRootNode().activeElement);
 }
@@ -50,7 +50,7 @@ function addButtons(bar, buttons) {
 
 function build(el) {
   const root = element(el, "div", {
-    // A notebook would typeset a comment that holds dollar signs.
+    // The "ignore" classes stop a notebook from typesetting a comment that holds dollar signs.
     class: "awale tex2jax_ignore mathjax_ignore",
     tabindex: 0,
     role: "group",
@@ -79,7 +79,7 @@ function build(el) {
 function listMoves(parent, words, current) {
   // The arrow keys follow a line, so Tab need only reach its first move.
   const first = words.find(({ kind }) => kind === "move")?.index;
-  // A number stays on the line of its move.
+  // The span that joins a move number to its move, so that no line break parts them.
   let numbered = null;
   for (const { kind, text, mark, index, words: inner } of words) {
     if (kind === "variation") {
@@ -119,7 +119,7 @@ function fill({ root, picture, menu, buttons, status, graph, moves }, view) {
   if (view.hint !== null) pitElement(picture, view.row, view.hint).classList.add("awale-hint");
   status.textContent = view.status;
   status.classList.toggle("awale-error", view.error);
-  // Not `disabled`, which would throw the keyboard's focus off the board.
+  // Use `aria-disabled`, because `disabled` would throw the keyboard's focus off the board.
   for (const button of buttons) {
     const { action } = button.dataset;
     button.setAttribute("aria-disabled", !view.actions.includes(action));
@@ -137,18 +137,18 @@ function fill({ root, picture, menu, buttons, status, graph, moves }, view) {
   const scrolled = moves.scrollTop;
   moves.replaceChildren();
   listMoves(moves, view.words, view.index);
-  reveal(moves, scrolled);
+  scrollToCurrent(moves, scrolled);
 }
 
 // Scrolls the list just far enough to show the current move. `scrollIntoView` would scroll the
 // notebook too.
-function reveal(moves, from = moves.scrollTop) {
+function scrollToCurrent(moves, from = moves.scrollTop) {
   const top = moves.querySelector('[aria-current="true"]')?.offsetTop ?? 0;
   moves.scrollTop = Math.min(Math.max(from, top + 60 - moves.clientHeight), top - 30);
 }
 
-// VS Code saves only a link that is in the document, and that leads to a Blob or to base64. It reads
-// the Blob after the click has returned.
+// VS Code saves only a link that is in the document, and that leads to a Blob or to base64. It
+// reads the Blob after the click has returned, so the URL is revoked much later.
 function download(text) {
   const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
   const link = element(document.body, "a", { href, download: "game.ogn" });

@@ -7,10 +7,11 @@ pub mod snapshot;
 use history::CompactHistory;
 
 use super::arrays::{board_bytes, write, write_boards, write_masks};
+use crate::accelerated;
 use crate::board::{Board, MAX_PITS, Pits};
 use crate::error::{Error, Result, refuse};
 use crate::game::{Position, Side};
-use crate::runtime::{accelerated, collect, with_capacity};
+use crate::runtime::{collect, with_capacity};
 
 /// The output arrays of a step.
 pub struct View<'a> {
@@ -18,9 +19,8 @@ pub struct View<'a> {
     pub boards: &'a mut [u8],
     /// A 0 or 1 for each pit.
     pub legal: &'a mut [u8],
-    /// The side to move.
     pub turn: &'a mut [u8],
-    /// The sign of the final margin of the side that has just moved.
+    /// The sign of the value of the side that has just moved.
     pub rewards: &'a mut [i8],
     /// A 1 where the game has just ended.
     pub done: &'a mut [u8],
@@ -51,15 +51,6 @@ pub struct Games {
     must_reserve: bool,
     /// The games that the last step ended, in order, each with its last board from its last mover.
     ended: Vec<(usize, Board)>,
-}
-
-/// The whole state of one game, for a pickle.
-struct Saved {
-    start: Position,
-    /// The positions that still matter, up to the current one. None is finished.
-    history: Vec<Position>,
-    /// See [`Games::ended`].
-    last_board: Option<Board>,
 }
 
 impl Games {
@@ -100,17 +91,8 @@ impl Games {
     }
 
     /// Plays one pit in each game, or nothing at all. It writes rewards only where a game ends.
-    pub fn step<N: Copy + Into<u64>>(
-        &mut self,
-        pits: &[N],
-        view: &mut View,
-    ) -> std::result::Result<(), Refusal> {
-        accelerated(
-            self,
-            &mut &*pits,
-            #[inline(always)]
-            |games, pits| games.check(pits),
-        )?;
+    pub fn step(&mut self, mut pits: &[u64], view: &mut View) -> std::result::Result<(), Refusal> {
+        accelerated!(self, &mut pits, |games, pits| games.check(pits))?;
         if self.must_reserve && !self.histories.iter_mut().all(CompactHistory::reserve) {
             return Err(Refusal::Memory);
         }
@@ -135,10 +117,10 @@ impl Games {
 
     /// Takes the moves for a step, if all are legal.
     #[inline(always)]
-    fn check<N: Copy + Into<u64>>(&mut self, pits: &[N]) -> std::result::Result<(), Refusal> {
+    fn check(&mut self, pits: &[u64]) -> std::result::Result<(), Refusal> {
         // Two short loops with no exit, which the compiler vectorises.
         for (checked, &pit) in self.pits.iter_mut().zip(pits) {
-            *checked = pit.into().min(MAX_PITS as u64) as u8;
+            *checked = pit.min(MAX_PITS as u64) as u8;
         }
         let moves = || self.pits.iter().zip(&self.legal);
         let is_illegal = |(&pit, legal): (&u8, &Pits)| !legal.contains(pit.into());
@@ -170,7 +152,6 @@ impl Games {
         view.turn.iter_mut().zip(&self.turns).for_each(|(shown, &turn)| *shown = turn as u8);
     }
 
-    /// The number of games.
     fn len(&self) -> usize {
         self.boards.len()
     }
@@ -182,34 +163,6 @@ impl Games {
 
     fn position(&self, game: usize) -> Position {
         self.origin.with(self.boards[game], self.turns[game])
-    }
-
-    fn save(&self, game: usize) -> Saved {
-        let (now, ended) =
-            (self.position(game), self.ended.binary_search_by_key(&game, |end| end.0));
-        Saved {
-            start: self.start(game),
-            history: self
-                .histories
-                .get(game)
-                .map_or_else(|| vec![now], |history| history.positions(now)),
-            last_board: ended.ok().map(|at| self.ended[at].1),
-        }
-    }
-
-    /// Restores one game. The games must be restored in order.
-    fn resume(&mut self, game: usize, saved: Saved) -> Result<()> {
-        let Some(&now) = saved.history.last() else {
-            refuse!("game {game} is saved with no position")
-        };
-        self.starts[game] = (saved.start.board(), saved.start.turn());
-        self.ended.extend(saved.last_board.map(|board| (game, board)));
-        self.place(game, now);
-        if let Some(history) = self.histories.get_mut(game) {
-            *history = CompactHistory::of_positions(&saved.history).ok_or_else(no_room)?;
-            self.must_reserve = true;
-        }
-        Ok(())
     }
 }
 

@@ -1,38 +1,27 @@
 //! The checked moves of a step, played in the way that is quickest for each game.
 
 use super::Games;
+use crate::accelerated;
 use crate::batch::lanes::{self, LANES};
 use crate::board::Pits;
 use crate::rules::kalah::Kalah;
 use crate::rules::oware::Oware;
 use crate::rules::{MoveGen, swept};
-use crate::runtime::accelerated;
 
 impl Games {
     /// Plays the moves, and lists the games that end. Those are left to be restarted.
     pub(super) fn play(&mut self) {
         self.ended.clear();
-        accelerated(
-            self,
-            &mut (),
-            #[inline(always)]
-            |games, ()| match games.origin.rules().move_gen() {
-                MoveGen::Kalah(kalah) => {
-                    let parts = if kalah.is_plain() { games.len() / LANES } else { 0 };
-                    for part in 0..parts {
-                        games.play_kalah_lanes(kalah, part);
-                    }
-                    games.play_kalah(kalah, parts * LANES);
+        accelerated!(self, &mut (), |games, ()| match games.origin.rules().move_gen() {
+            MoveGen::Kalah(kalah) => {
+                let parts = if kalah.is_plain() { games.len() / LANES } else { 0 };
+                for part in 0..parts {
+                    games.play_kalah_lanes(kalah, part);
                 }
-                MoveGen::Oware(oware) => {
-                    let parts = if oware.is_plain() { games.len() / LANES } else { 0 };
-                    for part in 0..parts {
-                        games.play_oware_lanes(oware, part);
-                    }
-                    games.play_oware(oware, parts * LANES);
-                }
-            },
-        );
+                games.play_kalah(kalah, parts * LANES);
+            }
+            MoveGen::Oware(oware) => games.play_oware(oware),
+        });
     }
 
     /// Plays one `part` of the games, which fills the lanes.
@@ -53,34 +42,6 @@ impl Games {
         }
     }
 
-    /// The same for Oware.
-    #[inline(always)]
-    fn play_oware_lanes(&mut self, oware: Oware, part: usize) {
-        use lanes::oware::play;
-        let (boards, pits) =
-            (&mut self.boards.as_chunks_mut().0[part], &self.pits.as_chunks().0[part]);
-        let play = sized!(self.origin.rules().pits(), plain play);
-        let played = play(boards, pits, oware.options().grand_slam);
-        self.legal.as_chunks_mut().0[part] = played.legal.map(Pits::from_bits);
-        for turn in &mut self.turns.as_chunks_mut::<LANES>().0[part] {
-            *turn = turn.other();
-        }
-        let mut unsettled = played.captured;
-        for (flag, &legal) in unsettled.iter_mut().zip(&played.legal) {
-            *flag |= u8::from(legal == 0);
-        }
-        // No branch here is hard to predict, so the processor fetches several histories at once.
-        let histories = &mut self.histories.as_chunks_mut::<LANES>().0[part];
-        for lane in 0..LANES {
-            if !histories[lane].add_if_new(pits[lane], boards[lane]) {
-                unsettled[lane] = 1;
-            }
-        }
-        for lane in lanes::marked(&unsettled) {
-            self.settle_oware(oware, part * LANES + lane, played.captured[lane] != 0);
-        }
-    }
-
     /// Plays the games from the `first` on, one by one.
     #[inline(always)]
     fn play_kalah(&mut self, kalah: Kalah, first: usize) {
@@ -96,35 +57,25 @@ impl Games {
         }
     }
 
-    /// The same for Oware.
     #[inline(always)]
-    fn play_oware(&mut self, oware: Oware, first: usize) {
-        for game in first..self.len() {
-            let ply = oware.play(self.boards[game], self.pits[game].into());
-            let next = ply.next();
-            (self.boards[game], self.legal[game]) = (next, oware.legal(next));
-            self.turns[game] = self.turns[game].other();
-            let is_new = self.histories[game].add_if_new(self.pits[game], next);
-            if !is_new || ply.captured > 0 || self.legal[game].is_empty() {
-                self.settle_oware(oware, game, ply.captured > 0);
+    fn play_oware(&mut self, oware: Oware) {
+        for (game, history) in self.histories.iter_mut().enumerate() {
+            let (pit, turn) = (self.pits[game], self.turns[game].other());
+            let ply = oware.play(self.boards[game], pit.into());
+            let (board, legal) = (ply.next(), oware.legal(ply.next()));
+            (self.boards[game], self.turns[game], self.legal[game]) = (board, turn, legal);
+            if history.add_if_new(pit, board) && ply.captured == 0 && !legal.is_empty() {
+                continue;
+            } else if oware.ending(board).is_some() {
+                self.ended.push((game, swept(ply.board)));
+            } else if ply.captured > 0 {
+                history.restart(board);
+            } else {
+                let times_before = history.visit(pit, self.origin.with(board, turn));
+                let end = oware.end_by_repetition(board, times_before);
+                self.ended.extend(end.map(|end| (game, end.flipped())));
+                self.must_reserve |= !history.reserve();
             }
-        }
-    }
-
-    /// Finishes a move of Oware that captured, left no legal move, or may have repeated a position.
-    /// Any other move is finished once the history has it.
-    #[inline(always)]
-    fn settle_oware(&mut self, oware: Oware, game: usize, captured: bool) {
-        let now = self.position(game);
-        let (board, history) = (now.board(), &mut self.histories[game]);
-        if oware.ending(board).is_some() {
-            self.ended.push((game, swept(board.flipped())));
-        } else if captured {
-            history.restart(board);
-        } else {
-            let end = oware.end_by_repetition(board, history.visit(self.pits[game], now));
-            self.ended.extend(end.map(|end| (game, end.flipped())));
-            self.must_reserve |= !history.reserve();
         }
     }
 }
@@ -158,7 +109,7 @@ mod tests {
             games.ended.clear();
             match games.origin.rules().move_gen() {
                 MoveGen::Kalah(kalah) => games.play_kalah(kalah, 0),
-                MoveGen::Oware(oware) => games.play_oware(oware, 0),
+                MoveGen::Oware(oware) => games.play_oware(oware),
             }
         };
         for rules in Rules::samples(7) {

@@ -1,7 +1,7 @@
 //! [`Games`] as text, for a pickle: a line for each game, with the FENs of its history. Then come
 //! `start=FEN` if it has a start of its own, and `final=FEN` if the last step ended a game there.
 
-use super::{Games, Saved, no_room};
+use super::{CompactHistory, Games, no_room};
 use crate::error::{Result, refuse};
 use crate::game::Side;
 use crate::notation::fen;
@@ -9,16 +9,17 @@ use crate::notation::fen;
 const START: &str = "start=";
 const FINAL: &str = "final=";
 
-/// The text of every game.
 pub fn save(games: &Games) -> Result<String> {
     let (mut text, origin) = (String::new(), games.origin);
     for game in 0..games.len() {
-        let Saved { start, history, last_board } = games.save(game);
+        let (start, now) = (games.start(game), games.position(game));
+        let history =
+            games.histories.get(game).map_or_else(|| vec![now], |kept| kept.positions(now));
         let mut words: Vec<_> = history.into_iter().map(fen::write).collect();
         words.extend((start != origin).then(|| START.to_owned() + &fen::write(start)));
-        words.extend(
-            last_board.map(|board| FINAL.to_owned() + &fen::write(origin.with(board, Side::South))),
-        );
+        if let Ok(at) = games.ended.binary_search_by_key(&game, |&(ended, _)| ended) {
+            words.push(FINAL.to_owned() + &fen::write(origin.with(games.ended[at].1, Side::South)));
+        }
         let line = words.join(" ") + "\n";
         text.try_reserve(line.len()).map_err(|_| no_room())?;
         text += &line;
@@ -37,17 +38,22 @@ pub fn restore(games: &mut Games, text: &str) -> Result<()> {
             now if now.is_over() => refuse!("game {game} is saved with a finished position"),
             now => Result::Ok(now),
         };
-        let mut saved = Saved { start: origin, history: Vec::new(), last_board: None };
+        let mut history = Vec::new();
         for word in line.split(' ') {
             if let Some(text) = word.strip_prefix(START) {
-                saved.start = unfinished(text)?;
+                games.starts[game] = unfinished(text).map(|start| (start.board(), start.turn()))?;
             } else if let Some(text) = word.strip_prefix(FINAL) {
-                saved.last_board = Some(fen::read(text, origin.rules())?.board());
+                games.ended.push((game, fen::read(text, origin.rules())?.board()));
             } else {
-                saved.history.push(unfinished(word)?);
+                history.push(unfinished(word)?);
             }
         }
-        games.resume(game, saved)?;
+        let Some(&now) = history.last() else { refuse!("game {game} is saved with no position") };
+        games.place(game, now);
+        if let Some(kept) = games.histories.get_mut(game) {
+            *kept = CompactHistory::of_positions(&history).ok_or_else(no_room)?;
+        }
     }
+    games.must_reserve = true;
     Ok(())
 }

@@ -3,74 +3,50 @@
 use bytemuck::must_cast;
 use wide::u8x16;
 
-use super::{LANES, Places, Rows, Vector};
+use super::{LANES, Places};
+use crate::accelerated;
 use crate::board::{Board, Row};
-use crate::runtime::accelerated;
 
 const SIDE: usize = 16;
 
 type Square = [u8x16; SIDE];
 
-/// Lets `play` make a move on each of the `boards`, while they lie in the lanes.
-#[inline(always)]
-pub(super) fn in_lanes<const PITS: usize, T>(
-    boards: &mut [Board; LANES],
-    pits: &Vector,
-    play: impl FnOnce(&mut Rows<PITS>, &mut Vector) -> T,
-) -> T {
-    let (mut rows, mut pits) = (Rows::EMPTY, *pits);
-    to_lanes(boards, &mut rows.0);
-    let played = accelerated(&mut rows, &mut pits, play);
-    from_lanes(&rows.0, boards);
-    played
-}
-
-/// Copies the boards into the lanes. One compiled copy serves every size and game.
+/// Copies the boards into the lanes. One compiled copy serves every size.
 #[inline(never)]
-fn to_lanes(boards: &[Board; LANES], places: &mut Places) {
-    accelerated(
-        &mut &*boards,
-        places,
-        #[inline(always)]
-        |boards, places| {
-            for (part, boards) in boards.as_chunks::<SIDE>().0.iter().enumerate() {
-                let mut square = Square::default();
-                for (line, board) in square.iter_mut().zip(boards) {
-                    *line = must_cast([board.own.to_bytes(), board.other.to_bytes()]);
-                }
-                transpose(&mut square);
-                for (place, line) in places.as_flattened_mut().iter_mut().zip(square) {
-                    place.as_chunks_mut().0[part] = line.to_array();
-                }
+pub(super) fn to_lanes(boards: &[Board; LANES], places: &mut Places) {
+    accelerated!(&mut &*boards, places, |boards, places| {
+        for (part, boards) in boards.as_chunks::<SIDE>().0.iter().enumerate() {
+            let mut square = Square::default();
+            for (line, board) in square.iter_mut().zip(boards) {
+                *line = must_cast([board.own.to_bytes(), board.other.to_bytes()]);
             }
-        },
-    );
+            transpose(&mut square);
+            for (place, line) in places.as_flattened_mut().iter_mut().zip(square) {
+                place.as_chunks_mut().0[part] = line.to_array();
+            }
+        }
+    });
 }
 
 /// The inverse of [`to_lanes`].
 #[inline(never)]
-fn from_lanes(places: &Places, boards: &mut [Board; LANES]) {
-    accelerated(
-        &mut &*places,
-        boards,
-        #[inline(always)]
-        |places, boards| {
-            for (part, boards) in boards.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
-                let mut square = Square::default();
-                for (line, place) in square.iter_mut().zip(places.as_flattened()) {
-                    *line = u8x16::new(place.as_chunks().0[part]);
-                }
-                transpose(&mut square);
-                for (board, line) in boards.iter_mut().zip(square) {
-                    let [own, other]: [[u8; 8]; 2] = must_cast(line);
-                    *board = Board { own: Row::from_bytes(own), other: Row::from_bytes(other) };
-                }
+pub(super) fn from_lanes(places: &Places, boards: &mut [Board; LANES]) {
+    accelerated!(&mut &*places, boards, |places, boards| {
+        for (part, boards) in boards.as_chunks_mut::<SIDE>().0.iter_mut().enumerate() {
+            let mut square = Square::default();
+            for (line, place) in square.iter_mut().zip(places.as_flattened()) {
+                *line = u8x16::new(place.as_chunks().0[part]);
             }
-        },
-    );
+            transpose(&mut square);
+            for (board, line) in boards.iter_mut().zip(square) {
+                let [own, other]: [[u8; 8]; 2] = must_cast(line);
+                *board = Board { own: Row::from_bytes(own), other: Row::from_bytes(other) };
+            }
+        }
+    });
 }
 
-/// Four perfect shuffles of the bytes. The compiler does not find them by itself.
+/// Transposes 16 by 16 bytes in four perfect shuffles, which the compiler does not find by itself.
 #[inline(always)]
 fn transpose(square: &mut Square) {
     shuffle(square);

@@ -1,7 +1,8 @@
 //! Kalah in SIMD lanes, for [plain](crate::rules::kalah::Kalah::is_plain) rules.
 
-use super::boards::in_lanes;
+use super::boards::{from_lanes, to_lanes};
 use super::{Counts, LANES, Results, Rows, Vector, select};
+use crate::accelerated;
 use crate::board::{Board, Place, Sowing};
 use crate::rules::is_majority;
 use crate::rules::kalah::{Capture, Ends, ROUTE};
@@ -59,12 +60,11 @@ pub fn play<const PITS: usize>(
     pits: &Vector,
     capture: Capture,
 ) -> Played {
-    in_lanes(
-        boards,
-        pits,
-        #[inline(always)]
-        |rows, pits| play_rows::<PITS>(rows, pits, capture),
-    )
+    let (mut rows, mut pits) = (Rows::<PITS>::EMPTY, *pits);
+    to_lanes(boards, &mut rows.0);
+    let played = accelerated!(&mut rows, &mut pits, |rows, pits| play_rows(rows, pits, capture));
+    from_lanes(&rows.0, boards);
+    played
 }
 
 #[inline(always)]
@@ -84,7 +84,6 @@ fn play_rows<const PITS: usize>(rows: &mut Rows<PITS>, pits: &Vector, capture: C
     played
 }
 
-#[inline(always)]
 fn is_over<const PITS: usize>(own: &Counts<PITS>, other: &Counts<PITS>) -> bool {
     Ends::EitherRow.is_over(own.in_play() == 0, other.in_play() == 0)
 }
@@ -101,7 +100,7 @@ fn next_seeds<const PITS: usize>(
     select(replay == (row == 0), own.get(at), other.get(at))
 }
 
-/// Sows a `hand` that was lifted `from` a pit, and tells whether it earns a replay.
+/// Sows a `hand` that was lifted `from` a pit, makes any capture, and tells whether it replays.
 #[inline(always)]
 fn sow<const PITS: usize>(
     own: &mut Counts<PITS>,

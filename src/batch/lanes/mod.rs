@@ -35,7 +35,6 @@ pub fn marked(flags: &Vector) -> impl Iterator<Item = usize> + use<> {
 }
 
 /// `a` if `condition` holds, or else `b`, in a form that the compiler cannot turn into a branch.
-#[inline(always)]
 fn select(condition: bool, a: u8, b: u8) -> u8 {
     b ^ (a ^ b) & u8::from(condition).wrapping_neg()
 }
@@ -56,7 +55,6 @@ impl<const PITS: usize> Counts<PITS> {
     }
 
     /// The seeds in pit `at`, or in the store if `at` is `PITS`.
-    #[inline(always)]
     fn get(&self, at: usize) -> u8 {
         if at < PITS { self.pits[at] } else { self.store }
     }
@@ -66,7 +64,6 @@ impl<const PITS: usize> Counts<PITS> {
         self.pits.iter().fold(0, |sum, &seeds| sum.wrapping_add(seeds))
     }
 
-    #[inline(always)]
     fn final_score(&self) -> u8 {
         final_score(self.store, self.in_play())
     }
@@ -164,7 +161,7 @@ impl Results {
         [self.wins, self.draws].map(|vector| vector.into_iter().map(u64::from).sum())
     }
 
-    /// Counts a game of `total` seeds, if it is `decided`. `score` is that of the side to move.
+    /// Counts a game of `total` seeds, if it is `decided`. `score` is the mover's final store.
     #[inline(always)]
     fn count_if(&mut self, decided: bool, lane: usize, score: u8, total: u8) {
         let counts = decided & (self.games_left[lane] != 0);
@@ -207,7 +204,7 @@ mod tests {
             Self { start, positions: [start; LANES], results, random, steps: 0 }
         }
 
-        /// Steps the lanes with new dice, alternating between the portable and the accelerated code.
+        /// Steps the lanes with new dice, by the portable and the accelerated code in turn.
         pub fn step<L>(&mut self, lanes: &mut L, step: impl FnOnce(&mut L, &mut Vector)) -> Vector {
             let mut faces = [0; LANES];
             roll_all(&mut faces, &mut self.random);

@@ -5,7 +5,6 @@
 //! moves again under the full rules. All lanes move in step, so their history is one ring buffer,
 //! indexed by the step.
 
-use super::boards::in_lanes;
 use super::{Counts, LANES, Results, Rows, Vector, select};
 use crate::board::{Board, Place, Sowing};
 use crate::rules::is_majority;
@@ -135,52 +134,7 @@ impl<const PITS: usize> Lanes<PITS> {
     }
 }
 
-/// The result of one move in each game.
-pub struct Played {
-    /// 1 where the move captured seeds.
-    pub captured: Vector,
-    /// The bits of the pits that can be played next, unless a majority has ended the game.
-    pub legal: Vector,
-}
-
-/// Plays a legal pit on each board, and leaves the board as the next mover sees it.
-#[inline(never)]
-pub fn play<const PITS: usize>(
-    boards: &mut [Board; LANES],
-    pits: &Vector,
-    grand_slam: GrandSlam,
-) -> Played {
-    in_lanes(
-        boards,
-        pits,
-        #[inline(always)]
-        |rows, pits| play_rows::<PITS>(rows, pits, grand_slam),
-    )
-}
-
-#[inline(always)]
-fn play_rows<const PITS: usize>(
-    rows: &mut Rows<PITS>,
-    pits: &Vector,
-    grand_slam: GrandSlam,
-) -> Played {
-    let mut played = Played { captured: [0; LANES], legal: [0; LANES] };
-    for (lane, &from) in pits.iter().enumerate() {
-        let (mut own, mut other) = (Counts::EMPTY, Counts::EMPTY);
-        rows.read(lane, &mut own, &mut other);
-        let hand = own.empty(from);
-        played.captured[lane] = sow(&mut own, &mut other, from, hand, grand_slam).into();
-        rows.write(lane, |row, at| if row == 0 { &other } else { &own }.get(at));
-        let must_feed = own.in_play() == 0;
-        played.legal[lane] = (0..PITS).fold(0, |bits, pit| {
-            bits | select(is_legal::<PITS>(pit, other.pits[pit], must_feed), 1 << pit, 0)
-        });
-    }
-    played
-}
-
 /// Whether a pit holds seeds, and enough to reach the opponent if it `must_feed`.
-#[inline(always)]
 fn is_legal<const PITS: usize>(pit: usize, seeds: u8, must_feed: bool) -> bool {
     seeds > select(must_feed, (PITS - 1 - pit) as u8, 0)
 }

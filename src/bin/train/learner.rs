@@ -5,15 +5,15 @@ use awale::network::{Inputs, Network};
 use crate::random::Random;
 use crate::weights::{LIMIT, Target, Weights, add_scaled};
 
-/// A network that learns from samples of type `S`. The methods that learn should be
-/// `#[inline(always)]`, so that they are compiled for the processor at hand.
+/// A network that learns from samples of type `S`. `add_gradient` and `step` should be
+/// `#[inline(always)]`, so that they are compiled into the training loop's AVX2 copy.
 pub trait Learner<S, const OUTPUTS: usize> {
     type Network: Sync;
 
     /// The current weights, quantised.
     fn network(&self) -> Self::Network;
 
-    /// The same, as a file.
+    /// The current weights, as the bytes of a file.
     fn file(&self) -> Vec<u8>;
 
     /// Runs the forward and backward passes for one sample, adds to the gradients, and returns the
@@ -74,7 +74,6 @@ where
         errors
     }
 
-    #[inline(always)]
     fn step(&mut self, learning_rate: f32) {
         self.0.adam_step(learning_rate);
     }

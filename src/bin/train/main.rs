@@ -32,7 +32,7 @@ use selfplay::{KALAH_LOOP, OWARE_LOOP, Player};
 
 const USAGE: &str = "usage: train oware|kalah|proofs-standard|proofs-empty ROUNDS FILE";
 
-/// A learner lives on the stack.
+/// Large, because a learner keeps all its weights on the stack.
 const STACK_BYTES: usize = 256 << 20;
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -63,7 +63,7 @@ fn train_kalah(rounds: usize, path: &str) -> Result<(), Box<dyn Error>> {
         path,
         PlainLearner::new,
         |network: &KalahNetwork, random| {
-            // A turn of Kalah is often several moves.
+            // Shallower than for Oware, because a turn of Kalah is often several moves.
             Player { gain: |board| network.evaluate(board), tablebase, depth: 2, td_lambda: 0.6 }
                 .play(random)
         },

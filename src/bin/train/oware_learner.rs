@@ -2,8 +2,8 @@
 //!
 //! - The forward pass uses the input layer's quantised weights, so the network learns to live with
 //!   their rounding. The gradients go to the unrounded ones.
-//! - The rows for one count of one pit are the sum of a shared row and a row of their own. So a rare
-//!   landing learns from the common ones.
+//! - The weights for a pit's input are the sum of two rows: one for its count and landing, and one
+//!   shared by all the landings of that count. So a rare landing learns from the common ones.
 
 use awale::network::oware::{
     CLIP, INPUT_ROWS, InputRows, LANDING_COUNTS, OwareNetwork, PIT_ROWS, SEED_ROWS, WIDTH, inputs,
@@ -17,8 +17,8 @@ use crate::weights::{Weights, add_scaled};
 
 /// The integer that stands for 1 in the input layer. A finer scale would make a larger wheel.
 const SCALE: f32 = 16.0;
-/// The initial weights of the rows for the seeds in play, which act as biases. A product learns only
-/// while both its factors are above 0.
+/// The initial weights of the rows for the seeds in play, which act as biases. They are positive
+/// because a product of two units learns only while both are above 0.
 const INITIAL_BIAS: f32 = 0.3;
 /// Each step shrinks the input layer's weights by this times the learning rate. It keeps rare rows
 /// near 0, where they compress well.
@@ -118,9 +118,8 @@ impl Learner<ValueSample, 2> for OwareLearner {
     }
 }
 
-/// Rounds to a byte. Unlike a cast, this vectorises: adding 1.5 * 2^23 leaves the nearest integer in
-/// a float's lowest bits.
-#[inline(always)]
+/// Rounds to a byte. Unlike a cast, this vectorises: adding 1.5 * 2^23 leaves the nearest integer
+/// in a float's lowest bits.
 fn nearest_byte(value: f32) -> i8 {
     (value.clamp(-127.0, 127.0) + 12_582_912.0).to_bits() as i8
 }

@@ -1,8 +1,8 @@
 //! Samples for a cost network, from random walks down the proof trees that it predicts.
 //!
 //! Nothing is solved. The target for a null-window test is bootstrapped from the network's own
-//! predictions for the children, and from the tablebase. The move ordering is a separate copy, so
-//! that tuning the solver does not change the weights that the trainer makes.
+//! predictions for the children, and from the tablebase. The move ordering here is separate from
+//! the solver's, so that tuning the solver does not change the weights that the trainer makes.
 
 use awale::game::{Position, Side};
 use awale::network::cost::{CostNetwork, Features, INPUTS};
@@ -24,7 +24,7 @@ pub const TRAINING_LOOP: TrainingLoop = TrainingLoop {
     initial_learning_rate: 0.002,
 };
 
-/// Each walk draws its own seed count for the tablebase, from this up to the real one.
+/// Each walk pretends that the tablebase holds a random number of seeds, from this to the real one.
 const MIN_TABLEBASE_SEEDS: usize = 12;
 const RANDOM_MOVE_PERCENT: usize = 15;
 /// For the child that the walk took, the weight of its target against the network's prediction.
@@ -60,7 +60,6 @@ pub struct CostSample {
 }
 
 impl Sample<INPUTS> for CostSample {
-    #[inline(always)]
     fn inputs(&self) -> Inputs<INPUTS> {
         self.test.inputs()
     }
@@ -87,7 +86,7 @@ struct Child {
 }
 
 impl Child {
-    /// Children are searched in increasing order of this.
+    /// The ordering key: the child with the lowest is searched first.
     fn ordering_cost(&self) -> f32 {
         self.estimate.cost - LOG_PROBABILITY_WEIGHT * log2f(self.estimate.probability.max(1e-9))
     }
@@ -96,7 +95,7 @@ impl Child {
 /// One test on a walk.
 struct Visit {
     test: Features,
-    /// `None` if a move reaches the threshold at once. The child that the walk took comes first.
+    /// The undecided children, the one that the walk took first. `None` if a move succeeds at once.
     children: Option<Vec<Child>>,
 }
 
@@ -114,7 +113,7 @@ impl Walker<'_> {
             return Vec::new();
         }
         let (mut test, mut visits) =
-            (self.close_test(position, tablebase_seeds, random), Vec::new());
+            (self.test_near_share(position, tablebase_seeds, random), Vec::new());
         loop {
             let mut children = self.children(position, test);
             let next = children.as_mut().filter(|open| !open.is_empty()).map(|open| {
@@ -129,7 +128,7 @@ impl Walker<'_> {
     }
 
     /// A test whose threshold is close to the predicted share, as the solver's tests are.
-    fn close_test(
+    fn test_near_share(
         &self,
         position: Position,
         tablebase_seeds: i32,
@@ -149,18 +148,18 @@ impl Walker<'_> {
     /// The undecided children, or `None` if a move reaches the threshold at once.
     fn children(&self, position: Position, test: Features) -> Option<Vec<Child>> {
         let (mut children, tablebase_seeds) = (Vec::with_capacity(PITS), test.tablebase_seeds);
-        // The final margin at which the mover just reaches the threshold.
-        let margin = test.board.lead() + 2 * test.threshold - i32::from(test.board.in_play());
+        // The value at which the mover's share is exactly the threshold.
+        let value = test.board.lead() + 2 * test.threshold - i32::from(test.board.in_play());
         for pit in position.legal() {
             let position_after = position.advance_unchecked(pit).position;
             let (board, is_replay) =
                 (position_after.board(), position_after.turn() == position.turn());
-            let (seeds, margin) =
-                (board.in_play().into(), if is_replay { margin } else { 2 - margin });
-            let threshold = (margin - board.lead() + seeds) / 2;
+            let (seeds, value) =
+                (board.in_play().into(), if is_replay { value } else { 2 - value });
+            let threshold = (value - board.lead() + seeds) / 2;
             if threshold < 1 || threshold > seeds || seeds <= tablebase_seeds {
                 let succeeds = if seeds <= tablebase_seeds {
-                    self.tablebase.margin(board) >= margin
+                    self.tablebase.value(board) >= value
                 } else {
                     threshold < 1
                 };
@@ -212,8 +211,8 @@ fn choose(children: &[Child], random: &mut Random) -> usize {
     children.iter().position(is_reached).unwrap_or(first)
 }
 
-/// A test's target. It costs the nodes of its first child if that succeeds, and otherwise those of
-/// all its children.
+/// A test's target. The test costs the nodes of its first child if that succeeds, and otherwise
+/// those of all its children.
 fn backed_up(children: &[Child]) -> Estimate {
     let Some(first) = first_in_order(children) else {
         return Estimate { cost: 0.0, probability: 0.0 };

@@ -52,7 +52,6 @@ pub struct ValueSample {
 
 /// For Kalah's network. Oware's learner makes its own inputs from the board.
 impl Sample<INPUTS> for ValueSample {
-    #[inline(always)]
     fn inputs(&self) -> Inputs<INPUTS> {
         kalah::inputs(self.board)
     }
@@ -87,15 +86,15 @@ pub struct Player<'a, F> {
     pub tablebase: &'a Tablebase,
     /// The search depth, in turns.
     pub depth: u32,
-    /// The weight of the next position's target, against the search's value. It propagates a game's
-    /// result back in fewer rounds.
+    /// The weight of the next position's target, against the search's value. A larger weight
+    /// propagates a game's result back in fewer rounds.
     pub td_lambda: f32,
 }
 
 /// A position of a game.
 struct Visit {
     position: Position,
-    /// The mover's final margin by the search, in seeds.
+    /// The search's value for the mover, in seeds.
     value: f32,
     /// Whether the next position's target is blended in: the search's move was played, and `value`
     /// is only an estimate.
@@ -176,7 +175,7 @@ impl<F: Fn(Board) -> i32> Player<'_, F> {
 
     fn probe(&self, position: Position) -> Option<i32> {
         let board = position.board();
-        self.tablebase.contains(board).then(|| UNIT * self.tablebase.margin(board))
+        self.tablebase.contains(board).then(|| UNIT * self.tablebase.value(board))
     }
 }
 

@@ -4,9 +4,9 @@
 use std::collections::VecDeque;
 use std::io;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use awale::runtime::{Limits, accelerated, cores, run_on_threads};
+use awale::accelerated;
+use awale::runtime::{Limits, cores, parallel_for};
 
 use crate::learner::Learner;
 use crate::random::Random;
@@ -70,15 +70,12 @@ impl TrainingLoop {
         play: impl Fn(&mut Random) -> Vec<S> + Sync,
     ) -> Vec<S> {
         let games: Vec<_> = (0..self.games_per_round).map(|_| OnceLock::new()).collect();
-        let next = AtomicUsize::new(0);
-        run_on_threads(Limits::NONE.with_threads(cores()), || {
-            while let game = next.fetch_add(1, Relaxed)
-                && game < games.len()
-            {
-                let mut random = Random::new((round * games.len() + game) as u64);
-                games[game].get_or_init(|| play(&mut random));
-            }
-        });
+        parallel_for(games.len() as u64, Limits::NONE.with_threads(cores()), |game| {
+            let mut random = Random::new((round * games.len()) as u64 + game);
+            games[game as usize].get_or_init(|| play(&mut random));
+            Ok(())
+        })
+        .expect("no limit can stop the games");
         games.into_iter().filter_map(OnceLock::into_inner).flatten().collect()
     }
 }
@@ -89,17 +86,12 @@ fn learn<const OUTPUTS: usize, S>(
     mut batch: &[S],
     learning_rate: f32,
 ) -> [f32; OUTPUTS] {
-    accelerated(
-        learner,
-        &mut batch,
-        #[inline(always)]
-        |learner, batch| {
-            let mut sums = [0.0; OUTPUTS];
-            for sample in *batch {
-                add_scaled(&mut sums, &learner.add_gradient(sample).map(f32::abs), 1.0);
-            }
-            learner.step(learning_rate);
-            sums.map(|sum| sum / batch.len() as f32)
-        },
-    )
+    accelerated!(learner, &mut batch, |learner, batch| {
+        let mut sums = [0.0; OUTPUTS];
+        for sample in *batch {
+            add_scaled(&mut sums, &learner.add_gradient(sample).map(f32::abs), 1.0);
+        }
+        learner.step(learning_rate);
+        sums.map(|sum| sum / batch.len() as f32)
+    })
 }

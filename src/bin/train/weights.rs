@@ -1,4 +1,4 @@
-//! Rows of weights in floating point: backpropagation through the dense layers, and the Adam optimiser.
+//! Floating-point weights, backpropagation through the dense layers, and the Adam optimiser.
 
 use std::array::from_fn;
 
@@ -47,9 +47,9 @@ impl<const WIDTH: usize, const ROWS: usize> Weights<WIDTH, ROWS> {
         Network(from_fn(|row| self.values[row].map(integer)))
     }
 
-    /// The forward and backward passes from an input layer's `units`, through the output bucket that
-    /// begins at a row. It adds to that bucket's gradients, and returns the errors and the gradients
-    /// of the `units`.
+    /// The forward and backward passes from an input layer's `units`, through the output bucket
+    /// that begins at row `bucket`. It adds to that bucket's gradients, and returns the errors and
+    /// the gradients of the `units`.
     #[inline(always)]
     pub fn backpropagate<const OUTPUTS: usize, T: Target<OUTPUTS>>(
         &mut self,

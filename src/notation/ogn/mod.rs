@@ -1,71 +1,62 @@
 //! OGN, Aualé's game record, with the extensions of `docs/reference/notation.md`.
 //!
-//! OGN is modelled on chess's PGN. Reading goes from text to [`tokens`], which the [`builder`]
-//! turns into a record, while [`mod@read`] decides where each game ends. A *remark* is free text
-//! that is neither a `{comment}` nor a valid variation, such as `(time trouble)`. It is kept as a comment.
+//! OGN is modelled on chess's PGN. The writer keeps to this grammar, and the reader also takes what
+//! people and other programs type.
 //!
-//! Each group of modules uses only those above it.
+//! ```text
+//! game       tag* line result?
+//! tag        [Name "value"]
+//! line       (number | move | gain | note)*
+//! note       mark | {comment} | (line)
+//! ```
 
 mod comments;
-mod gains;
-mod size;
-
-mod moves;
 mod tags;
-
-mod brackets;
-
-mod tokens;
-
-mod numbers;
-
-mod header;
-mod notes;
-
-mod builder;
 
 mod read;
 mod write;
 
-pub use moves::pit_of_letter;
-pub use read::{Games, read, split};
+pub use read::{Games, GivenRules, read, split};
 pub use write::{numbered, write};
 
-use crate::rules::Rules;
+use crate::error::{Result, refuse};
 
 /// The longest text that is read or written.
 pub const MAX_BYTES: usize = 256 << 20;
+/// A move or a variation takes far more memory than its text, so one game has limits of its own.
+const MAX_ITEMS: usize = 1_000_000;
+const MAX_VARIATIONS: usize = 100_000;
 
-/// What a caller says of the rules of a text's games.
-#[derive(Clone, Copy)]
-pub enum GivenRules {
-    /// Nothing: a game with no `Variant` tag is Oware.
-    None,
-    /// The rules of a game with no `Variant` tag.
-    IfUntagged(Rules),
-    /// The rules of every game. A `Variant` tag must agree with them.
-    Required(Rules),
+/// How much of a game has been read or written, variations included.
+#[derive(Default)]
+struct SizeCounter {
+    items: usize,
+    variations: usize,
 }
 
-impl GivenRules {
-    /// The rules of a game with no `Variant` tag.
-    fn untagged(self) -> Rules {
-        match self {
-            Self::None => Rules::default_oware(),
-            Self::IfUntagged(rules) | Self::Required(rules) => rules,
+impl SizeCounter {
+    /// Counts moves, notes, or tags that are not standard.
+    fn add_items(&mut self, count: usize) -> Result<()> {
+        self.items += count;
+        if self.items > MAX_ITEMS {
+            refuse!("the game is over the limit of {MAX_ITEMS} moves, notes and tags");
         }
+        Ok(())
     }
 
-    fn required(self) -> Option<Rules> {
-        if let Self::Required(rules) = self { Some(rules) } else { None }
+    /// Counts a variation, which is also a note.
+    fn add_variation(&mut self) -> Result<()> {
+        self.variations += 1;
+        if self.variations > MAX_VARIATIONS {
+            refuse!("the game is over the limit of {MAX_VARIATIONS} variations");
+        }
+        Ok(())
     }
 }
 
-/// How many games a text may hold.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum GameCount {
-    One,
-    Many,
+/// The pit that a letter names, in either case.
+pub fn pit_of_letter(letter: char) -> Option<usize> {
+    letter.is_ascii_alphabetic().then(|| letter.to_ascii_lowercase() as usize - 'a' as usize)
 }
 
 /// The rest of `text` after its leading digits, or `None` if it has none.

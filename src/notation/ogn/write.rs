@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::size::SizeCounter;
 use super::tags::{self, ROSTER, UNKNOWN, canonical, is_standard};
-use super::{MAX_BYTES, comments};
+use super::{MAX_BYTES, SizeCounter, comments};
 use crate::error::{Error, Result, excerpt, refuse};
 use crate::game::{Game, Position, Record, Side};
 use crate::notation::result::{UNFINISHED, recorded, score};
@@ -38,8 +37,8 @@ pub fn write(record: &Record) -> Result<String> {
     let lines = head.into_iter().chain(all.clone()).filter(|&(name, _)| names.insert(name));
     let text = lines.map(|(name, value)| tags::write(name, value)).collect::<Result<String>>()?;
     let marker = marker.map(str::to_owned).or(score.clone());
-    check_size(record, &mut SizeCounter::default())?;
-    let text = text + &wrap(words(record, 1)?.into_iter().chain(marker));
+    let text =
+        text + &wrap(words(record, 1, &mut SizeCounter::default())?.into_iter().chain(marker));
     if text.len() > MAX_BYTES {
         refuse!("the record is over the limit of {} MiB", MAX_BYTES >> 20);
     }
@@ -61,10 +60,13 @@ pub fn numbered(game: &Game, first: usize) -> impl Iterator<Item = (usize, Strin
     })
 }
 
-/// The moves with their gains and notes, numbered from `first`.
-fn words(record: &Record, first: usize) -> Result<Vec<String>> {
+/// The moves with their gains and notes, numbered from `first`. It refuses a game whose `size` would
+/// be too large to read again.
+fn words(record: &Record, first: usize, size: &mut SizeCounter) -> Result<Vec<String>> {
     check(record)?;
-    let Record { game, notes, .. } = record;
+    let Record { game, tags, notes, .. } = record;
+    let tags = tags.iter().filter(|(name, _)| !is_standard(name)).count();
+    size.add_items(tags + game.history().len() + notes.comments.len() + notes.marks.len())?;
     let comment = |at| notes.comments.get(&at).map(|text| comments::write(text));
     let (mut words, mut last_number) = (Vec::from_iter(comment(0)), None);
     for ((at, (played, _)), (number, mut word)) in
@@ -74,25 +76,15 @@ fn words(record: &Record, first: usize) -> Result<Vec<String>> {
             word =
                 format!("{number}{} {word}", if played.side == Side::South { "." } else { "..." });
         }
-        words.push(word + notes.marks.get(&at).map_or("", |mark| mark.text()));
+        words.push(word + notes.marks.get(&at).map_or("", String::as_str));
         words.extend(comment(at));
         for (index, variation) in notes.variations.get(&at).into_iter().flatten().enumerate() {
+            size.add_items(1).and_then(|()| size.add_variation())?;
             let within = |why| Error::Value(format!("in variations[{at}][{index}], {why}"));
-            words.extend(parenthesised(self::words(variation, number).map_err(within)?));
+            words.extend(parenthesised(self::words(variation, number, size).map_err(within)?));
         }
     }
     Ok(words)
-}
-
-/// Refuses a game that would be too large to read again.
-fn check_size(Record { game, tags, notes, .. }: &Record, size: &mut SizeCounter) -> Result<()> {
-    let tags = tags.iter().filter(|(name, _)| !is_standard(name)).count();
-    size.add_items(tags + game.history().len() + notes.comments.len() + notes.marks.len())?;
-    notes.variations.values().flatten().try_for_each(|variation| {
-        size.add_items(1)?;
-        size.add_variation()?;
-        check_size(variation, size)
-    })
 }
 
 /// Refuses a note on a move that the game lacks, and a variation that starts from the wrong position.

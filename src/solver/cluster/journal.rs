@@ -1,7 +1,7 @@
 //! The file of a run's finished tasks. `docs/reference/formats.md` gives its format.
 //!
-//! Several runs may share one file, because each entry stands alone and is appended in one write.
-//! No run holds the lock for long: if it were killed, its forked workers would keep that lock.
+//! Several runs may share one file, because each entry stands alone and is appended in one write. A
+//! run locks the file only briefly: if the run were killed, its forked workers would keep the lock.
 
 use std::fs::File;
 use std::io::{ErrorKind, Read, Seek, Write};
@@ -22,7 +22,7 @@ const VERSION: &str = "1";
 const MAX_HEADER_BYTES: u64 = 512;
 const ENTRY_BYTES: usize = 32;
 
-/// A journal, which stays as it is until a result is added.
+/// A journal. Its file is neither created nor changed until a result is added.
 pub struct Journal {
     path: PathBuf,
     header: String,
@@ -57,8 +57,8 @@ impl Journal {
         Ok(())
     }
 
-    /// Writes the header, cuts off any torn entry, and opens the file for appending.
-    /// Another run may have written meanwhile.
+    /// Writes the header, cuts off any torn entry, and opens the file for appending. It reads the
+    /// file again first, because another run may have written since [`Self::open`].
     fn repair(&self) -> Result<File> {
         let failed = |why| Error::file("write", &self.path, why);
         let mut file = open_or_create(&self.path).map_err(failed)?;
@@ -125,7 +125,7 @@ impl Journal {
         })
     }
 
-    /// It covers the header, so that no entry is ever believed under other rules.
+    /// An entry's CRC. It covers the header too, so the entry is invalid under any other rules.
     fn checksum(&self, entry: &[u8]) -> [u8; 4] {
         crc32fast::hash(&[self.header.as_bytes(), entry].concat()).to_le_bytes()
     }

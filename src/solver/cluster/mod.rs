@@ -28,15 +28,14 @@ use crate::runtime::Limits;
 
 /// What a run should do next.
 pub enum Next {
-    /// The tasks to run.
     Tasks {
-        /// At least one test, and one for each worker if there are so many. First come the running
-        /// tests that are still useful, and then new ones, the most useful first.
+        /// The tests to run: at least one, and one for each worker if there are enough. The running
+        /// tests that are still useful come first, and then new ones, the most useful first.
         tests: Vec<NullWindowTest>,
         /// The node limit for a new task.
         max_nodes: u64,
     },
-    /// Nothing: the position is solved.
+    /// No task is left: the position is solved.
     Solved(Analysis),
 }
 
@@ -49,7 +48,7 @@ pub struct Plan {
     journal: Option<Journal>,
     /// The nodes of all tasks so far, with those of the earlier runs in the journal.
     total_nodes: u64,
-    /// The work that justifies a better guess for MTD(f): see [`Self::improve_guess`].
+    /// The nodes at which MTD(f) is next due a better guess: see [`Self::improve_guess`].
     next_guess_at: u64,
 }
 
@@ -73,12 +72,11 @@ impl Plan {
         Ok(Some(Self { root, workers, mtdf, tree, journal, total_nodes, next_guess_at: 0 }))
     }
 
-    /// The position to solve.
     pub fn root(&self) -> Position {
         self.root
     }
 
-    /// Takes MTD(f), and then the line, as far as the results so far allow, and chooses the tasks.
+    /// Advances MTD(f), and then the line, as far as the results allow, and chooses the next tasks.
     /// The tests that are `running` have workers already.
     pub fn next_step(
         &mut self,
@@ -91,7 +89,7 @@ impl Plan {
             let (root, mut run_test) = (self.root, |test| self.tree.bound(test).ok_or(test));
             match self.mtdf.run(progress, &mut run_test) {
                 Ok(value) => {
-                    if let Ok(line) = mtdf::line(root, None, value, progress, run_test) {
+                    if let Ok(line) = mtdf::line(root, value, progress, run_test) {
                         let nodes = progress.nodes.get();
                         return Ok(Next::Solved(Analysis::proven(root, value, line, nodes)));
                     }
@@ -107,8 +105,8 @@ impl Plan {
 
     /// Gives MTD(f) a better guess if one is due, and returns whether it did.
     fn improve_guess(&mut self, open_test: NullWindowTest, limits: Limits) -> Result<bool> {
-        // The search runs on one machine while all the workers wait, so it is shortened. The square
-        // root shortens it less than the run, because a wrong guess also wastes more.
+        // All the workers wait while the guess is searched, so shorten the search. Divide by the
+        // root of the workers, not their number: with more workers, a wrong guess also costs more.
         let nodes = self.total_nodes.max(self.tree.forecast_nodes(open_test));
         let nodes = nodes / self.workers.isqrt();
         let is_due = nodes >= self.next_guess_at && self.next_guess_at < u64::MAX;

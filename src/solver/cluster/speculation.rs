@@ -6,15 +6,15 @@ use crate::game::Position;
 use crate::solver::NullWindowTest;
 use crate::solver::mtdf::{self, Mtdf};
 
-/// The chance that a test of MTD(f) ends as its guess says.
+/// The assumed chance that a test of MTD(f) ends as the guess at the value predicts.
 const GUESS_CHANCE: f64 = 0.8;
-/// No test of the line is taken as more predictable than this.
+/// The cap on the chance that a test of the line ends as forecast.
 const MAX_LINE_CHANCE: f64 = 0.9;
-/// A test that is less likely to be needed is left out.
+/// A test is left out if the chance that it is needed is below this.
 const MIN_NEEDED: f64 = 0.05;
 
-/// The open tests that will come if each ends as expected, with the chance that each is needed. They
-/// are those of the value, or those of the line once the value is proven.
+/// The undecided tests that will be asked if each ends as expected, with the chance that each is
+/// needed. They are MTD(f)'s tests, or the line's once the value is proven.
 pub fn likely_tests(root: Position, mut mtdf: Mtdf, tree: &mut Tree) -> Vec<(NullWindowTest, f64)> {
     let (mut speculation, unwatched) =
         (Speculation { tree, tests: Vec::new(), needed: 1.0 }, Progress::default());
@@ -25,7 +25,7 @@ pub fn likely_tests(root: Position, mut mtdf: Mtdf, tree: &mut Tree) -> Vec<(Nul
             mtdf.narrow(test, bound);
         }
     } else {
-        let _ = mtdf::line(root, None, mtdf.bounds().lower, &unwatched, |test| {
+        let _ = mtdf::line(root, mtdf.bounds().lower, &unwatched, |test| {
             speculation.bound(test, |tree| tree.chance(test)).ok_or(())
         });
     }
@@ -35,7 +35,7 @@ pub fn likely_tests(root: Position, mut mtdf: Mtdf, tree: &mut Tree) -> Vec<(Nul
 struct Speculation<'a> {
     tree: &'a mut Tree,
     tests: Vec<(NullWindowTest, f64)>,
-    /// The chance that all those tests end as expected.
+    /// The chance that all of `tests` end as expected, and so that the next one is needed.
     needed: f64,
 }
 

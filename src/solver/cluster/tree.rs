@@ -13,17 +13,17 @@ use crate::solver::forecast::Forecaster;
 use crate::solver::null_window::{Branch, NullWindowTest};
 use crate::solver::ordering::heuristic_score;
 
-/// No forecast is taken as more certain than this.
+/// A forecast chance is kept at least this far from 0 and from 1.
 const MIN_CHANCE: f64 = 0.01;
 
 /// What one task proved, which may be nothing.
 #[derive(Clone, Copy)]
 pub struct TaskResult {
-    /// What it was asked.
+    /// The test that the task ran.
     pub test: NullWindowTest,
     /// The bounds on the share. They leave the test open if the task ran out of nodes.
     pub share: Bounds,
-    /// The positions that it expanded.
+    /// The positions that the task expanded.
     pub nodes: u64,
 }
 
@@ -33,7 +33,7 @@ pub struct Leaf {
     pub test: NullWindowTest,
     /// The chance that its result is needed.
     pub needed: f64,
-    /// It is 0 under rules that have no forecast.
+    /// The nodes that the test is forecast to take, or 0 under rules that have no forecast.
     pub forecast_nodes: u64,
 }
 
@@ -52,7 +52,7 @@ pub struct Tree {
     forecaster: Option<Forecaster>,
     shares: HashMap<Board, Bounds>,
     split: HashSet<Board>,
-    /// Kept because ordering them takes longer than all the rest of a step.
+    /// The ordered moves of each split test, cached because ordering is the slowest part of a step.
     moves: HashMap<NullWindowTest, Vec<Move>>,
 }
 
@@ -113,7 +113,7 @@ impl Tree {
         (f64::from(chance) / f64::from(UNIT)).clamp(MIN_CHANCE, 1.0 - MIN_CHANCE)
     }
 
-    /// About the nodes that a test takes, or 0 under rules that have no forecast.
+    /// An estimate of the nodes that a test takes, or 0 under rules that have no forecast.
     pub fn forecast_nodes(&self, test: NullWindowTest) -> u64 {
         self.forecaster.map_or(0, |forecaster| forecaster.nodes(test))
     }
@@ -158,22 +158,20 @@ impl Tree {
         self.moves[&parent].iter().copied().filter(|each| is_open(each.test)).collect()
     }
 
-    /// A test's moves in the prover's order, so that a worker which ran out of nodes can go on
-    /// where it was.
+    /// A test's moves in the prover's order, so that the first tasks after a split are the subtrees
+    /// that the worker's transposition table already covers.
     fn ordered_moves(&self, parent: NullWindowTest) -> Vec<Move> {
         let (kalah, mut branches) = (self.kalah, Vec::from_iter(parent.branches(self.kalah)));
         let scores = self.forecaster.map(|forecaster| forecaster.ordering_scores(parent));
         branches.sort_by_key(|&Branch { pit, edge, test }| match scores {
             Some(scores) => scores[pit],
             None if edge.is_replay => i32::MAX,
-            None => {
-                heuristic_score(kalah, kalah.pits(), parent.board, pit, edge.stored, test.board)
-            }
+            None => heuristic_score(kalah, parent.board, pit, edge.stored, test.board),
         });
-        let rate = |Branch { edge, test, .. }| {
+        let forecast = |Branch { edge, test, .. }| {
             let chance = if edge.is_replay { self.chance(test) } else { 1.0 - self.chance(test) };
             Move { test, chance, forecast_nodes: self.forecast_nodes(test) }
         };
-        branches.into_iter().rev().map(rate).collect()
+        branches.into_iter().rev().map(forecast).collect()
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! bytes   0..16   16..20    20..24   24..252   252..508               508..512
-//!         magic   version   seeds    rules     a CRC for each level   the CRC of all that
+//!         magic   version   seeds    rules     a CRC for each level   the CRC of 0..508
 //! ```
 
 use crate::notation::variant;
@@ -41,7 +41,7 @@ impl Header {
         bytes
     }
 
-    /// Parses the start of a file. An error says what is wrong, in words that follow the file's name.
+    /// Parses the start of a file. An error says what is wrong, worded to follow the file's name.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
         let number = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
         if bytes.is_empty() {

@@ -5,8 +5,6 @@ mod header;
 mod partial;
 mod source;
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
 
@@ -15,16 +13,16 @@ pub use partial::PartialFile;
 pub use source::Source;
 
 use super::index::Index;
-use super::storage::Storage;
+use super::storage::Bytes;
 use super::{CHUNK_BYTES, Tablebase};
 use crate::error::{Error, Result, refuse};
-use crate::runtime::{Limits, open_regular};
+use crate::runtime::{Limits, Mapped, open_regular, read_up_to};
 
 /// Maps a tablebase file into memory. With `verify`, it first checks each level's checksum.
 pub fn open(path: &Path, verify: bool, limits: Limits) -> Result<Tablebase> {
     let failed = |why| Error::file("read", path, why);
     let file = open_regular(path).map_err(failed)?;
-    let start = read_start(&file).map_err(failed)?;
+    let start = read_up_to(&file, header::BYTES).map_err(failed)?;
     let header = Header::from_bytes(&start)
         .map_err(|problem| Error::Value(format!("{path:?} {problem}")))?;
     let (index, found) = (Index::new(header.rules), file.metadata().map_err(failed)?.len());
@@ -33,12 +31,12 @@ pub fn open(path: &Path, verify: bool, limits: Limits) -> Result<Tablebase> {
         let problem = if found < expected { "truncated" } else { "damaged" };
         refuse!("{path:?} is {problem}: it has {found} bytes, and should have {expected}");
     }
-    let storage = Storage::in_file(&file, header::BYTES as u64..expected).map_err(failed)?;
+    let storage = Mapped::read_only(&file, header::BYTES as u64..expected).map_err(failed)?;
     let source = Some(Source::new(file, path, &start).map_err(failed)?);
     for (level, &checksum) in (1..).zip(&header.checksums).filter(|_| verify) {
         // Reading through the mapping brings the file into memory in huge pages.
         let read = |start, piece: &mut [u8]| {
-            storage.bytes().copy_to(start, piece);
+            Bytes(&storage).copy_to(start, piece);
             Ok(())
         };
         if checksum_in_pieces(index.extent(level), limits, read)? != checksum {
@@ -50,13 +48,6 @@ pub fn open(path: &Path, verify: bool, limits: Limits) -> Result<Tablebase> {
         Tablebase { source, ..Tablebase::new(header.rules, index, storage, header.seeds()) };
     tablebase.publish(header.seeds());
     Ok(tablebase)
-}
-
-/// The bytes of the header, or fewer if the file is too short.
-fn read_start(file: &File) -> io::Result<Vec<u8>> {
-    let mut start = Vec::new();
-    file.take(header::BYTES as u64).read_to_end(&mut start)?;
-    Ok(start)
 }
 
 /// The checksum of a range of bytes, taken in pieces so that the limits can stop it. `fill` gets

@@ -5,16 +5,16 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use super::checksum_in_pieces;
 use super::header::{self, Header};
-use super::{checksum_in_pieces, read_start};
 use crate::error::{Error, Result, refuse, size};
 use crate::notation::variant;
-use crate::runtime::{Limits, is_taken, open_or_create, open_writable};
+use crate::runtime::{Limits, is_taken, open_or_create, open_writable, read_up_to};
 use crate::tablebase::Tablebase;
 
 pub struct PartialFile<'a> {
     tablebase: &'a Tablebase,
-    /// Locked against other builds.
+    /// The partial file, locked against other builds.
     file: File,
     header: Header,
     path: PathBuf,
@@ -35,7 +35,7 @@ impl<'a> PartialFile<'a> {
             refuse!("{path:?} is a link, so a build will not write over it");
         }
         check_disk(&final_path, &path, tablebase)?;
-        // On Windows, another build's lock would also make a read fail, and with a puzzling error.
+        // Lock before reading: on Windows, another build's lock gives a puzzling read error.
         let file = lock(&path).map_err(|why| Error::file("write", &path, why))?;
         check_nothing_is_lost(&path, &file, tablebase)?;
         if let Ok(old) = final_path.metadata() {
@@ -51,14 +51,14 @@ impl<'a> PartialFile<'a> {
     /// Loads the levels of an earlier build, up to the first damaged one.
     fn resume(&mut self, limits: Limits) -> Result<()> {
         let (Self { tablebase, file, header, path, .. }, mut is_truncated) = (self, false);
-        let start = file.rewind().and_then(|()| read_start(file));
+        let start = file.rewind().and_then(|()| read_up_to(file, header::BYTES));
         let start = start.map_err(|why| Error::file("read", path, why))?;
         let Ok(earlier) = Header::from_bytes(&start) else { return Ok(()) };
         for (level, checksum) in (1..=tablebase.max_seeds()).zip(earlier.checksums) {
             let found =
                 checksum_in_pieces(tablebase.index.extent(level), limits, |start, piece| {
                     is_truncated |= file.read_exact(piece).is_err();
-                    tablebase.storage.bytes().fill(start, piece.iter().copied());
+                    tablebase.bytes().fill(start, piece.iter().copied());
                     Ok(())
                 })?;
             if is_truncated || found != checksum {
@@ -77,7 +77,7 @@ impl<'a> PartialFile<'a> {
             tablebase.index.extent(header.seeds() + 1),
             limits,
             |start, piece| {
-                tablebase.storage.bytes().copy_to(start, piece);
+                tablebase.bytes().copy_to(start, piece);
                 file.write_all(piece).map_err(|why| Error::file("write", path, why))
             },
         )?;
@@ -110,8 +110,8 @@ impl<'a> PartialFile<'a> {
     }
 }
 
-/// Checks that any file at `path` may be written, and may give way to the `new` tablebase. A rename
-/// would replace it whatever its permissions.
+/// Checks that any file at `path` is writable, and holds nothing that the `new` tablebase lacks.
+/// The final rename would replace the file whatever its permissions.
 fn check_replaceable(path: &Path, new: &Tablebase) -> Result<()> {
     match open_writable(path) {
         Ok(file) => check_nothing_is_lost(path, &file, new),
@@ -120,9 +120,9 @@ fn check_replaceable(path: &Path, new: &Tablebase) -> Result<()> {
     }
 }
 
-/// A file may be overwritten only if the `new` tablebase will hold all that it does.
+/// Refuses to overwrite a file unless the `new` tablebase will hold all that the file does.
 fn check_nothing_is_lost(path: &Path, file: &File, new: &Tablebase) -> Result<()> {
-    let start = read_start(file).map_err(|why| Error::file("read", path, why))?;
+    let start = read_up_to(file, header::BYTES).map_err(|why| Error::file("read", path, why))?;
     let problem = match Header::from_bytes(&start) {
         Ok(old)
             if old.rules.shares_tablebase_with(new.rules()) && old.seeds() <= new.max_seeds() =>
@@ -141,7 +141,7 @@ fn check_nothing_is_lost(path: &Path, file: &File, new: &Tablebase) -> Result<()
 }
 
 /// Gives the `new` file the group, owner and mode of the `old` one, as far as this user may.
-/// Writing the old file in place would keep them all, but would crash the processes that have it mapped.
+/// Writing the old file in place would keep them, but would crash any process that has it mapped.
 fn copy_permissions(old: &fs::Metadata, new: &File) {
     #[cfg(unix)]
     {

@@ -1,5 +1,5 @@
-//! The file behind an open tablebase. A mapping shows whatever is later written to its file, so
-//! copying another file over it would change its values.
+//! Detects a change to the file behind an open tablebase. A mapping shows whatever is later written
+//! to its file, so copying another file over it would change the tablebase's values.
 
 use std::fs::File;
 use std::io;
@@ -16,10 +16,10 @@ pub struct Source {
     file: File,
     path: PathBuf,
     stamp: Stamp,
-    /// The header's checksum as it is now, and as it was. It tells two tablebases apart even where
-    /// their lengths and times are the same.
+    /// The header's checksum: a live mapping, and a copy from when the file was opened. It reveals
+    /// another tablebase even if that has the same length and time.
     checksum: (Mapped<AtomicU8>, Vec<u8>),
-    /// It stays set even if the file is restored, because an engine may have kept wrong values.
+    /// Once set, this stays set even if the file is restored: an engine may have kept wrong values.
     has_changed: AtomicBool,
 }
 
@@ -45,7 +45,7 @@ impl Source {
         })
     }
 
-    /// Refuses a file that has been written to since. One that was only renamed or removed is intact.
+    /// Refuses a file that was written to after it was opened. Renaming or removing it is harmless.
     pub fn check_unchanged(&self) -> Result<()> {
         let (now, then) = &self.checksum;
         if self.has_changed.load(Relaxed)

@@ -15,7 +15,7 @@ use crate::rules::Ply;
 pub struct Member {
     /// The index, among the movers, of the row that plays it.
     pub mover: u32,
-    /// That row's rank after the move, minus the same rank for the group's first move.
+    /// The row's rank after the move, relative to the rank after the group's first move.
     pub rank: i32,
 }
 
@@ -34,7 +34,6 @@ impl Builder<'_> {
         self.play((own, pit), Row::even(self.kalah.pits(), 1))
     }
 
-    #[inline(always)]
     pub(super) fn play(self, (own, pit): (Row, usize), other: Row) -> Ply {
         self.kalah.play(Board { own, other }, pit)
     }
@@ -61,7 +60,6 @@ impl Builder<'_> {
 }
 
 /// Whether a move stores no seed, so that the position stays in its block.
-#[inline(always)]
 pub fn is_quiet(ply: Ply) -> bool {
     ply.board.own.store() == 0
 }

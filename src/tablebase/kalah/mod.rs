@@ -27,7 +27,7 @@ use crate::board::{Board, Row};
 use crate::error::Result;
 use crate::rules::kalah::Kalah;
 use crate::rules::swept;
-use crate::runtime::{Counter, Limits, run_on_threads};
+use crate::runtime::{Counter, Limits, parallel_for};
 
 /// The builder of one level. It keeps its progress, so that a stopped build can resume.
 pub struct Level {
@@ -42,7 +42,7 @@ impl Level {
         Self { kalah, seeds, finished: [const { AtomicUsize::new(0) }; LEVELS] }
     }
 
-    /// Builds the rest of this level, with one thread for each block. All lower levels must be finished.
+    /// Builds the rest of this level, a whole block per thread. All lower levels must be finished.
     pub fn build(
         &self,
         index: &Index,
@@ -50,28 +50,24 @@ impl Level {
         limits: Limits,
         done: &Counter,
     ) -> Result<()> {
-        let (builder, next) = (Builder { kalah: self.kalah, index, shares }, AtomicUsize::new(0));
+        let builder = Builder { kalah: self.kalah, index, shares };
         // The most even split is the largest block. It goes first, so that the threads finish at
         // about the same time.
         let blocks: Vec<_> = index.blocks(self.seeds).rev().collect();
-        run_on_threads(limits.for_tasks(blocks.len()), || {
-            while let Some(&inner_seeds) = blocks.get(next.fetch_add(1, Relaxed))
-                && limits.check().is_ok()
-            {
-                self.fill(builder, inner_seeds, limits, done);
-            }
-        });
-        Ok(limits.check()?)
+        parallel_for(blocks.len() as u64, limits, |at| {
+            self.fill_block(builder, blocks[at as usize], limits, done);
+            Ok(limits.check()?)
+        })
     }
 
     /// Runs a block's remaining steps, for as long as the limits allow.
-    fn fill(&self, builder: Builder, inner_seeds: usize, limits: Limits, done: &Counter) {
+    fn fill_block(&self, builder: Builder, inner_seeds: usize, limits: Limits, done: &Counter) {
         let (outer_seeds, finished) = (self.seeds - inner_seeds, &self.finished[inner_seeds]);
         let (outer, inner) = (
             &builder.index.ranks.rows(outer_seeds)[..],
             &builder.index.ranks.rows(inner_seeds)[..],
         );
-        // With relays or passes, moves that look alike can have different results.
+        // Relays and passes rule out `groups`: moves that look alike can have different results.
         let is_batched = !(self.kalah.options().relay || self.kalah.has_passes());
         // With an even split the inner rows are also the outer ones, so the block is a single band.
         let bands = outer.chunks(if inner_seeds < outer_seeds { MOVERS } else { outer.len() });
@@ -127,9 +123,9 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    /// Fills the positions of `outer` by playing every move, which works under any rules. The
-    /// outer rows of lower rank must be finished. A mover with no seeds gets 0, which is never read
-    /// if it would pass.
+    /// Fills the positions of `outer` by playing every move, which works under any rules. The outer
+    /// rows of lower rank must be finished. A mover with no seeds gets a share of 0. With passes
+    /// that is wrong, but such a position is never read.
     fn fill_unbatched(self, outer: Row, inner: &[Row]) {
         let as_mover = inner.iter().map(|&other| Board { own: outer, other });
         for board in as_mover.clone().chain(as_mover.map(Board::flipped)) {

@@ -7,7 +7,7 @@ use super::Builder;
 use super::groups::{Group, is_quiet};
 use crate::board::{Board, Row, Whose};
 
-/// Finishes one block. Each position must already hold the best share of its moves that store seeds.
+/// Finishes one block. Each position must already hold the best share of its seed-storing moves.
 pub struct QuietMoves<'a> {
     builder: Builder<'a>,
     inner: &'a [Row],
@@ -77,8 +77,8 @@ impl Builder<'_> {
         is_quiet(ply).then_some(ply.board.own)
     }
 
-    /// Raises the share of each position in the series from `first` to at least its seeds minus
-    /// `min_left`. The new shares are also left in `shares`.
+    /// Raises the share of each position in the series from `first` to what its best quiet move
+    /// gives: the seeds in play less `min_left`. The new shares are also left in `shares`.
     #[inline(always)]
     fn merge_shares(self, first: Board, inner: Whose, min_left: &[u8], shares: &mut [u8]) {
         let (series, seeds) = (self.index.series(first, inner), first.total());

@@ -1,4 +1,4 @@
-//! The moves that store seeds. They lead to finished levels, so positions can be taken in any order.
+//! The moves that store seeds. They lead to finished levels, so any order of positions will do.
 //!
 //! A *tile* is a range of mover rows against a range of opponent rows, with one SIMD lane for each
 //! opponent. Its children lie close together whichever row is the outer one after the move, which
@@ -6,9 +6,9 @@
 
 use super::Builder;
 use super::groups::{Group, is_quiet};
+use crate::accelerated;
 use crate::board::{Board, Row, Whose};
 use crate::rules::swept;
-use crate::runtime::accelerated;
 use crate::tablebase::index::Series;
 
 /// The most movers in a tile.
@@ -53,12 +53,8 @@ impl Builder<'_> {
     pub(super) fn fill_tile(self, movers: &Movers, opponents: &[Row]) {
         let mut best = vec![[0; LANES]; movers.rows.len()];
         for group in &movers.groups {
-            accelerated(
-                &mut best,
-                &mut self.results(group, opponents),
-                #[inline(always)]
-                |best, results| self.update_best(best, group, results),
-            );
+            accelerated!(&mut best, &mut self.results(group, opponents), |best, results| self
+                .update_best(best, group, results));
         }
         let first = Board { own: movers.rows[0], other: opponents[0] };
         let (by_mover, by_opponent) =

@@ -11,11 +11,10 @@ from awale._cli.moves import push_letter
 from awale._cli.options import add_rules, add_tablebase, check_serves, open_tablebase
 from awale._cli.streams import Parser
 from awale._cli.uci.search import Go, Search, integer, send
-from awale._core import Kalah, Oware, parse_rules
 from awale._engine import Engine
 from awale._engine.bot import LEVELS, Bot, as_level
-from awale._games.classes import Game, Position
-from awale._games.values import Side
+from awale._games import Game, Position, Rules, Side
+from awale._games.rules import parse_rules
 from awale._tablebase import Tablebase
 
 _MAX_HASH_MB, _MAX_THREADS = 1 << 20, 1024
@@ -51,7 +50,7 @@ def run(arguments: list[str]) -> str:
 class _Server:
     """The state between two commands. No refused command changes it, except `position`."""
 
-    def __init__(self, rules: Kalah | Oware, tablebase: Tablebase | None) -> None:
+    def __init__(self, rules: Rules, tablebase: Tablebase | None) -> None:
         self._rules, self._tablebase = rules, tablebase
         # None after a refused `position`: a move for the one before it would be wrong.
         self._game: Game | None = Game(rules)
@@ -82,8 +81,9 @@ class _Server:
         send(f"id name awale {_core.__version__}")
         send("id author the awale project")
         spin = "option name {} type spin default {} min 1 max {}"
-        send(spin.format("Hash", self._engine._core.memory_mb, _MAX_HASH_MB))
-        send(spin.format("Threads", self._engine._core.threads, _MAX_THREADS))
+        memory_mb, threads = self._engine._core.resources()
+        send(spin.format("Hash", memory_mb, _MAX_HASH_MB))
+        send(spin.format("Threads", threads, _MAX_THREADS))
         send(spin.format("MultiPV", 1, self._rules.pits))
         send(spin.format("Level", LEVELS[-1], LEVELS[-1]))
         send("option name Ponder type check default false")

@@ -6,12 +6,13 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 
-from awale._cli.streams import answer
+from awale._cli.streams import write_stdout
+from awale._core import _Analyser
 from awale._engine import Engine
 from awale._engine.analyses import AnalysisStream
 from awale._engine.bot import Bot
-from awale._games.classes import Game
-from awale._games.values import Analysis, Side, letter
+from awale._games import Analysis, Game, Side
+from awale._games.values import letter
 
 # The time of a search that is given no limit.
 _DEFAULT_SECONDS = 1.0
@@ -27,7 +28,7 @@ _output = threading.Lock()
 def send(line: str) -> None:
     """Any thread may call it. It must not be blank: Aualé takes that for the engine's end."""
     with _output:
-        answer(line + "\n")
+        write_stdout(line + "\n")
 
 
 def integer(name: str, text: str) -> int:
@@ -60,7 +61,7 @@ class Go:
         # The client still waits for a move, so the search goes ahead.
         if unknown := [word for word in flags if word not in (*_FLAGS, "searchmoves")]:
             send(f"info string go does not support {' '.join(unknown)!r:.60}")
-        colour = "b" if game and game.position.turn == Side.NORTH else "w"
+        colour = "b" if game and game.turn == Side.NORTH else "w"
         seconds: float | None
         if "movetime" in numbers:
             seconds = numbers["movetime"] / 1000
@@ -76,7 +77,7 @@ class Go:
 
 def _legal_pits(game: Game, moves: str) -> list[int]:
     """The pits of those letters that are legal moves. It reports the others."""
-    legal = {letter(game.position.turn, pit): pit for pit in game.legal_moves()}
+    legal = {letter(game.turn, pit): pit for pit in game.legal_moves()}
     if illegal := "".join(move for move in moves if move not in legal):
         send(f"info string searchmoves leaves out {illegal!r:.40}, which cannot be played")
     return [pit for move, pit in legal.items() if move in moves]
@@ -97,11 +98,8 @@ class Search:
         self._results = None
         if game and isinstance(player, Engine):
             seconds = go.seconds if self._may_answer.is_set() else None
-            try:
-                analyser = player._core.analyse(game, seconds, lines, go.pits, go.nodes)
-                self._results = AnalysisStream(analyser)
-            except ValueError as error:
-                send(f"info string there is no search: {error}")
+            analyser = _Analyser(game, seconds, lines, go.pits, go.nodes)
+            self._results = AnalysisStream(player._core, analyser, game)
         self._thread = threading.Thread(target=self._run)
         self._thread.start()
 
@@ -167,5 +165,4 @@ class Search:
 
 def _letters(game: Game, pits: list[int]) -> str:
     """The start of a line from the game's position, as one word."""
-    line = Game(game.position)
-    return "".join(line.push(pit).letter for pit in pits[:_MAX_PV_MOVES])
+    return game.position.spell(pits[:_MAX_PV_MOVES]).replace(" ", "")

@@ -1,10 +1,11 @@
-//! The tokeniser for records. It drops hyphens between moves and stray full stops.
-//! It collects `%` lines apart from the tokens.
+//! Text to tokens. Hyphens between moves and stray full stops give no token. Nor do `%` lines, which
+//! are collected on the side, to be written back.
 
 use super::moves::WrittenMove;
-use super::{GameCount, after_digits, brackets, tags};
+use super::{GameCount, brackets};
 use crate::error::{Error, excerpt};
 use crate::game::Side;
+use crate::notation::ogn::{after_digits, tags};
 use crate::notation::result::{DRAWS, UNFINISHED};
 use crate::notation::text::CTRL_Z;
 use crate::rules::Rules;
@@ -16,7 +17,6 @@ const DASHES: [char; 2] = ['-', '–'];
 pub const MOVES_ARE_LETTERS: &str =
     "moves are letters, from A for South and from a for North, and move numbers run 1., 2., 3.";
 
-/// What a record is made of.
 pub enum Token<'a> {
     /// A name and its unescaped value.
     Tag(&'a str, String),
@@ -62,33 +62,33 @@ impl TextPos {
     pub const START: Self = Self { offset: 0, line: 1 };
 }
 
-/// Where a token starts, if the `%` lines just before it are counted with it.
+/// Where a game would begin if a token were its first: at any `%` lines just above that token.
 #[derive(Clone, Copy)]
 pub struct Opening {
     pub pos: TextPos,
-    /// The bytes of `%` lines that came earlier.
+    /// The length of [`Tokens::escaped`] at that place.
     pub escaped_before: usize,
 }
 
-/// The tokens of one game and of what follows it, each with its start.
+/// The tokens from some place in a text to its end, each with its position.
 pub struct Tokens<'a> {
     text: &'a str,
     game_count: GameCount,
     /// The rules decide which letters are moves.
     pub rules: Rules,
     pos: TextPos,
-    /// Where the current word began. One word can hold many tokens.
+    /// Where the current word began. One word, such as `1.Ff!`, can hold many tokens.
     word_start: usize,
     last_mover: Option<Side>,
     /// Whether there was a blank line just before the last token.
     pub follows_blank_line: bool,
     /// The `%` lines so far.
     pub escaped: String,
-    /// That of the last token.
+    /// The opening of the last token.
     pub opening: Opening,
 }
 
-/// A token, unless it is dropped, and the text after it.
+/// What a piece of text gives: a token or none, and then the rest of the text.
 type Scanned<'a> = (Option<Token<'a>>, &'a str);
 
 impl<'a> Iterator for Tokens<'a> {
@@ -222,6 +222,7 @@ impl<'a> Tokens<'a> {
         }
     }
 
+    /// The move, result, number, mark or gain at the start of `text`.
     fn part_of_word(&mut self, text: &'a str) -> Option<Scanned<'a>> {
         if let Some(written) = WrittenMove::parse_prefix(text, self.rules) {
             self.last_mover = Some(written.side);

@@ -70,7 +70,6 @@ pub struct NumberChecker<'a> {
 }
 
 impl<'a> NumberChecker<'a> {
-    /// Takes the next token.
     pub fn add_token(&mut self, line: usize, token: &Token<'a>, rules: Rules) {
         let (kind, number) = match *token {
             Token::Move(written) => (Neighbour::Move(written.side), None),
@@ -108,9 +107,9 @@ impl<'a> NumberChecker<'a> {
     }
 
     /// Refuses the first number that was not clearly a move number.
-    pub fn finish(mut self, rules: Rules) -> Result<()> {
+    pub fn finish(&mut self, rules: Rules) -> Result<()> {
         self.check_latest(None, rules);
-        self.error.map_or(Ok(()), Err)
+        self.error.take().map_or(Ok(()), Err)
     }
 
     fn check_latest(&mut self, after: Option<Number<'a>>, rules: Rules) {

@@ -1,44 +1,14 @@
-//! Moves as they are written. Each is a letter, or PlayStrategy's first and last pits.
+//! Moves and gains as they are written, and their check against the rules.
+//!
+//! A move is a letter, or PlayStrategy's first and last pits. A gain is the `+2` of `a+2`. One that
+//! does not fit shows a mistyped move, or a game that is being read under the wrong rules.
 
-use super::gains::{self, WrittenGain};
 use crate::board::Place;
-use crate::error::{Result, refuse};
+use crate::error::{Result, excerpt, refuse};
 use crate::game::{Game, Position, Side};
+use crate::notation::ogn::pit_of_letter;
+use crate::notation::variant;
 use crate::rules::{DEFAULT_PITS, Reason, Rules};
-
-/// The pit that a letter names, in either case.
-pub fn pit_of_letter(letter: char) -> Option<usize> {
-    letter.is_ascii_alphabetic().then(|| letter.to_ascii_lowercase() as usize - 'a' as usize)
-}
-
-/// The moves of a game or a variation, with their gains.
-#[derive(Default)]
-pub struct WrittenLine<'a> {
-    pub moves: Vec<WrittenMove<'a>>,
-    gains: Vec<WrittenGain<'a>>,
-}
-
-impl<'a> WrittenLine<'a> {
-    /// Takes a gain such as `+2`, which belongs to the last move.
-    pub fn add_gain(&mut self, line: usize, text: &'a str) {
-        self.gains.push(WrittenGain { number: self.moves.len(), line, digits: &text[1..] });
-    }
-
-    pub fn has_gains(&self) -> bool {
-        !self.gains.is_empty()
-    }
-
-    /// Refuses a gain that does not fit `game`, which has some or all of these moves.
-    pub fn check_gains(&self, game: &Game) -> Result<()> {
-        gains::check(&self.gains, game, self.moves.len())
-    }
-
-    /// The empty `game` after these moves, if all are legal and their gains fit.
-    pub fn played(&self, mut game: Game) -> Option<Game> {
-        let is_legal = self.moves.iter().all(|written| written.play(&mut game).is_ok());
-        (is_legal && self.check_gains(&game).is_ok()).then_some(game)
-    }
-}
 
 /// A move that has been parsed, but not yet checked for legality.
 #[derive(Clone, Copy)]
@@ -103,4 +73,57 @@ impl<'a> WrittenMove<'a> {
         let place = if row == self.side { Place::Own(pit) } else { Place::Other(pit) };
         rules.trace(position.board(), self.pit, None).last(rules.pits()) == Some(place)
     }
+}
+
+pub struct WrittenGain<'a> {
+    /// The number of its move, from 1.
+    pub number: usize,
+    pub line: usize,
+    pub digits: &'a str,
+}
+
+/// Refuses the first of the `gains` that no convention explains. They come in the order of their
+/// moves. The record has this many `moves`, and those that `game` lacks are not checked.
+pub fn check_gains(gains: &[WrittenGain], game: &Game, moves: usize) -> Result<()> {
+    let (mut gains, mut before) = (gains.iter().peekable(), game.start());
+    // The totals of the turn so far, by each way of counting.
+    let mut turn = [0; 3];
+    for (number, &(played, after)) in (1..).zip(game.history()) {
+        let store = before.board().own.store();
+        let with_sweep = after.row(played.side).store() - store;
+        // Only the move that ends a game has a sweep, so no other is played again.
+        let without_sweep = match after.is_over() {
+            true => before.ply(played.pit).board.own.store() - store,
+            false => with_sweep,
+        };
+        let counts = [with_sweep, without_sweep, played.captured];
+        turn = std::array::from_fn(|way| turn[way] + counts[way]);
+        while let Some(gain) = gains.next_if(|gain| gain.number == number) {
+            let fits = |seeds| {
+                counts.contains(&seeds)
+                    || turn.contains(&seeds)
+                    || (number == moves && gain_if_repeated(before, played.pit) == Some(seeds))
+            };
+            if !gain.digits.parse().is_ok_and(fits) {
+                let (letter, written) = (played.side.letter(played.pit), excerpt(gain.digits));
+                let (rules, plural) = (before.rules(), if number == 2 { "" } else { "s" });
+                refuse!(
+                    on gain.line,
+                    "{letter}+{written} does not fit after {} sowing{plural}: {letter} gains \
+                     {with_sweep} in {}, not {written}",
+                    number - 1,
+                    variant::title(rules)
+                );
+            }
+        }
+        (before, turn) = (after, if played.replay { turn } else { [0; 3] });
+    }
+    Ok(())
+}
+
+/// A move's gain if a repetition ends the game after it. A record can end so without showing the
+/// repetition: its players agreed that the seeds go round, or it is a variation without its game.
+fn gain_if_repeated(before: Position, pit: usize) -> Option<u8> {
+    let end = before.rules().end_by_repetition(before.ply(pit).board, u8::MAX)?;
+    Some(end.own.store() - before.board().own.store())
 }

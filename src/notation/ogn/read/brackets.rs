@@ -2,8 +2,9 @@
 //!
 //! An unclosed bracket must not swallow the moves or the games after it.
 
-use super::{GameCount, after_digits, tags};
-use crate::notation::result::{Standing, UNFINISHED};
+use super::GameCount;
+use crate::notation::ogn::{after_digits, tags};
+use crate::notation::result::{GameResult, UNFINISHED};
 
 /// A comment or a variation that is never closed.
 pub struct Unclosed {
@@ -35,7 +36,7 @@ fn is_line_wrap(text: &str, at: usize) -> bool {
     let last_word =
         text[..at].rsplit('\n').next().and_then(|line| line.split_whitespace().next_back());
     let continues =
-        last_word.is_some_and(|word| word != UNFINISHED && Standing::read(word).is_none());
+        last_word.is_some_and(|word| word != UNFINISHED && GameResult::read(word).is_none());
     continues && !text[at..].trim_start().starts_with('[')
 }
 

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::tags::{ROSTER, UNKNOWN, is_standard, standard};
 use crate::error::{Result, excerpt, refuse};
 use crate::game::Tags;
+use crate::notation::ogn::tags::{ROSTER, UNKNOWN, is_standard, standard};
 use crate::notation::result::UNFINISHED;
 
 #[derive(Default)]
@@ -15,7 +15,6 @@ pub struct Header<'a> {
 }
 
 impl<'a> Header<'a> {
-    /// The name of the first tag.
     pub fn first(&self) -> Option<&'a str> {
         self.tags.first().map(|&(name, _)| name)
     }
