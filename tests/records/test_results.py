@@ -98,3 +98,11 @@ def test_a_tag_that_a_program_sets_lasts_until_the_rules_end_the_game():
 )
 def test_print_says_why_the_game_ended(text, ending):
     assert str(Game.from_ogn(text)).endswith(ending)
+
+
+def test_a_result_that_is_set_after_a_push_stays_though_it_equals_the_one_read():
+    game = Game.from_ogn('[Result "1-0"] F f')
+    tags = game.tags
+    game.push(1)
+    tags["Result"] = "1-0"
+    assert game.result == "1-0"

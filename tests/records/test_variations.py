@@ -1,6 +1,7 @@
 """A variation knows the game before it, and a game's size has a limit."""
 
 import copy
+import dataclasses
 import io
 import pickle
 import random
@@ -54,6 +55,8 @@ def test_a_variation_that_plays_on_past_a_repetition_opens_whole():
     assert (letters(line), line.marks, line.comments) == ("aBb", {2: "!"}, {2: "On"})
     assert (game.start.rules, game.outcome.reason) == (Oware(2), "repetition")
     assert notes(Game.from_ogn(game.ogn())) == notes(game)
+    with pytest.raises(ValueError, match=r"variations\[4\]\[0\] plays on past a repetition"):
+        game.promote(4)
 
 
 def test_the_lines_of_a_review_know_the_game_before_them():
@@ -142,6 +145,8 @@ def repeating():
         lambda game, line: game.variations.update({3: (line,)}),
         lambda game, line: game.variations.setdefault(3, []).append(line),
         lambda game, line: game.variations.setdefault(3, []).insert(0, line),
+        lambda game, line: game.variations.setdefault(3, []).__iadd__([line]),
+        lambda game, line: game.variations.__ior__({3: [line]}),
         lambda game, line: setattr(game, "variations", {3: [line]}),
     ],
 )
@@ -185,9 +190,11 @@ def test_a_refused_change_to_the_tree_changes_nothing(change, error, message):
 
 
 def test_promoting_moves_every_note_with_its_move():
-    game = Game.from_ogn("F {One} f! ({Or} a? B {Two} (C)) (b) B {Three} (A) 0-1")
+    game = Game.from_ogn(
+        '[Termination "time"]F {One} f! ({Or} a? B {Two} (C)) (b) B {Three} (A) 0-1'
+    )
     game.promote(2)
-    expected = "F {One Or} a? (f! B {Three 0-1} (A)) (b) B {Two} (C)"
+    expected = "F {One Or} a? (f! B {Three 0-1 time} (A)) (b) B {Two} (C)"
     assert (letters(game), notes(game)) == ("FaB", notes(Game.from_ogn(expected)))
     assert game.result == "*"
 
@@ -223,3 +230,16 @@ def test_promoting_keeps_the_tree_and_the_history():
             assert game.outcome == played(game.start, *expected).outcome
             promoted += game.is_over and game.outcome.reason == "repetition"
     assert promoted
+
+
+def test_a_line_that_is_copied_with_its_game_stays_its_variation():
+    game = Game.from_ogn("F f (a) B")
+    pair = game, game.variations[2][0]
+    for game, line in (copy.deepcopy(pair), pickle.loads(pickle.dumps(pair))):
+        assert game.variations[2][0] is line
+
+
+def test_variations_convert_as_a_plain_dict_does():
+    holder = dataclasses.make_dataclass("Holder", ["variations"])
+    converted = dataclasses.asdict(holder(Game.from_ogn("F f (a) B").variations))
+    assert letters(converted["variations"][2][0]) == "a"

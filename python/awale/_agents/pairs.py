@@ -94,9 +94,8 @@ def _play_move(played: Played, choose: Chooser, limit: float) -> None:
 
 def _forfeit(played: Played, reason: str, details: str = "") -> None:
     """Ends the game as a loss for the side to move. The `reason` goes in the record."""
-    game, position = played.game, played.game.position
-    name = game.tags[position.turn.name.title()]
-    game.tags["Result"] = "1-0" if position.turn == Side.NORTH else "0-1"
+    game, name = played.game, played.game.tags[played.game.turn.name.title()]
+    game.tags["Result"] = "1-0" if game.turn == Side.NORTH else "0-1"
     game.tags["Termination"] = "forfeit"
     game.comments[len(game.moves)] = f"{name} forfeits, because {reason.strip():.500}"
-    played.error = f"{name!r} forfeited at {position.fen()}, because {(details or reason).strip()}"
+    played.error = f"{name!r} forfeited at {game.fen()}, because {(details or reason).strip()}"

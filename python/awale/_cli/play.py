@@ -28,12 +28,10 @@ def run(arguments: list[str]) -> str:
     options = parser.parse_args(arguments)
     game = todays_game(setup_of(options.board, rules_text(options.rules, None)).position())
     side, bot = Side[options.side.upper()], Bot(options.level)
-    game.tags[side.other.name.title()] = f"awale {bot._name()}"
+    you, level = side.name.title(), bot._name()
+    game.tags[side.other.name.title()] = f"awale {level}"
     with saving(options.save, game) as save:
-        write_stdout(
-            f"{game.rules._title()}: you are {side.name.title()}, against {bot._name()}.\n"
-        )
-        write_stdout(f"{_HELP}\n")
+        write_stdout(f"{game.rules._title()}: you are {you}, against {level}.\n{_HELP}\n")
         _play(game, side, bot, save)
     return ""
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import reprlib
 from contextlib import suppress
+from functools import partial
 from operator import index
 from typing import Any, SupportsIndex, final
 
@@ -93,10 +94,8 @@ class Engine:
         {0: -8, 1: 4, 2: 0}
         """
         describe = describe_proof if _core._check_flag("progress", progress) else None
-        core = self._core
-        return dict(
-            run_with_meter(lambda state: core.move_values(position, seconds, state), describe)
-        )
+        work = partial(self._core.move_values, position, seconds)
+        return dict(run_with_meter(work, describe))
 
     def move_values_batch(
         self,

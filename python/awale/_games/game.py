@@ -3,6 +3,7 @@
 import reprlib
 import sys
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, Generic, NamedTuple, SupportsIndex, TypeVar, cast
 
 from awale import _core
@@ -18,6 +19,7 @@ from awale._support.arguments import as_integer
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
 _NOTES = ("comments", "marks", "variations")
+_LONG_GAME = 256  # moves
 
 
 class _Dict(Generic[_Key, _Value]):
@@ -64,7 +66,7 @@ class Game(_core._Game, Drawable):
     comments = _Dict[int, str]("The comment after each move. Key 1 is `moves[0]`, and 0 is before.")
     marks = _Dict[int, str]("""The mark on each move, such as "!" or "??". Key 1 is `moves[0]`.""")
     variations = _Dict[int, list["Game"]](
-        "The games played instead of each move. Key 1 is `moves[0]`.", notes.Variations
+        "The games played instead of each move. Key 1 is `moves[0]`.", partial(notes.Variations, ())
     )
 
     # The Result tag and the result after the moves, as a record gave them.
@@ -129,8 +131,8 @@ class Game(_core._Game, Drawable):
     def promote(self, n: SupportsIndex, index: SupportsIndex = 0) -> None:
         """Swap `variations[n][index]` with the moves from `moves[n - 1]` on. No note is lost.
 
-        The variation's opening comment joins the one before move `n`. A Result tag belongs to the
-        old moves, so it becomes part of their last comment.
+        The variation's opening comment joins the one before move `n`. The tags Result and
+        Termination belong to the old moves, so they become part of their last comment.
 
         >>> game = Game.from_ogn("1. F f (1... a! 2. B) 2. B {Old}")
         >>> game.promote(2)
@@ -143,15 +145,17 @@ class Game(_core._Game, Drawable):
         others = list(self.variations.get(number, []))
         if not -len(others) <= index < len(others) or not (new := others[index]).moves:
             raise ValueError(f"variations[{number}] has no line with a move at index {index}")
-        # A line that plays on past a repetition is refused here, before anything has changed.
         trial = self._variation(number)
         for move in new.moves:
+            if trial.is_over:
+                raise ValueError(f"variations[{number}][{index}] plays on past a repetition")
             trial.push(move)
 
         del self.variations[number]
         old = others[index] = self._variation(number)
         old._extend(self, first=number)
-        results = self.tags.pop("Result", None), (self._read_result or (None, None))[1]
+        marker = (self._read_result or (None, None))[1]
+        results = self.tags.pop("Result", None), marker, self.tags.pop("Termination", None)
         old._add_comment(len(old.moves), " ".join(dict.fromkeys(filter(None, results))))
         for _ in old.moves:
             self.pop()
@@ -263,7 +267,7 @@ class Game(_core._Game, Drawable):
         `push` has no Python code, for speed. So this waits until the tags are next used.
         """
         read = vars(self).pop("_read_result", None) if self._was_edited() else None
-        if read and self._notes("tags").get("Result") == read[0]:
+        if read and self._notes("tags").get("Result") is read[0]:
             self._notes("tags").pop("Result", None)
 
     def _status(self) -> str:
@@ -287,18 +291,19 @@ class Game(_core._Game, Drawable):
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.start,), self._state(self._earlier())
 
-    def _state(self, earlier: list[str]) -> tuple[object, ...]:
+    def _state(self, earlier: list[str] | None) -> tuple[object, ...]:
         """The shortest form that holds the game. `docs/reference/formats.md` gives the format."""
         variations = dict(self._notes("variations"))
+        is_long = earlier is None or len(earlier) + len(self.moves) > _LONG_GAME
         for number, lines in variations.items():
-            if isinstance(lines, list | tuple):
+            if is_long and isinstance(lines, list | tuple):
                 variations[number] = [
                     _InItsGame(it) if isinstance(it, Game) else it for it in lines
                 ]
         parts = [
             ([move.pit for move in self.moves], self.tags),
             (self._notes("comments"), self._notes("marks"), variations),
-            (earlier, self._read_result),
+            (earlier or [], self._read_result),
             (self._escaped_lines,) if any(self._escaped_lines) else (),
         ]
         while len(parts) > 1 and not any(parts[-1]):
@@ -318,6 +323,8 @@ class Game(_core._Game, Drawable):
         notes.add_variations(self, variations, lambda line: line)
 
     def _restore(self, tags: Any, comments: Any, marks: Any, result: Any, escaped: Any) -> None:
+        if result and result[0] and result[0] == tags.get("Result"):
+            tags["Result"] = result[0]  # The same object, unlike an equal text that is set later.
         vars(self).update(tags=tags, comments=comments, marks=marks)
         self._read_result, self._escaped_lines = result, escaped
 
@@ -325,13 +332,13 @@ class Game(_core._Game, Drawable):
 class _InItsGame(NamedTuple):
     """A variation that pickles without the positions before it, which its game gives it again.
 
-    So a pickle grows only in step with the record.
+    So a long game's pickle grows only in step with it, but the variation loses its identity.
     """
 
     line: Game
 
     def __reduce__(self) -> tuple[object, ...]:
-        return type(self.line), (self.line.start,), self.line._state([])
+        return type(self.line), (self.line.start,), self.line._state(None)
 
 
 def from_record(record: tuple[Any, ...]) -> Game:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import reprlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, MutableMapping, MutableSequence
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeVar
 
 from awale import _core
@@ -16,22 +16,26 @@ _Note = TypeVar("_Note")
 
 
 class Variations(dict[int, list["Game"]]):
-    """A dict in which each line that is added learns the positions of the game before it."""
+    """A dict in which each line that is added learns the positions of the `game` before it."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, items: Any = (), game: Game | None = None) -> None:
+        super().__init__(items)
         self._game = game
 
     def __setitem__(self, number: int, lines: list[Game]) -> None:
         super().__setitem__(number, lines)
         share_history(self._game, {number: lines})
 
-    def update(self, *others: Any, **named: Any) -> None:
-        super().update(added := dict(*others, **named))
-        share_history(self._game, added)
+    # That of `dict` would not call `__setitem__`.
+    update = MutableMapping.update
+
+    def __ior__(self, other: Any) -> Any:  # type: ignore[misc]
+        self.update(other)
+        return self
 
     def setdefault(self, number: int, default: Any = None) -> list[Game]:
         if number not in self:
-            self[number] = _Lines(self._game, number) if default == [] else default
+            self[number] = _Lines((), self._game, number) if default == [] else default
         return self[number]
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -41,14 +45,14 @@ class Variations(dict[int, list["Game"]]):
 class _Lines(list["Game"]):
     """The variations on one move. Each that is added learns the positions before that move."""
 
-    def __init__(self, game: Game, number: int) -> None:
+    def __init__(self, items: Any = (), game: Game | None = None, number: int = 0) -> None:
+        super().__init__(items)
         self._game, self._number = game, number
 
-    def append(self, line: Game) -> None:
-        self.extend([line])
-
-    def extend(self, lines: Iterable[Game]) -> None:
-        self[len(self) :] = lines
+    # Those of `list` would not call `insert`.
+    append = MutableSequence.append
+    extend = MutableSequence.extend
+    __iadd__ = MutableSequence.__iadd__
 
     def insert(self, index: SupportsIndex, line: Game) -> None:
         self[index:index] = [line]
@@ -71,10 +75,10 @@ def add_variations(game: Game, variations: dict[Any, Any], convert: Callable[[An
             game.variations[number] = lines
 
 
-def share_history(game: Game, variations: dict[Any, Any]) -> None:
+def share_history(game: Game | None, variations: dict[Any, Any]) -> None:
     """Lets these `variations` of a game, and theirs, know the positions before them."""
     # Users may nest variations without limit, and a game may hold itself.
-    pending, seen = [(game, variations)], {id(game)}
+    pending, seen = [(game, variations)] if game else [], {id(game)}
     for parent, variations in pending:
         for number, lines in list(variations.items()):
             for line in lines if isinstance(lines, list | tuple) else ():
