@@ -1,6 +1,5 @@
 """The environment behind `awale.rl.gym_env`."""
 
-from copy import copy
 from typing import Any, SupportsIndex
 
 from awale._agents.openings import MAX_TRIES, as_opening, as_start, random_opening
@@ -86,7 +85,7 @@ class GymEnvironment(Env[Board, Any]):
             raise ResetNeeded("no game is being played: call reset() first")
         pit = _check_pit("action", action, self._start.rules.pits)
         # If the opponent raises, the game stays as it was.
-        game, reward = copy(self._game), 0.0
+        game, reward = self._game.copy(), 0.0
         if is_legal := pit in game.legal_moves():
             game.push(pit)
             _play_opponent(game, self._side, self._choose)
@@ -112,7 +111,7 @@ class GymEnvironment(Env[Board, Any]):
 def _play_opponent(game: Game, agent: Side, choose: Chooser) -> None:
     """Plays until it is the agent's turn, or the game is over."""
     while not game.outcome and game.turn != agent:
-        pit = choose(copy(game))
+        pit = choose(game.copy())
         try:
             game.push(pit)
         except (TypeError, ValueError) as error:

@@ -3,7 +3,6 @@
 import time
 import traceback
 from concurrent.futures import CancelledError
-from copy import copy
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -55,7 +54,7 @@ class Pair:
         _stopped_matches.add(self.match)
 
     def _play(self, south: Entrant, north: Entrant, seed: int) -> Played:
-        game = copy(self.opening)
+        game = self.opening.copy()
         game.tags = {"South": south.name, "North": north.name}
         choosers = for_one_game(south.choose, seed), for_one_game(north.choose, seed + 1)
         played = Played(game)
@@ -69,7 +68,7 @@ class Pair:
 
 def _play_move(played: Played, choose: Chooser, limit: float) -> None:
     """Plays the move of the side to move, or else makes it forfeit."""
-    side, own_copy = played.game.turn, copy(played.game)
+    side, own_copy = played.game.turn, played.game.copy()
     start = time.perf_counter()
     try:
         pit = choose(own_copy)
@@ -94,7 +93,8 @@ def _play_move(played: Played, choose: Chooser, limit: float) -> None:
 
 def _forfeit(played: Played, reason: str, details: str = "") -> None:
     """Ends the game as a loss for the side to move. The `reason` goes in the record."""
-    game, name = played.game, played.game.tags[played.game.turn.name.title()]
+    game = played.game
+    name = game.tags[game.turn.name.title()]
     game.tags["Result"] = "1-0" if game.turn == Side.NORTH else "0-1"
     game.tags["Termination"] = "forfeit"
     game.comments[len(game.moves)] = f"{name} forfeits, because {reason.strip():.500}"

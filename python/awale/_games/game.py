@@ -19,7 +19,8 @@ from awale._support.arguments import as_integer
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
 _NOTES = ("comments", "marks", "variations")
-_LONG_GAME = 256  # moves
+# Beyond this many moves, a pickle leaves the earlier positions out of each variation.
+_LONG_GAME = 256
 
 
 class _Dict(Generic[_Key, _Value]):
@@ -324,7 +325,7 @@ class Game(_core._Game, Drawable):
 
     def _restore(self, tags: Any, comments: Any, marks: Any, result: Any, escaped: Any) -> None:
         if result and result[0] and result[0] == tags.get("Result"):
-            tags["Result"] = result[0]  # The same object, unlike an equal text that is set later.
+            tags["Result"] = result[0]  # `_drop_stale_result` knows this tag by its identity.
         vars(self).update(tags=tags, comments=comments, marks=marks)
         self._read_result, self._escaped_lines = result, escaped
 
@@ -332,7 +333,7 @@ class Game(_core._Game, Drawable):
 class _InItsGame(NamedTuple):
     """A variation that pickles without the positions before it, which its game gives it again.
 
-    So a long game's pickle grows only in step with it, but the variation loses its identity.
+    That keeps a long game's pickle small. But another reference to the line opens as a copy.
     """
 
     line: Game

@@ -26,7 +26,7 @@ class Variations(dict[int, list["Game"]]):
         super().__setitem__(number, lines)
         share_history(self._game, {number: lines})
 
-    # That of `dict` would not call `__setitem__`.
+    # `dict.update` would bypass `__setitem__`.
     update = MutableMapping.update
 
     def __ior__(self, other: Any) -> Any:  # type: ignore[misc]
@@ -49,7 +49,7 @@ class _Lines(list["Game"]):
         super().__init__(items)
         self._game, self._number = game, number
 
-    # Those of `list` would not call `insert`.
+    # A list's own methods would bypass `insert`.
     append = MutableSequence.append
     extend = MutableSequence.extend
     __iadd__ = MutableSequence.__iadd__

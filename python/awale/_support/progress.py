@@ -78,7 +78,7 @@ class Meter:
     def __init__(self, describe: Callable[[], str | None]) -> None:
         self._describe = describe
         self._start = self._due = time.monotonic()
-        self.width = 0  # of the line last shown
+        self.width = 0  # The length of the line last shown; 0 before the first.
 
     def update(self) -> None:
         """Shows the line, unless it has only just been shown."""

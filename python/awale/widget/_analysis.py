@@ -32,7 +32,7 @@ class LiveAnalysis:
         if self._is_done:
             return
         engine = self._engine.get()
-        # In this order, since the work may have just finished: it is done before it lets go.
+        # The work may have just finished. Its thread sets `_is_done` first, so read that last.
         if self._results is None and not self._is_done:
             results = self._results = engine.analyse(self._game)
             self._take(next(results))
