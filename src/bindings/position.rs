@@ -13,6 +13,7 @@ use crate::error::{Error, refuse};
 use crate::game::{self, Side};
 use crate::notation::result::GameResult;
 use crate::notation::{diagram, fen, ogn, typed};
+use crate::rules::has_majority;
 
 /// Oware's tree has no end without the repetition rule, so the recursion needs a bound.
 const MAX_PERFT_DEPTH: u64 = 10_000;
@@ -83,6 +84,11 @@ impl Position {
     #[getter]
     fn is_over(&self) -> bool {
         self.0.is_over()
+    }
+
+    /// Whether a store holds more than half the seeds.
+    fn _has_majority(&self) -> bool {
+        has_majority(self.0.board())
     }
 
     /// How the game ended, or `None` until the board alone shows the end.

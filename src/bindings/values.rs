@@ -131,8 +131,9 @@ impl<'py> IntoPyObject<'py> for Analysis {
     type Error = PyErr;
 
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Object<'py>> {
-        let Self { value, exact, line, turn_length, depth, nodes } = self;
-        let fields = (line.first(), value, exact, &line, depth, nodes, &line[..turn_length]);
+        let Self { value, estimate, bounds, exact, line, turn_length, depth, nodes } = self;
+        let (turn, bounds) = (&line[..turn_length], (bounds.lower, bounds.upper));
+        let fields = (line.first(), value, exact, &line, depth, nodes, turn, bounds, estimate);
         classes()?.analysis.make(fields.into_pyobject(py)?)
     }
 }

@@ -5,6 +5,7 @@
 //! - Kalah's solver gets all that the tablebase cannot use. That is nearly everything if the user's
 //!   tablebase is larger than any that would fit. A fifth of it is for the old copy of the solver's
 //!   table, while that table grows.
+//! - The proofs of an ending of Oware get all that the tablebase is not yet using.
 //!
 //! The table of the solver's first guess takes up to 2 MB beyond the budget.
 
@@ -59,6 +60,11 @@ impl Memory {
     /// The solver's table, beside a tablebase that can grow to `tablebase_bytes`.
     pub fn for_solver(self, tablebase_bytes: usize) -> usize {
         (self.bytes - self.for_search() - tablebase_bytes) / 5 * 4
+    }
+
+    /// The proofs of an ending of Oware, beside a tablebase that takes `tablebase_bytes` so far.
+    pub fn for_proofs(self, tablebase_bytes: usize) -> usize {
+        self.bytes - self.for_search() - tablebase_bytes
     }
 
     pub fn for_search(self) -> usize {

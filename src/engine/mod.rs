@@ -2,6 +2,7 @@
 //!
 //! - [`solve`] gives exact answers: by the solver for Kalah, and by the tablebase for Oware.
 //! - [`scheduler`] gives the best answer that it can find in time, at the end or as it improves.
+//!   For Oware it also runs the tests of an [`ending`], which prove who wins.
 //! - [`labels`] values every move on many boards.
 //! - [`levels`] plays more weakly on purpose, for `Bot`.
 //! - [`tables`] holds what the engine keeps between calls, within the budget in [`memory`].
@@ -11,6 +12,7 @@ mod memory;
 
 mod tables;
 
+mod ending;
 mod solve;
 
 pub mod labels;

@@ -1,21 +1,26 @@
 //! The one loop behind `search`, `search_moves` and `analyse`. It divides their time.
 //!
 //! The loop works in rounds. A round does the exact work that is due, and then deepens the search.
-//! The exact work is the solver for Kalah, and the tablebase's growth for Oware. It loses little by
-//! being interrupted, because its tables keep what it has found. The caller's [`Pace`] sets the
-//! length of a round. Nothing runs between two calls of [`Scheduler::next`].
+//! The exact work is the solver for Kalah. For Oware it is the tablebase's growth, and the proof of
+//! who wins an ending. It loses little by being interrupted, because its tables keep what it has
+//! found. The caller's [`Pace`] sets the length of a round. Nothing runs between two calls of [`Scheduler::next`].
 
+use std::mem::take;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::ending::EndingTests;
 use super::tables::ExactTables;
 use super::{Clock, Engine, Request};
-use crate::alphabeta::{Analysis, Progress};
+use crate::alphabeta::{Analysis, Progress, ValueBounds};
 use crate::board::Pits;
 use crate::error::{Error, Halt, Result};
 use crate::game::Position;
 use crate::runtime::{Counter, Limits};
-use crate::search::{ForcedWins, Iteration, MAX_DEPTH, Mode, RootMove, Search, TranspositionTable};
+use crate::search::{
+    ForcedWins, Iteration, MAX_DEPTH, Mode, RootBounds, RootMove, Search, TranspositionTable,
+};
+use crate::solver::Solver;
 use crate::tablebase::Cache;
 
 /// The solver's part of the time in a single round. It reaches the end of a game far sooner than
@@ -30,7 +35,8 @@ const STEPWISE_LINE_TIME: Duration = Duration::from_millis(5);
 const MIN_STEPWISE_SLICE: Duration = Duration::from_millis(1);
 /// The part of the time in which Oware's tablebase grows.
 const GROWTH_PART: f64 = 0.2;
-/// Its part if it could reach a searched position within the time of [`MOVES_TO_REACH`] moves.
+/// Its part if it could reach a searched position within the time of [`MOVES_TO_REACH`] moves, and
+/// the part for proving an ending that it has reached.
 const FAST_GROWTH_PART: f64 = 0.75;
 const MOVES_TO_REACH: f64 = 200.0;
 /// About how many positions of Oware's tablebase a thread builds in a second.
@@ -52,11 +58,14 @@ pub struct Scheduler {
     /// How many lines to report.
     lines: usize,
     root_moves: Vec<RootMove>,
-    /// They are looked for just before the first iteration.
-    forced_wins: Option<ForcedWins>,
+    bounds: RootBounds,
+    /// `None` once they have all been run.
+    ending_tests: Option<EndingTests>,
     deepest: Iteration,
     /// The last result that was returned; `None` before the first.
     reported: Option<Vec<Analysis>>,
+    /// Whether the value of every root move is.
+    is_exact: bool,
     search_time: Duration,
     exact_time: Duration,
     progress: Progress,
@@ -89,11 +98,13 @@ impl Scheduler {
             _ => moves.map(Some).collect(),
         };
         Self {
+            bounds: RootBounds::new(request.position),
             request,
             pace,
             lines,
             root_moves,
-            forced_wins: None,
+            ending_tests: Some(EndingTests::default()),
+            is_exact: false,
             deepest: Iteration::default(),
             reported: None,
             search_time: Duration::ZERO,
@@ -109,6 +120,7 @@ impl Scheduler {
         while self.reported.is_none() || self.can_improve(limits)? {
             let rules = self.request.position.rules();
             let mut found = engine.reading_tablebase(rules, || self.round(engine, limits))?;
+            self.is_exact = found.iter().all(|each| each.exact);
             found.truncate(self.lines);
             if self.reported.as_ref().is_none_or(|old| !agree(old, &found)) {
                 self.reported = Some(found.clone());
@@ -120,7 +132,7 @@ impl Scheduler {
 
     fn can_improve(&self, limits: Limits) -> Result<bool> {
         limits.check_cancelled()?;
-        Ok(self.deepest.best_unproven(self.root_moves.len()).is_some()
+        Ok(!self.is_exact
             && self.deepest.depth < MAX_DEPTH
             && self.progress.nodes.get() < self.request.max_nodes
             && limits.has_time_for(Duration::ZERO))
@@ -144,7 +156,11 @@ impl Scheduler {
             self.deepen(engine, cache, limits)?;
             self.search_time += start.elapsed();
         }
-        Ok(self.search(engine, cache).analyses(self.deepest.clone(), self.progress.nodes.get()))
+        let mut search = self.search(engine, cache);
+        search.narrow(&self.deepest);
+        let found = search.analyses(&self.deepest, self.progress.nodes.get());
+        self.bounds = search.bounds;
+        Ok(found)
     }
 
     /// The time for this round's exact work, if it is to have any.
@@ -157,7 +173,14 @@ impl Scheduler {
         let part = match self.pace {
             _ if root.rules().is_oware() => {
                 let empty = || engine.new_cache(root.rules()).ok().map(Arc::new);
-                growth_part(&*engine.tables.cache(root.rules()).or_else(empty)?, root, clock)
+                let cache = engine.tables.cache(root.rules()).or_else(empty)?;
+                let may_prove =
+                    self.ending_tests.is_some() && cache.tablebase().contains(root.board());
+                if may_prove || is_near(&cache, root, clock) {
+                    FAST_GROWTH_PART
+                } else {
+                    GROWTH_PART
+                }
             }
             Pace::SingleRound => SOLVER_PART,
             Pace::Stepwise => STEPWISE_SOLVER_PART,
@@ -170,38 +193,64 @@ impl Scheduler {
         }
     }
 
-    /// Whether it proved something: every root move in a single round, and the best open one in steps.
+    /// Whether it has solved what the round is for, so that there is no need to search.
     fn work_exactly(&mut self, engine: &Engine, limits: Limits) -> Result<bool> {
-        let (root, count) = (self.request.position, self.root_moves.len());
-        let (indices, line_time) = match (self.pace, self.deepest.best_unproven(count)) {
-            (Pace::Stepwise, Some(best)) => (best..best + 1, Some(STEPWISE_LINE_TIME)),
-            _ => (0..count, None),
-        };
-        engine.with_exact_tables(root.rules(), limits, |tables| match tables {
-            // The search finds its proofs in the tablebase, since only it knows the game's history.
-            ExactTables::Oware(cache) => cache
-                .grow_to(growth_target(cache, root), limits, &Counter::default())
-                .map(|()| false),
-            ExactTables::Kalah(solver) => {
-                let pits = self.root_moves[indices.clone()].iter();
-                let prove =
-                    |&pit| solver.value_and_turn(root, pit, line_time, limits, &self.progress);
-                // Some of the proofs are of no use: a proven win would outrank better moves that are open.
-                let proofs = pits.map(prove).collect::<Result<Vec<_>>>()?;
-                indices
-                    .zip(proofs)
-                    .for_each(|(index, (value, line))| self.deepest.set_proven(index, value, line));
-                Ok(true)
-            }
+        engine.with_exact_tables(self.request.position.rules(), limits, |tables| match tables {
+            ExactTables::Kalah(solver) => self.solve(solver, limits).map(|()| true),
+            ExactTables::Oware(cache) => self.grow_and_prove(engine, cache, limits).map(|()| false),
         })
+    }
+
+    /// Solves every root move in a single round, and the best open one in steps. The best come first,
+    /// because a proven win outranks a better move that is still open.
+    fn solve(&mut self, solver: &mut Solver, limits: Limits) -> Result<()> {
+        let (root, moves) = (self.request.position, &self.root_moves);
+        let (moves, line_time) = match (self.pace, self.deepest.best_unproven(moves)) {
+            (Pace::Stepwise, Some(best)) => (vec![best], Some(STEPWISE_LINE_TIME)),
+            _ if moves.len() == 1 => (moves.clone(), None),
+            _ => (solver.best_first(root, moves, limits)?, None),
+        };
+        for pit in moves {
+            let solved = solver.value_and_turn(root, pit, line_time, limits, &self.progress);
+            if let Some(ValueBounds { pit, bounds }) = self.progress.bounds() {
+                self.bounds.narrow(pit, bounds);
+            }
+            let (value, line) = solved?;
+            self.deepest.set_proven(pit, value, line);
+        }
+        Ok(())
+    }
+
+    /// Grows Oware's tablebase to the root, proves who wins there, and grows it for later games. The
+    /// search finds the exact values.
+    fn grow_and_prove(&mut self, engine: &Engine, cache: &Cache, limits: Limits) -> Result<()> {
+        let (root, built) = (self.request.position, &Counter::default());
+        let target = growth_target(cache, root);
+        cache.grow_to(root.board().in_play().into(), limits, built)?;
+        if let Some(tests) = &mut self.ending_tests
+            && cache.tablebase().contains(root.board())
+        {
+            tests.proofs.max_bytes = Some(engine.memory.for_proofs(cache.bytes()));
+            let (request, bounds) = (&self.request, &mut self.bounds);
+            let result = tests.run(cache.tablebase(), request, &self.root_moves, bounds, limits);
+            self.progress.nodes.add(take(&mut tests.proofs.nodes));
+            // Tests that have run out of memory are given up.
+            if let Err(Error::Halted(halt)) = result {
+                return Err(halt.into());
+            }
+            self.ending_tests = None;
+        }
+        cache.grow_to(target, limits, built)
     }
 
     /// Searches as deep as the round allows.
     fn deepen(&mut self, engine: &Engine, cache: Option<&Cache>, limits: Limits) -> Result<()> {
-        let Request { position: root, ref history, clock, depth, .. } = self.request;
-        let Search { tablebase, max_depth, .. } = self.search(engine, cache);
-        let find = || ForcedWins::find(root, history, tablebase, depth.unwrap_or(MAX_DEPTH));
-        self.forced_wins = Some(self.forced_wins.unwrap_or_else(find));
+        let Request { position: root, clock, depth, .. } = self.request;
+        let mut search = self.search(engine, cache);
+        if self.reported.is_none() {
+            ForcedWins::new(&search).narrow(&mut search.bounds, depth.unwrap_or(MAX_DEPTH));
+        }
+        let max_depth = search.max_depth;
         // A first iteration needs no kept table, so its result does not wait for one to be cleared.
         let bytes =
             TranspositionTable::bytes_for_game(clock.time()).min(engine.memory.for_search());
@@ -219,8 +268,8 @@ impl Scheduler {
             }
             _ => limits,
         };
-        let search = self.search(engine, cache);
-        self.deepest = search.deepen(self.deepest.clone(), &table, limits, &self.progress.nodes)?;
+        let deepest = search.deepen(self.deepest.clone(), &table, limits, &self.progress.nodes)?;
+        (self.bounds, self.deepest) = (search.bounds, deepest);
         Ok(())
     }
 
@@ -239,7 +288,7 @@ impl Scheduler {
             },
             // Each thread counts on from the nodes so far, and gets its share of the rest.
             max_nodes: nodes + max_nodes.saturating_sub(nodes) / engine.threads as u64,
-            forced_wins: self.forced_wins.unwrap_or_default(),
+            bounds: self.bounds,
             tablebase: cache.map(Cache::tablebase).or(engine.user_tablebase(root.rules())),
         }
     }
@@ -257,15 +306,13 @@ fn growth_target(cache: &Cache, root: Position) -> usize {
     cache.raise_target(root.board().in_play().into())
 }
 
-/// The part of the time for growing Oware's tablebase. It is larger if that would soon reach the
-/// `root` or the target.
-fn growth_part(cache: &Cache, root: Position, clock: Clock) -> f64 {
+/// Whether Oware's tablebase would soon grow to reach the `root` or the target.
+fn is_near(cache: &Cache, root: Position, clock: Clock) -> bool {
     let within_reach = MOVES_TO_REACH * POSITIONS_PER_SECOND * clock.time().as_secs_f64();
-    let is_near = [root.board().in_play().into(), growth_target(cache, root)]
+    [root.board().in_play().into(), growth_target(cache, root)]
         .into_iter()
         .filter_map(|seeds| cache.positions_missing(seeds))
-        .any(|missing| (1..=within_reach as u64).contains(&missing));
-    if is_near { FAST_GROWTH_PART } else { GROWTH_PART }
+        .any(|missing| (1..=within_reach as u64).contains(&missing))
 }
 
 /// For work that a search can do without: `None` if it ran out of time or memory.

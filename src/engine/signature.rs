@@ -52,9 +52,9 @@ fn search_nodes(root: Position, max_depth: u16, mode: Mode) -> u64 {
     let tablebase = Tablebase::up_to(root.rules(), TABLEBASE_SEEDS).unwrap();
     tablebase.grow_to(TABLEBASE_SEEDS, Limits::NONE, &Counter::default()).unwrap();
     let (history, tablebase) = (&RepetitionHistory::new(root), Some(&tablebase));
-    let forced_wins = ForcedWins::find(root, history, tablebase, max_depth);
     let search = Search::new(root, history, &[None]);
-    let search = Search { mode, max_depth, forced_wins, tablebase, ..search };
+    let mut search = Search { mode, max_depth, tablebase, ..search };
+    ForcedWins::new(&search).narrow(&mut search.bounds, max_depth);
     let table = TranspositionTable::new(1 << 20).unwrap();
     search.run(&table, Limits::NONE, &Counter::default()).unwrap()[0].nodes
 }

@@ -180,6 +180,11 @@ impl Rules {
         !matches!(self.variant, Variant::Oware(options) if options.cycle == oware::Cycle::Sweep)
     }
 
+    /// Whether no seed is left over at the end. A split cycle leaves an odd one to nobody.
+    pub fn stores_every_seed(self) -> bool {
+        !matches!(self.variant, Variant::Oware(options) if options.cycle == oware::Cycle::Split)
+    }
+
     /// Whether one tablebase serves both these rules and `others`.
     pub fn shares_tablebase_with(self, others: Self) -> bool {
         (self.pits, self.tabulated().variant) == (others.pits, others.tabulated().variant)

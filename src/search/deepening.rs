@@ -3,12 +3,13 @@
 //! Every thread works on the iteration after the deepest that any has finished. The first to finish
 //! it publishes its lines, and the others move on.
 
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::pvs::{Abort, Line, MIN_ABDADA_DEPTH, Searcher, Shared};
 use super::score::Score;
-use super::{MAX_DEPTH, Mode, Search, TranspositionTable};
+use super::{MAX_DEPTH, Mode, RootMove, Search, TranspositionTable};
 use crate::alphabeta::Abdada;
 use crate::error::Halt;
 use crate::runtime::{Counter, Limits, lock, run_on_threads};
@@ -22,23 +23,23 @@ const SOLO_NODES: u64 = 512;
 pub struct Iteration {
     /// 0 until the first iteration has finished without being cut short.
     pub depth: u16,
-    /// A line for each root move; none before the search has begun.
-    pub(super) lines: Vec<Line>,
+    /// A line for each root move that has been searched or solved.
+    pub(super) lines: BTreeMap<RootMove, Line>,
     /// The nodes of all iterations so far.
     nodes: u64,
 }
 
 impl Iteration {
-    /// Among the first `count` root moves, the index of the best one that is not yet proven.
-    pub fn best_unproven(&self, count: usize) -> Option<usize> {
-        let unproven = (0..count).zip(&self.lines).filter(|(_, line)| !line.score.proven);
-        unproven.max_by_key(|(_, line)| line.score.value).map(|(index, _)| index)
+    /// The best of the root `moves` that has a line, but not yet a proven one.
+    pub fn best_unproven(&self, moves: &[RootMove]) -> Option<RootMove> {
+        let unproven =
+            self.lines.iter().filter(|(of, line)| moves.contains(of) && !line.score.proven);
+        unproven.max_by_key(|(_, line)| line.score.value).map(|(&root_move, _)| root_move)
     }
 
-    /// Takes the solver's result for the root move at this index, which is then searched no more.
-    pub fn set_proven(&mut self, index: usize, value: i32, pits: Vec<usize>) {
-        self.lines.resize(self.lines.len().max(index + 1), Line::default());
-        self.lines[index] = Line { score: Score::proven(value), pits };
+    /// Takes the solver's result for a root move, which is then searched no more.
+    pub fn set_proven(&mut self, root_move: RootMove, value: i32, pits: Vec<usize>) {
+        self.lines.insert(root_move, Line { score: Score::proven(value), pits });
     }
 }
 
@@ -46,7 +47,7 @@ impl Iteration {
 /// gives lines.
 pub fn deepen(
     search: &Search,
-    mut from: Iteration,
+    from: Iteration,
     table: &TranspositionTable,
     limits: Limits,
     nodes: &Counter,
@@ -55,7 +56,6 @@ pub fn deepen(
     if from.depth <= 1 {
         table.new_search();
     }
-    from.lines.resize(search.root_moves.len(), Line::default());
     let (mut shared, earlier_nodes) = (Shared::new(search, table, limits, from.depth), from.nodes);
     let deepest = Mutex::new(from);
     let work = |shared: &Shared, solo_nodes| {
@@ -95,17 +95,18 @@ fn iterate(
         }
 
         let mut lines = lock(deepest).lines.clone();
-        let result = (search.root_moves.iter().zip(&mut lines))
-            .filter(|(_, line)| !line.score.proven)
-            .try_for_each(|(&root_move, line)| searcher.search_root(root_move, depth, line));
+        let result = search.root_moves.iter().try_for_each(|&root_move| {
+            let line = lines.entry(root_move).or_default();
+            if line.score.proven { Ok(()) } else { searcher.search_root(root_move, depth, line) }
+        });
 
         let mut deepest = lock(deepest);
         let is_first_to_finish = depth > finished_depth.load(Relaxed);
         match result {
             Ok(()) if is_first_to_finish => {
                 let is_proven = match search.root_moves[0] {
-                    None => lines[0].score.proven,
-                    Some(_) => lines.iter().all(|line| line.score.proven),
+                    None => lines[&None].score.proven,
+                    Some(_) => lines.values().all(|line| line.score.proven),
                 };
                 // After a proof no deeper iteration is needed, so every thread stops.
                 finished_depth.store(if is_proven { MAX_DEPTH } else { depth }, Relaxed);
@@ -116,9 +117,12 @@ fn iterate(
             Err(Abort::LimitReached) => {
                 // A selective search uses an unfinished iteration, if that has found a new best
                 // move.
-                let has_new_best = lines[0].pits.first() != deepest.lines[0].pits.first();
-                if is_first_to_finish && has_new_best && search.mode == Mode::Selective {
-                    deepest.lines = lines;
+                if is_first_to_finish
+                    && search.mode == Mode::Selective
+                    && let Some((old, new)) = deepest.lines.get_mut(&None).zip(lines.remove(&None))
+                    && new.pits.first() != old.pits.first()
+                {
+                    *old = new;
                 }
                 return false;
             }

@@ -115,8 +115,7 @@ impl<'a> Evaluator<'a> {
     #[inline(always)]
     pub fn bounds(&self, position: Position, history: &HistorySummary) -> Bounds {
         let board = position.board();
-        let (lead, seeds) = (board.lead(), i32::from(board.in_play()));
-        let by_seeds = Bounds { lower: lead - seeds, upper: lead + seeds };
+        let (lead, by_seeds) = (board.lead(), Bounds::by_stores(board));
         let Some(tablebase) = self.proving_tablebase(board) else { return by_seeds };
 
         let gain = tablebase.gain(board);

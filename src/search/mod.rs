@@ -3,19 +3,20 @@
 //! It works like a chess engine's, with three differences:
 //!
 //! - A score is the mover's *value*: its store less the other's at the end. There are no mate scores.
-//!   Instead each [`Score`](score::Score) says whether it is proven.
+//!   Instead each [`Score`] says whether it is proven.
 //! - Depth counts *turns*. In Kalah a move can earn a *replay*, after which the same side moves
 //!   again. A replay costs no depth, and its score is not negated.
 //! - In Oware a repetition ends the game, so a score can depend on the positions that came before.
 //!
 //! [`deepening`] runs the iterations and the threads, and [`pvs`] is one thread's recursion. That
 //! uses the [`transposition`] table, the [`pruning`] rules, and the [`evaluator`], which asks the
-//! tablebase or the [`static_eval`]. At the root, [`forced_wins`] stands in for mate scores.
-//! [`greedy`] is a separate search, of a single turn.
+//! tablebase or the [`static_eval`]. At the root, [`forced_wins`] stands in for mate scores, and
+//! [`root_bounds`] holds all that is proven. [`greedy`] is a separate search, of a single turn.
 
 mod score;
 
 mod pruning;
+mod root_bounds;
 mod static_eval;
 mod transposition;
 
@@ -36,9 +37,11 @@ pub use deepening::Iteration;
 pub use forced_wins::ForcedWins;
 pub use greedy::greedy_turn;
 use pvs::Line;
+pub use root_bounds::RootBounds;
+use score::{Score, UNIT};
 pub use transposition::TranspositionTable;
 
-use crate::alphabeta::Analysis;
+use crate::alphabeta::{Analysis, Bounds};
 use crate::error::Result;
 use crate::game::{Position, RepetitionHistory};
 use crate::runtime::{Counter, Limits};
@@ -74,8 +77,8 @@ pub struct Search<'a> {
     pub max_depth: u16,
     /// A thread that has expanded more nodes stops, as if its time were up.
     pub max_nodes: u64,
-    /// These moves are listed first, even where another has a higher estimate.
-    pub forced_wins: ForcedWins,
+    /// A move that is proven to win is listed first, even where another has a higher estimate.
+    pub bounds: RootBounds,
     pub tablebase: Option<&'a Tablebase>,
 }
 
@@ -89,7 +92,7 @@ impl<'a> Search<'a> {
             mode: Mode::FullWidth,
             max_depth: MAX_DEPTH,
             max_nodes: u64::MAX,
-            forced_wins: ForcedWins::default(),
+            bounds: RootBounds::new(root),
             tablebase: None,
         }
     }
@@ -97,16 +100,17 @@ impl<'a> Search<'a> {
     /// An analysis for each of the root moves, best first, from the deepest iteration that the
     /// limits allow. It adds its work to `nodes`. There is a result even if the time is already up.
     pub fn run(
-        &self,
+        mut self,
         table: &TranspositionTable,
         limits: Limits,
         nodes: &Counter,
     ) -> Result<Vec<Analysis>> {
         let deepest = self.deepen(Iteration::default(), table, limits, nodes)?;
-        Ok(self.analyses(deepest, nodes.get()))
+        self.narrow(&deepest);
+        Ok(self.analyses(&deepest, nodes.get()))
     }
 
-    /// Goes on `from` an iteration of a search with the same root moves and forced wins.
+    /// Goes on `from` an iteration of a search with the same root moves.
     pub fn deepen(
         &self,
         from: Iteration,
@@ -114,58 +118,39 @@ impl<'a> Search<'a> {
         limits: Limits,
         nodes: &Counter,
     ) -> Result<Iteration> {
-        let root_moves = &self.moves_to_search();
+        // A search for the best move also needs a line for each move with the best proven result.
+        let safest = self.bounds.safest().filter(|_| self.root_moves == [None]).map(Some);
+        let root_moves = &Vec::from_iter(self.root_moves.iter().copied().chain(safest));
         Ok(deepening::deepen(&Search { root_moves, ..*self }, from, table, limits, nodes)?)
     }
 
-    /// An analysis for each of the root moves, best first.
-    pub fn analyses(&self, iteration: Iteration, nodes: u64) -> Vec<Analysis> {
-        let Iteration { depth, mut lines, .. } = iteration;
-        self.rank_lines(&mut lines, depth);
-        lines.into_iter().map(|line| self.analysis(line, depth, nodes)).collect()
-    }
-
-    /// Puts certain wins first and then the higher values, and keeps as many lines as were asked for.
-    fn rank_lines(&self, lines: &mut Vec<Line>, depth: u16) {
-        let depth = depth.max(1);
-        let is_known_win = |line: &Line| {
-            let is_forced = |&pit| self.forced_wins.within(pit, depth);
-            line.score.value > 0 && (line.score.proven || line.pits.first().is_some_and(is_forced))
-        };
-        let least_win =
-            lines.iter().filter(|line| is_known_win(line)).map(|line| line.score.value).min();
-        // A smaller win outranks an estimated larger one, so a quick search first tries to prove the
-        // larger. A search of fixed depth skips that: its result must not depend on the line it found.
-        let would_be_outranked = |line: &Line| {
-            self.mode == Mode::Selective && least_win.is_some_and(|least| line.score.value > least)
-        };
-        let turn_wins = |line: &Line| {
-            let turn = &line.pits[..self.root.turn_length(&line.pits)];
-            forced_wins::turn_forces_win(self.root, self.history, self.tablebase, turn, depth)
-        };
-        let is_certain_win =
-            |line: &Line| is_known_win(line) || (would_be_outranked(line) && turn_wins(line));
-        if self.root_moves == [None] {
-            // The first line is the search's own choice. The others are the forced wins.
-            if lines[0].score.proven || is_certain_win(&lines[0]) {
-                lines.truncate(1);
-            } else {
-                // A winning move's value may be exact, but that of the position is still unknown.
-                lines.iter_mut().for_each(|line| line.score.proven = false);
+    /// Adds to the bounds what the lines of an iteration prove.
+    pub fn narrow(&mut self, iteration: &Iteration) {
+        for (&root_move, Line { score, pits }) in &iteration.lines {
+            let turn = &pits[..self.root.turn_length(pits)];
+            if score.proven {
+                let exact = Bounds::between(score.value / UNIT, score.value / UNIT);
+                self.bounds.narrow(root_move, exact);
+                self.bounds.narrow(Some(pits[0]), exact);
+            } else if turn.len() > 1 && self.mode == Mode::Selective {
+                // With relays, a look after each first move sees only a few of the ways to go on. A
+                // search of fixed depth skips this: its result must not depend on the line it found.
+                let after = ForcedWins::new(self).bounds_after(turn, iteration.depth.max(1));
+                self.bounds.narrow(Some(pits[0]), -Bounds::at_most(-after.lower));
             }
         }
-        lines.sort_by_cached_key(|line| Reverse((is_certain_win(line), line.score.value)));
-        lines.truncate(self.root_moves.len());
     }
 
-    /// The root moves that were asked for. A search for the best move also needs a line for each
-    /// move that forces a win, unless the game is already won.
-    fn moves_to_search(&self) -> Vec<RootMove> {
-        let (mut moves, wins) = (self.root_moves.to_vec(), self.forced_wins);
-        if moves == [None] && !self.root.legal().all(|pit| wins.within(pit, 1)) {
-            moves.extend(self.root.legal().filter(|&pit| wins.within(pit, MAX_DEPTH)).map(Some));
-        }
-        moves
+    /// An analysis for each of the root moves: certain wins first, and then the higher values.
+    pub fn analyses(&self, iteration: &Iteration, nodes: u64) -> Vec<Analysis> {
+        let mut lines = Vec::from_iter(iteration.lines.values());
+        lines.sort_by_key(|line| {
+            let bounds = self.bounds.get(Some(line.pits[0]));
+            let value = Score::estimated(line.score.value, bounds).value;
+            Reverse((bounds.lower > 0, value, bounds.lower >= 0))
+        });
+        let best = lines.into_iter().take(self.root_moves.len());
+        best.map(|line| self.analysis(line.clone(), iteration.depth, nodes)).collect()
     }
 
     /// A line that stops in the tablebase is played on to the end, unless that was only an estimate.
@@ -181,10 +166,21 @@ impl<'a> Search<'a> {
                 pits.extend(tablebase.line(end, history));
             }
         }
+        let (of_move, turn_length) = (self.bounds.get(Some(pits[0])), self.root.turn_length(&pits));
+        let bounds = if self.root_moves == [None] { self.bounds.get(None) } else { of_move };
+        let estimate = Score::estimated(score.value, bounds).seeds();
+        let exact =
+            of_move.lower == bounds.upper && (score.proven || !self.root.ply(pits[0]).replay);
+        // The rest of a line that leads to another value cannot be perfect play.
+        if exact && score.seeds().round_ties_even() != estimate {
+            pits.truncate(turn_length);
+        }
         Analysis {
-            value: score.seeds(),
-            exact: score.proven,
-            turn_length: self.root.turn_length(&pits),
+            value: estimate.round_ties_even() as i32,
+            estimate,
+            bounds,
+            exact,
+            turn_length,
             // Only a solved line can be proven without an iteration.
             depth: if depth == 0 && score.proven { pits.len() } else { depth.into() },
             line: pits,

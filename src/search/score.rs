@@ -41,9 +41,9 @@ impl Score {
         Self { value: eval.max(UNIT * bounds.lower).min(UNIT * bounds.upper), proven: false }
     }
 
-    /// The value, rounded to whole seeds.
-    pub fn seeds(self) -> i32 {
-        (f64::from(self.value) / f64::from(UNIT)).round_ties_even() as i32
+    /// The value in seeds.
+    pub fn seeds(self) -> f64 {
+        f64::from(self.value) / f64::from(UNIT)
     }
 }
 

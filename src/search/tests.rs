@@ -45,7 +45,7 @@ fn a_first_turn_of_many_relays_is_cut_short_and_still_gives_a_line() {
     let rules = variant::read("Kalah pits=7 capture=none relay=true", None).unwrap();
     let start = fen::read("35-37-6-25-5-31-8-9-19-11-10-0-42-17-0-0-S", rules).unwrap();
     let limits = Limits::NONE.with_deadline(Some(Instant::now() - Duration::from_secs(1)));
-    let found = with_search(start, |search, table| search.run(table, limits, &Counter::default()));
+    let found = with_search(start, |&search, table| search.run(table, limits, &Counter::default()));
     let found = &found.unwrap()[0];
     assert!(found.depth == 0 && !found.exact && found.nodes < 1000 && !found.line.is_empty());
     let mut game = Game::new(start);

@@ -12,6 +12,8 @@ use crate::tablebase::Tablebase;
 
 /// The solver's nodes at its first pause.
 const FIRST_PAUSE: u64 = 1 << 12;
+/// The solver's nodes for an estimate that is good enough to put a root's moves in order.
+pub const QUICK_LOOK: u64 = 1 << 14;
 const PAUSE_FACTOR: u64 = 4;
 const SOLVER_NODES_PER_SEARCH_NODE: u64 = 64;
 /// The estimate hardly changes after this many nodes of search, which take about a second.

@@ -26,6 +26,7 @@ mod prover;
 
 pub mod cluster;
 
+use std::collections::BTreeSet;
 use std::iter::successors;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -41,6 +42,7 @@ use crate::error::{Error, Halt, Result};
 use crate::game::Position;
 use crate::rules::kalah::Kalah;
 use crate::runtime::{Counter, Limits, run_on_threads};
+use crate::search::RootMove;
 use crate::tablebase::Cache;
 
 /// The transposition table grows by this factor.
@@ -103,6 +105,19 @@ impl Solver {
             pause_at = start.saturating_add(first_guess::next_pause(spent));
         }
         Ok(mtdf.bounds().lower)
+    }
+
+    /// The root's moves among these, with the likely best first.
+    pub fn best_first(
+        &self,
+        root: Position,
+        pits: &[RootMove],
+        limits: Limits,
+    ) -> Result<Vec<RootMove>> {
+        let (nodes, tablebase) = (first_guess::QUICK_LOOK, Some(self.cache.tablebase()));
+        let guess = |&pit| Ok((-first_guess::estimate(root, pit, nodes, tablebase, limits)?, pit));
+        let guesses = pits.iter().map(guess).collect::<Result<BTreeSet<_>>>()?;
+        Ok(guesses.into_iter().map(|(_, pit)| pit).collect())
     }
 
     /// Runs one task of a cluster, like [`Self::test_within`]. If the task reaches its node limit,

@@ -47,6 +47,11 @@ impl Cache {
         if seeds > given_seeds { self.own.bytes_to_build(seeds) as usize } else { 0 }
     }
 
+    /// The most memory that it takes until the level that it may have begun is built.
+    pub fn bytes(&self) -> usize {
+        self.own.bytes_to_build((self.own.seeds() + 1).min(self.own.max_seeds())) as usize
+    }
+
     /// Notes that a position with these `seeds` was wanted, and returns the most seeds so far.
     pub fn raise_target(&self, seeds: usize) -> usize {
         self.target.fetch_max(seeds, Relaxed).max(seeds)

@@ -11,7 +11,7 @@
 //! - [`oware`] builds a level by retrograde analysis, and also stores a distance to the next
 //!   capture.
 //! - [`probe`] reads values and perfect lines, and [`history`] corrects them for a game's earlier
-//!   positions.
+//!   positions. For that, and to find who wins under other rules, [`proof`] searches an ending.
 //! - [`build()`] makes a tablebase for a user, and [`file`] saves it and maps it back into memory.
 //! - [`Cache`] is the tablebase that an engine grows while it works.
 
@@ -26,6 +26,7 @@ mod probe;
 
 mod file;
 mod history;
+mod proof;
 
 mod build;
 mod cache;
@@ -40,6 +41,7 @@ use file::Source;
 pub use file::open;
 pub use history::Advantage;
 use index::{Index, LEVELS};
+pub use proof::{Proofs, Prover};
 pub(crate) use ranks::Ranks;
 use storage::Bytes;
 

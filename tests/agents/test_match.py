@@ -73,7 +73,7 @@ def test_the_table_counts_the_games():
     lines = str(result).splitlines()
     assert " ".join(lines[0].split()) == "Name Wins Draws Losses Score Elo Forfeits Per move"
     assert lines[3].startswith("<weak>") and str(result.standings) == str(result)
-    assert "<td>&lt;weak&gt;</td>" in result._repr_html_()
+    assert ">&lt;weak&gt;</td>" in result._repr_html_()
     again = pickle.loads(pickle.dumps(result))
     assert (again.standings, records(again)) == (result.standings, records(result))
 

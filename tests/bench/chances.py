@@ -15,9 +15,9 @@ GAMES, LEVELS, SECONDS = 1000, range(3, 7), 0.005
 POINTS = {"1-0": 1, "1/2-1/2": 0.5, "0-1": 0}
 
 
-def bot_game(rng, rules):
-    """A whole game in which one of the middle levels plays both sides."""
-    game, bot = Game(rules), Bot(rng.choice(LEVELS), seed=rng.getrandbits(32))
+def bot_game(rng, rules, levels=LEVELS):
+    """A whole game in which one of the `levels` plays both sides."""
+    game, bot = Game(rules), Bot(rng.choice(levels), seed=rng.getrandbits(32))
     while not game.outcome:
         game.push(bot(game))
     return game

@@ -63,21 +63,22 @@ def measure(name, games, review):
     for game, truth in games:
         for verdict, (best, played) in zip(review(game), truth, strict=True):
             is_large = abs(best) <= UNDECIDED and best - played >= LARGE_LOSS
+            marks = "?!" if verdict.mark == "?!" else "? and ??" if verdict.mark else "none"
             for kind in ["all"] if verdict.exact else ["all", "estimated"]:
                 count[kind, "moves"] += 1
                 count[kind, "large"] += is_large
-                count[kind, "found"] += is_large and bool(verdict.mark)
-                count[kind, "marks"] += bool(verdict.mark)
-                count[kind, "false"] += bool(verdict.mark) and best == played
+                count[kind, "found"] += is_large and marks == "? and ??"
+                count[kind, marks] += 1
+                count[kind, marks, "false"] += best == played
     for kind in ("all", "estimated"):
-        moves, large, found, marks, false = (
-            count[kind, key] for key in ("moves", "large", "found", "marks", "false")
-        )
+        moves, large, found = (count[kind, key] for key in ("moves", "large", "found"))
         print(f"{name}, {kind} verdicts: {moves:,}")
-        what = f"  marked, {found} of {large} large losses"
+        what = f"  marked ? or ??, {found} of {large} large losses"
         report(what, 100 * found / max(large, 1), at_least=90, unit="%")
-        what = f"  on a move that loses nothing, {false} of {marks} marks"
-        report(what, 100 * false / max(marks, 1), at_most=2, unit="%")
+        for marks in ("? and ??", "?!"):
+            false, given = count[kind, marks, "false"], count[kind, marks]
+            what = f"  {marks} on a move that loses nothing, {false} of {given}"
+            report(what, 100 * false / max(given, 1), at_most=2, unit="%")
 
 
 if __name__ == "__main__":

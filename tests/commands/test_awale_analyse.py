@@ -19,7 +19,7 @@ def analyse(typed, *arguments):
 
 def tables(out):
     """The exact values of each table, by pit."""
-    found = [re.findall(r"^(\w) +(\S+) +exact", text, re.M) for text in out.split("Whole turn")[1:]]
+    found = [re.findall(r"^(\w) +(\S+) +exact", text, re.M) for text in out.split("Certainty")[1:]]
     return [{"abcd".index(pit.lower()): int(value) for pit, value in rows} for rows in found]
 
 
@@ -36,7 +36,38 @@ def test_a_single_query_draws_the_board_and_names_the_rules():
 
 def test_a_forecast_is_worded_as_one():
     out = analyse(b"", "[0] 9 9 9 9 9 9 / 9 9 9 9 9 9 [30]", "--seconds", 0)
-    assert re.search(r"\nSouth should win by about \d+\.\n", out) and "exact" not in out
+    assert re.search(r"\nSouth should win by about \d+\.\d\.\n", out) and "exact" not in out
+
+
+@pytest.mark.parametrize(
+    ("board", "rules", "doubts"),
+    [
+        ("[19] 0 2 0 1 3 0 / 1 0 4 0 2 1 [15]", "Kalah", []),
+        ("[19] 0 2 0 1 3 0 / 1 0 4 0 2 1 [51]", "Kalah", ["84 seeds, and the rules have 48"]),
+        ("[19] 0 2 0 1 3 / 1 0 4 2 1 [15]", "Kalah", ["5 pits a side, and the rules have 6"]),
+        ("[9] 1 2 1 / 1 2 1 [7]", "Kalah pits=3", []),
+        ("[9] 1 2 1 / 1 2 1 [7]", "Kalah(3,2)", ["24 seeds, and the rules have 12"]),
+    ],
+)
+def test_a_board_that_differs_from_the_rules_is_checked_aloud(board, rules, doubts):
+    def said(text):
+        return re.findall(r"^Check the board: it has (.*)\.$", text, re.M)
+
+    arguments = board, "--rules", rules
+    assert said(analyse(b"", *arguments).partition("Certainty")[2]) == doubts
+    assert said(command("solve", *arguments)[2]) == said(command("play", *arguments)[1]) == doubts
+
+
+def test_a_board_that_is_typed_at_the_prompt_is_checked_too():
+    out = analyse(b"board\n[9] 0 0 2 0 / 0 1 0 1 [9]\n", *SMALL)
+    assert out.count("Check the board") == 1 and "it has 22 seeds, and the rules have 24" in out
+
+
+def test_the_lines_fit_the_terminal(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "60")
+    rows = analyse(b"", *SMALL).partition("Line\n")[2].splitlines()[:4]
+    assert rows[0] == "B     +6               exact      B D, then b A D C b D ..."
+    assert all(55 < len(row) < 60 for row in rows)
 
 
 def test_it_follows_moves_of_both_sides_and_undo(tmp_path):

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from awale import Engine, Kalah, Position, Tablebase, cluster, parse_rules
+from awale._cli import solve
 from helpers import command
 from samples import played
 
@@ -42,8 +43,8 @@ def test_solves(arguments, position):
     value, move, line = (text.split(": ")[1].split() for text in out.splitlines())
     analysis = Engine().solve(position)
     assert (status, int(value[0]), int(move[0])) == (0, analysis.value, analysis.move)
-    assert err.startswith("Solving ") and len(err.splitlines()) == 1
-    assert parse_rules(err.removeprefix("Solving ").partition(" (for")[0]) == position.rules
+    (rules,) = [each for each in err.splitlines() if not each.startswith("Check the board")]
+    assert parse_rules(rules.removeprefix("Solving ").partition(" (for")[0]) == position.rules
     assert played(position, *map(int, line)).outcome
 
 
@@ -81,6 +82,15 @@ def test_refuses_in_one_line(arguments, message):
     status, out, err = command("solve", *shlex.split(arguments))
     (error,) = [line for line in err.splitlines() if not line.startswith("Solving ")]
     assert (status, out) == (2, "") and message in error
+
+
+def test_a_terminal_gets_the_line_in_letters(capsys, monkeypatch):
+    monkeypatch.setattr(solve, "stderr_is_terminal", lambda: True)
+    monkeypatch.setenv("COLUMNS", "30")
+    solve.run(["--pits", "4", "--seeds", "3"])
+    out, err = capsys.readouterr()
+    assert err.endswith("Line: B D, then b A D C b ...\nWith best play, South wins by 6.\n")
+    assert out == command("solve", "--pits", 4, "--seeds", 3)[1]
 
 
 def answer(*arguments):

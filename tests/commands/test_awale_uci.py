@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from awale import Game, Oware
+from awale import Engine, Game, Oware
 from helpers import command, python
 
 # Aualé's client sends these forms. After "<" stands a pattern for the next line that is no search
@@ -161,6 +161,11 @@ def reports(client, *lines):
         words.remove("cp")
         found.append(dict(zip(words[1::2], words[2::2], strict=True)))
     return found, words[1]
+
+
+def test_a_score_is_finer_than_a_seed(client):
+    score = int(reports(client, "go depth 1")[0][-1]["score"])
+    assert score == round(100 * Engine().search(Game(Oware()), depth=1).estimate) and score % 100
 
 
 def test_searchmoves(client):

@@ -85,7 +85,7 @@ def test_the_table_explains_a_certain_win_above_a_higher_value():
     tables = [Engine().search_moves(position, depth=depth) for depth in range(1, 8)]
     promoted = [moves for moves in tables if moves[0].value < moves[1].value]
     assert promoted
-    assert all("a certain win" in str(moves).splitlines()[1] for moves in promoted)
+    assert all("wins by at least" in str(moves).splitlines()[1] for moves in promoted)
 
 
 def test_a_long_turn_wraps_within_its_column():
@@ -135,12 +135,14 @@ def test_bad_arguments_are_refused_at_the_call(name, value, error):
 def test_a_list_shows_as_a_table_and_pickles_as_a_list():
     moves = Engine().search_moves(played(Kalah(4, 3), 0), seconds=60)
     table = ElementTree.fromstring("<table>" + moves._repr_html_().split("<table>")[1][:-6])
-    rows = [[cell.text for cell in row] for row in table]
-    assert rows[:2] == [
-        ["Move", "Value for North", "Certainty", "Whole turn"],
-        ["b", "+6", "exact", "b d"],
-    ]
-    assert [line.split() for line in str(moves).splitlines()] == [" ".join(r).split() for r in rows]
+    headings, best = (["".join(cell.itertext()) for cell in row] for row in table[:2])
+    assert headings == ["Move", "Value for North", "Certainty", "Line"]
+    assert best[:3] == ["b", "+6", "exact"] and table[1].find("td/b").text == "b d"
+    line = played(Kalah(4, 3), 0).position.spell(moves[0].line)
+    assert len(best[3]) > 30 and line.startswith(best[3].removesuffix("..."))
+    assert (
+        str(moves).splitlines()[1].startswith(f"b     +6{'':15}exact      b d, then {line[4:20]}")
+    )
     assert "estimated" in str(Engine().search_moves(Position(Oware()), depth=2))
     again = pickle.loads(pickle.dumps(moves))
     assert (type(again), again, again[0].whole_turn) == (list, moves, [1, 3])

@@ -110,9 +110,9 @@ def test_a_certain_win_comes_before_a_larger_hope(limits):
         rows = [[rng.randint(0, 3) for _ in range(6)] for _ in range(2)]
         position = Position(Oware(), [*rows[0], sum(rows[0] + rows[1])], [*rows[1], 2])
         if each := engine.search_moves(position, **limits):
-            wins = [one.exact and one.value > 0 for one in each]
+            wins = [one.bounds[0] > 0 for one in each]
             assert wins == sorted(wins, reverse=True)
-            assert engine.search(position, **limits).exact or not all(wins)
+            assert (engine.search(position, **limits).bounds[0] > 0) == wins[0]
             assert engine.search(position, **limits).value == each[0].value
             seen += wins[0] and each[0].value < max(one.value for one in each)
     assert seen > 3

@@ -1,6 +1,7 @@
 import pickle
 import random
 import re
+from collections import Counter
 from functools import cache
 from xml.etree import ElementTree
 
@@ -66,8 +67,8 @@ def test_kalah_is_judged_as_minimax_does(rules):
         ("5-1-1-1-0-6-2-2-S", 1, 0, -2, "??"),  # A draw becomes a loss.
         ("1-6-1-5-0-1-2-2-S", 0, +6, +2, "?"),
         ("5-1-2-5-0-1-2-2-S", 0, -2, -6, "?"),
-        ("3-3-0-4-4-3-1-0-N", 1, +4, +2, ""),
-        ("1-4-0-0-5-5-2-1-S", 0, -2, -4, ""),
+        ("3-3-0-4-4-3-1-0-N", 1, +4, +2, "?!"),
+        ("1-4-0-0-5-5-2-1-S", 0, -2, -4, "?!"),
     ],
 )
 def test_marks(fen, pit, best, played, mark):
@@ -87,20 +88,29 @@ def test_estimates(rules):
         assert each.best in position.legal_moves() and (each.loss > 0) == (
             each.best != each.move.pit
         )
-        assert each.exact or not each.mark or each.loss >= 3
+        assert each.exact or not each.mark or each.loss >= (2 if each.mark == "?!" else 3)
     south, north = game.outcome.scores
     assert review[-1].value == south - north
     assert notes(Game.from_ogn(review.annotated().ogn())) == notes(review.annotated())
 
 
 def mark_of(rules, best, played, *, exact=False):
-    analysis = Analysis(1, best, exact, [1], 1, 1)
-    return verdict_of(rules, Move(Side.SOUTH, 0, 0, False), played, analysis, exact=exact).mark
+    analysis, move = Analysis(1, best, exact, [1], 1, 1), Move(Side.SOUTH, 0, 0, False)
+    return verdict_of(Position(rules), move, played, analysis, exact=exact).mark
 
 
 @pytest.mark.parametrize(
     ("best", "played", "mark"),
-    [(-3, -23, "??"), (3, -2, "?"), (1, -1, ""), (-22, -34, ""), (30, 15, ""), (30, 0, "??")],
+    [
+        (-3, -23, "??"),
+        (3, -2, "?"),
+        (1, -1, "?!"),
+        (1, 0, ""),
+        (12, 10, ""),
+        (-22, -34, ""),
+        (30, 15, ""),
+        (30, 0, "??"),
+    ],
 )
 def test_an_estimate_is_marked_by_the_winning_chances(best, played, mark):
     assert mark_of(Oware(), best, played) == mark
@@ -111,7 +121,7 @@ def test_a_larger_loss_never_gets_a_milder_mark(rules):
     for best in range(-48, 49):
         for exact in (False, True):
             marks = [mark_of(rules, best, best - loss, exact=exact) for loss in range(97)]
-            assert marks[0] == "" and marks == sorted(marks)
+            assert marks[0] == "" and marks == sorted(marks, key=["", "?!", "?", "??"].index)
         # A proof changes the mark only of a move that throws away the result.
         for played in range(-48, best):
             expected = "??" if best >= 0 >= played else mark_of(rules, best, played)
@@ -133,7 +143,7 @@ def test_the_move_that_decides_a_game_gets_the_gravest_mark():
     game = Game.from_ogn("AaBdCeFbEfBbAcCaEcFcDfFaEbFeFfDcCeBbEdFf")
     review = review_at_depth(game, 9)
     assert (review[14].move.letter, review[14].mark) == ("C", "??") and review[1].mark != "??"
-    assert re.search(r"8\. C\?\? +South +\d+ +[A-F] +about -\d to -\d\d", repr(review))
+    assert re.search(r"8\. C\?\? +South +\d+ +about -\d to -\d\d +[A-F], then [a-f] ", repr(review))
     once = review.annotated()
     assert "[review ??: about -" in once.comments[15]
     assert review_at_depth(once, 4).annotated().comments[15].count("[review") == 1
@@ -159,6 +169,32 @@ def test_oware_finds_a_capture_that_was_given_away():
     game.push(min(values, key=values.get))
     (verdict,) = review_at_depth(game, 6)
     assert verdict.mark and values[verdict.best] > values[verdict.move.pit]
+
+
+@pytest.mark.parametrize("rules", [SMALL, Oware(3, 3, end_at_majority=False)])
+def test_totals_add_up_and_nothing_is_marked_after_a_majority(rules):
+    rng, engine, unmarked, counted = random.Random(3), Engine(), 0, Counter()
+    for game in (random_game(rng, rules) for _ in range(60)):
+        review = review_at_depth(game, 4) if isinstance(rules, Oware) else engine.review(game)
+        for each, at in zip(review, [game.start, *positions_of(game)], strict=False):
+            if max(at.south[-1], at.north[-1]) > rules.pits * rules.seeds:
+                assert not each.mark
+                unmarked += each.loss >= 2
+        for side, totals in pickle.loads(pickle.dumps(review.totals)).items():
+            own = [each for each in review if each.move.side == side]
+            marks = Counter(each.mark for each in own)
+            assert totals[:3] == (marks["?!"], marks["?"], marks["??"])
+            assert totals.seeds_lost == sum(each.loss for each in own)
+            counted += totals._asdict()
+    assert unmarked and set(counted) == {"inaccuracies", "mistakes", "blunders", "seeds_lost"}
+
+
+def test_an_inaccuracy_is_annotated_once():
+    game = Game(Position.from_fen("3-3-0-4-4-3-1-0-N", Kalah(3, 3)))
+    game.push(1)
+    once = Engine().review(game, seconds=AMPLE).annotated()
+    assert once.marks == {1: "?!"} and once.comments[1].startswith("[review ?!: -2, loses 2;")
+    assert Engine().review(Game.from_ogn(once.ogn()), seconds=AMPLE).annotated().ogn() == once.ogn()
 
 
 def test_loads_into_pandas():
@@ -208,10 +244,12 @@ def test_shows_a_graph_and_a_table():
     page = ElementTree.fromstring(review._repr_html_())
     marked = [each for each in review if each.mark]
     graph = ElementTree.fromstring(image_in(review._repr_html_()))
-    assert len(list(graph.iter(SVG + "circle"))) == len(list(page.iter("tr"))) - 1 == len(marked)
-    row = ["1. A??", "South (<b>Zoë</b>)", "12", "B", "+6 to -6"]
-    assert [cell.text for cell in page.iter("td")][:5] == row
-    assert str(review).splitlines()[2].split() == " ".join(row).split()
+    moves, totals = page.iter("table")
+    assert len(list(graph.iter(SVG + "circle"))) == len(moves) - 1 == len(marked)
+    row = ["1. A??", "South (<b>Zoë</b>)", "12", "+6 to -6"]
+    assert [cell.text for cell in moves[1]][:4] == row and moves[1].find("td/b").text == "B D"
+    assert [cell.text for cell in totals[1]] == [row[1], "0", "0", "1", "12"]
+    assert " ".join(str(review).splitlines()[2].split()).startswith(f"{' '.join(row)} B D, then b")
     assert "0 mistakes in 0 moves" in Engine().review(Game(SMALL))._repr_html_()
 
 
@@ -238,6 +276,19 @@ def test_the_command(tmp_path):
     path.write_text("Ff *\nFF")
     status, out, err = command("review", path, "--output", path)
     assert (status, out, path.read_text()) == (2, "", "Ff *\nFF") and "game 2, line 2" in err
+
+
+def test_the_command_ends_with_a_table_by_player(tmp_path):
+    path = tmp_path / "club.ogn"
+    path.write_text('[South "Ama"] [North "Kofi"] A a *\n[South "Kofi "] [North "Esi"] A *')
+    out = command("review", path, "--rules", "Kalah(4,3)", "--seconds", AMPLE)[1]
+    assert out.endswith(
+        "All 2 games:\n"
+        "Player  Games  Inaccuracies  Mistakes  Blunders  Seeds lost\n"
+        "Ama     1      0             0         1         12\n"
+        "Kofi    2      0             0         2         22\n"
+        "Esi     1      0             0         0         0\n"
+    )
 
 
 def test_a_mistake_after_a_replay_is_shown_with_its_turn():

@@ -266,7 +266,7 @@ def test_a_review_goes_to_stdout_in_utf_8(path, monkeypatch):
     status, out, err = command("review", path, "--output", "-", "--seconds", 10)
     first, second = read_games(io.StringIO(out))
     assert (status, first.tags, second.marks) == (0, {"South": "Ɔsɛi"}, {1: "??"})
-    assert "1 mistake" in err and os.listdir() == [path.name]
+    assert "1 blunder" in err and os.listdir() == [path.name]
 
 
 def identity(path):

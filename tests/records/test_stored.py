@@ -320,6 +320,7 @@ lF2UKEsBSwNLAWWMBWRlcHRolEsDjAVub2Rlc5RLCYwKd2hvbGVfdHVybpRdlChLAUsDZXViLg==
 def test_an_analysis_with_its_whole_turn():
     analysis = pickle.loads(base64.b64decode(WHOLE_TURN_PICKLE))
     assert (analysis, analysis.whole_turn) == (Analysis(1, 6, True, [1, 3, 1], 3, 9), [1, 3])
+    assert (analysis.bounds, analysis.estimate) == ((6, 6), 6.0)
 
 
 MATCH_PICKLE = """

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from xml.etree import ElementTree
 
 import pytest
 
@@ -34,6 +35,10 @@ def watch(board, until):
     pytest.fail(f"the analysis stayed at {answers[-1]}")
 
 
+def rows(analysis):
+    return [[cell.text for cell in row] for row in ElementTree.fromstring(analysis["table"])]
+
+
 def depth(analysis):
     return int(analysis["summary"].rstrip(".").split()[-1])
 
@@ -47,7 +52,7 @@ def test_each_pit_gets_its_exact_value_and_follows_the_game(board):
     for pit in (1, 3, 0):
         analysis = watch(board, lambda analysis: analysis["done"])
         values = Engine().move_values(board.game)
-        shown = {"abcd".index(row[0].lower()): int(row[1]) for row in analysis["rows"][1:]}
+        shown = {"abcd".index(row[0].lower()): int(row[1]) for row in rows(analysis)[1:]}
         assert shown == values and analysis["summary"].startswith("With best play, ")
         labels = texts(f'<svg xmlns="http://www.w3.org/2000/svg">{analysis["labels"]}</svg>')
         assert list(map(int, labels)) == sorted(values.values(), reverse=True)
@@ -55,13 +60,13 @@ def test_each_pit_gets_its_exact_value_and_follows_the_game(board):
 
 
 def test_it_deepens_while_the_board_is_played_and_flipped(board):
-    assert len(board._view["analysis"]["rows"]) == 7
+    assert len(rows(board._view["analysis"])) == 7
     watch(board, lambda analysis: depth(analysis) >= 10)
     (worker,), labels = workers(), board._view["analysis"]["labels"]
     send(board, "flip")
     assert workers() == [worker] and board._view["analysis"]["labels"] != labels
     send(board, "play", 0)
-    assert board._view["analysis"]["rows"][0][1] == "Value for North"
+    assert rows(board._view["analysis"])[0][1] == "Value for North"
     assert len(workers()) == 1 and not worker.is_alive()
 
 
@@ -88,7 +93,7 @@ def test_the_opponent_thinks_alone():
     board = Board(Oware(), opponent=lambda game: others.append(workers()) or 0)
     send(board, "analyse")
     send(board, "play", 0)
-    assert others == [[]] and board._view["analysis"]["rows"][0][1] == "Value for South"
+    assert others == [[]] and rows(board._view["analysis"])[0][1] == "Value for South"
     board.close()
 
 
@@ -97,7 +102,7 @@ def test_a_finished_game_has_none_until_a_step_back(board):
     send(board, "play", 0)
     assert board._view["analysing"] and board._view["analysis"] is None
     send(board, "back")
-    assert len(board._view["analysis"]["rows"]) == 2
+    assert len(rows(board._view["analysis"])) == 2
 
 
 def test_each_board_has_its_own_engine_and_frees_it_when_idle(monkeypatch):

@@ -328,7 +328,8 @@ def test_a_player_sets_up_a_board_and_analyses_it(page, tmp_path):
     board.get_by_role("button", name="Done").click()
     board.get_by_role("button", name="Analysis").click()
     expect(board.locator(".awale-labels text")).to_have_text(["+6", "+2", "-2", "-6"])
-    expect(table.get_by_role("row").nth(1)).to_have_text("B+6exactB D")
+    expect(table.get_by_role("row").nth(1)).to_contain_text("B+6exactB D b A D")
+    expect(table.locator("b").first).to_have_text("B D")
     board.get_by_role("button", name="South, pit B").click()
     expect(table).to_contain_text("D+6exactD")
 

@@ -152,7 +152,9 @@ def test_a_try_that_is_proven_to_lose_the_win_is_not_good_enough(monkeypatch):
 
 def test_the_retry_is_of_the_pupils_mistakes_alone():
     game = random_game(random.Random(0), SMALL)
-    marked = [each.move for each in Engine().review(game, seconds=60) if each.mark]
+    review = Engine().review(game, seconds=60)
+    marked = [each.move for each in review if each.mark in ("?", "??")]
+    assert any(each.mark == "?!" for each in review)
     for engine_side, pupil in [(None, Side.SOUTH), (Side.SOUTH, Side.NORTH)]:
         board = Board(game, engine_side=engine_side, seconds=AMPLE)
         mistakes = [move.letter for move in marked if move.side == pupil]

@@ -14,17 +14,25 @@ from awale._cli.options import (
     add_rules,
     add_save,
     add_tablebase,
+    check_aloud,
     check_serves,
     open_tablebase,
     rules_text,
     setup_of,
 )
 from awale._cli.saving import saving
-from awale._cli.streams import Parser, print_stderr, stderr_is_terminal, write_stdout
+from awale._cli.streams import (
+    Parser,
+    print_stderr,
+    stderr_is_terminal,
+    terminal_width,
+    write_stdout,
+)
 from awale._engine import Engine
 from awale._engine.analyses import Analyses
 from awale._games import Game, Position, Rules, Side
 from awale._games.words import spell
+from awale._support import tables
 
 _HELP = "Type the moves that were played, as in C F b, or undo, board or quit."
 _BOARD_HELP = (
@@ -41,7 +49,8 @@ def run(arguments: list[str]) -> str:
     """Follows a game, which leaves no text to return."""
     options = _parser().parse_args(arguments)
     seconds, tablebase = _core._check_seconds(options.seconds), open_tablebase(options.tablebase)
-    start = setup_of(options.board, rules_text(options.rules, tablebase))
+    rules = rules_text(options.rules, tablebase)
+    start = setup_of(options.board, rules)
     check_serves(tablebase, start.rules)
     engine = Engine(tablebase=tablebase)
     setup: Setup | None = start
@@ -49,7 +58,9 @@ def run(arguments: list[str]) -> str:
         game = todays_game(setup.position())
         with saving(options.save, game) as save:
             write_stdout(f"Rules: {setup.rules._title()}\n{_HELP}\n")
-            setup = _Follower(setup, game, engine, seconds, save).follow()
+            setup = _Follower(
+                setup, game, engine, seconds, save, check_aloud(game.start, rules)
+            ).follow()
     return ""
 
 
@@ -80,6 +91,8 @@ class _Follower:
     engine: Engine
     seconds: float
     save: Callable[[], None]
+    # What is odd about the board. It stands under every verdict.
+    doubt: str
     # How many moves each line of input played. Undo takes back a whole line.
     entered: list[int] = field(default_factory=list)
     # The latest lines that were taken for moves, each with the length of `entered` before it.
@@ -151,7 +164,9 @@ class _Follower:
         write_stdout(f"\n{diagram(self.game)}")
         if not self.game.outcome:
             moves = self._analyse()
-            write_stdout(f"\n{moves}\n{moves._forecast()}\n")
+            table = tables.as_text(moves._rows(), terminal_width())
+            write_stdout(f"\n{table}\n{moves._forecast()}\n")
+        write_stdout(self.doubt)
 
     def _analyse(self) -> Analyses:
         """At a terminal it shows the best move so far, and Ctrl-C ends the search early."""

@@ -8,6 +8,7 @@ from awale import _core
 from awale._cli.streams import Parser
 from awale._games import Position, Rules
 from awale._games.rules import parse_rules
+from awale._games.words import plural
 from awale._tablebase import Tablebase
 
 _GIVES_PITS = re.compile(r"pits=|\(\s*[0-9]", re.IGNORECASE)
@@ -81,6 +82,25 @@ def setup_of(words: list[str], rules: str) -> Setup:
     if not _GIVES_PITS.search(rules) and (pits := Position._pits_in(board)) is not None:
         rules += f" pits={min(max(pits, 1), _core._MAX_PITS)}"
     return Setup.parse(board, parse_rules(rules))
+
+
+def check_aloud(position: Position, rules: str) -> str:
+    """A line for each number in which a typed board differs from the `rules` as they were given."""
+    try:
+        given = parse_rules(rules)
+    except ValueError:
+        # They hold too many seeds for any board but a small one.
+        given = position.rules
+    sizes = [
+        (position.rules.pits, given.pits, "pit", " a side"),
+        (sum(position.south + position.north), 2 * given.pits * given.seeds, "seed", ""),
+    ]
+    differences = [
+        f"Check the board: it has {plural(typed, noun)}{where}, and the rules have {usual}.\n"
+        for typed, usual, noun, where in sizes
+        if typed != usual
+    ]
+    return "".join(differences)
 
 
 def open_tablebase(path: str | None) -> Tablebase | None:

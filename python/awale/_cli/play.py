@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from awale._cli.dialogue import QUIT, UNDO, ask, choices, diagram, report, todays_game
 from awale._cli.moves import push_typed, split_moves
-from awale._cli.options import add_board, add_rules, add_save, rules_text, setup_of
+from awale._cli.options import add_board, add_rules, add_save, check_aloud, rules_text, setup_of
 from awale._cli.saving import saving
 from awale._cli.streams import Parser, write_stdout
 from awale._engine import Engine
@@ -26,12 +26,14 @@ def run(arguments: list[str]) -> str:
     add("--side", choices=["south", "north"], default="south", type=str.lower, help="your side")
     add_save(parser)
     options = parser.parse_args(arguments)
-    game = todays_game(setup_of(options.board, rules_text(options.rules, None)).position())
+    rules = rules_text(options.rules, None)
+    game = todays_game(setup_of(options.board, rules).position())
     side, bot = Side[options.side.upper()], Bot(options.level)
     you, level = side.name.title(), bot._name()
     game.tags[side.other.name.title()] = f"awale {level}"
     with saving(options.save, game) as save:
         write_stdout(f"{game.rules._title()}: you are {you}, against {level}.\n{_HELP}\n")
+        write_stdout(check_aloud(game.start, rules))
         _play(game, side, bot, save)
     return ""
 

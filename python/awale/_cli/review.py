@@ -1,5 +1,6 @@
 """`awale review`."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from awale import _core
@@ -9,22 +10,27 @@ from awale._cli.streams import (
     Parser,
     print_stderr,
     stderr_is_terminal,
+    terminal_width,
     write_stdout,
     write_utf8_stdout,
 )
 from awale._engine import Engine
 from awale._games import Game, Side
 from awale._games.rules import parse_rules
-from awale._games.words import player
+from awale._games.words import player, short_name
 from awale._records import all_games, read_bytes
+from awale._review.review import TOTALS_HEADINGS
+from awale._review.verdict import Totals
+from awale._support import tables
 
 
 def run(arguments: list[str]) -> str:
     """Prints each game's table as it is ready, which leaves no text to return."""
     parser = Parser(
         prog="awale review",
-        description="Find the mistakes in each game of an OGN file. A move marked ? lowers its "
-        "player's winning chances. One marked ?? lowers them a lot, or throws away the result.",
+        description="Find the mistakes in each game of an OGN file. A move marked ?! lowers its "
+        "player's winning chances a little, and one marked ? clearly. One marked ?? lowers them a "
+        "lot, or throws away the result.",
     )
     add = parser.add_argument
     add("file", metavar="FILE", help="the games")
@@ -65,12 +71,26 @@ def run(arguments: list[str]) -> str:
 def _review_each(
     games: list[Game], seconds: float, show: Callable[[str], None]
 ) -> Iterator[Reviewed]:
-    engine = Engine()
+    engine, by_player = Engine(), defaultdict[str, list[Totals]](list)
     for number, game in enumerate(games, 1):
         players = " against ".join(player(side, game.tags) for side in Side)
         show("\n" * (number > 1) + f"Game {number} of {len(games)}: {players}, {game.result}\n")
         if stderr_is_terminal():
             print_stderr(f"Rules: {game.rules._title()}")
         review = engine.review(game, seconds=seconds, progress=stderr_is_terminal())
-        show(f"{review}\n")
+        show(f"{review._text(terminal_width())}\n")
+        for side, totals in review.totals.items():
+            name = " ".join(game.tags.get(side.name.title(), "").split())
+            by_player[name or f"{side.name.title()}, unnamed"].append(totals)
         yield Reviewed(game, review.annotated().ogn())
+    if len(games) > 1:
+        rows = [
+            (
+                short_name(name),
+                str(len(each)),
+                *(str(sum(counts)) for counts in zip(*each, strict=True)),
+            )
+            for name, each in by_player.items()
+        ]
+        table = tables.as_text([("Player", "Games", *TOTALS_HEADINGS), *rows])
+        show(f"\nAll {len(games)} games:\n{table}\n")

@@ -11,15 +11,23 @@ from awale._cli.options import (
     add_board,
     add_rules,
     add_tablebase,
+    check_aloud,
     check_serves,
     open_tablebase,
     rules_text,
     setup_of,
 )
-from awale._cli.streams import Parser, print_stderr, stderr_is_terminal, write_stdout
+from awale._cli.streams import (
+    Parser,
+    print_stderr,
+    stderr_is_terminal,
+    terminal_width,
+    write_stdout,
+)
 from awale._engine import Engine
 from awale._engine.advice import whole_turn
 from awale._games import Analysis, Kalah, Position
+from awale._games.words import forecast
 from awale._support.arguments import absolute
 from awale._support.progress import describe_proof, run_with_meter
 from awale._tablebase import Tablebase
@@ -30,12 +38,13 @@ _TIP = "This can take very long. For quick values of every move, use awale analy
 
 
 def run(arguments: list[str]) -> str:
-    """The text to print."""
+    """Prints the answer as it is proven, which leaves no text to return."""
     options = _parser().parse_args(arguments)
     if options.seconds is not None:
         _core._check_seconds(options.seconds)
     tablebase = open_tablebase(options.tablebase)
-    position = setup_of(options.board, _rules(options, tablebase)).position()
+    rules = _rules(options, tablebase)
+    position = setup_of(options.board, rules).position()
     check_serves(tablebase, position.rules)
     engine = Engine(memory_mb=options.memory_mb, threads=options.threads, tablebase=tablebase)
     hint = " (for other rules, see --rules)" if options.rules is None else ""
@@ -46,12 +55,19 @@ def run(arguments: list[str]) -> str:
     if stderr_is_terminal():
         # Its pits have numbers, as those of the answer do.
         print_stderr(str(position))
+    print_stderr(check_aloud(position, rules), end="")
     report = _Report(position, tablebase)
     if options.seconds is None:
-        return report.rest(_solve(engine, position, options.journal, report))
-    best = engine.search(position, seconds=options.seconds)
-    turn = whole_turn(engine, position, best.whole_turn).values()
-    return f"{report.rest(best)}exact: {'yes' if best.exact else 'no'}\nturn: {_pits(turn)}\n"
+        best = _solve(engine, position, options.journal, report)
+        write_stdout(report.rest(best))
+    else:
+        best = engine.search(position, seconds=options.seconds)
+        turn, exact = whole_turn(engine, position, best.whole_turn), "yes" if best.exact else "no"
+        write_stdout(f"{report.rest(best)}exact: {exact}\nturn: {_pits(turn.values())}\n")
+    if stderr_is_terminal() and best.line:
+        print_stderr(f"Line: {position._line(best.line).text(terminal_width() - len('Line: '))}")
+        print_stderr(forecast(position.turn, best.estimate, best.bounds))
+    return ""
 
 
 class _Report:

@@ -3,6 +3,7 @@
 import argparse
 import errno
 import io
+import shutil
 import sys
 from contextlib import suppress
 from typing import Any, NoReturn, TextIO
@@ -42,6 +43,11 @@ def write_utf8_stdout(text: str) -> None:
 def stderr_is_terminal() -> bool:
     """Whether stderr is a terminal, where progress is welcome."""
     return sys.stderr is not None and not sys.stderr.closed and sys.stderr.isatty()
+
+
+def terminal_width() -> int:
+    """The room for a line of text. It leaves the last column, where some terminals wrap."""
+    return shutil.get_terminal_size().columns - 1
 
 
 def print_stderr(line: str, end: str = "\n") -> None:

@@ -174,10 +174,10 @@ class Engine:
         >>> for moves in Engine().analyse(Position(Kalah(3, 2)), seconds=10):
         ...     pass
         >>> print(moves)
-        Move  Value for South  Certainty  Whole turn
-        B     +4               exact      B C
-        C     0                exact      C
-        A     -8               exact      A
+        Move  Value for South  Certainty  Line
+        B     +4               exact      B C, then a c B b C B c
+        C     0                exact      C, then b a c C A C B b c a C
+        A     -8               exact      A, then b a B b C
         """
         return AnalysisStream(self._core, _core._Analyser(game, seconds, lines, None, None), game)
 

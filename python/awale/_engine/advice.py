@@ -6,6 +6,8 @@ from awale._engine import Engine
 from awale._games import Game, Position
 from awale._games.words import forecast, spell
 
+_MOVES_AFTER_TURN = 8
+
 
 class Hint(NamedTuple):
     """The pit to play in each position of the turn, and the turn with its value in words."""
@@ -24,8 +26,9 @@ def hint(engine: Engine, game: Game, seconds: float) -> Hint:
     """The advice in a game that goes on."""
     best, side = engine.search(game, seconds=seconds), game.turn
     pits = whole_turn(engine, game.position, best.whole_turn)
-    value = forecast(side, best.value, exact=best.exact)
-    return Hint(pits, f"Hint: {spell(side, pits.values())}. {value}")
+    words = f"Hint: {spell(side, pits.values())}. {forecast(side, best.estimate, best.bounds)}"
+    rest = game.position._line(best.line[: len(pits) + _MOVES_AFTER_TURN]).rest
+    return Hint(pits, f"{words} The line goes on {rest}." if rest else words)
 
 
 def whole_turn(engine: Engine, position: Position, start: list[int]) -> dict[Position, int]:

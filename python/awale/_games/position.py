@@ -10,6 +10,7 @@ from awale._games.values import Side, letter
 from awale._games.words import player
 from awale._pictures.scenes import Drawable, position_scene
 from awale._pictures.svg import Scene
+from awale._support.tables import Line
 
 
 @final
@@ -56,6 +57,16 @@ class Position(_core._Position, Drawable):
             side, position = position.turn, position.play(pit)
             letters.append(letter(side, _core._check_pit("pit", pit, _core._MAX_PITS)))
         return " ".join(letters)
+
+    def _line(self, pits: Iterable[int]) -> Line:
+        """The letters of a line. With very many relays, a search can end before the turn does."""
+        position, pits, turn = self, list(pits), list[int]()
+        while position.turn == self.turn and not position.is_over:
+            if not pits:
+                return Line(f"{self.spell(turn)} ...", "")
+            turn.append(pits.pop(0))
+            position = position.play(turn[-1])
+        return Line(self.spell(turn), position.spell(pits))
 
     def _scene(self, near: Side) -> tuple[Scene, Side]:
         return position_scene(self, near, [player(side, {}) for side in Side]), self.turn

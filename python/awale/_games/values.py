@@ -3,11 +3,15 @@
 The core fills their fields in directly, in the order given here, and runs no `__init__`.
 """
 
+import math
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Literal, SupportsIndex
+from typing import Any, Literal, SupportsIndex
 
 from awale import _core
+
+# No value lies outside these bounds.
+_UNBOUNDED = -_core._MAX_SEEDS, _core._MAX_SEEDS
 
 
 class Side(IntEnum):
@@ -73,6 +77,8 @@ class Analysis:
     will be ahead at the end, and `exact` tells whether that is proven. `line` lists the best play
     from here, and `whole_turn` is its first move with any replays. `depth` is how many turns a
     search looked ahead, or the length of a solved line. `nodes` counts the positions searched.
+    `bounds` are the least and the most that the value is proven to be, and `estimate` is the value
+    before it is rounded.
     """
 
     __module__ = "awale"
@@ -84,7 +90,16 @@ class Analysis:
     depth: int
     nodes: int
     whole_turn: list[int] = field(default_factory=list, compare=False)
+    bounds: tuple[int, int] = field(default=_UNBOUNDED, compare=False)
+    estimate: float = field(default=math.nan, compare=False)
 
-    def __setstate__(self, state: dict[str, object]) -> None:
-        # An older pickle has no `whole_turn`, and the line alone does not show where a turn ends.
-        vars(self).update({"whole_turn": []} | state)
+    def __post_init__(self) -> None:
+        """Fills in what `value` and `exact` imply."""
+        if self.exact:
+            vars(self)["bounds"] = self.value, self.value
+        if math.isnan(self.estimate):
+            vars(self)["estimate"] = float(self.value)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # An older pickle lacks the last fields, which get their defaults.
+        vars(self).update(vars(Analysis(**state)))

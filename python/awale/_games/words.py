@@ -77,9 +77,10 @@ def state_of_play(game: Game) -> str:
     return f"{game._status()}. {game.turn.name.title()} may play on"
 
 
-def signed(value: int) -> str:
-    """A value, as in "+4", "0" or "-4"."""
-    return f"{value:+}" if value else "0"
+def signed(value: float) -> str:
+    """A value, as in "+4", "0" or "-4". A float is an estimate, and has a tenth: "+4.0"."""
+    value = round(value, 1)
+    return f"{value:+}" if value else str(abs(value))
 
 
 def about(amount: int | str, *, exact: bool) -> str:
@@ -87,14 +88,17 @@ def about(amount: int | str, *, exact: bool) -> str:
     return str(amount) if exact else f"about {amount}"
 
 
-def forecast(side: Side, value: int, *, exact: bool) -> str:
-    """A sentence on how an unfinished game will end, given the value for `side`."""
-    winner = Side(side ^ (value < 0)).name.title()
-    if not value:
-        return "With best play, it is a draw." if exact else "The game should end about level."
-    if exact:
-        return f"With best play, {winner} wins by {abs(value)}."
-    return f"{winner} should win by about {abs(value)}."
+def forecast(side: Side, value: float, bounds: tuple[int, int] | None) -> str:
+    """A sentence on how an unfinished game will end, given the value for `side` and its bounds."""
+    (low, high), winner = bounds or (-1, 1), Side(side ^ (value < 0)).name.title()
+    if low == high == 0:
+        return "With best play, it is a draw."
+    if low > 0 or high < 0:
+        margin = f"{'' if low == high else 'at least '}{max(low, -high)}"
+        return f"With best play, {winner} wins by {margin}."
+    if not round(value):
+        return "The game should end about level."
+    return f"{winner} should win by about {round(abs(value), 1)}."
 
 
 def player(side: Side, tags: Mapping[str, str], role: str = "") -> str:
@@ -111,5 +115,5 @@ def short_name(name: str) -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    """A count and its noun, as in "1 seed" or "2 seeds"."""
-    return f"{count} {noun}{'' if count == 1 else 's'}"
+    """A count and its noun, as in "1 seed", "2 seeds" or "2 inaccuracies"."""
+    return f"{count} {noun if count == 1 else re.sub('cy$', 'cie', noun) + 's'}"

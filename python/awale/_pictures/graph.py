@@ -14,7 +14,7 @@ from awale._pictures.shapes import box, line, quote, root, text
 _WIDTH, _HEIGHT = 640, 220
 _LEFT, _RIGHT, _MIDDLE, _HALF_HEIGHT = 38, 626, 106, 82
 _INK, _AREA = "currentColor", "#b98a5c"
-_MARKS = {"?": "#d98a00", "??": "#e5484d"}
+_MARKS = {"?!": "#3b8ed0", "?": "#d98a00", "??": "#e5484d"}
 
 
 class Point(NamedTuple):

@@ -61,19 +61,19 @@ def judge(engine: _Engine, game: Game, move: Move, seconds: float) -> Judged:
     options = engine.search_moves(game, seconds, None)
     value = next(each.value for each in options if each.move == move.pit)
     exact = all(each.exact for each in options)
-    return verdict(game.rules, move, value, options[0], exact=exact), options[0].line
+    return verdict(game.position, move, value, options[0], exact=exact), options[0].line
 
 
 def judge_exactly(engine: _Engine, position: Position, move: Move, seconds: float) -> Verdict:
     """Judges a move of Kalah by solving both of its positions, or raises `TimeoutError`."""
     following = position.play(move.pit)
     best, after = (engine.solve(each, seconds / 2, None) for each in (position, following))
-    return _proven(position.rules, move, best, after)
+    return _proven(position, move, best, after)
 
 
-def _proven(rules: Rules, move: Move, best: Analysis, after: Analysis) -> Verdict:
+def _proven(position: Position, move: Move, best: Analysis, after: Analysis) -> Verdict:
     """The verdict from the solutions of the positions before and after `move`."""
-    return verdict(rules, move, after.value if move.replay else -after.value, best, exact=True)
+    return verdict(position, move, after.value if move.replay else -after.value, best, exact=True)
 
 
 def _first_pass(engine: _Engine, game: Game, seconds: float, deadline: float) -> Iterator[Judged]:
@@ -95,7 +95,7 @@ def _first_pass(engine: _Engine, game: Game, seconds: float, deadline: float) ->
         move = game.pop()
         best = solve(game.position) if after else None
         if after and best:
-            yield _proven(rules, move, best, after), best.line
+            yield _proven(game.position, move, best, after), best.line
         else:
             if share is None:
                 share = max(deadline - time.monotonic(), 0) / left

@@ -15,7 +15,7 @@ from awale._review.verdict import Verdict, value_before
 # Stored records also have "~" for "about".
 _VALUE = r"(?:about |~)?[+-]?\d+"
 _REVIEW_COMMENT = re.compile(
-    rf"( )?\[review(?: (?P<mark>\?\??))?: {_VALUE}, loses \d+; [A-Ga-g] was better\](?(1)| ?)"
+    rf"( )?\[review(?: (?P<mark>\?[?!]?))?: {_VALUE}, loses \d+; [A-Ga-g] was better\](?(1)| ?)"
 )
 _REVIEW_VARIATION_COMMENT = re.compile(rf"\[review: {_VALUE}\]")
 _VARIATION_TURNS = 4

@@ -1,24 +1,26 @@
 """`Review`, and its display as text and as HTML."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import final, overload
 
 from awale._games import Game, Side
 from awale._games.words import about, move_number, player, plural, signed
 from awale._pictures.graph import Point, graph
 from awale._pictures.notebook import as_image
-from awale._review.annotate import annotate, better_letter
-from awale._review.verdict import Verdict, value_before
+from awale._review.annotate import annotate
+from awale._review.verdict import Totals, Verdict, totals, value_before
 from awale._support import tables
 
-_HEADINGS = ("Move", "Player", "Loses", "Better", "South's margin")
+_HEADINGS = ("Move", "Player", "Loses", "South's margin", "Better")
+TOTALS_HEADINGS = ("Inaccuracies", "Mistakes", "Blunders", "Seeds lost")
 
 
 @final
 class Review(Sequence[Verdict]):
     """A `Verdict` for each move of a game, from `Engine.review`.
 
-    It prints as a table of the mistakes. In a notebook it also draws South's margin.
+    It prints as a table of the marked moves, and each player's totals. In a notebook it also draws
+    South's margin.
     """
 
     __module__ = "awale"
@@ -27,8 +29,13 @@ class Review(Sequence[Verdict]):
     def __init__(self, game: Game, verdicts: list[Verdict], lines: list[list[int]]) -> None:
         self._game, self._verdicts, self._lines = game, verdicts, lines
 
+    @property
+    def totals(self) -> dict[Side, Totals]:
+        """Each side's `inaccuracies`, `mistakes`, `blunders` and `seeds_lost`."""
+        return {side: totals([each for each in self if each.move.side == side]) for side in Side}
+
     def annotated(self) -> Game:
-        """A copy of the game, with a mark, a comment and the better line for each mistake.
+        """A copy of the game, with a mark, a comment and the better line for each marked move.
 
         The game's own notes stay, and those of an earlier review are replaced.
         """
@@ -50,11 +57,16 @@ class Review(Sequence[Verdict]):
         return Review, (self._game, self._verdicts, self._lines)
 
     def __repr__(self) -> str:
-        return f"{self._summary()}\n{tables.as_text(self._rows())}".rstrip()
+        return self._text(tables.WIDTH)
+
+    def _text(self, width: int) -> str:
+        return f"{self._summary()}\n" + "\n\n".join(
+            tables.as_text(rows, width) for rows in self._tables()
+        )
 
     def _repr_html_(self) -> str:
         picture = as_image(self._graph("#fff")) if self else ""
-        page = f"{picture}<p>{self._summary()}</p>{tables.as_html(self._rows())}"
+        page = f"{picture}<p>{self._summary()}</p>{''.join(map(tables.as_html, self._tables()))}"
         # A notebook would typeset a name that holds dollar signs.
         return f'<div class="tex2jax_ignore mathjax_ignore">{page}</div>'
 
@@ -68,10 +80,15 @@ class Review(Sequence[Verdict]):
         return graph(points, [player(side, self._game.tags) for side in Side], background)
 
     def _summary(self) -> str:
-        marked, exact = sum(bool(each.mark) for each in self), sum(each.exact for each in self)
+        exact = sum(each.exact for each in self)
         proven = "all" if exact == len(self) else f"{100 * exact // len(self)}%"
         moves = max((number for number, _ in self._game._numbered(1)), default=0)
-        return f"{plural(marked, 'mistake')} in {plural(moves, 'move')} ({proven} exact)"
+        return f"{self._marks()} in {plural(moves, 'move')} ({proven} exact)"
+
+    def _marks(self) -> str:
+        """As in "2 inaccuracies, 1 blunder"."""
+        counts = zip(totals(self._verdicts), ("inaccuracy", "mistake", "blunder"), strict=False)
+        return ", ".join(plural(count, noun) for count, noun in counts if count) or "0 mistakes"
 
     def _labels(self) -> list[str]:
         """Each move with its number in the record, the turn's earlier sowings, and its mark."""
@@ -83,17 +100,21 @@ class Review(Sequence[Verdict]):
             turn = turn if each.move.replay else []
         return labels
 
-    def _rows(self) -> list[tuple[str, ...]]:
-        """The table of mistakes with its headings; nothing if there are none."""
-        rows = [
+    def _tables(self) -> Iterator[list[tables.Row]]:
+        """The marked moves if there are any, and then the totals."""
+        names = [player(side, self._game.tags) for side in Side]
+        rows: list[tables.Row] = [
             (
                 label,
-                player(each.move.side, self._game.tags),
+                names[each.move.side],
                 str(each.loss),
-                better_letter(each),
                 about(f"{signed(value_before(each))} to {signed(each.value)}", exact=each.exact),
+                self._game._up_to(index).position._line(self._lines[index]),
             )
-            for each, label in zip(self, self._labels(), strict=True)
+            for index, (each, label) in enumerate(zip(self, self._labels(), strict=True))
             if each.mark
         ]
-        return [_HEADINGS, *rows] if rows else []
+        if rows:
+            yield [_HEADINGS, *rows]
+        rows = [(names[side], *map(str, counts)) for side, counts in self.totals.items()]
+        yield [("Player", *TOTALS_HEADINGS), *rows]

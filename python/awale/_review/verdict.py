@@ -2,15 +2,15 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from awale._games import Analysis, Kalah, Move, Oware, Rules, Side
+from awale._games import Analysis, Kalah, Move, Oware, Position, Rules, Side
 
 # The scale of the logistic curve from a value to winning chances. tests/bench/chances.py fits it.
 _CURVE_SCALE = {Kalah: 7, Oware: 5}
-# The least loss of winning chances that earns "?", and "??".
-_MISTAKE, _BLUNDER = 0.1, 0.28
-# A loss of fewer seeds may be an estimate's noise, and earns no mark by the chances.
-_MIN_LOSS = 3
+# The least loss of seeds and of winning chances that earns each mark, from the worst mark down. A
+# loss of fewer seeds may be an estimate's noise.
+_THRESHOLDS = {"??": (3, 0.28), "?": (3, 0.1), "?!": (2, 0.05)}
 
 
 @dataclass(frozen=True)
@@ -18,9 +18,9 @@ class Verdict:
     """The engine's judgement of a `move`.
 
     `best` is the pit that it prefers, and `value` is South's final lead after the move. `loss` is
-    how many seeds the move cost its player. `exact` tells whether these are proven. `mark` is "?"
-    if the move clearly lowers its player's winning chances, and "??" if it lowers them a lot or is
-    proven to throw away the result. Otherwise it is "".
+    how many seeds the move cost its player. `exact` tells whether these are proven. `mark` is "?!"
+    if the move lowers its player's winning chances a little, "?" if it lowers them clearly, and
+    "??" if it lowers them a lot or is proven to throw away the result. Otherwise it is "".
     """
 
     __module__ = "awale"
@@ -33,14 +33,32 @@ class Verdict:
     mark: str
 
 
-def verdict(rules: Rules, move: Move, value: int, best: Analysis, *, exact: bool) -> Verdict:
+class Totals(NamedTuple):
+    """How many of a player's moves are marked "?!", "?" and "??", and what all of them lost."""
+
+    inaccuracies: int
+    mistakes: int
+    blunders: int
+    seeds_lost: int
+
+
+def totals(verdicts: list[Verdict]) -> Totals:
+    marks, lost = [each.mark for each in verdicts], sum(each.loss for each in verdicts)
+    return Totals(marks.count("?!"), marks.count("?"), marks.count("??"), lost)
+
+
+def verdict(position: Position, move: Move, value: int, best: Analysis, *, exact: bool) -> Verdict:
     """The verdict on a move whose `value` for its player is compared with the `best` move's."""
-    loss = max(best.value - value, 0)
-    lost = lost_chances(rules, best.value, value) if loss >= _MIN_LOSS else 0
-    if lost >= _BLUNDER or (exact and loss and best.value >= 0 >= value):
+    loss, lost = max(best.value - value, 0), lost_chances(position.rules, best.value, value)
+    earned = (
+        mark for mark, (seeds, chances) in _THRESHOLDS.items() if loss >= seeds and lost >= chances
+    )
+    if position._has_majority():
+        mark = ""
+    elif exact and loss and best.value >= 0 >= value:
         mark = "??"
     else:
-        mark = "?" if lost >= _MISTAKE else ""
+        mark = next(earned, "")
     better = best.line[0] if loss else move.pit
     return Verdict(move, better, seen_by(move.side, value), loss, exact, mark)
 

@@ -6,6 +6,7 @@ from typing import Any
 from awale._engine.analyses import Analyses, AnalysisStream
 from awale._games import Game, Side
 from awale._pictures.svg import value_labels
+from awale._support import tables
 from awale.widget._engine import BoardEngine
 
 # A browser cannot always say that it has closed, so the work stops when it no longer asks.
@@ -71,7 +72,7 @@ class LiveAnalysis:
         depth = max((each.depth for each in moves if not each.exact), default=None)
         return {
             "labels": value_labels(moves._scene(near)),
-            "rows": moves._rows(),
+            "table": tables.as_html(moves._rows()),
             "summary": moves._forecast() + ("" if depth is None else f" Depth {depth}."),
             "done": is_done,
         }

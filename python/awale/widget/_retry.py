@@ -43,7 +43,7 @@ class Retry:
     def check(self, engine: Engine, game: Game, seconds: float) -> str:
         """Says whether the move that was tried is good enough, and takes it back if it is not.
 
-        `game` is the one that is shown. A move is good enough if a review would not mark it.
+        `game` is the one that is shown. A move is good enough unless it is a mistake too.
         """
         pit, self.tried = self.tried, None
         move = game.pop()
@@ -53,7 +53,7 @@ class Retry:
             self.tried = pit
             return f"Well done: {move.letter} is the best move."
         verdict = self._judge(engine, game, move, seconds)
-        if verdict.mark:
+        if _is_mistake(verdict):
             loss = about(verdict.loss, exact=verdict.exact)
             return f"{move.letter} is not good enough: it loses {loss}. Try again."
         self.tried = pit
@@ -89,4 +89,9 @@ def first_mistake(review: Review, side: Side, after: int = 0) -> Retry | None:
 
 
 def _mistakes(review: Review, side: Side) -> list[int]:
-    return [at for at, each in enumerate(review, 1) if each.mark and each.move.side == side]
+    return [at for at, each in enumerate(review, 1) if _is_mistake(each) and each.move.side == side]
+
+
+def _is_mistake(verdict: Verdict) -> bool:
+    """An inaccuracy is too small to be worth a retry."""
+    return verdict.mark in ("?", "??")

@@ -7,7 +7,7 @@ from typing import SupportsIndex, TypeVar
 
 from awale._engine.advice import Hint, hint
 from awale._games import Game, Position, Side
-from awale._games.words import player, plural
+from awale._games.words import player
 from awale._review.annotate import replace_review_variation
 from awale._review.review import Review
 from awale._review.verdict import Verdict
@@ -206,8 +206,7 @@ class Session:
         busy = Status(busy="Reviewing the game…")
         work = partial(self.engine.get().review, seconds=min(self.seconds, _REVIEW_SECONDS))
         self.review = yield from self._think(busy, self.game.copy, work)
-        marked = sum(bool(verdict.mark) for verdict in self.review)
-        yield Status(message=f"The review found {plural(marked, 'mistake')}.")
+        yield Status(message=f"The review found {self.review._marks()}.")
 
     def show_better_line(self, review: Review) -> Iterator[Status]:
         """Gives the mistake shown the variation that Save would, and goes to its first move."""

@@ -179,7 +179,9 @@ def _status(session: Session, shown: Game, moves: MoveList, status: Status) -> I
             loss = about(verdict.loss, exact=verdict.exact)
             yield f"That loses {loss}; {better_letter(verdict)} was better."
         if not (shown.outcome or session.hinted):
-            yield forecast(Side.SOUTH, verdict.value, exact=verdict.exact)
+            yield forecast(
+                Side.SOUTH, verdict.value, (verdict.value,) * 2 if verdict.exact else None
+            )
     if session.hinted:
         yield session.hinted.words_at(shown.position)
     score = session.own_rows_score()

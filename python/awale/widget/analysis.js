@@ -12,11 +12,8 @@ function fillAnalysis({ picture, values }, analysis) {
   const labels = picture.firstChild.appendChild(document.createElementNS(SVG, "g"));
   labels.classList.add("awale-labels");
   labels.innerHTML = analysis.labels;
-  const table = element(values, "table", { "aria-label": "Analysis" });
-  for (const [at, cells] of analysis.rows.entries()) {
-    const row = element(table, "tr", {});
-    for (const text of cells) element(row, at ? "td" : "th", {}, text);
-  }
+  values.innerHTML = analysis.table;
+  values.firstChild.setAttribute("aria-label", "Analysis");
   element(values, "div", {}, analysis.summary);
 }
 

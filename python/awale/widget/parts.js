@@ -1,4 +1,5 @@
-// The board's elements. Text from the kernel goes in as text, and only its pictures as markup.
+// The board's elements. Text from the kernel goes in as text, and only its pictures and
+// its table of values as markup.
 
 const BARS = [
   [

@@ -160,7 +160,7 @@ class Search:
         milliseconds = round(1000 * (time.monotonic() - self._start))
         multipv = f" multipv {rank}" * (self._lines > 1)
         work = f"depth {found.depth}{multipv} time {milliseconds} nodes {found.nodes}"
-        return f"info {work} score cp {100 * found.value} pv {line}"
+        return f"info {work} score cp {round(100 * found.estimate)} pv {line}"
 
 
 def _letters(game: Game, pits: list[int]) -> str:
