@@ -29,8 +29,6 @@ const SOLVER_PART: f64 = 1.0 / 3.0;
 /// The solver's part of an analysis in steps. It is larger because such an analysis is often long,
 /// and Kalah's estimates soon stop changing.
 const STEPWISE_SOLVER_PART: f64 = 2.0 / 3.0;
-/// In steps, a proven value waits only this long for the part of its line after the mover's turn.
-const STEPWISE_LINE_TIME: Duration = Duration::from_millis(5);
 /// In steps, exact work waits until this much is due, or it would hardly get started.
 const MIN_STEPWISE_SLICE: Duration = Duration::from_millis(1);
 /// The part of the time in which Oware's tablebase grows.
@@ -205,13 +203,14 @@ impl Scheduler {
     /// because a proven win outranks a better move that is still open.
     fn solve(&mut self, solver: &mut Solver, limits: Limits) -> Result<()> {
         let (root, moves) = (self.request.position, &self.root_moves);
-        let (moves, line_time) = match (self.pace, self.deepest.best_unproven(moves)) {
-            (Pace::Stepwise, Some(best)) => (vec![best], Some(STEPWISE_LINE_TIME)),
-            _ if moves.len() == 1 => (moves.clone(), None),
-            _ => (solver.best_first(root, moves, limits)?, None),
+        let moves = match (self.pace, self.deepest.best_unproven(moves)) {
+            (Pace::Stepwise, Some(best)) => vec![best],
+            _ if moves.len() == 1 => moves.clone(),
+            _ => solver.best_first(root, moves, limits)?,
         };
+        let is_brief = self.pace == Pace::Stepwise;
         for pit in moves {
-            let solved = solver.value_and_turn(root, pit, line_time, limits, &self.progress);
+            let solved = solver.value_and_turn(root, pit, is_brief, limits, &self.progress);
             if let Some(ValueBounds { pit, bounds }) = self.progress.bounds() {
                 self.bounds.narrow(pit, bounds);
             }

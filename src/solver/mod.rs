@@ -29,7 +29,7 @@ pub mod cluster;
 use std::collections::BTreeSet;
 use std::iter::successors;
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use forecast::Forecaster;
 use mtdf::Mtdf;
@@ -58,6 +58,9 @@ const POSITIONS_PER_NODE: u64 = 40;
 const RELAY_POSITIONS_PER_NODE: u64 = 16;
 /// A forecast of nodes is capped at this many times those that the solve has taken so far.
 const MAX_FORECAST_FACTOR: u64 = 64;
+/// After the mover's turn, a brief line may take these nodes, and those so far over the divisor.
+const LINE_NODES: u64 = 50_000;
+const LINE_DIVISOR: u64 = 64;
 /// Helper threads start after this many nodes. Most tests end sooner than a thread could start.
 const SOLO_NODES: u64 = 4 * NODES_PER_CHECK;
 
@@ -136,28 +139,34 @@ impl Solver {
         Ok(bound)
     }
 
-    /// [`Self::value`], with perfect play for the mover's whole turn. The line goes on only as far
-    /// as can be proven in the `line_time`, or else within the limits.
+    /// [`Self::value`], with perfect play for the mover's whole turn. The line goes on as far as can
+    /// be proven within the limits. If it `is_brief`, a few nodes are its only limit instead, so that
+    /// an easy position has its whole line on any machine.
     pub fn value_and_turn(
         &mut self,
         root: Position,
         pit: Option<usize>,
-        line_time: Option<Duration>,
-        mut limits: Limits,
+        is_brief: bool,
+        limits: Limits,
         progress: &Progress,
     ) -> Result<(i32, Vec<usize>)> {
-        let value = self.value(root, pit, limits, progress)?;
+        let (value, nodes) = (self.value(root, pit, limits, progress)?, &progress.nodes);
         let mut position = pit.map_or(root, |pit| root.advance_unchecked(pit).position);
-        let (mut line, mut has_whole_turn) = (Vec::from_iter(pit), false);
+        let (mut line, mut node_limit) = (Vec::from_iter(pit), None);
         while !position.is_over() {
             let is_movers = position.turn() == root.turn();
-            if let Some(time) = line_time.filter(|_| !is_movers && !has_whole_turn) {
-                limits = limits.with_deadline(Some(Instant::now() + time));
+            if !is_movers {
+                node_limit.get_or_insert(nodes.get() + LINE_NODES + nodes.get() / LINE_DIVISOR);
             }
-            has_whole_turn |= !is_movers;
-            let run_test = |test| self.test(test, limits, &progress.nodes);
+            let run_test = |test| match node_limit {
+                Some(node_limit) if is_brief => {
+                    let limits = limits.with_deadline(None).with_threads(1);
+                    self.attempt(test, node_limit, limits, nodes).ok_or(Halt::TimeUp.into())
+                }
+                _ => self.test(test, limits, nodes),
+            };
             match mtdf::best_move(position, if is_movers { value } else { -value }, run_test) {
-                Err(Error::Halted(Halt::TimeUp)) if has_whole_turn => break,
+                Err(Error::Halted(Halt::TimeUp)) if node_limit.is_some() => break,
                 best => line.push(best?),
             }
             position = position.advance_unchecked(line[line.len() - 1]).position;

@@ -48,7 +48,7 @@ def check_session(text, name, names):
 def check_commands(block, folder):
     """Each `$` line, with any here-document, must print the lines that follow it."""
     path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
-    command = r"^\$ (.*<<END\n(?:.*\n)*?END|.*)\n((?:[^$].*\n)*)"
+    command = r"^\$ (.*<<END\n(?:.*\n)*?END|.*)\n((?:(?!\$).*\n)*)"
     for line, expected in re.findall(command, block, re.M):
         run = subprocess.run(
             ["sh", "-c", f"exec 2>&1\n{line}"],
