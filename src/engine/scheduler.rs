@@ -3,7 +3,8 @@
 //! The loop works in rounds. A round does the exact work that is due, and then deepens the search.
 //! The exact work is the solver for Kalah. For Oware it is the tablebase's growth, and the proof of
 //! who wins an ending. It loses little by being interrupted, because its tables keep what it has
-//! found. The caller's [`Pace`] sets the length of a round. Nothing runs between two calls of [`Scheduler::next`].
+//! found. The caller's [`Pace`] sets the length of a round. Nothing runs between two calls of
+//! [`Scheduler::next`].
 
 use std::mem::take;
 use std::sync::Arc;
@@ -57,12 +58,12 @@ pub struct Scheduler {
     lines: usize,
     root_moves: Vec<RootMove>,
     bounds: RootBounds,
-    /// `None` once they have all been run.
+    /// The tests of who wins an ending of Oware; `None` once they have all been run.
     ending_tests: Option<EndingTests>,
     deepest: Iteration,
     /// The last result that was returned; `None` before the first.
     reported: Option<Vec<Analysis>>,
-    /// Whether the value of every root move is.
+    /// Whether the value of every root move is exact.
     is_exact: bool,
     search_time: Duration,
     exact_time: Duration,

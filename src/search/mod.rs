@@ -83,7 +83,7 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// A full-width search with no tablebase, no forced wins and no limit of its own.
+    /// A full-width search with no tablebase, no bounds but the stores, and no limit of its own.
     pub fn new(root: Position, history: &'a RepetitionHistory, root_moves: &'a [RootMove]) -> Self {
         Self {
             root,

@@ -43,10 +43,10 @@ def test_a_forecast_is_worded_as_one():
     ("board", "rules", "doubts"),
     [
         ("[19] 0 2 0 1 3 0 / 1 0 4 0 2 1 [15]", "Kalah", []),
-        ("[19] 0 2 0 1 3 0 / 1 0 4 0 2 1 [51]", "Kalah", ["84 seeds, and the rules have 48"]),
-        ("[19] 0 2 0 1 3 / 1 0 4 2 1 [15]", "Kalah", ["5 pits a side, and the rules have 6"]),
+        ("[19] 0 2 0 1 3 0 / 1 0 4 0 2 1 [51]", "Kalah", ["84 seeds, not the usual 48"]),
+        ("[19] 0 2 0 1 3 / 1 0 4 2 1 [15]", "Kalah", ["5 pits a side, not the usual 6"]),
         ("[9] 1 2 1 / 1 2 1 [7]", "Kalah pits=3", []),
-        ("[9] 1 2 1 / 1 2 1 [7]", "Kalah(3,2)", ["24 seeds, and the rules have 12"]),
+        ("[9] 1 2 1 / 1 2 1 [7]", "Kalah(3,2)", ["24 seeds, not the usual 12"]),
     ],
 )
 def test_a_board_that_differs_from_the_rules_is_checked_aloud(board, rules, doubts):
@@ -60,7 +60,14 @@ def test_a_board_that_differs_from_the_rules_is_checked_aloud(board, rules, doub
 
 def test_a_board_that_is_typed_at_the_prompt_is_checked_too():
     out = analyse(b"board\n[9] 0 0 2 0 / 0 1 0 1 [9]\n", *SMALL)
-    assert out.count("Check the board") == 1 and "it has 22 seeds, and the rules have 24" in out
+    assert out.count("Check the board") == 1 and "it has 22 seeds, not the usual 24" in out
+
+
+def test_a_missed_pit_can_be_corrected():
+    out = analyse(b"board\n[19] 0 2 0 1 3 0\n1 0 4 0 2 1 [15]\n", "[19] 0 2 0 1 3 / 1 0 4 2 1 [15]")
+    missed, corrected = out.split("Rules: ")[1:]
+    assert "Check the board" in missed and "Check the board" not in corrected
+    assert corrected.startswith("Kalah(pits=6") and "South wins by 2" in corrected
 
 
 def test_the_lines_fit_the_terminal(monkeypatch):

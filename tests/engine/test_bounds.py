@@ -7,7 +7,8 @@ from itertools import islice
 import pytest
 
 import reference
-from awale import Engine, Game, Kalah, Oware, Position
+from awale import Engine, Game, Kalah, Oware, Position, Side
+from awale._games.words import forecast
 from samples import OWARE_OPTIONS, random_game, random_position
 
 
@@ -86,7 +87,7 @@ def test_an_ending_is_proven_won_where_its_margin_is_not_known():
     rng, engine = random.Random(3), Engine()
     start = Position.parse("[21] 0 1 0 2 1 1 / 0 1 0 0 1 2 [18]", Oware())
     moves = proven_win(engine, start)
-    assert re.match(r"F +\+\d+\.\d +wins by at least 2 +F, then ", str(moves).splitlines()[1])
+    assert re.match(r"F +\+\d+\.\d +wins by at least 2 +F", str(moves).splitlines()[1])
     assert moves._forecast() == "With best play, South wins by at least 2."
     for slips in (0, 0.1, 0.1, 0.3, 0.3, 1):
         game = Game(start)
@@ -108,3 +109,9 @@ def test_an_estimate_has_a_tenth_and_an_exact_value_has_none():
         {each.value for each in moves}
     )
     assert "." not in str(Engine().search_moves(Position(Kalah(2, 2))))
+
+
+@pytest.mark.parametrize(("bounds", "safe"), [((0, 6), "South"), ((-6, 0), "North")])
+def test_a_forecast_names_a_proven_draw(bounds, safe):
+    sentence = f"The game should end about level. {safe} can force at least a draw."
+    assert forecast(Side.SOUTH, 0.0, bounds) == sentence

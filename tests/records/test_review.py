@@ -88,7 +88,7 @@ def test_estimates(rules):
         assert each.best in position.legal_moves() and (each.loss > 0) == (
             each.best != each.move.pit
         )
-        assert each.exact or not each.mark or each.loss >= (2 if each.mark == "?!" else 3)
+        assert each.exact or not each.mark or each.loss >= {"?!": 2, "?": 3, "??": 1}[each.mark]
     south, north = game.outcome.scores
     assert review[-1].value == south - north
     assert notes(Game.from_ogn(review.annotated().ogn())) == notes(review.annotated())
@@ -96,7 +96,8 @@ def test_estimates(rules):
 
 def mark_of(rules, best, played, *, exact=False):
     analysis, move = Analysis(1, best, exact, [1], 1, 1), Move(Side.SOUTH, 0, 0, False)
-    return verdict_of(Position(rules), move, played, analysis, exact=exact).mark
+    at_most = played if exact else 99
+    return verdict_of(Position(rules), move, played, at_most, analysis, exact=exact).mark
 
 
 @pytest.mark.parametrize(
@@ -147,6 +148,21 @@ def test_the_move_that_decides_a_game_gets_the_gravest_mark():
     once = review.annotated()
     assert "[review ??: about -" in once.comments[15]
     assert review_at_depth(once, 4).annotated().comments[15].count("[review") == 1
+
+
+def test_a_result_that_is_proven_to_be_thrown_away_needs_no_exact_value():
+    game = Game.from_ogn('[FEN "0-1-1-0-1-1-0-0-0-1-0-0-20-23-S"] B')
+
+    class UntilProven:
+        def search_moves(self, game, _seconds, _depth):
+            results = Engine().analyse(game, seconds=AMPLE)
+            return next(
+                moves
+                for moves in results
+                if moves[0].bounds[0] > 0 and any(e.move == 1 and e.bounds[1] < 0 for e in moves)
+            )
+
+    assert review_game(UntilProven(), game, 0, progress=False)[0].mark == "??"
 
 
 def test_a_doubtful_move_gets_more_of_the_time():

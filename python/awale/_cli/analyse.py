@@ -14,9 +14,10 @@ from awale._cli.options import (
     add_rules,
     add_save,
     add_tablebase,
-    check_aloud,
     check_serves,
+    doubts_about,
     open_tablebase,
+    rules_for,
     rules_text,
     setup_of,
 )
@@ -58,9 +59,7 @@ def run(arguments: list[str]) -> str:
         game = todays_game(setup.position())
         with saving(options.save, game) as save:
             write_stdout(f"Rules: {setup.rules._title()}\n{_HELP}\n")
-            setup = _Follower(
-                setup, game, engine, seconds, save, check_aloud(game.start, rules)
-            ).follow()
+            setup = _Follower(setup, game, engine, seconds, save, rules).follow()
     return ""
 
 
@@ -91,8 +90,8 @@ class _Follower:
     engine: Engine
     seconds: float
     save: Callable[[], None]
-    # What is odd about the board. It stands under every verdict.
-    doubt: str
+    # As they were given. The setup's may have another number of pits, to fit its board.
+    rules: str
     # How many moves each line of input played. Undo takes back a whole line.
     entered: list[int] = field(default_factory=list)
     # The latest lines that were taken for moves, each with the length of `entered` before it.
@@ -105,7 +104,7 @@ class _Follower:
             command, _, rest = line.partition(" ")
             if command.lower() == "board" or _BOARD.search(line):
                 typed = rest if command.lower() == "board" else line
-                if (setup := _ask_board(typed, self.setup.rules)) is not None:
+                if (setup := _ask_board(typed, self.rules, self.setup.rules)) is not None:
                     return setup
             elif (side := _TURNS.get(line.lower().rstrip("."))) is not None and not self.entered:
                 return self.setup._replace(turn=side)
@@ -166,7 +165,7 @@ class _Follower:
             moves = self._analyse()
             table = tables.as_text(moves._rows(), terminal_width())
             write_stdout(f"\n{table}\n{moves._forecast()}\n")
-        write_stdout(self.doubt)
+        write_stdout(doubts_about(self.game.start, self.rules))
 
     def _analyse(self) -> Analyses:
         """At a terminal it shows the best move so far, and Ctrl-C ends the search early."""
@@ -186,24 +185,24 @@ class _Follower:
         return moves
 
 
-def _ask_board(text: str, rules: Rules) -> Setup | None:
+def _ask_board(text: str, rules: str, so_far: Rules) -> Setup | None:
     """Reads a board that starts with `text`, until it is valid or an empty line gives None.
 
-    "quit" ends the whole command.
+    It may have other pits than the rules `so_far`. "quit" ends the whole command.
     """
     if not text:
         write_stdout(_BOARD_HELP)
     while True:
-        while Position._wants_more(text, rules):
-            line = ask("Next line> " if text else "Board> ")
-            if line.lower() in QUIT:
-                raise SystemExit
-            if not line:
-                write_stdout("The board is unchanged.\n")
-                return None
-            text += f"\n{line}"
         try:
-            return Setup.parse(text, rules)
+            while any(Position._wants_more(text, r) for r in (so_far, rules_for(text, rules))):
+                line = ask("Next line> " if text else "Board> ")
+                if line.lower() in QUIT:
+                    raise SystemExit
+                if not line:
+                    write_stdout("The board is unchanged.\n")
+                    return None
+                text += f"\n{line}"
+            return Setup.parse(text, rules_for(text, rules))
         except ValueError as error:
             write_stdout(
                 f"That is not a valid board: {error}.\nType it again, or an empty line to stop.\n"

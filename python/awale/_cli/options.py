@@ -75,16 +75,21 @@ class Setup(NamedTuple):
 
 
 def setup_of(words: list[str], rules: str) -> Setup:
-    """The argument BOARD. Unless the `rules` give the pits, they are those of the board."""
+    """The argument BOARD."""
     board = " ".join(words) if words else Position(parse_rules(rules)).fen()
     if board.isalpha():
         raise ValueError(f"{board!r} is not a board; to choose the game, give --rules {board}")
+    return Setup.parse(board, rules_for(board, rules))
+
+
+def rules_for(board: str, rules: str) -> Rules:
+    """Unless the `rules` give the pits, they are those of the typed `board`."""
     if not _GIVES_PITS.search(rules) and (pits := Position._pits_in(board)) is not None:
         rules += f" pits={min(max(pits, 1), _core._MAX_PITS)}"
-    return Setup.parse(board, parse_rules(rules))
+    return parse_rules(rules)
 
 
-def check_aloud(position: Position, rules: str) -> str:
+def doubts_about(position: Position, rules: str) -> str:
     """A line for each number in which a typed board differs from the `rules` as they were given."""
     try:
         given = parse_rules(rules)
@@ -96,7 +101,7 @@ def check_aloud(position: Position, rules: str) -> str:
         (sum(position.south + position.north), 2 * given.pits * given.seeds, "seed", ""),
     ]
     differences = [
-        f"Check the board: it has {plural(typed, noun)}{where}, and the rules have {usual}.\n"
+        f"Check the board: it has {plural(typed, noun)}{where}, not the usual {usual}.\n"
         for typed, usual, noun, where in sizes
         if typed != usual
     ]

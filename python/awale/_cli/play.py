@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from awale._cli.dialogue import QUIT, UNDO, ask, choices, diagram, report, todays_game
 from awale._cli.moves import push_typed, split_moves
-from awale._cli.options import add_board, add_rules, add_save, check_aloud, rules_text, setup_of
+from awale._cli.options import add_board, add_rules, add_save, doubts_about, rules_text, setup_of
 from awale._cli.saving import saving
 from awale._cli.streams import Parser, write_stdout
 from awale._engine import Engine
@@ -33,7 +33,7 @@ def run(arguments: list[str]) -> str:
     game.tags[side.other.name.title()] = f"awale {level}"
     with saving(options.save, game) as save:
         write_stdout(f"{game.rules._title()}: you are {you}, against {level}.\n{_HELP}\n")
-        write_stdout(check_aloud(game.start, rules))
+        write_stdout(doubts_about(game.start, rules))
         _play(game, side, bot, save)
     return ""
 

@@ -11,8 +11,8 @@ from awale._cli.options import (
     add_board,
     add_rules,
     add_tablebase,
-    check_aloud,
     check_serves,
+    doubts_about,
     open_tablebase,
     rules_text,
     setup_of,
@@ -55,7 +55,7 @@ def run(arguments: list[str]) -> str:
     if stderr_is_terminal():
         # Its pits have numbers, as those of the answer do.
         print_stderr(str(position))
-    print_stderr(check_aloud(position, rules), end="")
+    print_stderr(doubts_about(position, rules), end="")
     report = _Report(position, tablebase)
     if options.seconds is None:
         best = _solve(engine, position, options.journal, report)

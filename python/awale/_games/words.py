@@ -96,9 +96,11 @@ def forecast(side: Side, value: float, bounds: tuple[int, int] | None) -> str:
     if low > 0 or high < 0:
         margin = f"{'' if low == high else 'at least '}{max(low, -high)}"
         return f"With best play, {winner} wins by {margin}."
+    safe = side if low == 0 else side.other if high == 0 else None
+    proven = "" if safe is None else f" {safe.name.title()} can force at least a draw."
     if not round(value):
-        return "The game should end about level."
-    return f"{winner} should win by about {round(abs(value), 1)}."
+        return f"The game should end about level.{proven}"
+    return f"{winner} should win by about {round(abs(value), 1)}.{proven}"
 
 
 def player(side: Side, tags: Mapping[str, str], role: str = "") -> str:

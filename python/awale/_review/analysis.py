@@ -59,9 +59,10 @@ def review_game(engine: _Engine, game: Game, seconds: float, *, progress: bool) 
 def judge(engine: _Engine, game: Game, move: Move, seconds: float) -> Judged:
     """Judges `move` as the next move of `game`, by a search of all the legal moves."""
     options = engine.search_moves(game, seconds, None)
-    value = next(each.value for each in options if each.move == move.pit)
+    best, played = options[0], next(each for each in options if each.move == move.pit)
     exact = all(each.exact for each in options)
-    return verdict(game.position, move, value, options[0], exact=exact), options[0].line
+    judged = verdict(game.position, move, played.value, played.bounds[1], best, exact=exact)
+    return judged, best.line
 
 
 def judge_exactly(engine: _Engine, position: Position, move: Move, seconds: float) -> Verdict:
@@ -73,7 +74,8 @@ def judge_exactly(engine: _Engine, position: Position, move: Move, seconds: floa
 
 def _proven(position: Position, move: Move, best: Analysis, after: Analysis) -> Verdict:
     """The verdict from the solutions of the positions before and after `move`."""
-    return verdict(position, move, after.value if move.replay else -after.value, best, exact=True)
+    value = after.value if move.replay else -after.value
+    return verdict(position, move, value, value, best, exact=True)
 
 
 def _first_pass(engine: _Engine, game: Game, seconds: float, deadline: float) -> Iterator[Judged]:

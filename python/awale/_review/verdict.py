@@ -47,15 +47,17 @@ def totals(verdicts: list[Verdict]) -> Totals:
     return Totals(marks.count("?!"), marks.count("?"), marks.count("??"), lost)
 
 
-def verdict(position: Position, move: Move, value: int, best: Analysis, *, exact: bool) -> Verdict:
-    """The verdict on a move whose `value` for its player is compared with the `best` move's."""
+def verdict(
+    position: Position, move: Move, value: int, at_most: int, best: Analysis, *, exact: bool
+) -> Verdict:
+    """Compares the `best` move with one whose `value` for its player is proven to be `at_most`."""
     loss, lost = max(best.value - value, 0), lost_chances(position.rules, best.value, value)
     earned = (
         mark for mark, (seeds, chances) in _THRESHOLDS.items() if loss >= seeds and lost >= chances
     )
     if position._has_majority():
         mark = ""
-    elif exact and loss and best.value >= 0 >= value:
+    elif best.bounds[0] >= 0 >= at_most and best.bounds[0] != at_most:
         mark = "??"
     else:
         mark = next(earned, "")

@@ -22,8 +22,8 @@ class Line(NamedTuple):
         return f"{self.turn}, then {rest}" if rest else self.turn
 
     def rest_within(self, width: int = _LINE_WIDTH) -> str:
-        """The start of what follows the turn, or nothing if no move fits."""
-        return textwrap.shorten(self.rest, max(width, 3), placeholder=" ...").removeprefix("...")
+        """The start of what follows the turn."""
+        return textwrap.shorten(self.rest, max(width, 3), placeholder=" ...")
 
 
 Row = Sequence[str | Line]
