@@ -58,8 +58,9 @@ const POSITIONS_PER_NODE: u64 = 40;
 const RELAY_POSITIONS_PER_NODE: u64 = 16;
 /// A forecast of nodes is capped at this many times those that the solve has taken so far.
 const MAX_FORECAST_FACTOR: u64 = 64;
-/// After the mover's turn, a brief line may take these nodes, and those so far over the divisor.
+/// The nodes for the part of a brief line that follows the mover's turn.
 const LINE_NODES: u64 = 50_000;
+/// That part also gets one more node for this many that the call has taken so far.
 const LINE_DIVISOR: u64 = 64;
 /// Helper threads start after this many nodes. Most tests end sooner than a thread could start.
 const SOLO_NODES: u64 = 4 * NODES_PER_CHECK;

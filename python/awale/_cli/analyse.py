@@ -90,7 +90,7 @@ class _Follower:
     engine: Engine
     seconds: float
     save: Callable[[], None]
-    # As they were given. The setup's may have another number of pits, to fit its board.
+    # The text of --rules. The setup's rules may have another number of pits, to fit its board.
     rules: str
     # How many moves each line of input played. Undo takes back a whole line.
     entered: list[int] = field(default_factory=list)

@@ -84,13 +84,13 @@ def _review_each(
             by_player[name or f"{side.name.title()}, unnamed"].append(totals)
         yield Reviewed(game, review.annotated().ogn())
     if len(games) > 1:
-        rows = [
-            (
-                short_name(name),
-                str(len(each)),
-                *(str(sum(counts)) for counts in zip(*each, strict=True)),
-            )
-            for name, each in by_player.items()
-        ]
-        table = tables.as_text([("Player", "Games", *TOTALS_HEADINGS), *rows])
-        show(f"\nAll {len(games)} games:\n{table}\n")
+        show(f"\nAll {len(games)} games:\n{_table_by_player(by_player)}\n")
+
+
+def _table_by_player(by_player: dict[str, list[Totals]]) -> str:
+    """Adds up each player's totals, of which there is one for each game."""
+    rows: list[tables.Row] = [("Player", "Games", *TOTALS_HEADINGS)]
+    for name, games in by_player.items():
+        sums = (sum(counts) for counts in zip(*games, strict=True))
+        rows.append((short_name(name), str(len(games)), *map(str, sums)))
+    return tables.as_text(rows)

@@ -1,9 +1,10 @@
 """`Review`, and its display as text and as HTML."""
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import final, overload
 
-from awale._games import Game, Side
+from awale._games import Game, Position, Side
 from awale._games.words import about, move_number, player, plural, signed
 from awale._pictures.graph import Point, graph
 from awale._pictures.notebook import as_image
@@ -103,15 +104,18 @@ class Review(Sequence[Verdict]):
     def _tables(self) -> Iterator[list[tables.Row]]:
         """The marked moves if there are any, and then the totals."""
         names = [player(side, self._game.tags) for side in Side]
+        played = (each.move.pit for each in self)
+        positions = accumulate(played, Position.play, initial=self._game.start)
+        moves = zip(self, self._labels(), positions, self._lines, strict=False)
         rows: list[tables.Row] = [
             (
                 label,
                 names[each.move.side],
                 str(each.loss),
                 about(f"{signed(value_before(each))} to {signed(each.value)}", exact=each.exact),
-                self._game._up_to(index).position._line(self._lines[index]),
+                position._line(line),
             )
-            for index, (each, label) in enumerate(zip(self, self._labels(), strict=True))
+            for each, label, position, line in moves
             if each.mark
         ]
         if rows:
