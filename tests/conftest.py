@@ -25,4 +25,4 @@ def pytest_collection_finish():
 @pytest.fixture
 def unhurried_review(monkeypatch):
     """A board's review may take all its `seconds`, so a small game's is exact on any machine."""
-    monkeypatch.setattr("awale.widget._session._REVIEW_SECONDS", math.inf)
+    monkeypatch.setattr("awale._board.session._REVIEW_SECONDS", math.inf)

@@ -96,14 +96,25 @@ def counts(svg):
     return rows
 
 
-def send(board, action, number=None, text=None):
+def send(board, action, index=-1, text="", **more):
     """Gives a notebook board the message that a browser sends, and returns it."""
-    number = None if number is None else int(number)
-    message = {"action": action, "pit": number, "index": number, "text": text}
+    message = {"action": action, "index": int(index), "text": text, **more}
     message["revision"] = board._view["revision"]
     # Not through ipywidgets, which would swallow an exception.
     board._receive(board, message, [])
     return message
+
+
+def new_game(board):
+    """Clicks "New game", and accepts what its dialog offers."""
+    view = board._view
+    send(board, "new", view["chosen"], rules=view["menu"]["chosen"], side=view["player"])
+
+
+def shows(board, game):
+    """Whether a board has the pits of a game's own picture, which hold its last move too."""
+    pits = (re.findall(r"</title>(.*?)</g>", svg) for svg in (board._view["svg"][0], game.svg()))
+    return next(pits) == next(pits) != []
 
 
 def assert_interrupted(endless, after=0.1):

@@ -90,8 +90,9 @@ fn given_rules(rules: OrNone, must_agree: bool) -> PyResult<GivenRules> {
 
 /// The text of each game in a file's bytes. Raises `ValueError` for a game that cannot be read.
 #[pyfunction(name = "_split_games")]
-pub fn split_games(py: Python<'_>, data: &[u8]) -> Result<Vec<String>> {
-    py.detach(|| ogn::split(data))
+pub fn split_games(py: Python<'_>, data: &[u8], untagged: OrNone) -> PyResult<Vec<String>> {
+    let rules = given_rules(untagged, false)?;
+    Ok(py.detach(|| ogn::split(data, rules))?)
 }
 
 /// A file's bytes, or enough of them to show that there are too many.

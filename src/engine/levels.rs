@@ -57,15 +57,16 @@ const KALAH: [Settings; TOP_LEVEL] = [
     searching(&[1, 1, 2]),
 ];
 
+/// A rare move at depth 0, which overlooks the answer, costs more than any other change of depth.
 const OWARE: [Settings; TOP_LEVEL] = [
     noticing(0.0),
-    noticing(0.12),
-    noticing(0.42),
-    noticing(1.0),
-    searching(&[0, 0, 1]),
-    searching(&[0, 1, 1, 1]),
+    noticing(0.16),
+    noticing(0.75),
+    searching(&[0, 0, 0, 0, 0, 1, 1, 1]),
+    searching(&[0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1]),
+    searching(&[0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 3]),
     searching(&[1, 1, 3]),
-    searching(&[3, 5, 7]),
+    searching(&[3, 3, 5]),
 ];
 
 /// A bot of one level. Its choices follow from its `seed` alone, unless the clock decides them.

@@ -100,13 +100,13 @@ def test_rgb_array_is_the_games_picture(make):
     env = make(Kalah(), render_mode="rgb_array")
     env.reset()
     before = env.render()
-    env.step(2)
+    env.step(5)
     after = env.render()
     assert "rgb_array" in env.metadata["render_modes"] and env.metadata["render_fps"]
-    assert (before.shape, before.dtype) == (after.shape, after.dtype) == ((392, 644, 3), np.uint8)
-    # A white corner, the wooden board, and yellow once seeds have been sown.
-    assert (before[0, 0].tolist(), before[20, 30].tolist()) == ([255] * 3, [0x7A, 0x4A, 0x26])
-    assert [(each == (0xFF, 0xC9, 0x33)).all(2).any() for each in (before, after)] == [False, True]
+    assert (before.shape, before.dtype) == (after.shape, after.dtype) == ((408, 648, 3), np.uint8)
+    # A white corner, the dark frame, and yellow in North's row once a seed is sown there.
+    assert (before[0, 0].tolist(), before[5, 300].tolist()) == ([255] * 3, [0x2E, 0x1D, 0x11])
+    assert [(each == (0xF2, 0xC1, 0x4E)).all(2)[90:190, 80:560].any() for each in (before, after)] == [False, True]
 
 
 def test_an_illegal_action_loses():

@@ -24,8 +24,8 @@ def climb(rules, top_level):
         elo, error = elo + 2 * upper.elo, hypot(error, 2 * upper.elo_error)
         what = f"level {level}, Elo {elo:.0f} ± {error:.0f}, score (± {score_error(upper):.1f})"
         report(what, 100 * upper.score, at_least=60 if level > 1 else 55, unit="%")
-        if level == 1:
-            report(what, 100 * upper.score, at_most=75, unit="%")
+        if level < 8:
+            report(what, 100 * upper.score, at_most=85 if level > 1 else 75, unit="%")
 
 
 if __name__ == "__main__":

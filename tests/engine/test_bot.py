@@ -55,7 +55,7 @@ def test_a_weak_level_takes_what_it_sees_and_overlooks_the_answer():
 
 @pytest.mark.parametrize(
     ("rules", "expected"),
-    [(Kalah(), "CEbcDdAFbEFBeFfdEFDFEcCBbEef"), (Oware(), "FdDbBfCeDfCcAcDaFdBfAeAfFaDbBc")],
+    [(Kalah(), "CEbcDdAFbEFBeFfdEFDFEcCBbEef"), (Oware(), "FdDbBfCeDfCaAcDdBeCaDfAbEfBeDf")],
     ids=["Kalah", "Oware"],
 )
 def test_a_seed_repeats_games_that_vary(rules, expected):

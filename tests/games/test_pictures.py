@@ -1,5 +1,6 @@
 import io
 import re
+from itertools import combinations, pairwise
 from xml.etree import ElementTree
 
 import numpy as np
@@ -11,6 +12,8 @@ from resvg_py import svg_to_bytes
 
 from awale import Engine, Game, Kalah, Oware, Position, Side, Svg, draw, play, play_batch
 from awale._pictures.animation import animate
+from awale._pictures.layout import Layout
+from awale._pictures.styles import WOOD
 from helpers import SVG, counts, image_in, missing, needs, pit_elements, texts
 from samples import games, played
 
@@ -86,24 +89,30 @@ def test_any_game_from_either_side(game, near):
 
 
 @pytest.mark.parametrize("pit", [0, 1, 3, 4, 5])
-def test_a_relay_shows_its_ends_and_each_gain_and_loss(pit):
+def test_a_relay_shows_its_first_pit_and_each_gain(pit):
     game = played(Kalah(capture="none", relay=True), pit)
     now, svg = game.position, game.svg()
-    changes = [count - 4 for count in now.south[:6]] + [now.south[6]]
-    changes += [count - 4 for count in now.north[:6]]
-    signed = [text.replace("\N{MINUS SIGN}", "-") for text in texts(svg)]
-    assert [int(text) for text in signed if text[0] in "+-"] == [n for n in changes if n]
-    rings = {spot: group.find(SVG + "rect").attrib for spot, group in pit_elements(svg).items()}
+    gains = [max(count - 4, 0) for row in (now.south, now.north) for count in row]
+    gains[6] = now.south[6]
+    groups = pit_elements(svg)
+    yellow = f"{SVG}circle[@fill='{WOOD.sown}']"
+    assert [len(group.findall(yellow)) for group in groups.values()] == gains
+    rings = {spot: group.find(SVG + "rect").attrib for spot, group in groups.items()}
     assert [spot for spot, ring in rings.items() if "stroke-dasharray" in ring] == [(0, pit)]
-    marked = {spot for spot, ring in rings.items() if ring["stroke-width"] == "3"}
-    (last,) = marked - {(0, pit)} or marked
-    assert last == (0, 6) if game.moves[0].replay else counts(svg)[last[0]][last[1]] == 1
     assert re.search(rf"South played {'ABCDEF'[pit]}, with \d+ relays?<", svg)
+    assert "+1" not in texts(svg)
 
 
-def test_a_relay_that_ends_the_game_keeps_its_track():
-    game = played(Position(Kalah(2, capture="none", relay=True), [1, 1, 0], [0, 1, 0]), 0)
-    assert {"North wins 2-1", "\N{MINUS SIGN}1", "+1"} <= set(texts(game.svg()))
+@given(games(), st.booleans())
+def test_the_pits_fill_the_board_and_do_not_touch(game, upright):
+    layout = Layout(game.rules.pits, upright)
+    hollows = [layout.hollow((row, at)) for row in (0, 1) for at in range(layout.pits + 1)]
+    width, height = layout.size
+    assert sum(each[2] * each[3] for each in hollows) > 0.49 * width * height
+    for (x, y, w, h), (x2, y2, w2, h2) in combinations(hollows, 2):
+        assert abs(x - x2) > (w + w2) / 2 or abs(y - y2) > (h + h2) / 2
+    # Sowing is anticlockwise: on a screen, where y runs down, that is a negative area.
+    assert sum(a[0] * b[1] - a[1] * b[0] for a, b in pairwise([*hollows, hollows[0]])) < 0
 
 
 def test_shows_the_turn_the_capture_and_the_result():
@@ -147,7 +156,7 @@ def test_the_last_picture_shows_the_sweep():
 
 def reel(game, near=Side.SOUTH):
     """The counts at the start of a move's animation, and after each frame."""
-    found = animate(game, near, ["South", "North"])
+    found = animate(game, near, ["South", "North"], Layout(game.rules.pits))
     rows = counts(found["svg"])
     yield [row[:] for row in rows]
     for frame in found["frames"]:
@@ -189,14 +198,19 @@ def test_an_animation_sows_relays_captures_and_sweeps_in_order():
 
 def test_after_a_majority_in_kalah_it_still_shows_who_moves():
     game = played(Position(Kalah(2), [1, 1, 9], [1, 1, 0]), 1)
-    assert {"South wins", "South to move", "REPLAY"} <= set(texts(game.svg()))
+    assert {"South wins · REPLAY", "South to move"} <= set(texts(game.svg()))
 
 
-@pytest.mark.parametrize("near", Side)
-def test_the_result_stands_beside_the_winner(near):
-    svg = Position(Kalah(1), [0, 3], [0, 1]).svg(orientation=near)
-    heights = {words: y for y, words in re.findall(r'<text x="\S+" y="(\S+)"[^>]*>([^<]*)', svg)}
-    assert heights["South wins 3-1"] == heights["South"]
+def test_a_value_has_a_sign_and_each_best_move_a_star():
+    position = Position(Kalah(2), [1, 1, 0], [1, 1, 0])
+    for each in (position, Position(Kalah(3, 1)), Position(Kalah(1, 1))):
+        values, svg = (
+            Engine().move_values(each),
+            image_in(Engine().search_moves(each)._repr_html_()),
+        )
+        tags = [text for text in texts(svg) if text[0] in "+±\N{MINUS SIGN}"]
+        assert [int(tag[1:]) for tag in tags] == [abs(v) for v in sorted(values.values())[::-1]]
+        assert svg.count("m0 -10") == list(values.values()).count(max(values.values()))
 
 
 def test_an_untrusted_notebook_gets_an_image():
@@ -227,8 +241,10 @@ def test_a_flipped_puzzle_has_my_row_at_the_top(num):
 
 
 def test_size_scales_the_whole_picture():
-    plain, small = (ElementTree.fromstring(Game(Kalah()).svg(size=size)) for size in (None, 322))
-    assert [int(plain.get(name)) / float(small.get(name)) for name in ("width", "height")] == [2, 2]
+    plain, small = (ElementTree.fromstring(Game(Kalah()).svg(size=size)) for size in (None, 323))
+    assert [
+        float(plain.get(name)) / float(small.get(name)) for name in ("width", "height")
+    ] == pytest.approx([2, 2], abs=0.01)
     assert small.get("viewBox") == plain.get("viewBox")
 
 
@@ -246,11 +262,11 @@ def test_highlight_rings_pits_of_the_side_to_move(near):
     for subject in (game, game.position):
         svg = subject.svg(orientation=near, highlight=[4, 1])
         assert svg == subject.svg(orientation=near, highlight=("b", "E", np.int8(1)))
-        rings = re.findall(r'd="M(\S+) (\S+)a35', svg)
-        assert len(rings) == 2 and "a35" not in subject.svg()
-        for pit, (x, y) in zip([1, 4], rings, strict=True):
+        rings = ElementTree.fromstring(svg).findall(f"{SVG}rect[@stroke-width='6']")
+        assert 'stroke-width="6"' not in subject.svg()
+        for pit, ring in zip([1, 4], rings, strict=True):
             box = pit_elements(svg)[Side.NORTH ^ near, pit].find(SVG + "rect")
-            assert 0 < float(x) - float(box.get("x")) < 64 > float(y) - float(box.get("y")) > 0
+            assert [ring.get(at) for at in "xy"] == [box.get(at) for at in "xy"]
 
 
 @pytest.mark.parametrize(

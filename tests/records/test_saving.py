@@ -16,7 +16,7 @@ import pytest
 
 from awale import Engine, Game, Kalah, read_games, write_games
 from awale._cli import review
-from awale._cli.saving import Saver
+from awale._records.saver import Saver
 from helpers import assert_interrupted, command, in_forked_child, python, with_own_mounts
 from samples import letters, played
 
@@ -46,7 +46,7 @@ def saved(path):
 def saver(path, rules=Kalah()):  # noqa: B008  # Rules are immutable.
     """A function that plays pits in a new game, None for an undo, and saves after each."""
     game = Game(rules)
-    saving = Saver(str(path), game)
+    saving = Saver(str(path), game, lambda warning: print(warning, file=sys.stderr))
 
     def play(*pits):
         for pit in pits:

@@ -8,7 +8,7 @@ from awale._cli import puzzle
 from awale._cli.streams import print_stderr, write_stdout
 
 # Each is a module with a function `run`. Only the one that is asked for is imported.
-_COMMANDS = ("analyse", "play", "review", "solve", "tablebase", "uci")
+_COMMANDS = ("analyse", "board", "play", "review", "solve", "tablebase", "uci")
 _SPELLINGS = {"analyze": "analyse"}
 
 
@@ -18,7 +18,7 @@ def main() -> int:
         write_stdout(_run(sys.argv[1:]))
     except BrokenPipeError:
         return 1
-    except (ValueError, OSError, MemoryError) as error:
+    except (ValueError, OSError, MemoryError, ImportError) as error:
         if isinstance(error, OSError) and error.filename is not None:
             print_stderr(f"awale: cannot open {error.filename!r}: {error.strerror}")
         else:

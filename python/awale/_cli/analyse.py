@@ -6,22 +6,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from awale import _core
-from awale._cli.dialogue import QUIT, UNDO, ask, choices, diagram, report, todays_game
+from awale._cli.dialogue import QUIT, UNDO, ask, choices, diagram, report, saving
 from awale._cli.moves import push_typed, split_moves, take_back
 from awale._cli.options import (
-    Setup,
     add_board,
     add_rules,
     add_save,
     add_tablebase,
     check_serves,
-    doubts_about,
     open_tablebase,
-    rules_for,
     rules_text,
     setup_of,
 )
-from awale._cli.saving import saving
 from awale._cli.streams import (
     Parser,
     print_stderr,
@@ -32,6 +28,8 @@ from awale._cli.streams import (
 from awale._engine import Engine
 from awale._engine.analyses import Analyses
 from awale._games import Game, Position, Rules, Side
+from awale._games.game import todays_game
+from awale._games.setups import Setup, doubts_about, rules_for
 from awale._games.words import spell
 from awale._support import tables
 

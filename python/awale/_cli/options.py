@@ -1,17 +1,12 @@
 """The arguments that several subcommands share."""
 
-import re
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Collection
 
-from awale import _core
 from awale._cli.streams import Parser
 from awale._games import Position, Rules
 from awale._games.rules import parse_rules
-from awale._games.words import plural
+from awale._games.setups import Setup, rules_for, rules_in_words
 from awale._tablebase import Tablebase
-
-_GIVES_PITS = re.compile(r"pits=|\(\s*[0-9]", re.IGNORECASE)
 
 
 def add_board(parser: Parser) -> None:
@@ -52,26 +47,7 @@ def rules_text(given: str | None, tablebase: Tablebase | None, omit: Collection[
     """
     if given is not None or tablebase is None:
         return "Kalah" if given is None else given
-    rules = tablebase.rules
-    settings = {"pits": rules.pits, "seeds": rules.seeds} | rules._options()
-    words = (f"{name}={value}" for name, value in settings.items() if name not in omit)
-    return " ".join([type(rules).__name__, *words])
-
-
-class Setup(NamedTuple):
-    """A board as it was given. It is not swept, so it can still get another side to move."""
-
-    rules: Rules
-    south: Sequence[int]
-    north: Sequence[int]
-    turn: int
-
-    @classmethod
-    def parse(cls, text: str, rules: Rules) -> "Setup":
-        return cls(rules, *Position._setup_in(text, rules))
-
-    def position(self) -> Position:
-        return Position(*self)
+    return rules_in_words(tablebase.rules, omit)
 
 
 def setup_of(words: list[str], rules: str) -> Setup:
@@ -80,32 +56,6 @@ def setup_of(words: list[str], rules: str) -> Setup:
     if board.isalpha():
         raise ValueError(f"{board!r} is not a board; to choose the game, give --rules {board}")
     return Setup.parse(board, rules_for(board, rules))
-
-
-def rules_for(board: str, rules: str) -> Rules:
-    """Unless the `rules` give the pits, they are those of the typed `board`."""
-    if not _GIVES_PITS.search(rules) and (pits := Position._pits_in(board)) is not None:
-        rules += f" pits={min(max(pits, 1), _core._MAX_PITS)}"
-    return parse_rules(rules)
-
-
-def doubts_about(position: Position, rules: str) -> str:
-    """A line for each number in which a typed board differs from the `rules` as they were given."""
-    try:
-        given = parse_rules(rules)
-    except ValueError:
-        # They hold too many seeds for any board but a small one.
-        given = position.rules
-    sizes = [
-        (position.rules.pits, given.pits, "pit", " a side"),
-        (sum(position.south + position.north), 2 * given.pits * given.seeds, "seed", ""),
-    ]
-    differences = [
-        f"Check the board: it has {plural(typed, noun)}{where}, not the usual {usual}.\n"
-        for typed, usual, noun, where in sizes
-        if typed != usual
-    ]
-    return "".join(differences)
 
 
 def open_tablebase(path: str | None) -> Tablebase | None:

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 
-from awale._cli.dialogue import QUIT, UNDO, ask, choices, diagram, report, todays_game
+from awale._cli.dialogue import QUIT, UNDO, ask, choices, diagram, report, saving
 from awale._cli.moves import push_typed, split_moves
-from awale._cli.options import add_board, add_rules, add_save, doubts_about, rules_text, setup_of
-from awale._cli.saving import saving
+from awale._cli.options import add_board, add_rules, add_save, rules_text, setup_of
 from awale._cli.streams import Parser, write_stdout
 from awale._engine import Engine
 from awale._engine.advice import hint
 from awale._engine.bot import Bot
 from awale._games import Game, Side
+from awale._games.game import todays_game
+from awale._games.setups import doubts_about
 
 _HELP = "Type a pit's letter, or undo, hint or quit."
 _HINT_SECONDS = 0.5

@@ -17,6 +17,7 @@ input:            output:
 
 commands for Kalah and Oware, each with its own --help:
   awale analyse     see what each move on your board is worth
+  awale board       play and study on a board in your browser
   awale play        play a game against the computer
   awale solve       find the exact value of a position
   awale review      find the mistakes in a file of games

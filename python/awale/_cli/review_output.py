@@ -4,10 +4,10 @@ import os
 from collections import defaultdict, deque
 from typing import NamedTuple
 
-from awale._cli.rescue import rescue
 from awale._cli.streams import print_stderr
 from awale._games import Game, Rules
 from awale._records import all_games, check_size, files
+from awale._records.rescue import rescue
 from awale._support.arguments import absolute
 
 

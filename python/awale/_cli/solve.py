@@ -12,7 +12,6 @@ from awale._cli.options import (
     add_rules,
     add_tablebase,
     check_serves,
-    doubts_about,
     open_tablebase,
     rules_text,
     setup_of,
@@ -27,6 +26,7 @@ from awale._cli.streams import (
 from awale._engine import Engine
 from awale._engine.advice import whole_turn
 from awale._games import Analysis, Kalah, Position
+from awale._games.setups import doubts_about
 from awale._games.words import forecast
 from awale._support.arguments import absolute
 from awale._support.progress import describe_proof, run_with_meter

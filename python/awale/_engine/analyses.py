@@ -55,13 +55,24 @@ class Analyses(list[Analysis]):
         """The board with a value on each pit, and the side `near` at the bottom."""
         scene = position_scene(self._position, near, [player(side, {}) for side in Side])
         row = self._position.turn ^ near
-        scene.values = {(row, each.line[0]): _value(each) for each in self}
-        scene.best = (row, self[0].line[0]) if self else None
+        scene.values = {(row, each.line[0]): _signed_value(each) for each in self}
+        scene.best = [(row, each.line[0]) for each in self if _is_as_good(each, self[0])]
         return scene
 
 
 def _value(analysis: Analysis) -> str:
     return signed(analysis.value if analysis.exact else analysis.estimate)
+
+
+def _signed_value(analysis: Analysis) -> str:
+    """On a board even a draw has a sign, or it would look like a count."""
+    value = _value(analysis)
+    return value.replace("-", "\N{MINUS SIGN}") if value[0] in "+-" else f"±{value}"
+
+
+def _is_as_good(analysis: Analysis, best: Analysis) -> bool:
+    """Two estimates that round alike are not known to be equal."""
+    return analysis is best or (analysis.exact and best.exact and analysis.value == best.value)
 
 
 def _certainty(analysis: Analysis) -> str:

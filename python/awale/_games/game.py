@@ -3,11 +3,13 @@
 import reprlib
 import sys
 from collections.abc import Callable, Iterable
+from datetime import date
 from functools import partial
 from typing import Any, Generic, NamedTuple, SupportsIndex, TypeVar, cast
 
 from awale import _core
 from awale._games import notes
+from awale._games.position import Position
 from awale._games.rules import Rules
 from awale._games.trace import Trace
 from awale._games.values import Move, Side
@@ -340,6 +342,12 @@ class _InItsGame(NamedTuple):
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self.line), (self.line.start,), self.line._state(None)
+
+
+def todays_game(start: Position) -> Game:
+    game = Game(start)
+    game.tags["Date"] = f"{date.today():%Y.%m.%d}"
+    return game
 
 
 def from_record(record: tuple[Any, ...]) -> Game:

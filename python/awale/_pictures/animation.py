@@ -6,8 +6,9 @@ from typing import NamedTuple, TypedDict
 
 from awale._games import Game, Move, Side
 from awale._games.trace import Location, Trace
+from awale._pictures.layout import Layout
 from awale._pictures.scenes import position_scene
-from awale._pictures.svg import draw_pit, hand, render, track_point
+from awale._pictures.svg import draw_pit, hand, render_bare
 
 _SEED_MS, _PAUSE_MS, _MAX_MS = 130, 240, 2400
 # A longer turn drops several seeds in a frame.
@@ -37,12 +38,12 @@ class _Change(NamedTuple):
     ms: int
 
 
-def animate(game: Game, near: Side, names: Sequence[str]) -> Animation:
+def animate(game: Game, near: Side, names: Sequence[str], layout: Layout) -> Animation:
     """The last move of `game`."""
     move, before = game.moves[-1], game._up_to(len(game.moves) - 1).position
     scene = position_scene(before, near, names)
-    changes = list(_changes(move, game._trace(), scene.pits))
-    first, held, frames = str(render(scene)), 0, []
+    scene.layout, changes = layout, list(_changes(move, game._trace(), layout.pits))
+    first, held, frames = render_bare(scene), 0, []
     rows, sown = (list(scene.rows[0]), list(scene.rows[1])), dict[Location, int]()
     scene.rows, scene.sown, scene.played = rows, sown, (move.side ^ near, move.pit)
     pace = min(1, _MAX_MS / sum(change.ms for change in changes))
@@ -54,7 +55,7 @@ def animate(game: Game, near: Side, names: Sequence[str]) -> Animation:
             rows[location[0]][index] += seeds
             sown[location] = max(sown.get(location, 0) + seeds, 0)
             held -= seeds
-        x, y = track_point(locations[-1], scene.pits)
+        x, y = layout.point(locations[-1], layout.inner_edge)
         ms = round(pace * sum(change.ms for change in group))
         pits = [draw_pit(scene, location) for location in dict.fromkeys(locations)]
         frames.append(Frame(x=x, y=y, ms=ms, hand=hand(held, scene.style), pits=pits))

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from awale._games.words import signed
 from awale._pictures.shapes import box, line, quote, root, text
 
-_WIDTH, _HEIGHT = 640, 220
-_LEFT, _RIGHT, _MIDDLE, _HALF_HEIGHT = 38, 626, 106, 82
+# The margins round the plot. The left one holds the scale.
+_LEFT, _RIGHT, _TOP = 34, 12, 20
 _INK, _AREA = "currentColor", "#b98a5c"
 _MARKS = {"?!": "#3b8ed0", "?": "#d98a00", "??": "#e5484d"}
 
@@ -26,27 +26,31 @@ class Point(NamedTuple):
     exact: bool
 
 
-def graph(points: Sequence[Point], names: Sequence[str], background: str) -> str:
+def graph(
+    points: Sequence[Point], names: Sequence[str], size: tuple[int, int], background: str
+) -> str:
     """The SVG, or nothing if there is no move. `names` are South's and North's."""
     if len(points) < 2:
         return ""
     top = -(-max(4, *(abs(point.value) for point in points)) // 4) * 4
-    step = (_RIGHT - _LEFT) / (len(points) - 1)
+    width, height = size
+    middle, reach = height / 2, height / 2 - _TOP
+    step = (width - _RIGHT - _LEFT) / (len(points) - 1)
     coordinates = [
-        (round(_LEFT + step * index, 1), round(_MIDDLE - _HALF_HEIGHT * point.value / top, 1))
+        (round(_LEFT + step * index, 1), round(middle - reach * point.value / top, 1))
         for index, point in enumerate(points)
     ]
     outline = "".join(f"L{x:g} {y:g}" for x, y in coordinates)
     parts = [
-        root(f"0 0 {_WIDTH} {_HEIGHT}", _WIDTH, _HEIGHT, "South's margin after each move"),
-        box(_WIDTH / 2, _HEIGHT / 2, _WIDTH, _HEIGHT, 6, background),
-        *_axes(top, names),
-        f'<path d="M{_LEFT} {_MIDDLE}{outline}V{_MIDDLE}Z" fill="{_AREA}" fill-opacity="0.35"/>',
+        root(f"0 0 {width} {height}", width, height, "South's margin after each move"),
+        box(width / 2, middle, width, height, 6, background),
+        *_axes(top, names, width, height),
+        f'<path d="M{_LEFT} {middle:g}{outline}V{middle:g}Z" fill="{_AREA}" opacity="0.45"/>',
         *_curve(points, coordinates),
     ]
     for index, (point, (x, y)) in enumerate(zip(points, coordinates, strict=True)):
         parts.append(f'<g data-move="{index}"><title>{quote(point.label)}: {point.value:+}</title>')
-        parts.append(box(x, _MIDDLE, step, 2 * _HALF_HEIGHT, 0, "transparent"))
+        parts.append(box(x, middle, step, height, 0, "transparent"))
         if colour := _MARKS.get(point.mark):
             fell = point.value < points[index - 1].value
             parts.append(f'<circle cx="{x:g}" cy="{y:g}" r="4" fill="{colour}"/>')
@@ -55,16 +59,13 @@ def graph(points: Sequence[Point], names: Sequence[str], background: str) -> str
     return "".join(parts) + "</svg>"
 
 
-def _axes(top: int, names: Sequence[str]) -> Iterator[str]:
-    for value in (top, top // 2, 0, -top // 2, -top):
-        y = _MIDDLE - _HALF_HEIGHT * value / top
-        rule = line(f"M{_LEFT} {y:g}H{_RIGHT}", _INK, 1)
+def _axes(top: int, names: Sequence[str], width: int, height: int) -> Iterator[str]:
+    for value, y in ((top, _TOP), (0, height / 2), (-top, height - _TOP)):
+        rule = line(f"M{_LEFT} {y:g}H{width - _RIGHT}", _INK, 1)
         yield f'<g opacity="{0.15 if value else 0.5}">{rule}</g>'
-        yield text(_LEFT - 20, y, signed(value), 11, _INK)
-    yield '<g text-anchor="start">'
-    for name, y in zip(names, (10, _HEIGHT - 14), strict=True):
-        yield text(_LEFT, y, f"{name} ahead", 11, _INK)
-    yield "</g>"
+        yield text(_LEFT - 17, y, signed(value), 11, _INK)
+    for name, y in zip(names, (10, height - 10), strict=True):
+        yield text(width - _RIGHT, y, f"{name} ahead", 11, _INK, anchor="end")
 
 
 def _curve(points: Sequence[Point], coordinates: Sequence[tuple[float, float]]) -> Iterator[str]:

@@ -8,8 +8,10 @@ from awale import _core
 from awale._games.trace import Location, Trace
 from awale._games.words import plural, short_name
 from awale._hints import Counts
+from awale._pictures.layout import Layout
 from awale._pictures.notebook import Svg
 from awale._pictures.svg import Scene, render
+from awale._pictures.track import arrows, sowing
 from awale._support.arguments import is_flag
 
 
@@ -40,23 +42,25 @@ def draw(
 
     def scene_of(op: list[int], my: list[int], caption: str, *, replay: bool) -> Scene:
         rows, owners = ((op, my), (op_name, my_name)) if flipped else ((my, op), (my_name, op_name))
-        return Scene(rows, owners, ("bowl", "reserve"), caption, "REPLAY" if replay else "")
+        layout, badge = Layout(len(my) - 1, has_track=True), "REPLAY" if replay else ""
+        return Scene(rows, owners, layout, ("bowl", "reserve"), caption=caption, badge=badge)
 
     def on_screen(location: Location) -> Location:
         return location[0] ^ flipped, location[1]
 
     if num is None or is_flag(num):
         op, my = _core._check_board(op_bowls, my_bowls)
-        return render(scene_of(op, my, "Grains travel anticlockwise", replay=bool(num)))
+        scene = scene_of(op, my, "Grains travel anticlockwise", replay=bool(num))
+        return render(scene, "".join(arrows(scene)))
     op, my, replay = _core.play(op_bowls, my_bowls, num)
     trace = Trace(*_core._puzzle_trace(op_bowls, my_bowls, num))
     (_, bowl), count, _ = trace.lifts[0]
     caption = f"After sowing {plural(count, 'grain')} from bowl {bowl}"
     scene = scene_of(op, my, caption, replay=replay)
-    scene.played, scene.last = on_screen((0, bowl)), trace.last and on_screen(trace.last)
+    scene.played = played = on_screen((0, bowl))
     scene.sown = {on_screen(location): grains for location, grains in trace.sown}
-    scene.lapped = trace.lapped
-    return render(scene)
+    path = sowing(scene, played, on_screen(trace.last), lapped=trace.lapped) if trace.last else ()
+    return render(scene, "".join([*arrows(scene), *path]))
 
 
 def _two_names(names: object) -> list[str]:

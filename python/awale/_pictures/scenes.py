@@ -11,6 +11,7 @@ from awale._games.rules import Rules
 from awale._games.trace import Location
 from awale._games.values import Side, as_side, letter
 from awale._games.words import describe, notes_on, plural, replays
+from awale._pictures.layout import Layout
 from awale._pictures.notebook import Svg
 from awale._pictures.styles import STYLES
 from awale._pictures.svg import Scene, render
@@ -48,7 +49,8 @@ class Drawable:
             raise ValueError(f"style must be 'wood' or 'print', not {reprlib.repr(style)}")
         if not isinstance(highlight, Iterable):
             raise TypeError(f"highlight must be a list of pits, not {reprlib.repr(highlight)}")
-        pits = {_core._check_pit("a pit in highlight", pit, scene.pits) for pit in highlight}
+        count = scene.layout.pits
+        pits = {_core._check_pit("a pit in highlight", pit, count) for pit in highlight}
         scene.style, scene.highlighted = STYLES[style], [(turn ^ near, pit) for pit in sorted(pits)]
         scene.size = None if size is None else _core._check_integer("size", size, 1, _MAX_SIZE)
         return render(scene)
@@ -64,7 +66,7 @@ def game_scene(game: Game, near: Side, names: Sequence[str]) -> Scene:
     """A game's position, with its last move and its outcome. `names` are South's and North's."""
     scene = position_scene(game.position, near, names)
     if game.result != "*":
-        _show_result(scene, game.result, game._status(), near)
+        scene.badge = game._status()
         # After a majority in Kalah, play goes on.
         scene.mover = None if "Result" in game.tags else scene.mover
     ending = game._why_over()
@@ -76,15 +78,15 @@ def game_scene(game: Game, near: Side, names: Sequence[str]) -> Scene:
     def on_screen(location: Location) -> Location:
         return location[0] ^ move.side ^ near, location[1]
 
-    scene.played, scene.last = on_screen((0, move.pit)), trace.last and on_screen(trace.last)
+    scene.played = on_screen((0, move.pit))
     scene.sown = {on_screen(location): seeds for location, seeds in trace.sown}
     scene.captured = {on_screen(location): seeds for location, seeds in trace.captured}
-    scene.lapped = trace.lapped
     relays = len(trace.lifts) - 1
     scene.caption = describe([move]) + (f", with {plural(relays, 'relay')}" if relays else "")
     scene.caption += ending and f"; {ending}"
-    scene.badge = "REPLAY" if replays(game) and scene.mover is not None else ""
     scene.note = ". ".join(notes_on(game))
+    if replays(game) and scene.mover is not None:
+        scene.badge = f"{scene.badge} · REPLAY".removeprefix(" · ")
     scene.swept = {
         on_screen((row, index)): seeds
         for row, counts in enumerate(trace.swept)
@@ -97,7 +99,7 @@ def position_scene(position: Position, near: Side, names: Sequence[str]) -> Scen
     """A position alone. `names` are South's and North's."""
     scene = rows_scene(position.rules, (position.south, position.north), near, names)
     if position.is_over:
-        _show_result(scene, *_core._Game(position)._result(None, None), near)
+        scene.badge = _core._Game(position)._result(None, None)[1]
     else:
         scene.mover = position.turn ^ near
     return scene
@@ -111,14 +113,9 @@ def rows_scene(
     return Scene(
         (rows[near], rows[far]),
         (names[near], names[far]),
+        Layout(rules.pits),
         title=" · ".join([game, *(f"{name}={value}" for name, value in options.items())]),
         letters={
             (side ^ near, pit): letter(side, pit) for side in Side for pit in range(rules.pits)
         },
     )
-
-
-def _show_result(scene: Scene, result: str, words: str, near: Side) -> None:
-    """The result stands beside the winner, or at the top for a draw."""
-    near_wins = result == ("1-0" if near == Side.SOUTH else "0-1")
-    scene.result, scene.result_row = words, 0 if near_wins else 1

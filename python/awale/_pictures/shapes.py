@@ -39,12 +39,13 @@ def box(
     )
 
 
-def text(x: float, y: float, words: str, size: int, fill: str, *, bold: bool = False) -> str:
-    weight = ' font-weight="bold"' if bold else ""
-    return (
-        f'<text x="{x:g}" y="{y + 0.36 * size:g}" font-size="{size}" fill="{fill}"{weight}>'
-        f"{quote(words)}</text>"
-    )
+def text(
+    x: float, y: float, words: str, size: int, fill: str, *, bold: bool = False, anchor: str = ""
+) -> str:
+    """With an `anchor` of "start" or "end", that end of the words is at `x`."""
+    more = ' font-weight="bold"' * bold + (anchor and f' text-anchor="{anchor}"')
+    place = f'x="{x:g}" y="{y + 0.36 * size:g}"'
+    return words and f'<text {place} font-size="{size}" fill="{fill}"{more}>{quote(words)}</text>'
 
 
 def pill(x: float, y: float, words: str, size: int, fill: str, ink: str, more: str = "") -> str:

@@ -9,253 +9,200 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from awale._games.trace import Location
+from awale._pictures.layout import Box, Layout
 from awale._pictures.notebook import Svg
 from awale._pictures.shapes import box, line, quote, root, stroke, text
 from awale._pictures.styles import WOOD, Style
 
-_PITCH, _RADIUS, _HEIGHT = 76, 32, 344
-# A picture with a title has an extra line above and below. If it is wider than `_PLAIN_WIDTH`, its
-# text grows in proportion, to stay legible when a narrow window scales the picture down.
-_EXTRA_LINE, _PLAIN_WIDTH = 24, 540
-_MIDDLE, _ROW_OFFSET, _TRACK_OFFSET = 160, 66, 14
+# A frame has one line of words above the board, and two below.
+_LINE, _MARGIN, _MIN_WIDTH, _PIXELS_PER_UNIT = 46, 14, 620, 0.75
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+_STAR = "m0 -10 2.9 6.2 6.8 .8 -5 4.7 1.3 6.7 -6 -3.3 -6 3.3 1.3 -6.7 -5 -4.7 6.8 -.8z"
 
 
 @dataclass
 class Scene:
-    """What to show. Row 0 is the near one, at the bottom; a row ends with its store."""
+    """What to show. Row 0 is the near one; a row ends with its store."""
 
     rows: tuple[Sequence[int], Sequence[int]]
     names: tuple[str, str]
+    layout: Layout
     nouns: tuple[str, str] = ("pit", "store")
+    title: str = ""
     caption: str = ""
-    badge: str = ""
-    result: str = ""
-    result_row: int = 1  # the winner's row
+    note: str = ""  # a second line of the caption
+    badge: str = ""  # a replay or a result
     mover: int | None = None
     played: Location | None = None
     sown: Mapping[Location, int] = field(default_factory=dict)  # negative where relays took more
-    last: Location | None = None
-    lapped: bool = False
     captured: Mapping[Location, int] = field(default_factory=dict)
-    title: str = ""
-    note: str = ""  # a second line of the caption, under a title
     letters: Mapping[Location, str] = field(default_factory=dict)  # if empty, pits are numbered
     swept: Mapping[Location, int] = field(default_factory=dict)  # what pits lost and stores gained
     values: Mapping[Location, str] = field(default_factory=dict)  # what each move is worth
-    best: Location | None = None
+    best: Collection[Location] = ()
     highlighted: Collection[Location] = ()
     style: Style = WOOD
     size: int | None = None  # the width in pixels, if the picture is scaled
 
-    @property
-    def pits(self) -> int:
-        return len(self.rows[0]) - 1
 
-    @property
-    def width(self) -> int:
-        return max(_PITCH * self.pits + 188, 500)
-
-    def sized(self, size: int) -> int:
-        """Scales a font `size`, or a length that goes with one, to the picture's width."""
-        return round(size * max(self.width / _PLAIN_WIDTH, 1)) if self.title else size
-
-
-def render(scene: Scene) -> Svg:
-    pits, width, extra = scene.pits, scene.width, _EXTRA_LINE if scene.title else 0
-    height, size, style = _HEIGHT + 2 * extra, scene.size or width, scene.style
-    rows = [
-        f"{name}: {' '.join(map(str, row))}"
-        for name, row in zip(scene.names, scene.rows, strict=True)
-    ]
-    lines = [scene.title, *rows, scene.caption, scene.note, scene.badge, scene.result]
-    summary = ". ".join(filter(None, lines))
+def render(scene: Scene, overlay: str = "") -> Svg:
+    """The board in a frame, with its names and its caption."""
+    length, breadth = scene.layout.size
+    width, height = max(length + 2 * _MARGIN, _MIN_WIDTH), breadth + 3 * _LINE
+    size, top = scene.size or round(width * _PIXELS_PER_UNIT), -breadth / 2 - _LINE
+    view_box = f"{-width / 2:g} {top:g} {width:g} {height:g}"
     parts = [
-        root(f"{-width // 2} {-extra} {width} {height}", size, height * size / width, summary),
-        box(0, _HEIGHT / 2, width - 3, height - 3, 26, style.board, stroke(style.rim, 3)),
-        *_direction_arrows(pits, style),
-        *(draw_pit(scene, (row, index)) for row in (0, 1) for index in range(pits + 1)),
-        *_sowing_path(scene, pits),
-        *_labels(scene),
-        *(_ring(scene, location) for location in scene.highlighted),
-        value_labels(scene),
-        "</svg>",
+        root(view_box, size, round(height * size / width, 1), _summary(scene)),
+        box(0, _LINE / 2, width, height, 18, scene.style.frame),
+        *_board(scene),
+        overlay,
+        *_words(scene, width - 4 * _MARGIN, (breadth + _LINE) / 2),
     ]
-    return Svg("".join(parts))
+    return Svg("".join(parts) + "</svg>")
 
 
-def _centre(location: Location, pits: int) -> tuple[float, float]:
-    """The centre of a pit or store. The far row runs right to left, so sowing is anticlockwise."""
-    row, index = location
-    sign = -1 if row else 1
-    x = sign * _PITCH * (index - (pits - 1) / 2)
-    return (x + sign * 8, _MIDDLE) if index == pits else (x, _MIDDLE + sign * _ROW_OFFSET)
+def render_bare(scene: Scene) -> str:
+    """The board alone, for a page that has its own words."""
+    width, height = scene.layout.size
+    view_box = f"{-width / 2:g} {-height / 2:g} {width:g} {height:g}"
+    return "".join([root(view_box, width, height, _summary(scene)), *_board(scene), "</svg>"])
 
 
-def track_point(location: Location, pits: int) -> tuple[float, float]:
-    """Where the track between the rows passes `location`."""
-    sign = -1 if location[0] else 1
-    x, _ = _centre(location, pits)
-    return (x - sign * 50, _MIDDLE) if location[1] == pits else (x, _MIDDLE + sign * _TRACK_OFFSET)
+def _summary(scene: Scene) -> str:
+    named = zip(scene.names, scene.rows, strict=True)
+    rows = [f"{name}: {' '.join(map(str, row))}" for name, row in named]
+    return ". ".join(filter(None, [scene.title, *rows, scene.caption, scene.note, scene.badge]))
 
 
-def _track(start: Location, end: Location, pits: int) -> str:
-    """Path data along the track; the whole loop where `start` is `end`."""
-    loop = [(row, index) for row in (0, 1) for index in range(pits + 1)]
-    first = loop.index(start)
-    steps = (loop.index(end) - first - 1) % len(loop) + 1
-    points = (track_point(loop[(first + step) % len(loop)], pits) for step in range(steps + 1))
-    return "M" + "L".join(f"{x:g} {y:g}" for x, y in points)
+def _board(scene: Scene) -> Iterator[str]:
+    (width, height), style = scene.layout.size, scene.style
+    yield box(0, 0, width - 3, height - 3, 44, style.board, stroke(style.rim, 3))
+    if not style.is_flat:
+        yield box(0, 0, width - 12, height - 12, 39, "none", stroke("#fff", 2) + ' opacity=".14"')
+        yield line("".join(_grain(scene.layout)), style.grain, 2)
+    for row in (0, 1):
+        yield from (draw_pit(scene, (row, index)) for index in range(scene.layout.pits + 1))
+    yield from (_ring(scene, location) for location in scene.highlighted)
+    yield value_labels(scene)
 
 
-def _direction_arrows(pits: int, style: Style) -> Iterator[str]:
-    yield line(_track((0, 0), (0, 0), pits), style.track, 1.5)
-    for row, sign in ((0, 1), (1, -1)):
-        for index in range(max(pits - 1, 1)):
-            x, y = track_point((row, index), pits)
-            x += sign * (_PITCH / 2 if pits > 1 else 0)
-            yield line(f"M{x - 3 * sign:g} {y - 5:g}l{6 * sign} 5l{-6 * sign} 5", style.muted, 2)
+def _grain(layout: Layout) -> Iterator[str]:
+    """Path data for wavy lines along the board."""
+    length, breadth = layout.turned(*layout.size)
+    end = length / 2 - 26
+    for index in range(22):
+        at, bend = (breadth - 50) * (index * 0.618 % 1 - 0.5), 16 * math.sin(index * 0.7)
+        curve = [(-end, at), (-end / 3, at + bend), (end / 3, at - bend), (end, at)]
+        points = (layout.turned(*point) for point in curve)
+        yield "M{}C{} {} {}".format(*(f"{x:.0f} {y:.0f}" for x, y in points))
 
 
 def draw_pit(scene: Scene, location: Location) -> str:
     """A pit or a store, with its seeds, its count and its label."""
-    row, index = location
-    pits, count, style = scene.pits, scene.rows[row][index], scene.style
-    x, y = _centre(location, pits)
-    out, is_store = -1 if row else 1, index == pits
-    half = _ROW_OFFSET + _RADIUS if is_store else _RADIUS
+    (row, index), layout, style = location, scene.layout, scene.style
+    count, is_store = scene.rows[row][index], index == layout.pits
+    x, y, width, height = hollow = layout.hollow(location)
+    corner, outer = min(width, height) / 2, layout.outer_edge
     place = scene.nouns[1] if is_store else f"{scene.nouns[0]} {scene.letters.get(location, index)}"
-    # A pit with no letter is labelled as "pit 3", since a bare number would look like a count.
-    label = scene.letters.get(location, place)
-    name = f"{scene.names[row]}, {place}: {count}"
-    if location in scene.captured:
-        ring = stroke(style.captured, 3)
-    elif location in (scene.played, scene.last):
-        ring = stroke(style.sown, 3)
-    else:
-        ring = stroke(style.rim, 2)
+    name = quote(f"{scene.names[row]}, {place}: {count}")
+    swept, new = scene.swept.get(location, 0), scene.sown.get(location, 0)
     if location == scene.played:
-        ring += ' stroke-dasharray="7 5"'
-    taken, swept, new = (
-        scene.captured.get(location),
-        scene.swept.get(location, 0),
-        scene.sown.get(location, 0),
-    )
-    heap = x, y - 4 * out
-    parts = [
-        f'<g data-row="{row}" data-index="{index}" role="img" aria-label="{quote(name)}">',
-        f"<title>{quote(name)}</title>",
-        box(x, y, 2 * _RADIUS, 2 * half, _RADIUS, style.pit, ring),
-        *_seeds(style, *heap, count, new, is_store),
-        *_seeds(style, *heap, 0 if is_store else swept, new, is_store, gone=True),
-        text(x, y, f"\N{MINUS SIGN}{taken}", 17, style.captured, bold=True) if taken else "",
-        style.pill(x, y - out * (half - 2), f"+{swept}", scene.sized(13), style.swept)
-        if is_store and swept
-        else "",
-        style.pill(x, y + out * (half - 2), _short(count), scene.sized(14), style.text),
-        text(x, y + out * (half + 20), label, scene.sized(12), style.muted),
-        "</g>",
-    ]
-    return "".join(parts)
+        edge = stroke(style.sown, 2.5) + ' stroke-dasharray="7 7"'
+    else:
+        edge = stroke(style.captured if location in scene.captured else style.rim, 2.5)
+    parts = [box(*hollow, corner, style.pit if style.is_flat else style.ink, edge)]
+    if not style.is_flat:
+        # The floor lies low in the hollow, so that the dark wall above it reads as a shadow.
+        parts.append(box(x, y + 3, width - 8, height - 10, corner - 4, style.pit))
+    parts += _seeds(style, hollow, count, new)
+    if swept and is_store:
+        parts.append(style.pill(*layout.point(location, outer - 18), f"+{swept}", 18, style.swept))
+    else:
+        parts += _seeds(style, hollow, swept, new, gone=True)
+    if taken := scene.captured.get(location):
+        parts.append(text(x, y, f"\N{MINUS SIGN}{taken}", 26, style.captured, bold=True))
+    digits, colour = short(count), style.sown if is_store else style.text
+    size = min(36, (58 if layout.upright else 140) // len(digits))
+    parts.append(text(*layout.point(location, outer + 24), digits, size, colour, bold=True))
+    # A pit with no letter is labelled as "bowl 3", since a bare number would look like a count.
+    label = scene.letters.get(location, "" if layout.upright else place)
+    parts.append(text(*layout.point(location, outer + 53), label, 16, style.muted))
+    opening = f'<g data-row="{row}" data-index="{index}" role="img" aria-label="{name}">'
+    return f"{opening}<title>{name}</title>{''.join(parts)}</g>"
 
 
 def value_labels(scene: Scene) -> str:
-    """Each move's value on its pit, with a ring round the best, as a layer for a picture."""
-    parts, style = [], scene.style
+    """A layer with each move's value on a tag. The best moves also get a ring and a star."""
+    layout, style = scene.layout, scene.style
+    parts = [_ring(scene, location) for location in scene.best]
     for location, value in scene.values.items():
-        (x, y), is_best = _centre(location, scene.pits), location == scene.best
-        out = -1 if location[0] else 1
+        is_best = location in scene.best
+        fill, ink = (style.highlight, style.ink) if is_best else (style.value, style.text)
+        x, y = layout.point(location, layout.inner_edge + 2)
+        star = 22 * is_best
+        width = 11.5 * len(value) + 16 + star
+        parts.append(box(x, y, width, 30, 7, fill, stroke(ink, 1.5)))
+        parts.append(text(x + star / 2, y, value, 19, ink, bold=True))
         if is_best:
-            parts.append(_ring(scene, location))
-        fill = style.highlight if is_best else style.value
-        parts.append(style.pill(x, y - out * (_RADIUS - 7), value, scene.sized(13), fill))
+            parts.append(f'<path d="M{x - width / 2 + 16:g} {y + 0.5:g}{_STAR}" fill="{ink}"/>')
     return "".join(parts)
 
 
 def _ring(scene: Scene, location: Location) -> str:
-    """A ring round a pit, with a gap for the pit's count."""
-    (x, y), out = _centre(location, scene.pits), -1 if location[0] else 1
-    arc = f"M{x - 24 * out:g} {y + 26 * out}a35 35 0 1 1 {48 * out} 0"
-    return line(arc, scene.style.highlight, 5)
+    hollow = scene.layout.hollow(location)
+    return box(*hollow, min(hollow[2:]) / 2, "none", stroke(scene.style.highlight, 6))
 
 
 def hand(count: int, style: Style) -> str:
     """The hand that carries `count` seeds in an animation, centred on the origin."""
-    radius = min(12 + 5 * math.sqrt(count), 28)
+    radius = min(16 + 11 * math.sqrt(count), 40)
     palm = f'<circle r="{radius:.1f}" fill="{style.ink}" opacity="0.7"/>'
-    return palm + "".join(_seeds(style, 0, 0, count, count, False)) if count else ""
+    return palm + "".join(_seeds(style, (0, 0, 80, 80), count, count)) if count else ""
 
 
-def _seeds(
-    style: Style, x: float, y: float, count: int, new: int, is_store: bool, *, gone: bool = False
-) -> Iterator[str]:
+def _seeds(style: Style, hollow: Box, count: int, new: int, *, gone: bool = False) -> Iterator[str]:
     """A heap of as many of `count` seeds as fit, the `new` ones on top. `gone` draws outlines."""
-    shown = min(count, 90 if is_store else 30)
-    spread = min(6.0, 21 / math.sqrt(max(shown, 1)))
-    stretch = max(1.0, min(3.4, shown / 14)) if is_store else 1.0
+    (centre_x, centre_y), room = hollow[:2], hollow[2:]
+    shown, radius = min(count, int(room[0] * room[1]) // 500), min(room) / 8
+    # The seeds lie side by side until the room is full, and then on each other.
+    natural = 1.3 * radius * math.sqrt(shown)
+    narrow, wide = (length / 2 - radius - 4 for length in sorted(room))
+    spread = [min(natural, narrow), min(natural * max(natural / narrow, 1), wide)]
+    reach_x, reach_y = spread if room[0] < room[1] else spread[::-1]
     for seed in range(shown):
-        distance, angle = spread * math.sqrt(seed + 0.5) * (shown > 1), seed * _GOLDEN_ANGLE
+        distance = math.sqrt(1 - (seed + 0.5) / shown) * (shown > 1)
+        # Each heap is turned by another angle, so that no two look alike.
+        angle = seed * _GOLDEN_ANGLE + centre_x + 2 * centre_y
+        x = round(centre_x + reach_x * distance * math.cos(angle))
+        y = round(centre_y + reach_y * distance * math.sin(angle))
         is_new = (shown - seed) * count <= new * shown
-        if gone:
-            fill, edge = style.pit, style.sown if is_new else style.swept
-        else:
-            fill, edge = style.sown if is_new else style.seed, style.ink
-        yield (
-            f'<circle cx="{x + distance * math.cos(angle):.1f}" '
-            f'cy="{y + stretch * distance * math.sin(angle):.1f}" r="4.6" '
-            f'fill="{fill}" stroke="{edge}"/>'
-        )
+        fill = style.sown if is_new else style.seeds[int(angle) % len(style.seeds)]
+        fill, edge = ("none", style.swept) if gone else (fill, style.ink)
+        yield f'<circle cx="{x}" cy="{y}" r="{radius:.1f}" fill="{fill}" stroke="{edge}"/>'
+        if not (gone or style.is_flat):
+            yield f'<ellipse cx="{x - 3}" cy="{y - 4}" rx="3.5" ry="2.2" fill="#fffdf5"/>'
 
 
-def _sowing_path(scene: Scene, pits: int) -> Iterator[str]:
-    """The path from the pit played to the last seed, with what each place gained or lost."""
-    if scene.played is None or scene.last is None:
-        return
-    (x, y), style = track_point(scene.played, pits), scene.style
-    end = scene.played if scene.lapped else scene.last
-    yield line(_track(scene.played, end, pits), style.sown, 3)
-    yield line(f"M{x:g} {y:g}v{-19 if scene.played[0] else 19}", style.sown, 3)
-    (x, y), (to_x, to_y) = track_point(scene.last, pits), _centre(scene.last, pits)
-    angle = math.degrees(math.atan2(to_y - y, to_x - x))
-    yield (
-        f'<path d="M0 -1.5H16V-7L28 0L16 7V1.5H0Z" fill="{style.sown}" '
-        f'transform="translate({x:g} {y:g}) rotate({angle:g})"/>'
-    )
-    for location, seeds in scene.sown.items():
-        change = ("+" if seeds > 0 else "\N{MINUS SIGN}") + _short(abs(seeds))
-        fill, ink = (style.sown, style.ink) if seeds > 0 else (style.ink, style.text)
-        yield style.pill(*track_point(location, pits), change, scene.sized(11), fill, ink)
-
-
-def _labels(scene: Scene) -> Iterator[str]:
-    edge, size, style = scene.width / 2, scene.sized(13), scene.style
-    for row, y in ((0, 299), (1, 21)):
-        name, y = scene.names[row], y + (size - 13) * (-1 if row else 1)
-        name += " to move" * (row == scene.mover)
-        # On a narrow board, the name shifts left to make room for the result.
-        half = len(name) * (0.35 if row == scene.mover else 0.3)
-        x = min(0, edge - size * (14.5 + half)) if row == scene.result_row and scene.result else 0
+def _words(scene: Scene, room: float, offset: float) -> Iterator[str]:
+    """A line that is `offset` from the middle on each side of the board, and then the caption."""
+    style, left = scene.style, -room / 2
+    for row, y, right in ((0, offset, scene.badge), (1, -offset, scene.title)):
+        name, start = scene.names[row], left
         if row == scene.mover:
-            yield style.pill(x, y, name, size, style.text)
-        else:
-            yield text(x, y, name, size, style.text, bold=True)
-        if row == scene.result_row and scene.result:
-            yield style.pill(edge - 8 * size, y, scene.result, size, style.sown)
-    if scene.title:
-        for y, words, ink in [
-            (-7, scene.title, style.muted),
-            (328, scene.caption, style.text),
-            (350, scene.note, style.text),
-        ]:
-            if words:
-                fitting = min(size, int((scene.width - 30) / (0.58 * len(words))))
-                yield text(0, y, words, fitting, ink, bold=y < 0)
-    else:
-        yield text(0, 324, scene.caption, size, style.text)
-    if scene.badge:
-        x, y = (0, 350) if scene.title else (edge - 62, 323)
-        yield style.pill(x, y, scene.badge, size, style.sown)
+            yield box(left + 7, y, 13, 13, 7, style.sown)
+            name, start = f"{name} to move", left + 22
+        yield text(start, y, name, 20, style.text, bold=True, anchor="start")
+        size, colour = _fitting(right, room - 13 * len(name) - 40), (style.sown, style.muted)[row]
+        yield text(room / 2, y, right, size, colour, bold=not row, anchor="end")
+    for words, y in [(scene.caption, 26 if scene.note else 36), (scene.note, 48)]:
+        size = min(_fitting(words, room), 17 if scene.note else 20)
+        yield text(left, offset + y, words, size, style.muted, anchor="start")
 
 
-def _short(count: int) -> str:
+def _fitting(words: str, room: float) -> int:
+    """The size of font at which the words fit."""
+    return max(min(20, int(room / (0.56 * len(words) + 1))), 6)
+
+
+def short(count: int) -> str:
     return str(count) if count < 10**6 else f"{count:.1e}".replace("e+0", "e").replace("e+", "e")

@@ -112,6 +112,6 @@ def all_games(data: bytes, untagged: Rules | None = None) -> list[Game]:
     return list(_games(_core._Reader(data, untagged, must_agree=False), skip=False))
 
 
-def game_of(text: str) -> Game:
+def game_of(text: str, untagged: Rules | None) -> Game:
     """The game of one of the texts that `_core._split_games` gives."""
-    return next(_games(_core._Reader(text.encode(), None, must_agree=False), skip=False))
+    return next(_games(_core._Reader(text.encode(), untagged, must_agree=False), skip=False))

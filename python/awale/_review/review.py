@@ -40,9 +40,17 @@ class Review(Sequence[Verdict]):
 
         The game's own notes stay, and those of an earlier review are replaced.
         """
-        game = self._game.copy()
+        return self._annotated(self._game)
+
+    def _annotated(self, game: Game) -> Game:
+        """The same for a game with the moves of this one, and perhaps newer notes."""
+        game = game.copy()
         annotate(game, self._verdicts, self._lines)
         return game
+
+    def _line(self, number: int) -> list[int]:
+        """The engine's line in place of the move of this number."""
+        return self._lines[number - 1]
 
     @overload
     def __getitem__(self, index: int) -> Verdict: ...
@@ -66,19 +74,20 @@ class Review(Sequence[Verdict]):
         )
 
     def _repr_html_(self) -> str:
-        picture = as_image(self._graph("#fff")) if self else ""
+        picture = as_image(self._graph(640, 220, "#fff")) if self else ""
         page = f"{picture}<p>{self._summary()}</p>{''.join(map(tables.as_html, self._tables()))}"
         # A notebook would typeset a name that holds dollar signs.
         return f'<div class="tex2jax_ignore mathjax_ignore">{page}</div>'
 
-    def _graph(self, background: str = "none") -> str:
+    def _graph(self, width: int, height: int, background: str = "none") -> str:
         points = [
             Point(each.value, label, each.mark, each.exact)
             for each, label in zip(self, self._labels(), strict=True)
         ]
         for first in self[:1]:
             points.insert(0, Point(value_before(first), "Start", "", first.exact))
-        return graph(points, [player(side, self._game.tags) for side in Side], background)
+        names = [player(side, self._game.tags) for side in Side]
+        return graph(points, names, (width, height), background)
 
     def _summary(self) -> str:
         exact = sum(each.exact for each in self)

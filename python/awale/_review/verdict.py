@@ -2,10 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from awale._games import Analysis, Kalah, Move, Oware, Position, Rules, Side
 
+_Value = TypeVar("_Value", int, float)
 # The scale of the logistic curve from a value to winning chances. tests/bench/chances.py fits it.
 _CURVE_SCALE = {Kalah: 7, Oware: 5}
 # The least loss of seeds and of winning chances that earns each mark, from the worst mark down. A
@@ -67,8 +68,11 @@ def verdict(
 
 def lost_chances(rules: Rules, before: int, after: int) -> float:
     """How far a player's winning chances, from 0 to 1, fall between these two values."""
-    had, has = (1 / (1 + math.exp(-each / _CURVE_SCALE[type(rules)])) for each in (before, after))
-    return had - has
+    return winning_chances(rules, before) - winning_chances(rules, after)
+
+
+def winning_chances(rules: Rules, value: float) -> float:
+    return 1 / (1 + math.exp(-value / _CURVE_SCALE[type(rules)]))
 
 
 def value_before(verdict: Verdict) -> int:
@@ -76,6 +80,6 @@ def value_before(verdict: Verdict) -> int:
     return verdict.value + seen_by(verdict.move.side, verdict.loss)
 
 
-def seen_by(side: Side, value: int) -> int:
+def seen_by(side: Side, value: _Value) -> _Value:
     """Converts South's value to that of `side`, or the reverse."""
     return value if side == Side.SOUTH else -value

@@ -67,9 +67,9 @@ pub fn read(bytes: &[u8], rules: GivenRules) -> Result<Record> {
 
 /// The text of each game, if all can be read. Joined again, these are the whole text, less its BOM.
 /// A blank text has no game.
-pub fn split(bytes: &[u8]) -> Result<Vec<String>> {
+pub fn split(bytes: &[u8], rules: GivenRules) -> Result<Vec<String>> {
     let text = decode(bytes, MAX_BYTES)?;
-    let (mut games, mut pieces) = (Games::of(&text, GivenRules::default()), Vec::new());
+    let (mut games, mut pieces) = (Games::of(&text, rules), Vec::new());
     // The reader's offsets count each CRLF as one byte.
     let mut crlfs = text.match_indices("\r\n").map(|(at, _)| at).peekable();
     let (mut start, mut extra) = (0, 0);

@@ -1,0 +1,1 @@
+"""The board that the notebook and `awale board` share. Only the transport differs."""
