@@ -41,7 +41,7 @@ class Board(anywidget.AnyWidget):
     """
 
     _esm = page.script("widget")
-    _css = page.source("board.css")
+    _css = page.style()
     _view = traitlets.Dict().tag(sync=True)
     _picture_class = traitlets.Unicode().tag(sync=True)
 
@@ -67,7 +67,7 @@ class Board(anywidget.AnyWidget):
         )
         if isinstance(game, Rules | Position | Game):
             opener.open_game(game if isinstance(game, Game) else Game(game))
-        elif games := games_in(os.fspath(game), read_bytes(game), None):
+        elif games := games_in(repr(file), read_bytes(game), None):
             opener.open_file(games)
         else:
             raise ValueError(f"{file!r} holds no game")

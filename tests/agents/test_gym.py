@@ -106,7 +106,9 @@ def test_rgb_array_is_the_games_picture(make):
     assert (before.shape, before.dtype) == (after.shape, after.dtype) == ((408, 648, 3), np.uint8)
     # A white corner, the dark frame, and yellow in North's row once a seed is sown there.
     assert (before[0, 0].tolist(), before[5, 300].tolist()) == ([255] * 3, [0x2E, 0x1D, 0x11])
-    assert [(each == (0xF2, 0xC1, 0x4E)).all(2)[90:190, 80:560].any() for each in (before, after)] == [False, True]
+    assert [
+        (each == (0xF2, 0xC1, 0x4E)).all(2)[90:190, 80:560].any() for each in (before, after)
+    ] == [False, True]
 
 
 def test_an_illegal_action_loses():

@@ -202,6 +202,7 @@ def test_keys_and_repeats(page):
     expect(status).to_contain_text("North to move")
     undo.dispatch_event("click", {"detail": 2})
     assert_moves(9)
+    undo.focus()
     page.keyboard.down("Enter")
     expect(status).to_contain_text("South to move")
     page.keyboard.down("Enter")

@@ -231,4 +231,4 @@ def test_typing_loses_no_click_and_a_reply_does_not_move_the_comment():
     assert board.game.comments == {2: "Weak move"} and len(board.game.moves) > 2
     new_game(board)
     type_comment(board, "Too late", seen)
-    assert board.game.comments == {}
+    assert board.game.comments == {} and "not kept" in board._view["status"]

@@ -73,11 +73,11 @@ def test_a_game_is_played_reviewed_edited_and_reopened(player, tmp_path):
         player.press("Play")
         pits = page.locator(".awale-picture").get_by_role("button")
         expect(status).to_contain_text("North to move")
-        while "game is over" not in status.inner_text():
+        while "Game over" not in status.inner_text():
             count = moves.get_by_role("button").count()
             player.press(pits.first)
             expect(moves.get_by_role("button").nth(count)).to_be_attached()
-            expect(status).to_contain_text(re.compile("North to move|may play on|game is over"))
+            expect(status).to_contain_text(re.compile("North to move|may play on|Game over"))
         board = page.locator(".awale-picture svg").bounding_box()
         assert (board["height"] > board["width"]) == player.is_phone
 
@@ -109,7 +109,7 @@ def test_a_game_is_played_reviewed_edited_and_reopened(player, tmp_path):
         page.goto(server.address)
         expect(moves).to_contain_text("<img src=x> & $1$")
         player.press(moves.locator(".awale-variation").get_by_role("button").last)
-        expect(status).to_contain_text("game is over")
+        expect(status).to_contain_text("Game over")
         player.press("Delete")
         expect(moves.locator(".awale-variation")).to_have_count(0)
         assert not next(read_games(tmp_path / "club.ogn")).variations
@@ -128,6 +128,14 @@ def test_opening_copying_and_setting_up(player, tmp_path):
             ["1. <b>Zoë</b> v North · Oware", "2. South v North · Kalah"]
         )
         games.select_option(index=1)
+        expect(status).to_contain_text("South played C")
+        # The keys go to the board again, and not to the menu or the button that was used last.
+        player.press("Flip")
+        page.keyboard.press("Space")
+        expect(page.get_by_role("meter")).to_have_attribute("data-near", "North")
+        page.keyboard.press("Home")
+        expect(status).to_contain_text("Start of the game")
+        page.keyboard.press("End")
         expect(status).to_contain_text("South played C")
 
         game = Game.from_ogn("C", Kalah())

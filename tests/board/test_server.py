@@ -3,6 +3,7 @@
 import http.client
 import json
 import os
+import random
 import re
 import signal
 import socket
@@ -12,9 +13,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from awale import Kalah, Tablebase, read_games
+from awale import Kalah, Oware, Tablebase, read_games, write_games
 from helpers import command, needs, python
-from samples import letters
+from samples import letters, random_game
 from serving import serving
 
 needs("uvicorn")
@@ -170,6 +171,22 @@ def test_unsaved_notes_go_to_a_new_file(tmp_path, name):
     first, second = read_games(path)
     assert (server.returncode, first.comments, letters(second)) == (0, {2: "Mine"}, "Ff")
     assert str(path) in out
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends signals")
+def test_a_comment_typed_during_a_review_outlives_ctrl_c(tmp_path):
+    write_games(path := tmp_path / "club.ogn", [random_game(random.Random(0), Oware(6, 12))])
+    with serving(tmp_path, path) as server, tab_of(server) as tab:
+        comment = {"action": "comment", "text": "Mine", "place": tab.view["place"]}
+        for message in ({"action": "review"}, comment):
+            tab.socket.send(json.dumps(message | {"revision": 1}))
+        # The server's own thread refuses this one, so it has read the comment by then.
+        tab.socket.send("{")
+        while "error" not in tab.receive():
+            pass
+        server.send_signal(signal.SIGINT)
+        server.wait(60)
+    assert list(next(read_games(path)).comments.values()) == ["Mine"]
 
 
 def test_nothing_is_written_without_notes(tmp_path):

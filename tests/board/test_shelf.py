@@ -84,6 +84,7 @@ def test_pasting(text, fen, words):
     ("action", "text", "reason"),
     [
         ("paste", "", "no game"),
+        ("paste", '{"seeds": 4}', "not a file of games"),
         ("paste", "4 4 4 / 4 4 4", "store in brackets"),
         ("paste", "1. F f *\n\n1. F f 2. F", "ame 2"),
         ("paste", "../club.ogn", "ine 1"),
@@ -149,6 +150,31 @@ def test_new_and_pasted_games_are_added_and_an_uploaded_one_when_it_changes(path
     comment(board, "Mine")
     assert [letters(game) for game in read_games(path)][len(GAMES) :] == [first, "B", "E", "C"]
     assert path.read_bytes().decode().startswith("".join(GAMES))
+
+
+def test_a_game_against_a_level_is_taken_up_again(path):
+    board = Board(path)
+    send(board, "new", 5, rules=1, side=Side.NORTH.value)
+    board = Board(path)
+    assert [board._view[each] for each in ("game", "chosen", "near")] == [len(GAMES), 5, Side.NORTH]
+    send(board, "play", 0)
+    assert len(board.game.moves) == 3
+
+
+def test_a_new_opponent_does_not_move_unasked_for_a_person():
+    board = Board(Game.from_ogn('[North "Esi"] 1. F'))
+    send(board, "choose", 1)
+    assert letters(board.game) == "F" and "go" in board._view["actions"]
+
+
+def test_the_file_stays_the_same_when_the_folder_changes(path, monkeypatch):
+    monkeypatch.chdir(path.parent)
+    board = Board(path.name)
+    (other := path.parent / "other").mkdir()
+    monkeypatch.chdir(other)
+    send(board, "pick", 1)
+    comment(board, "Mine")
+    assert list(read_games(path))[1].comments == {3: "Mine"} and not list(other.iterdir())
 
 
 def test_two_boards_on_one_game_lose_no_note(path):

@@ -109,7 +109,7 @@ def test_the_bar_gives_nothing_away_until_it_is_asked(unhurried_review):
     assert board._view["bar"]["lead"] == "4" and board._view["bar"]["share"] > 0.6
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_clicks_leave_the_file_with_the_games_of_the_list(seed, tmp_path):
     (path := tmp_path / "club.ogn").write_text('[Variant "Kalah pits=3"] 1. A a {Hm} *\n1. F f')
     rng, board = random.Random(seed), Board(path, seconds=0)

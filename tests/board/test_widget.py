@@ -38,8 +38,8 @@ def test_two_people_play_to_the_end(rules):
         assert shows(board, game)
     assert board.game is game and board._view["pits"] == []
     assert set(board._view["actions"]).isdisjoint({"forward", "hint", "go", "resign"})
-    assert board._view["status"].endswith(f"{str(game).splitlines()[-1]}.")
-    assert "replay" not in board._view["status"].split(". ")[-2]
+    assert board._view["status"].startswith(f"Game over. {str(game).splitlines()[-1]}, because")
+    assert "replay" not in board._view["status"]
 
 
 def test_the_engine_opens_replays_and_answers():
@@ -212,28 +212,21 @@ def test_bad_arguments(name, value, error):
         Board(**{"game": Kalah(), name: value})
 
 
-def test_a_resigned_game_shows_its_result_until_play_goes_on():
+def test_a_move_after_a_result_is_a_variation():
     board = Board(Game.from_ogn("1. F 1-0"), engine_side=Side.NORTH, seconds=0)
-    assert "South wins" in board._view["status"]
-    send(board, "back")
-    assert "South to move" in board._view["status"] and board.game.result == "1-0"
-    send(board, "last")
-    send(board, "go")
-    assert (sides(board), board.game.result) == ("SN", "*")
-
-
-def test_trying_a_move_or_one_undo_loses_no_result():
-    board = Board(Game.from_ogn("1. F f 1-0"))
+    assert "South wins" in board._view["status"] and "go" not in board._view["actions"]
     send(board, "play", 0)
-    for _ in range(2):
-        send(board, "undo")
-        assert (sides(board), board.game.result) == ("SN", "1-0")
-    for action, result in [("undo", "*"), ("resign", "0-1"), ("undo", "*")]:
+    assert (movetext(board.game), board.game.result) == ("1. F (1. F a)", "1-0")
+    board = Board(Game.from_ogn('[Result "1-0"]'))
+    send(board, "play", 0)
+    assert (board.game.moves, board.game.result) == ([], "1-0") and board._view["error"]
+
+
+def test_undo_asks_before_it_drops_a_result_unless_that_is_new():
+    board = Board(Game.from_ogn("1. F f 1-0"))
+    for action, result in [("undo", "1-0"), ("undo", "*"), ("resign", "0-1"), ("undo", "*")]:
         send(board, action)
         assert (sides(board), board.game.result) == ("SN", result)
-    board = Board(Game.from_ogn("1. F 1-0"), opponent=lambda game: 9)
-    send(board, "go")
-    assert board.game.result == "1-0"
 
 
 def listed(words):
@@ -297,14 +290,6 @@ def test_a_variation_ends_when_it_repeats_the_game_before_it():
     send(board, "play", 2)
     assert board.game.variations[9][0].outcome == whole.outcome
     assert whole.outcome.reason == "repetition" and shows(board, whole)
-
-
-def test_playing_on_from_a_result_that_was_read_can_be_undone():
-    board = Board(Game.from_ogn("1. F f 1-0"))
-    send(board, "play", 1)
-    assert board.game.result == "*"
-    send(board, "undo")
-    assert board.game.result == "1-0"
 
 
 def test_variations_stop_where_a_record_could_not_hold_them():

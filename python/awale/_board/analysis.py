@@ -97,4 +97,4 @@ def _proof(analysis: Analysis) -> str:
     low, high = analysis.bounds
     if analysis.exact:
         return "exact"
-    return f"≥ {low:+}" if low > 0 else f"≤ {high:+}" if high < 0 else ""
+    return f"≥ {low:+}" if low > 0 else f"≤ \N{MINUS SIGN}{-high}" if high < 0 else ""

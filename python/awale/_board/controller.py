@@ -20,8 +20,10 @@ from awale._board.view import view
 from awale._games import Side
 
 Json = dict[str, Any]
+# Typing leaves the revision as it is, so that a click just after it counts.
+_TYPING = ("name", "comment")
 # These mean the same in any view. The others need the latest, unless a position is being set up.
-_FOR_ANY_VIEW = ("name", "comment", "save", "new", "paste", "upload", "pick")
+_FOR_ANY_VIEW = (*_TYPING, "save", "new", "paste", "upload", "pick")
 
 
 class Controller:
@@ -39,7 +41,9 @@ class Controller:
 
     def begin(self) -> None:
         """Shows the first view. The opponent never moves unasked in a game that is only opened."""
-        self._run(iter([Status()]) if self.shelf.current.is_record else self.session.begin())
+        self._run(
+            iter([Status()]) if self.shelf.current.is_record else self.session.play_opponent()
+        )
 
     def close(self) -> None:
         self._analyse(None)
@@ -51,24 +55,25 @@ class Controller:
             self.session.catch_up()
             self._show(Status())
 
-    def receive(self, data: object) -> Json | None:
+    def receive(self, data: object, *, only_typing: bool = False) -> Json | None:
         """Does what a message asks, and returns any answer that is for its sender alone."""
         try:
             message = parse(data)
-            if message.action != "watch" and message.action not in self._actions(message):
-                raise ValueError(f"there is no action {message.action!r:.40}")
         except ValueError as error:
             return {"error": f"Refused: {error}."}
-        if message.action == "watch":
+        action, session = message.action, self.session
+        if only_typing and action not in _TYPING:
+            return None
+        if action == "watch":
             return self._watch()
         self.sync_with_game()
-        action, session = message.action, self.session
+        if action not in (steps := self._actions(message)):
+            return {"error": f"Refused: there is no action {action!r:.40}."}
         is_current = message.revision == self.view["revision"] or session.editor is not None
-        if action in self.view["actions"] and (is_current or action in _FOR_ANY_VIEW):
+        is_offered = action in self.view["actions"] and (is_current or action in _FOR_ANY_VIEW)
+        if is_offered and (step := steps[action]):
             session.warned = session.warned if action == session.warned else ""
-            if step := self._actions(message)[action]:
-                # Typing leaves the revision as it is, so that a click just after it counts.
-                self._run(step(), is_new_revision=action not in ("name", "comment"))
+            self._run(step(), is_new_revision=action not in _TYPING)
         return None
 
     def _actions(self, message: Message) -> dict[str, Callable[[], Iterator[Status]] | None]:
@@ -123,11 +128,11 @@ class Controller:
 
     def _comment(self, message: Message) -> Iterator[Status]:
         """The comment goes where it was typed, even if play has gone on since."""
-        for cursor in self._cursors:
-            if self._place(cursor) == message.place:
-                study.set_comment(self.session.game, cursor, message.text)
-                yield Status()
-                return
+        cursors = {self._place(cursor): cursor for cursor in self._cursors}
+        if message.place not in cursors:
+            raise ValueError("the comment is not kept, since its move has left the board")
+        study.set_comment(self.session.game, cursors[message.place], message.text)
+        yield Status()
 
     def _note_download(self) -> Iterator[Status]:
         self.shelf.current.kept = self.session.game.ogn()
@@ -163,7 +168,8 @@ class Controller:
         except GameChangedError:
             self._show(Status())
         except Exception as error:
-            self._show(Status(message=f"{str(error)[:1].upper()}{str(error)[1:]}.", is_error=True))
+            words = str(error).rstrip(".")
+            self._show(Status(message=f"{words[:1].upper()}{words[1:]}.", is_error=True))
         except BaseException:
             self.sync_with_game()
             self._show(Status())

@@ -13,7 +13,7 @@ from awale._games.game import todays_game
 from awale._games.rules import parse_rules
 from awale._games.setups import Setup, doubts_about, rules_for, rules_in_words
 from awale._games.words import plural
-from awale._records import all_games
+from awale._records.saver import games_in
 
 _GAMES = ("Kalah", "Oware", "avalanche", "Congkak", "awari")
 # A board that cannot be read has no move and no tag, so it still gets the error of a board.
@@ -31,9 +31,14 @@ class Opener:
         self.shelf.add([Entry(self._session_of(game))])
 
     def open_file(self, games: list[Game]) -> None:
-        """The games of the shelf's own file."""
-        sessions = enumerate(map(self._session_of, games))
-        self.shelf.add([Entry(each, True, True, number_in_file=at) for at, each in sessions])
+        """The games of the shelf's own file. It shows the last if a level played in it."""
+        entries = [
+            Entry(self._session_of(game), is_record=True, has_file=True, number_in_file=at)
+            for at, game in enumerate(games)
+        ]
+        self.shelf.add(entries)
+        if entries[-1].session.resume():
+            self.shelf.pick(len(entries) - 1)
 
     def menu(self) -> dict[str, Any]:
         """The games that "New game" offers, and which of them is on the board."""
@@ -57,7 +62,9 @@ class Opener:
         old = self._session
         editor, old.editor = old.editor, None
         if editor and (position := editor.position()) != old.shown().position:
-            yield from self._start(position, old.near, old.chosen, old.opponent_side).begin()
+            yield from self._start(
+                position, old.near, old.chosen, old.opponent_side
+            ).play_opponent()
         else:
             yield Status()
 
@@ -83,17 +90,19 @@ class Opener:
         return list(dict.fromkeys([*map(parse_rules, _GAMES), self._session.game.rules]))
 
     def _open(self, data: bytes, *, has_file: bool) -> Iterator[Status]:
-        if not (games := all_games(data, self.shelf.untagged)):
-            raise ValueError("there is no game in it")
+        if not (games := games_in("that", data, self.shelf.untagged)):
+            raise ValueError("cannot open that: it holds no game")
         sessions = (self._session.of(game, Side.SOUTH, 0, None) for game in games)
-        self.shelf.add([Entry(session, True, has_file) for session in sessions])
+        self.shelf.add([Entry(each, is_record=True, has_file=has_file) for each in sessions])
         yield Status(message=f"Opened {plural(len(games), 'game')}.")
 
     def _play(self, start: Position, message: Message) -> Iterator[Status]:
         """A game against the opponent that a message names, with the player's side near."""
         if message.side in tuple(Side) and message.index in range(len(self._session.opponents)):
             near, chosen = Side(message.side), message.index
-            yield from self._start(start, near, chosen, near.other if chosen else None).begin()
+            yield from self._start(
+                start, near, chosen, near.other if chosen else None
+            ).play_opponent()
 
     def _start(self, start: Position, near: Side, chosen: int, side: Side | None) -> Session:
         """The people who played the last game keep their names."""

@@ -69,12 +69,17 @@ class Server:
         work = uvicorn.Server(config).serve([self._socket])
         threading.Thread(target=self._loop.run_until_complete, args=[work], daemon=True).start()
         board.begin()
-        while True:
-            # On Windows, Ctrl-C cannot interrupt a wait that has no timeout.
-            with suppress(Empty):
-                message, tab = self._inbox.get(timeout=0.5)
-                if answer := board.receive(message):
-                    self._loop.call_soon_threadsafe(self._send, tab, json.dumps(answer))
+        try:
+            while True:
+                # On Windows, Ctrl-C cannot interrupt a wait that has no timeout.
+                with suppress(Empty):
+                    message, tab = self._inbox.get(timeout=0.5)
+                    if answer := board.receive(message):
+                        self._loop.call_soon_threadsafe(self._send, tab, json.dumps(answer))
+        finally:
+            # What was typed while the board was busy still has to be saved.
+            for _ in range(self._inbox.qsize()):
+                board.receive(self._inbox.get()[0], only_typing=True)
 
     async def _guard(self, scope: Scope, receive: Receive, send: Send) -> None:
         if self._is_welcome(HTTPConnection(scope)):

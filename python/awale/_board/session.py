@@ -1,7 +1,7 @@
 """One game on a board, and what each of its controls does, independent of the browser."""
 
 from collections.abc import Callable, Generator, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import SupportsIndex, TypeVar
 
@@ -55,8 +55,6 @@ class Session:
     hinted: Hint | None = None  # It stays for as long as its turn is being played.
     editor: Editor | None = None
     warned: str = ""  # If this action comes next, it need not ask for confirmation.
-    # The Result tags that were dropped when play continued, by ply. Undo restores them.
-    results: dict[int, str] = field(default_factory=dict)
 
     def of(self, game: Game, near: Side, chosen: int, side: Side | None) -> "Session":
         """The session of another game on the same board."""
@@ -74,13 +72,17 @@ class Session:
     @property
     def is_opponents_turn(self) -> bool:
         """Whether the opponent is to move in the position shown."""
-        game = self.game
-        return self.is_at_end and not game.outcome and game.turn == self.opponent_side
+        return self._can_extend and not self.game.outcome and self.game.turn == self.opponent_side
+
+    @property
+    def _can_extend(self) -> bool:
+        """Whether a move would be the game's own. After a result it would erase that."""
+        return self.is_at_end and not self.is_decided
 
     @property
     def is_decided(self) -> bool:
         """Whether a tag, such as that of a resignation, has ended the game."""
-        return "Result" in self.game.tags and self.game.result != "*"
+        return "*" not in (self.game.tags.get("Result", "*"), self.game.result)
 
     @property
     def verdict(self) -> Verdict | None:
@@ -107,6 +109,15 @@ class Session:
             return self.game.ogn()
         except (TypeError, ValueError) as error:
             return self.game.moves, dict(self.game.tags), str(error)
+
+    def resume(self) -> bool:
+        """Gives a record's side that has an opponent's name back to that opponent, if any."""
+        names = [each.name for each in self.opponents]
+        tags = [self.game.tags.get(side.name.title(), "") for side in Side]
+        if len(sides := [side for side in Side if tags[side] in names[1:]]) == 1:
+            self.opponent_side, self.near = sides[0], sides[0].other
+            self.chosen = self.chosen or names.index(tags[sides[0]])
+        return len(sides) == 1
 
     def catch_up(self) -> None:
         """Goes to the end of a game that is new here, or that a cell has changed."""
@@ -139,17 +150,17 @@ class Session:
         return result
 
     def play(self, pit: int) -> Iterator[Status]:
-        if self.is_at_end:
+        if self._can_extend:
             self._push(pit)
         else:
-            self.cursor = study.play(self.game, self.cursor, pit)
+            self.cursor = study.follow(self.game, self.cursor, [pit])
         yield from self.play_opponent(moved=True)
 
     def follow(self, letters: str) -> Iterator[Status]:
         """Goes along a line as a variation. A game with no move to vary takes it as its own."""
         trial = self.shown()
         pits = [trial.push(letter).pit for letter in letters.split()]
-        if not self.game.moves:
+        if self._can_extend and not self.game.moves:
             for pit in pits:
                 self._push(pit)
         elif pits:
@@ -176,12 +187,8 @@ class Session:
         yield Status(moved=moved)
 
     def _push(self, pit: SupportsIndex | str) -> None:
-        result = self.game.tags.get("Result")
         self.game.push(pit)
         self.cursor = end_of(self.game)
-        if result is not None:
-            self.game.tags.pop("Result", None)
-            self.results[self.cursor.ply - 1] = result
 
     def jump(self, cursor: Cursor) -> Iterator[Status]:
         moved, self.cursor = cursor.ply > 0 and cursor.back() == self.cursor, cursor
@@ -205,9 +212,7 @@ class Session:
         if self.is_at_end:
             self.game.tags.pop("Result", None)
         if numbers and not is_result:
-            was_at_end, self.cursor = self.is_at_end, study.undo(self.game, self.cursor, numbers)
-            if was_at_end and self.cursor.ply in self.results:
-                self.game.tags["Result"] = self.results.pop(self.cursor.ply)
+            self.cursor = study.undo(self.game, self.cursor, numbers)
         yield Status()
 
     def _must_ask(self, action: str, is_destructive: bool) -> bool:
@@ -215,9 +220,7 @@ class Session:
         return bool(self.warned)
 
     def promote(self) -> Iterator[Status]:
-        is_main_line = len(self.cursor.path) == 1
         self.cursor = study.promote(self.game, self.cursor)
-        self.results = {} if is_main_line else self.results
         yield Status()
 
     def delete_variation(self) -> Iterator[Status]:
@@ -238,8 +241,9 @@ class Session:
         yield Status()
 
     def run_review(self) -> Iterator[Status]:
-        busy = Status(busy="Reviewing the game…")
-        work = partial(self.engine.get().review, seconds=min(self.seconds, _REVIEW_SECONDS))
+        seconds = min(self.seconds, _REVIEW_SECONDS)
+        busy = Status(busy=f"Reviewing, for up to {max(seconds * len(self.game.moves), 1):.0f} s…")
+        work = partial(self.engine.get().review, seconds=seconds)
         self.review = yield from self._think(busy, self.game.copy, work)
         yield Status(message=f"The review found {self.review._marks()}.")
 
@@ -297,13 +301,16 @@ class Session:
         yield Status()
 
     def choose(self, entry: int) -> Iterator[Status]:
-        """Selects an opponent. If there was none before, it takes the side at the top."""
+        """Selects an opponent. If there was none before, it takes the side at the top.
+
+        It does not move unasked for a side that has a person's name.
+        """
         self.chosen = entry
         if self.opponents[entry].choose is None:
             self.opponent_side = None
         elif self.opponent_side is None:
             self.opponent_side = self.near.other
-        yield from self.begin()
+        yield from [Status()] if self.person(self.game.turn) else self.play_opponent()
 
     def resign(self) -> Iterator[Status]:
         loser = self.game.turn if self.opponent_side is None else self.opponent_side.other
@@ -333,7 +340,3 @@ class Session:
     def cancel_editing(self) -> Iterator[Status]:
         self.editor = None
         yield Status()
-
-    def begin(self) -> Iterator[Status]:
-        """The opponent moves if it is its turn, unless the game is decided."""
-        yield from [Status()] if self.is_decided else self.play_opponent()

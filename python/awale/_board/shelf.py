@@ -33,7 +33,9 @@ class Shelf:
     def __init__(
         self, file: str | None, untagged: Rules | None, warn: Callable[[str], None]
     ) -> None:
-        self._file, self.untagged, self._warn = file, untagged, warn
+        # A notebook may change its folder while the board is open.
+        self._file = file and str(Path(file).absolute())
+        self.untagged, self._warn = untagged, warn
         self._entries, self._titles, self.index = list[Entry](), list[str](), 0
 
     @property
@@ -58,6 +60,8 @@ class Shelf:
         game = entry.session.game
         if not entry.was_shown:
             entry.session.catch_up()
+            if entry.is_record:
+                entry.session.resume()
             entry.kept, entry.was_shown = game.ogn() if entry.has_file else "", True
         if self._file is not None and entry.saver is None:
             entry.saver = Saver(self._file, game, self._warn, self.untagged, entry.number_in_file)

@@ -57,6 +57,8 @@ def follow(game: Game, cursor: Cursor, pits: list[int]) -> Cursor:
     A variation replaces a move, so one that goes on from the game's end repeats its last move.
     """
     for pit in pits:
+        if not game.moves:
+            raise ValueError("the game has a result; Undo takes that back")
         if cursor == end_of(game):
             cursor = _branch(game, cursor.back(), game.moves[-1].pit)
         cursor = play(game, cursor, pit)

@@ -73,6 +73,8 @@ def view(
         "status": " ".join(filter(None, [*sentences, error])),
         "error": status.is_error or bool(error),
         "busy": bool(status.busy),
+        "over": shown.result != "*",
+        "turn": int(shown.turn),
         "near": int(near),
         "row": shown.turn ^ near,
         "pits": shown.legal_moves() if can_play else [],
@@ -90,7 +92,7 @@ def view(
         "player": int(session.player),
         "fen": shown.fen(),
         "record": record,
-        "names": [session.person(side) for side in Side],
+        "names": [str(game.tags.get(side.name.title(), "")) for side in Side],
         "note": _note(session, shown, moves),
     }
     if retry:
@@ -183,7 +185,12 @@ def _status(
     session: Session, shown: Game, moves: MoveList, status: Status, *, has_forecast: bool
 ) -> Iterator[str]:
     """The status line: where the cursor is, the last turn with its replays, and what comes next."""
+    if status.is_error:
+        yield status.message
+        return
     path, ply = session.cursor
+    if shown.outcome:
+        yield f"Game over. {shown._status()}, because {shown._why_over()}."
     if not session.is_at_end:
         number = moves.numbers[moves.cursors.index(session.cursor)]
         if path:
@@ -192,11 +199,9 @@ def _status(
             yield f"Move {number} of {moves.numbers[len(session.game.moves)]}."
         else:
             yield "Start of the game."
-    yield last_turn(shown)
-    if shown.moves:
+    if shown.moves and not (shown.outcome and status.message):
+        yield last_turn(shown)
         yield from (f"{note}." for note in notes_on(shown))
-    if shown.outcome:
-        yield f"The game is over, because {shown._why_over()}."
     if verdict := session.verdict:
         if verdict.mark:
             loss = about(verdict.loss, exact=verdict.exact)
@@ -211,4 +216,4 @@ def _status(
     if session.is_at_end and not shown.outcome and session.game.tags.get("Result") == score:
         yield f"Each player takes their own row, for a score of {score}."
     yield status.message
-    yield status.busy or f"{state_of_play(shown)}."
+    yield status.busy or ("" if shown.outcome else f"{state_of_play(shown)}.")

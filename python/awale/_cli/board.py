@@ -5,6 +5,7 @@ import re
 import signal
 import threading
 import webbrowser
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -66,9 +67,7 @@ def run(arguments: list[str]) -> str:
     except (OSError, OverflowError, TypeError) as error:
         raise OSError(f"cannot listen on {options.host!r}, port {options.port}: {error}") from None
     controller = Controller(opener, server.publish)
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), signal.default_int_handler)
+    _on_signals(_stop)
     try:
         with suppress(KeyboardInterrupt):
             write_stdout(f"{server.address}\n")
@@ -85,13 +84,27 @@ def run(arguments: list[str]) -> str:
     return ""
 
 
+def _on_signals(handler: Callable[[int, object], None] | signal.Handlers) -> None:
+    """For Ctrl-C, `kill` and the closing of the terminal, unless `nohup` hides that."""
+    for number in signal.Signals:
+        is_hangup = number.name == "SIGHUP" and signal.getsignal(number) != signal.SIG_IGN
+        if is_hangup or number.name in ("SIGINT", "SIGTERM"):
+            signal.signal(number, handler)
+
+
+def _stop(_number: int, _frame: object) -> None:
+    """A closing terminal sends two signals, and the second must not stop the last save."""
+    _on_signals(signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
 def _games_in(file: str, untagged: Rules | None) -> list[Game]:
     """A file that does not exist yet has none, but it must be possible to make it."""
     path = absolute("FILE", file).resolve()
     if not path.is_file():
         files.check_writable(path)
         print_stderr(f"{file} does not exist yet. It is made at the first move.")
-    return games_in(file, files.read(path), untagged)
+    return games_in(repr(file), files.read(path), untagged)
 
 
 def _parser() -> Parser:

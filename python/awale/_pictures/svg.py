@@ -138,7 +138,9 @@ def value_labels(scene: Scene) -> str:
     for location, value in scene.values.items():
         is_best = location in scene.best
         fill, ink = (style.highlight, style.ink) if is_best else (style.value, style.text)
-        x, y = layout.point(location, layout.inner_edge + 2)
+        # Upright, a tag lies along its pit, so it moves up to leave the seeds in view.
+        x, y = layout.point(location, layout.inner_edge + (14 if layout.upright else 2))
+        y -= 21 * layout.upright
         star = 22 * is_best
         width = 11.5 * len(value) + 16 + star
         parts.append(box(x, y, width, 30, 7, fill, stroke(ink, 1.5)))
@@ -170,9 +172,11 @@ def _seeds(style: Style, hollow: Box, count: int, new: int, *, gone: bool = Fals
     spread = [min(natural, narrow), min(natural * max(natural / narrow, 1), wide)]
     reach_x, reach_y = spread if room[0] < room[1] else spread[::-1]
     for seed in range(shown):
-        distance = math.sqrt(1 - (seed + 0.5) / shown) * (shown > 1)
+        # A few seeds lie in a ring, where they can be counted at a glance, and more in a spiral.
+        distance = 0.68 * (shown > 1) if shown < 6 else math.sqrt(1 - (seed + 0.5) / shown)
+        step = 2 * math.pi / shown if shown < 6 else _GOLDEN_ANGLE
         # Each heap is turned by another angle, so that no two look alike.
-        angle = seed * _GOLDEN_ANGLE + centre_x + 2 * centre_y
+        angle = seed * step + centre_x + 2 * centre_y
         x = round(centre_x + reach_x * distance * math.cos(angle))
         y = round(centre_y + reach_y * distance * math.sin(angle))
         is_new = (shown - seed) * count <= new * shown

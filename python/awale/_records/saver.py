@@ -165,14 +165,14 @@ class Saver:
         raise ValueError(f"in {self.name!r}, the game would run into the next one")
 
 
-def games_in(name: str, data: bytes, untagged: Rules | None) -> list[Game]:
-    """The games in the bytes of the file `name`, if it is one that a `Saver` may write to."""
+def games_in(what: str, data: bytes, untagged: Rules | None) -> list[Game]:
+    """The games in bytes that a `Saver` could add to. An error calls them `what`."""
     try:
         games = all_games(data, untagged)
         if games and not any(_is_game(game, data) for game in games):
             raise ValueError("it is not a file of games")
     except ValueError as error:
-        raise ValueError(f"cannot open {name!r}: {error}") from None
+        raise ValueError(f"cannot open {what}: {error}") from None
     return games
 
 

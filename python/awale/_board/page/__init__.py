@@ -12,6 +12,10 @@ def source(name: str) -> str:
     return Path(__file__).with_name(name).read_text("utf-8")
 
 
+def style() -> str:
+    return "\n".join(source(f"{name}.css") for name in ("board", "panels", "narrow"))
+
+
 def script(transport: str) -> str:
     """The board's module, which ends with the script of one `transport`."""
     constants = f"const TEMPLATE = {json.dumps(source('board.html'))}, MAX_TEXT = {MAX_TEXT};"
@@ -20,5 +24,5 @@ def script(transport: str) -> str:
 
 def whole_page() -> str:
     """The page of `awale board`, which refers to no other file."""
-    style, module = f"<style>{source('board.css')}</style>", script("socket")
-    return f'{source("page.html")}{style}<script type="module">{module}</script>'
+    module = f'<script type="module">{script("socket")}</script>'
+    return f"{source('page.html')}<style>{style()}</style>{module}"

@@ -24,6 +24,7 @@ function mount(el, post) {
   let view;
   // Ends the animation or the pause that is under way.
   let stop = null;
+  const focus = () => root.focus({ preventScroll: true });
   const fillEditor = buildEditor(parts, send);
   const fillNotes = buildNotes(parts, send);
   const dialogs = buildDialogs(parts, send);
@@ -63,7 +64,7 @@ function mount(el, post) {
       !view || pendingSteps.length > 1 || matchMedia("(prefers-reduced-motion)").matches;
     const { animation, revision } = pendingViews[0];
     if (skipsAnimation || !animation || revision === view.revision) return showNext();
-    if (hasFocus(picture)) root.focus({ preventScroll: true });
+    if (hasFocus(picture)) focus();
     analysis.pause();
     stop = playAnimation(picture, fitting(parts, animation), showNext);
   }
@@ -97,10 +98,15 @@ function mount(el, post) {
   root.addEventListener("click", (event) => {
     const target = event.target.closest("[data-action]");
     const { action, index, text } = target?.dataset ?? {};
+    // Else the next Space, which should skip an animation, would press the button again.
+    if (action && event.detail) focus();
     // Ignore a double click's second half, which may land on a newer view, except on a step button.
     if (event.detail > 1 && !STEPS.includes(action)) return;
     // If skipping changed the view, the clicked pit or move belonged to the old one, so drop it.
     if (skipToLatest() && (index ?? text) !== undefined) return;
+    if (["jump", "follow"].includes(action) && root.classList.contains("awale-upright")) {
+      picture.scrollIntoView({ block: "nearest" });
+    }
     if (STEPS.includes(action)) step(action);
     else if (!(view && action) || target.ariaDisabled === "true") return;
     else if (action in dialogs) dialogs[action](view);
@@ -112,6 +118,7 @@ function mount(el, post) {
       const index = menu.selectedIndex;
       skipToLatest();
       send(action, { index });
+      focus();
     });
   }
 
@@ -137,6 +144,7 @@ function mount(el, post) {
     if (!(KEYS[key] || activates || /^\d$/.test(pit))) return;
     event.preventDefault();
     if (event.repeat && !KEYS[key]) return;
+    focus();
     const wasBehind = skipToLatest();
     if (KEYS[key]) step(KEYS[key]);
     else if (!wasBehind && pit !== undefined) send("play", { index: Number(pit) });
@@ -160,7 +168,7 @@ function mount(el, post) {
   window.addEventListener("keydown", press, true);
   return {
     receive,
-    focus: () => root.focus({ preventScroll: true }),
+    focus,
     close() {
       stop?.();
       analysis.close();

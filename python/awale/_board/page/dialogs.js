@@ -42,7 +42,7 @@ function buildDialogs(parts, send) {
 
   return {
     new: (view) => newGame("new", "New game", view, view.player),
-    here: (view) => newGame("here", "Play from here", view, view.row ^ view.near),
+    here: (view) => newGame("here", "Play from here", view, view.turn),
     paste(view) {
       parts.open.querySelector("p").textContent = `A FEN or a board is read as ${view.title}.`;
       parts.open.showModal();

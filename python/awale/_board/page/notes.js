@@ -11,6 +11,8 @@ function buildNotes({ root, note }, send) {
   note.addEventListener("input", () => send("comment", { place, text: note.value }));
 
   function fillNotes(view) {
+    const isSameGame = view.game === latest?.game;
+    const isTyping = (box) => isSameGame && hasFocus(box);
     latest = view;
     // A box that is being typed in may be ahead of Python, so no view overwrites it.
     for (const [side, player] of players.entries()) {
@@ -18,9 +20,9 @@ function buildNotes({ root, note }, send) {
       player.style.gridArea = side === view.near ? "near" : "far";
       player.firstChild.textContent = player.dataset.side = SIDES[side];
       player.control.placeholder = isOpponent ? view.opponents[view.chosen] : "Name";
-      if (!hasFocus(player)) player.control.value = view.names[side];
+      if (!isTyping(player)) player.control.value = view.names[side];
     }
-    if (hasFocus(note)) return;
+    if (isTyping(note)) return;
     place = view.place;
     note.value = view.note.text;
     note.placeholder = view.note.label;

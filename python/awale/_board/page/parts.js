@@ -70,6 +70,7 @@ function fill(parts, view) {
   }
   status.textContent = view.status;
   status.classList.toggle("awale-error", view.error);
+  status.classList.toggle("awale-over", view.over);
   parts.title.textContent = view.title;
   parts.file.textContent = view.file;
   // The buttons of moves have a `tabindex`, and are made anew for each view.
