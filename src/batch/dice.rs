@@ -4,13 +4,12 @@ use rand_xoshiro::SplitMix64;
 pub use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
+use super::lanes::{LANES, Vector};
 use crate::board::{MAX_PITS, Pits};
 
 /// The faces of the die that picks a move. Every count of legal moves up to six divides it, so the
 /// pick is unbiased.
 const FACES: u16 = 60;
-/// How many dice are rolled from one 64-bit random word.
-const DICE: usize = 4;
 
 /// For each set of pits and each face of the die, a pit of the set. In a set of up to six, all are
 /// equally frequent.
@@ -38,31 +37,33 @@ pub fn generator(seed: u64, stream: u64) -> Generator {
 
 /// Rolls a die of `faces`. It uses only a few of the random `bits`; the rest serve later rolls.
 #[inline(always)]
-fn roll(faces: u16, bits: &mut u64) -> u8 {
+fn roll(faces: u16, bits: &mut u64) -> u16 {
     let product = u128::from(*bits) * u128::from(faces);
     *bits = product as u64;
-    (product >> 64) as u8
+    (product >> 64) as u16
 }
 
 /// One of the `legal` moves, each as likely as the others.
 #[inline(always)]
 pub fn pick(legal: Pits, mut bits: u64) -> u8 {
     if legal.bits() == (1 << MAX_PITS) - 1 {
-        return roll(MAX_PITS as u16, &mut bits);
+        return roll(MAX_PITS as u16, &mut bits) as u8;
     }
     PICKS[usize::from(legal.bits())][usize::from(roll(FACES, &mut bits))]
 }
 
-/// The dice of one random word.
+/// A die for each lane. They are rolled in pairs, because splitting those is vectorised.
 #[inline(always)]
-fn faces(mut bits: u64) -> [u8; DICE] {
-    [(); DICE].map(|()| roll(FACES, &mut bits))
-}
-
-/// Fills `all` with dice rolls. Its length must be a multiple of [`DICE`].
-#[inline(always)]
-pub fn roll_all(all: &mut [u8], random: &mut Generator) {
-    all.as_chunks_mut().0.fill_with(|| faces(random.next_u64()));
+pub fn roll_all(random: &mut Generator) -> Vector {
+    let (mut pairs, mut faces) = ([0; LANES / 2], [0; LANES]);
+    for pairs in pairs.as_chunks_mut().0 {
+        let mut bits = random.next_u64();
+        *pairs = [roll(FACES * FACES, &mut bits), roll(FACES * FACES, &mut bits)];
+    }
+    for (faces, pair) in faces.as_chunks_mut().0.iter_mut().zip(pairs) {
+        *faces = (pair / FACES + pair % FACES * 256).to_le_bytes();
+    }
+    faces
 }
 
 /// The index, from 0, of the move that a `face` picks among up to six `legal` moves.

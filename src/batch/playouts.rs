@@ -53,7 +53,7 @@ fn play_chunk(
     games: u64,
     mut random: Generator,
     limits: Limits,
-) -> std::result::Result<Outcomes, Halt> {
+) -> Result<Outcomes, Halt> {
     let (pits, random) = (start.rules().pits(), &mut random);
     match start.rules().move_gen() {
         MoveGen::Kalah(kalah)
@@ -111,7 +111,7 @@ fn one_by_one(
     games: u64,
     random: &mut Generator,
     limits: Limits,
-) -> std::result::Result<Outcomes, Halt> {
+) -> Result<Outcomes, Halt> {
     let (mut outcomes, mut history) = Default::default();
     for _ in 0..games {
         limits.check()?;
@@ -126,11 +126,9 @@ fn kalah_in_lanes<const PITS: usize>(
     games: u64,
     random: &mut Generator,
 ) -> Outcomes {
-    let (mut lanes, mut faces) =
-        (kalah::Lanes::<PITS>::new(start.board(), capture, games), [0; LANES]);
+    let mut lanes = kalah::Lanes::<PITS>::new(start.board(), capture, games);
     while !lanes.results.is_complete() {
-        roll_all(&mut faces, random);
-        accelerated!(&mut lanes, &mut faces, |lanes, faces| lanes.step(faces));
+        accelerated!(widest: &mut lanes, random, |lanes, random| lanes.step(&roll_all(random)));
     }
     outcomes_of(start, games, lanes.results.sums())
 }
@@ -141,13 +139,12 @@ fn oware_in_lanes<const PITS: usize>(
     games: u64,
     random: &mut Generator,
     limits: Limits,
-) -> std::result::Result<Outcomes, Halt> {
+) -> Result<Outcomes, Halt> {
     let mut lanes = oware::Lanes::<PITS>::new(start.board(), grand_slam, games);
-    let (mut faces, mut given_up, mut history) =
-        ([0; LANES], Outcomes::default(), RepetitionHistory::default());
+    let (mut given_up, mut history) = (Outcomes::default(), RepetitionHistory::default());
     while !lanes.results.is_complete() {
-        roll_all(&mut faces, random);
-        let must_give_up = accelerated!(&mut lanes, &mut faces, |lanes, faces| lanes.step(faces));
+        let must_give_up =
+            accelerated!(widest: &mut lanes, random, |lanes, random| lanes.step(&roll_all(random)));
         for lane in marked(&must_give_up) {
             if let Some(moves) = lanes.give_up(lane) {
                 limits.check()?;

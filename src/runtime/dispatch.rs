@@ -8,15 +8,26 @@ pub fn accelerated<A, B, T, F: FnOnce(&mut A, &mut B) -> T>(a: &mut A, b: &mut B
     work(a, b)
 }
 
-/// Calls [`accelerated`] with a closure that is marked to be inlined, as it must be to get faster.
+/// Like [`accelerated`], with a third copy for AVX-512. Only the playouts gain from that.
+#[multiversion::multiversion(targets(
+    "x86_64+avx512bw+avx512vl+bmi1+bmi2",
+    "x86_64+avx2+bmi1+bmi2"
+))]
+pub fn widest<A, B, T, F: FnOnce(&mut A, &mut B) -> T>(a: &mut A, b: &mut B, work: F) -> T {
+    work(a, b)
+}
+
+/// Calls [`accelerated`], or the function that is named first, with a closure that is marked to be
+/// inlined, as it must be to get faster.
 #[macro_export]
 macro_rules! accelerated {
-    ($a:expr, $b:expr, |$x:pat_param, $y:pat_param| $work:expr) => {
-        $crate::runtime::accelerated(
+    ($function:ident: $a:expr, $b:expr, |$x:pat_param, $y:pat_param| $work:expr) => {
+        $crate::runtime::$function(
             $a,
             $b,
             #[inline(always)]
             |$x, $y| $work,
         )
     };
+    ($($arguments:tt)+) => { $crate::accelerated!(accelerated: $($arguments)+) };
 }

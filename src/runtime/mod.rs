@@ -13,7 +13,7 @@ pub mod shared_file;
 mod threads;
 
 pub use counter::Counter;
-pub use dispatch::accelerated;
+pub use dispatch::{accelerated, widest};
 pub use files::{is_taken, open_or_create, open_regular, open_writable, read_up_to};
 pub use fork::ForkCheck;
 pub use limits::Limits;

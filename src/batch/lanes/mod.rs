@@ -187,7 +187,7 @@ mod tests {
     use crate::batch::dice::{Generator, roll_all};
     use crate::game::{Position, Side};
     use crate::rules::has_majority;
-    use crate::runtime::accelerated;
+    use crate::runtime::{accelerated, widest};
 
     /// The lanes' games, played one by one with [`Position`], from a start with South to move.
     pub struct Reference {
@@ -204,15 +204,14 @@ mod tests {
             Self { start, positions: [start; LANES], results, random, steps: 0 }
         }
 
-        /// Steps the lanes with new dice, by the portable and the accelerated code in turn.
+        /// Steps the lanes with new dice, by each compiled copy of the code in turn.
         pub fn step<L>(&mut self, lanes: &mut L, step: impl FnOnce(&mut L, &mut Vector)) -> Vector {
-            let mut faces = [0; LANES];
-            roll_all(&mut faces, &mut self.random);
+            let mut faces = roll_all(&mut self.random);
             self.steps += 1;
-            if self.steps.is_multiple_of(2) {
-                step(lanes, &mut faces);
-            } else {
-                accelerated(lanes, &mut faces, step);
+            match self.steps % 3 {
+                0 => step(lanes, &mut faces),
+                1 => accelerated(lanes, &mut faces, step),
+                _ => widest(lanes, &mut faces, step),
             }
             faces
         }
