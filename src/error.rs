@@ -56,7 +56,7 @@ impl From<Halt> for Error {
 }
 
 /// The result of anything that checks its input.
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     /// A failure to `verb` the file at `path`.
@@ -114,4 +114,12 @@ pub fn excerpt(text: &str) -> String {
 pub fn size(bytes: u64) -> String {
     let (units, power) = (["kB", "MB", "GB", "TB", "PB"], (bytes.max(1000).ilog10() / 3).min(5));
     format!("{:.1} {}", bytes as f64 / 1000u64.pow(power) as f64, units[power as usize - 1])
+}
+
+/// `None` if the time ran out.
+pub fn unless_timed_out<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(Error::Halted(Halt::TimeUp)) => Ok(None),
+        result => result.map(Some),
+    }
 }

@@ -92,13 +92,16 @@ fn every_position_of_kalah_has_the_value_of_its_best_move() {
 /// Rows of 7 seeds in 7 pits are too many for one tile, and for one band.
 #[test]
 fn so_has_every_row_in_blocks_of_several_tiles() {
-    let rules = variant::read("Kalah pits=7", None).unwrap();
-    let boards = Sweeps::build(rules, 0).boards(7).into_iter();
-    let rows = boards.map(|board| (board.own.in_play(), board.own)).collect::<BTreeSet<_>>();
-    let rows: Vec<_> =
-        rows.into_iter().filter(|&(seeds, _)| seeds >= 6).map(|(_, row)| row).collect();
-    let pairs = rows.iter().flat_map(|&own| rows.iter().map(move |&other| Board { own, other }));
-    check_kalah(rules, 14, pairs.step_by(37));
+    for options in ["", "relay=true ends=empty_board"] {
+        let rules = variant::read(&format!("Kalah pits=7 {options}"), None).unwrap();
+        let boards = Sweeps::build(rules, 0).boards(7).into_iter();
+        let rows = boards.map(|board| (board.own.in_play(), board.own)).collect::<BTreeSet<_>>();
+        let rows: Vec<_> =
+            rows.into_iter().filter(|&(seeds, _)| seeds >= 6).map(|(_, row)| row).collect();
+        let pairs =
+            rows.iter().flat_map(|&own| rows.iter().map(move |&other| Board { own, other }));
+        check_kalah(rules, 14, pairs.step_by(37));
+    }
 }
 
 fn check_kalah(rules: Rules, seeds: usize, boards: impl Iterator<Item = Board>) {

@@ -72,7 +72,7 @@ impl Effect {
 
     /// The board after this sowing.
     pub const fn on(&self, board: Board) -> Board {
-        Board { own: board.own.with(self.change.own), other: board.other.with(self.change.other) }
+        board.with(self.change)
     }
 
     /// The board before this sowing, or `None` if `sown` lacks a seed that the sowing drops. Only

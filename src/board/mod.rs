@@ -18,7 +18,7 @@ pub const MAX_PITS: usize = 7;
 pub const MAX_SEEDS: u64 = 255;
 
 /// One of a board's rows.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Whose {
     /// The row of the side whose viewpoint it is.
     Own,
@@ -69,6 +69,18 @@ impl Board {
             Place::Store => self.own.store(),
             Place::Other(pit) => self.other.get(pit),
         }
+    }
+
+    pub const fn row(self, row: Whose) -> Row {
+        match row {
+            Whose::Own => self.own,
+            Whose::Other => self.other,
+        }
+    }
+
+    /// The sum of two boards, place by place, as in [`Row::with`].
+    pub const fn with(self, more: Self) -> Self {
+        Self { own: self.own.with(more.own), other: self.other.with(more.other) }
     }
 
     /// The board with empty stores.

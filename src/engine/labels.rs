@@ -1,22 +1,20 @@
-//! The values of every move on many boards. Most boards are too small to share, so each thread
-//! takes whole boards.
+//! The values of every move on many boards. Each board is a job for one thread, except that the last
+//! boards of Kalah share the threads that are left.
 
-use std::collections::VecDeque;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicI16, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicI16, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::solve::{check_rules, check_seeds};
 use super::tables::ExactTables;
 use super::{Clock, Engine};
 use crate::alphabeta::Progress;
-use crate::error::{Error, Halt, Result};
+use crate::error::{Result, unless_timed_out};
 use crate::game::{Position, RepetitionHistory};
 use crate::rules::Rules;
-use crate::runtime::{Counter, Limits, collect, lock, parallel_for, run_on_threads};
+use crate::runtime::{Counter, Limits, collect, parallel_for};
 use crate::search::Search;
+use crate::solver::Solver;
 use crate::solver::mtdf::Mtdf;
-use crate::solver::{NullWindowTest, Solver};
 use crate::tablebase::Cache;
 
 /// The value of a move that is illegal, or was not found in time.
@@ -142,79 +140,25 @@ impl Labels<'_> {
         let (size, time_left) = (self.batch.positions.len(), self.clock.time());
         let mut pending = collect((0..size).map(|row| Pending { row, time_left }))?;
         pending.sort_unstable_by_key(|board| self.seeds(board.row));
-        let max_seeds = pending.last().map_or(0, |board| self.seeds(board.row));
-
-        let mut pending = VecDeque::from(pending);
-        while pending.len() >= limits.threads() {
-            let until_growth =
-                unless_timed_out(solver.grow_tables(max_seeds, self.limits_for(size, limits)))?;
-            self.solve_in_parallel(&mut pending, solver, until_growth.unwrap_or(u64::MAX), limits);
-            limits.check()?;
-        }
-        // Too few boards are left to keep the threads busy, so all threads work on each.
-        for Pending { row, time_left } in pending {
-            let limits = limits.with_deadline(Instant::now().checked_add(time_left));
-            let nodes = Counter::default();
-            let values = self.move_values(row, |test| solver.test(test, limits, &nodes));
-            self.record(row, unless_timed_out(values)?.unwrap_or_default());
-        }
-        Ok(())
-    }
-
-    /// Gives each thread its own boards, until `max_nodes` are searched in all or a thread finds no
-    /// board left. The boards that are then unfinished stay `pending`.
-    fn solve_in_parallel(
-        &self,
-        pending: &mut VecDeque<Pending>,
-        solver: &Solver,
-        max_nodes: u64,
-        limits: Limits,
-    ) {
-        let (next, nodes, unfinished) =
-            (AtomicUsize::new(0), Counter::default(), Mutex::new(vec![]));
-        let has_idle_thread = AtomicBool::new(false);
-        // A paused test stops as if cancelled. `Limits` needs that to last, and none of these
-        // conditions can become false again.
-        let must_pause =
-            || limits.check().is_err() || has_idle_thread.load(Relaxed) || nodes.get() >= max_nodes;
-        run_on_threads(limits, || {
-            while !must_pause() {
-                let Some(&Pending { row, time_left }) = pending.get(next.fetch_add(1, Relaxed))
-                else {
-                    return has_idle_thread.store(true, Relaxed);
-                };
-                let start = Instant::now();
-                let limits =
-                    Limits::cancelled_when(&must_pause).with_deadline(start.checked_add(time_left));
-                let attempt = |test| solver.attempt(test, u64::MAX, limits, &nodes).ok_or(());
-                match self.move_values(row, attempt) {
-                    Ok(values) => self.record(row, values),
-                    Err(()) => match time_left.checked_sub(start.elapsed()) {
-                        Some(time_left) => lock(&unfinished).push(Pending { row, time_left }),
-                        None => self.record(row, []),
-                    },
-                }
+        let moves = |board: Pending| {
+            let root = self.batch.positions[board.row];
+            root.legal().map(move |pit| (pit, Mtdf::new(root, Some(pit))))
+        };
+        let tests = |board| moves(board).flat_map(|(_, mtdf)| mtdf.likely_tests()).collect();
+        let work = |solver: &Solver, board: Pending, limits: Limits| {
+            let (start, progress) = (Instant::now(), Progress::default());
+            let limits = limits.with_deadline(start.checked_add(board.time_left));
+            let value =
+                |(pit, mut mtdf)| Ok((pit, solver.attempt_value(&mut mtdf, limits, &progress)?));
+            let values = moves(board).map(value).collect::<Result<Vec<_>>>();
+            if let (Err(_), Some(time_left)) =
+                (&values, board.time_left.checked_sub(start.elapsed()))
+            {
+                return Some(Pending { time_left, ..board });
             }
-        });
-        pending.drain(..next.into_inner().min(pending.len()));
-        lock(&unfinished).iter().for_each(|&board| pending.push_front(board));
-    }
-
-    fn move_values<E>(
-        &self,
-        row: usize,
-        mut run_test: impl FnMut(NullWindowTest) -> std::result::Result<i32, E>,
-    ) -> std::result::Result<Vec<(usize, i32)>, E> {
-        let (root, progress) = (self.batch.positions[row], Progress::default());
-        let value = |pit| Ok((pit, Mtdf::new(root, Some(pit)).run(&progress, &mut run_test)?));
-        root.legal().map(value).collect()
-    }
-}
-
-/// `None` if the time ran out.
-fn unless_timed_out<T>(result: Result<T>) -> Result<Option<T>> {
-    match result {
-        Err(Error::Halted(Halt::TimeUp)) => Ok(None),
-        result => result.map(Some),
+            self.record(board.row, values.unwrap_or_default());
+            None
+        };
+        solver.run_jobs(pending.into(), limits, self.limits_for(size, limits), tests, work)
     }
 }

@@ -1,13 +1,13 @@
 //! How an engine's memory is divided between its tables.
 //!
 //! - The search's table gets 1/32.
-//! - The tablebase may grow to 7/16 for Kalah, and to 15/16 for Oware.
+//! - The tablebase may grow to 11/16 for Kalah, and to 15/16 for Oware.
 //! - Kalah's solver gets all that the tablebase cannot use. That is nearly everything if the user's
 //!   tablebase is larger than any that would fit. A fifth of it is for the old copy of the solver's
 //!   table, while that table grows.
 //! - The proofs of an ending of Oware get all that the tablebase is not yet using.
 //!
-//! The table of the solver's first guess takes up to 2 MB beyond the budget.
+//! The table of the solver's first guess takes up to half a MB a thread beyond the budget.
 
 use std::sync::atomic::AtomicU8;
 
@@ -54,7 +54,7 @@ impl Memory {
     }
 
     fn sixteenths_for_tablebase(rules: Rules) -> usize {
-        if rules.is_oware() { 15 } else { 7 }
+        if rules.is_oware() { 15 } else { 11 }
     }
 
     /// The solver's table, beside a tablebase that can grow to `tablebase_bytes`.

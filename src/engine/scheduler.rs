@@ -22,6 +22,7 @@ use crate::search::{
     ForcedWins, Iteration, MAX_DEPTH, Mode, RootBounds, RootMove, Search, TranspositionTable,
 };
 use crate::solver::Solver;
+use crate::solver::mtdf::Mtdf;
 use crate::tablebase::Cache;
 
 /// The solver's part of the time in a single round. It reaches the end of a game far sooner than
@@ -30,6 +31,12 @@ const SOLVER_PART: f64 = 1.0 / 3.0;
 /// The solver's part of an analysis in steps. It is larger because such an analysis is often long,
 /// and Kalah's estimates soon stop changing.
 const STEPWISE_SOLVER_PART: f64 = 2.0 / 3.0;
+/// The solver's part in steps if it is likely to prove every move within [`SOON`], and in time.
+/// Estimates then matter only for a moment.
+const FINISHING_SOLVER_PART: f64 = 0.9;
+const SOON: Duration = Duration::from_secs(30);
+/// About how many nodes a thread of the solver searches in a second.
+const SOLVER_NODES_PER_SECOND: f64 = 2e6;
 /// In steps, exact work waits until this much is due, or it would hardly get started.
 const MIN_STEPWISE_SLICE: Duration = Duration::from_millis(1);
 /// The part of the time in which Oware's tablebase grows.
@@ -65,6 +72,8 @@ pub struct Scheduler {
     reported: Option<Vec<Analysis>>,
     /// Whether the value of every root move is exact.
     is_exact: bool,
+    /// The solver's part of the time in steps.
+    solver_part: f64,
     search_time: Duration,
     exact_time: Duration,
     progress: Progress,
@@ -106,6 +115,7 @@ impl Scheduler {
             is_exact: false,
             deepest: Iteration::default(),
             reported: None,
+            solver_part: STEPWISE_SOLVER_PART,
             search_time: Duration::ZERO,
             exact_time: Duration::ZERO,
             progress: Progress::default(),
@@ -182,7 +192,7 @@ impl Scheduler {
                 }
             }
             Pace::SingleRound => SOLVER_PART,
-            Pace::Stepwise => STEPWISE_SOLVER_PART,
+            Pace::Stepwise => self.solver_part,
         };
         match self.pace {
             Pace::SingleRound => Some(clock.slice(Duration::MAX).scaled(part).time()),
@@ -204,19 +214,32 @@ impl Scheduler {
     /// because a proven win outranks a better move that is still open.
     fn solve(&mut self, solver: &mut Solver, limits: Limits) -> Result<()> {
         let (root, moves) = (self.request.position, &self.root_moves);
-        let moves = match (self.pace, self.deepest.best_unproven(moves)) {
-            (Pace::Stepwise, Some(best)) => vec![best],
-            _ if moves.len() == 1 => moves.clone(),
-            _ => solver.best_first(root, moves, limits)?,
+        let estimates = self.deepest.unproven(moves);
+        let mut values: Vec<_> = if estimates.is_empty() {
+            let moves =
+                if moves.len() > 1 { &solver.best_first(root, moves, limits)? } else { moves };
+            moves.iter().map(|&pit| Mtdf::new(root, pit)).collect()
+        } else {
+            estimates
+                .into_iter()
+                .map(|(pit, value)| Mtdf::new(root, pit).with_guess(value))
+                .collect()
         };
-        let is_brief = self.pace == Pace::Stepwise;
-        for pit in moves {
-            let solved = solver.value_and_turn(root, pit, is_brief, limits, &self.progress);
-            if let Some(ValueBounds { pit, bounds }) = self.progress.bounds() {
-                self.bounds.narrow(pit, bounds);
-            }
-            let (value, line) = solved?;
-            self.deepest.set_proven(pit, value, line);
+        let seconds = self.request.clock.slice(SOON).time().as_secs_f64();
+        let reach = (SOLVER_NODES_PER_SECOND * seconds) as u64 * limits.threads() as u64;
+        self.solver_part = match solver.nodes_to_prove(&values) {
+            Some(nodes) if nodes <= reach => FINISHING_SOLVER_PART,
+            _ => STEPWISE_SOLVER_PART,
+        };
+        let is_stepwise = self.pace == Pace::Stepwise;
+        for at in 0..if is_stepwise { 1 } else { values.len() } {
+            let (next, later) = values[at..].split_at_mut(1);
+            let result = solver.prove(next, later, limits, &self.progress);
+            let ValueBounds { pit, bounds } = next[0].proven();
+            self.bounds.narrow(pit, bounds);
+            result?;
+            let line = solver.turn(next[0], is_stepwise, limits, &self.progress.nodes)?;
+            self.deepest.set_proven(pit, next[0].value(), line);
         }
         Ok(())
     }

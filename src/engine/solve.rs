@@ -8,8 +8,9 @@ use crate::error::{Error, Halt, Result, Unsolvable, refuse};
 use crate::game::Position;
 use crate::rules::Rules;
 use crate::runtime::{Counter, Limits, usable_memory};
+use crate::solver::NullWindowTest;
 use crate::solver::cluster::TaskResult;
-use crate::solver::{NullWindowTest, mtdf};
+use crate::solver::mtdf::{self, Mtdf};
 use crate::tablebase::{Cache, MAX_IN_PLAY};
 
 impl Engine {
@@ -19,7 +20,9 @@ impl Engine {
         let (limits, nodes) = (self.limits(limits, clock), &progress.nodes);
         let solved = self.with_tables_for(root, limits, progress, |tables| match tables {
             ExactTables::Kalah(solver) => {
-                let value = solver.value(root, None, limits, progress)?;
+                let mut values = [Mtdf::new(root, None)];
+                solver.prove(&mut values, &[], limits, progress)?;
+                let value = values[0].value();
                 Ok((
                     value,
                     mtdf::line(root, value, progress, |test| solver.test(test, limits, nodes))?,
@@ -46,25 +49,28 @@ impl Engine {
     ) -> Result<Vec<(usize, i32)>> {
         let Request { position: root, mut history, clock, .. } = request;
         let (limits, mut proven) = (self.limits(limits, clock), Vec::new());
-        let values = self.with_tables_for(root, limits, progress, |mut tables| {
-            let value = |pit| {
-                let value = match &mut tables {
-                    ExactTables::Kalah(solver) => solver.value(root, Some(pit), limits, progress),
-                    ExactTables::Oware(cache) => (cache.tablebase())
-                        .value_in_game_after(root, pit, &mut history, limits)
-                        .inspect(|&value| {
-                            progress.report(Some(pit), Bounds::between(value, value))
-                        }),
-                };
+        let result = self.with_tables_for(root, limits, progress, |tables| match tables {
+            ExactTables::Kalah(solver) => {
+                let mut values = Vec::from_iter(root.legal().map(|pit| Mtdf::new(root, Some(pit))));
+                let result = solver.prove(&mut values, &[], limits, progress);
+                // A timeout tells only of the moves that were begun.
+                values.retain(|value| value.nodes > 0 || value.likely_tests().next().is_none());
+                proven.extend(values.iter().map(Mtdf::proven));
+                result
+            }
+            ExactTables::Oware(cache) => root.legal().try_for_each(|pit| {
+                let value =
+                    cache.tablebase().value_in_game_after(root, pit, &mut history, limits)?;
+                progress.report(Some(pit), Bounds::between(value, value));
                 proven.extend(progress.bounds());
-                Ok((pit, value?))
-            };
-            root.legal().map(value).collect()
+                Ok(())
+            }),
         });
+        let values = root.legal().zip(proven.iter().map(|each| each.bounds.lower)).collect();
         if proven.is_empty() {
             proven.extend(progress.bounds());
         }
-        values.map_err(|error| explain_timeout(error, clock, &proven, None))
+        result.map(|()| values).map_err(|error| explain_timeout(error, clock, &proven, None))
     }
 
     /// Runs one task of a cluster: a test that gives up after about `max_nodes`.
@@ -77,7 +83,7 @@ impl Engine {
     ) -> Result<TaskResult> {
         let (limits, nodes) = (limits.with_threads(self.threads), Counter::default());
         let bound = self.with_exact_tables(rules, limits, |tables| match tables {
-            ExactTables::Kalah(solver) => solver.task(test, max_nodes, limits, &nodes),
+            ExactTables::Kalah(solver) => solver.test_within(test, max_nodes, limits, &nodes),
             ExactTables::Oware(_) => refuse!("only Kalah is solved in tasks"),
         })?;
         let unknown = test.widest_bounds();

@@ -227,7 +227,7 @@ impl Position {
     }
 
     /// [`Self::perft`] at a depth of 1 or more. The last sowing is counted without being played.
-    fn sequences(self, depth: u32, limits: &Limits) -> std::result::Result<u64, Halt> {
+    fn sequences(self, depth: u32, limits: &Limits) -> Result<u64, Halt> {
         let after = |pit| self.advance_unchecked(pit).position;
         let deeper = || self.legal().map(|pit| after(pit).sequences(depth - 1, limits)).sum();
         match depth {

@@ -6,7 +6,6 @@
 
 use super::{BUCKET_ROWS, Inputs, Network, PIT_ROWS, PITS, UNIT};
 use crate::board::Board;
-use crate::rules::kalah::{Capture, Kalah};
 
 /// The number of active inputs.
 pub const INPUTS: usize = 2 * PITS + 3;
@@ -15,11 +14,7 @@ const ROWS_PER_EXTRA_INPUT: usize = 56;
 const SEEDS_PER_BUCKET: usize = 4;
 
 /// A network that predicts null-window tests.
-pub type CostNetwork = Network<64, { PIT_ROWS + 3 * ROWS_PER_EXTRA_INPUT + BUCKET_ROWS }>;
-
-pub static STANDARD: CostNetwork = Network::from_bytes(include_bytes!("proofs-standard.bin"));
-
-pub static EMPTY: CostNetwork = Network::from_bytes(include_bytes!("proofs-empty.bin"));
+pub type CostNetwork = Network<128, { PIT_ROWS + 3 * ROWS_PER_EXTRA_INPUT + BUCKET_ROWS }>;
 
 /// A null-window test as the network sees it: does the mover get at least `threshold` of the seeds
 /// in play?
@@ -69,16 +64,6 @@ impl Prediction {
 }
 
 impl CostNetwork {
-    /// The network that was trained for exactly these rules, if there is one.
-    pub fn of(kalah: Kalah) -> Option<&'static Self> {
-        match kalah.options().capture {
-            _ if kalah.pits() != PITS || !kalah.is_plain() => None,
-            Capture::Standard => Some(&STANDARD),
-            Capture::Empty => Some(&EMPTY),
-            Capture::None => None,
-        }
-    }
-
     pub fn predict(&self, features: Features) -> Prediction {
         let [cost, odds] = self.forward(move || features.inputs());
         Prediction { cost, odds }

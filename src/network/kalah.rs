@@ -14,8 +14,6 @@ const SEEDS_PER_BUCKET: usize = 7;
 
 pub type KalahNetwork = Network<128, { PIT_ROWS + ROWS_PER_EXTRA_INPUT + BUCKET_ROWS }>;
 
-pub static KALAH: KalahNetwork = Network::from_bytes(include_bytes!("kalah.bin"));
-
 pub fn inputs(board: Board) -> Inputs<INPUTS> {
     let seeds = usize::from(board.in_play());
     Inputs::new(board, &[seeds], ROWS_PER_EXTRA_INPUT, seeds / SEEDS_PER_BUCKET)

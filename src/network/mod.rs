@@ -4,6 +4,8 @@
 //! - The [`cost`] network predicts the result of a null-window test, and the nodes that it will
 //!   take. The Kalah solver and its cluster use it to order moves.
 //!
+//! [`games`] lists the weights of both kinds for each game of Kalah.
+//!
 //! A plain [`Network`] has three layers. Oware's network differs only in its input layer.
 //!
 //! - The input layer is sparse and one-hot: each input, such as the count in one pit, selects one
@@ -34,6 +36,10 @@ mod dense;
 pub mod cost;
 pub mod kalah;
 pub mod oware;
+
+mod games;
+
+pub use games::Networks;
 
 use crate::board::Board;
 

@@ -35,7 +35,8 @@ const TRIPLE_COUNTS: usize = 5;
 const ROWS_PER_TRIPLE: usize = TRIPLE_COUNTS.pow(PITS as u32 / 2);
 const SEEDS_PER_BUCKET: usize = 7;
 
-pub static OWARE: OwareNetwork = OwareNetwork::from_bytes(include_bytes!("oware.bin"));
+pub static OWARE: OwareNetwork =
+    OwareNetwork::from_bytes(include_bytes!("weights/oware-value.bin"));
 
 /// The network's outputs, in [`super::UNIT`]s.
 pub struct Estimate {

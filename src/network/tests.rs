@@ -42,9 +42,9 @@ fn compare_plain<const WIDTH: usize, const ROWS: usize, const N: usize>(
 
 #[test]
 fn the_portable_path_gives_the_same_outputs_even_with_the_largest_weights() {
-    compare_plain(&kalah::KALAH, kalah::inputs);
-    for network in [&cost::STANDARD, &cost::EMPTY] {
-        compare_plain(network, |board| {
+    for networks in games::GAMES {
+        compare_plain(networks.value, kalah::inputs);
+        compare_plain(networks.cost, |board| {
             let seeds = i32::from(board.in_play());
             cost::Features { board, threshold: seeds / 3, tablebase_seeds: seeds / 2 }.inputs()
         });

@@ -85,6 +85,14 @@ impl Options {
     }
 }
 
+/// A move that is under way: a handful has been sown, and nothing is captured yet.
+#[derive(Clone, Copy)]
+pub struct Sown {
+    pub board: Board,
+    /// The effect that the last handful had.
+    pub effect: &'static Effect,
+}
+
 /// Kalah's move generator, for one size and set of options.
 #[derive(Clone, Copy)]
 pub struct Kalah {
@@ -153,76 +161,84 @@ impl Kalah {
         if self.options.relay | self.has_passes() {
             return self.play_with_relays_and_passes(board, pit);
         }
-        let effect = self.effect(board, pit);
-        self.capture(effect, effect.on(board))
+        self.capture(self.sow(board, Whose::Own, pit))
     }
 
     #[inline(never)]
     fn play_with_relays_and_passes(self, board: Board, pit: usize) -> Ply {
-        let (effect, sown) = self.sow(board, pit, |_, _| ());
-        let ply = self.capture(effect, sown);
-        // If the side due to move next must pass, the other moves instead, which inverts `replay`.
-        Ply { replay: ply.replay != self.must_pass(ply.next()), ..ply }
+        self.finish(self.sow_with_relays(board, pit, |_, _| ()))
     }
 
     pub(super) fn trace(self, board: Board, pit: usize) -> Trace {
         let mut lifts = Vec::new();
-        let (effect, sown) = self
-            .sow(board, pit, |from, seeds| lifts.push(Lift::new(ROUTE, self.pits(), from, seeds)));
-        Trace { lifts, captured: self.prey(effect, sown), ..Trace::default() }
+        let on_lift = |from, seeds| lifts.push(Lift::new(ROUTE, self.pits(), from, seeds));
+        let captured = self.prey(self.sow_with_relays(board, pit, on_lift));
+        Trace { lifts, captured, ..Trace::default() }
     }
 
-    fn effect(self, board: Board, pit: usize) -> &'static Effect {
-        &self.effects[usize::from(board.own.get(pit))][pit]
-    }
-
-    /// Sows a pit and any relays, and calls `on_lift` for each handful. It returns the last
-    /// handful's effect, and the board before any capture. Relays always end, since each lap stores
-    /// a seed.
+    /// Sows one handful, from a pit of either `row`.
     #[inline(always)]
-    fn sow(
-        self,
-        board: Board,
-        pit: usize,
-        mut on_lift: impl FnMut(Place, u8),
-    ) -> (&'static Effect, Board) {
+    pub fn sow(self, board: Board, row: Whose, pit: usize) -> Sown {
+        let effects = match row {
+            Whose::Own => self.effects,
+            Whose::Other => EFFECTS_FROM_OTHER.get(self.pits()),
+        };
+        let effect = &effects[usize::from(board.row(row).get(pit))][pit];
+        Sown { board: effect.on(board), effect }
+    }
+
+    /// The pit that a relay lifts next, if the sowing goes on.
+    #[inline(always)]
+    pub fn relay(self, sown: Sown) -> Option<(Whose, usize)> {
+        let (row, pit) = sown.effect.last_pit()?;
+        (self.options.relay && sown.board.row(row).get(pit) > 1).then_some((row, pit))
+    }
+
+    /// Sows a pit and any relays, and calls `on_lift` for each handful. Relays always end, since
+    /// each lap stores a seed.
+    #[inline(always)]
+    fn sow_with_relays(self, board: Board, pit: usize, mut on_lift: impl FnMut(Place, u8)) -> Sown {
         on_lift(Place::Own(pit), board.own.get(pit));
-        let mut effect = self.effect(board, pit);
-        let mut sown = effect.on(board);
-        while self.options.relay
-            && let Some((row, pit)) = effect.last_pit()
-            && let seeds @ 2.. = sown.get(row.pit(pit))
-        {
-            on_lift(row.pit(pit), seeds);
-            let effects = match row {
-                Whose::Own => self.effects,
-                Whose::Other => EFFECTS_FROM_OTHER.get(self.pits()),
-            };
-            effect = &effects[usize::from(seeds)][pit];
-            sown = effect.on(sown);
+        let mut sown = self.sow(board, Whose::Own, pit);
+        while let Some((row, pit)) = self.relay(sown) {
+            on_lift(row.pit(pit), sown.board.row(row).get(pit));
+            sown = self.sow(sown.board, row, pit);
         }
-        (effect, sown)
+        sown
     }
 
-    /// The seeds that are captured, if the last handful had this `effect` and left the board
-    /// `sown`. There is no branch, because searches and playouts would mispredict it.
+    /// Whether the last seed lies in the mover's row, and would capture if it faced any seeds.
+    pub fn may_take_facing(self, sown: Sown) -> bool {
+        sown.effect.ends_alone(sown.board) & self.options.capture.takes(true)
+    }
+
+    /// The seeds that the last handful captures. There is no branch, because searches and playouts
+    /// would mispredict it.
     #[inline(always)]
-    fn prey(self, effect: &Effect, sown: Board) -> Board {
-        let facing = effect.facing(sown);
-        let takes = effect.ends_alone(sown) & self.options.capture.takes(facing != Row::EMPTY);
+    fn prey(self, Sown { board, effect }: Sown) -> Board {
+        let facing = effect.facing(board);
+        let takes = effect.ends_alone(board) & self.options.capture.takes(facing != Row::EMPTY);
         Board {
             own: select_unpredictable(takes, effect.last_seed, Row::EMPTY),
             other: select_unpredictable(takes, facing, Row::EMPTY),
         }
     }
 
-    /// Finishes a move by putting its [prey](Self::prey) in the store.
+    /// Puts the [prey](Self::prey) in the store.
     #[inline(always)]
-    fn capture(self, effect: &Effect, sown: Board) -> Ply {
-        let prey = self.prey(effect, sown);
+    fn capture(self, sown: Sown) -> Ply {
+        let prey = self.prey(sown);
         let captured = prey.total();
-        let own = sown.own.without(prey.own).plus(Row::STORE, captured);
-        let board = Board { own, other: sown.other.without(prey.other) };
-        Ply { board, captured, replay: effect.ends_in_store }
+        let own = sown.board.own.without(prey.own).plus(Row::STORE, captured);
+        let board = Board { own, other: sown.board.other.without(prey.other) };
+        Ply { board, captured, replay: sown.effect.ends_in_store }
+    }
+
+    /// Ends a move after its last handful, with any capture and any pass.
+    #[inline(always)]
+    pub fn finish(self, sown: Sown) -> Ply {
+        let ply = self.capture(sown);
+        // If the side due to move next must pass, the other moves instead, which inverts `replay`.
+        Ply { replay: ply.replay != self.must_pass(ply.next()), ..ply }
     }
 }

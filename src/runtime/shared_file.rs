@@ -54,7 +54,7 @@ impl LockedFile {
         path: &Path,
         verb: &str,
         open: fn(&Path) -> io::Result<File>,
-        try_lock: fn(&File) -> std::result::Result<(), TryLockError>,
+        try_lock: fn(&File) -> Result<(), TryLockError>,
         limits: Limits,
     ) -> Result<Self> {
         loop {

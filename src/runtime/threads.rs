@@ -92,10 +92,7 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Takes a lock that may be held for long, and waits no longer than the limits allow.
-pub fn lock_within<'a, T>(
-    mutex: &'a Mutex<T>,
-    limits: Limits,
-) -> std::result::Result<MutexGuard<'a, T>, Halt> {
+pub fn lock_within<'a, T>(mutex: &'a Mutex<T>, limits: Limits) -> Result<MutexGuard<'a, T>, Halt> {
     loop {
         match mutex.try_lock() {
             Ok(guard) => return Ok(guard),

@@ -30,11 +30,12 @@ pub struct Iteration {
 }
 
 impl Iteration {
-    /// The best of the root `moves` that has a line, but not yet a proven one.
-    pub fn best_unproven(&self, moves: &[RootMove]) -> Option<RootMove> {
-        let unproven =
-            self.lines.iter().filter(|(of, line)| moves.contains(of) && !line.score.proven);
-        unproven.max_by_key(|(_, line)| line.score.value).map(|(&root_move, _)| root_move)
+    /// Each of the root `moves` that has a line but no proof, with its estimate. The best come first.
+    pub fn unproven(&self, moves: &[RootMove]) -> Vec<(RootMove, i32)> {
+        let mut lines = Vec::from_iter(self.lines.iter());
+        lines.retain(|(of, line)| moves.contains(of) && !line.score.proven);
+        lines.sort_by_key(|(_, line)| line.score.value);
+        lines.iter().rev().map(|&(&of, line)| (of, line.score.seeds().round() as i32)).collect()
     }
 
     /// Takes the solver's result for a root move, which is then searched no more.

@@ -2,11 +2,10 @@
 
 use super::score::{Eval, UNIT, USUAL_ERROR};
 use crate::board::{Board, Row};
-use crate::network::PITS;
-use crate::network::kalah::KALAH;
+use crate::network::kalah::KalahNetwork;
 use crate::network::oware::{Estimate, OWARE};
-use crate::rules::kalah::{Capture, Options};
-use crate::rules::{Rules, Variant};
+use crate::network::{Networks, PITS};
+use crate::rules::{MoveGen, Rules};
 
 /// The largest evaluation cache. It fits the processor's cache.
 const MAX_CACHE_ENTRIES: usize = 1 << 14;
@@ -14,7 +13,7 @@ const MAX_CACHE_ENTRIES: usize = 1 << 14;
 #[derive(Clone, Copy)]
 enum Method {
     OwareNetwork,
-    KalahNetwork,
+    KalahNetwork(&'static KalahNetwork),
     /// See [`row_gain`].
     Handcrafted {
         pits: usize,
@@ -27,17 +26,13 @@ impl Method {
     /// The method that won in self-play at equal time, under rules like these.
     fn choose(rules: Rules) -> Self {
         let pits = rules.pits();
-        match rules.variant() {
+        match rules.move_gen() {
             // With 7 pits the network sees only the first 6 of each side, and still beats
             // counting the stores alone.
-            Variant::Oware(_) if pits >= PITS => Self::OwareNetwork,
-            Variant::Oware(_) => Self::StoresOnly,
-            Variant::Kalah(Options {
-                capture: Capture::Standard | Capture::Empty,
-                relay: false,
-                ..
-            }) if pits == PITS => Self::KalahNetwork,
-            Variant::Kalah(_) => Self::Handcrafted { pits },
+            MoveGen::Oware(_) if pits >= PITS => Self::OwareNetwork,
+            MoveGen::Oware(_) => Self::StoresOnly,
+            MoveGen::Kalah(kalah) => Networks::of(kalah)
+                .map_or(Self::Handcrafted { pits }, |networks| Self::KalahNetwork(networks.value)),
         }
     }
 }
@@ -57,7 +52,7 @@ impl StaticEval {
     /// Sizes the cache for the next iteration, given the `nodes` so far. A short search needs none.
     pub fn grow_cache(&mut self, nodes: u64) {
         let len = (16 * nodes as usize).min(MAX_CACHE_ENTRIES);
-        if matches!(self.method, Method::OwareNetwork | Method::KalahNetwork)
+        if matches!(self.method, Method::OwareNetwork | Method::KalahNetwork(_))
             && len > self.cache.len()
         {
             self.cache = vec![Default::default(); len.next_power_of_two()];
@@ -74,7 +69,9 @@ impl StaticEval {
                 let Estimate { gain, error } = OWARE.evaluate(board);
                 Eval { value: gain, error: UNIT / 8 + error.max(0) * 3 / 4 }
             }),
-            Method::KalahNetwork => self.cached(board, |board| of_gain(KALAH.evaluate(board))),
+            Method::KalahNetwork(network) => {
+                self.cached(board, |board| of_gain(network.evaluate(board)))
+            }
             Method::Handcrafted { pits } => {
                 of_gain(UNIT / 8 * (row_gain(board.own, pits) - row_gain(board.other, pits)))
             }

@@ -3,10 +3,10 @@
 //! The ordering scores are computed in integers, so every processor gives the same order.
 
 use super::null_window::{Branch, NullWindowTest};
-use super::ordering::{log_sum, network_score};
+use super::ordering::{Tuning, log_sum};
 use crate::board::MAX_PITS;
-use crate::network::UNIT;
-use crate::network::cost::{CostNetwork, Features, Prediction};
+use crate::network::cost::{Features, Prediction};
+use crate::network::{Networks, UNIT};
 use crate::rules::kalah::Kalah;
 
 /// A board with more seeds in play than this is *large*. Its moves are ordered as if the tablebase
@@ -16,14 +16,8 @@ pub const LARGE_SEEDS: u8 = 48;
 const NOMINAL_TABLEBASE_SEEDS: i32 = 26;
 /// The log2 odds that stand for a certain result.
 const CERTAIN: i32 = 12 * UNIT;
-/// A test with at least this log2 cost orders its moves by looking one move past each. That takes
-/// several times as long as the network alone, and saves about a quarter of the nodes.
-pub const LOOK_AHEAD_COST: i32 = 7 * UNIT;
-/// From this log2 cost on, the look-ahead goes two moves past each. A third move saves nothing.
+/// From this log2 cost on, a look-ahead goes two moves past each move. A third saves nothing.
 const DEEP_LOOK_AHEAD_COST: i32 = 13 * UNIT;
-/// The real log2 cost of a test, in percent of the predicted one. The network predicts too little
-/// for a large tree, because it learns the mean of a logarithm.
-const COST_PERCENT: i32 = 115;
 /// The weight, in percent, of a test's own prediction against the one backed up from its children.
 const OWN_PERCENT: i32 = 40;
 
@@ -31,15 +25,16 @@ const OWN_PERCENT: i32 = 40;
 #[derive(Clone, Copy)]
 pub struct Forecaster {
     kalah: Kalah,
-    network: &'static CostNetwork,
+    networks: &'static Networks,
+    tuning: Tuning,
     tablebase_seeds: i32,
 }
 
 impl Forecaster {
     /// `None` if no network was trained for these rules.
     pub fn new(kalah: Kalah, tablebase_seeds: usize) -> Option<Self> {
-        let tablebase_seeds = tablebase_seeds as i32;
-        CostNetwork::of(kalah).map(|network| Self { kalah, network, tablebase_seeds })
+        let (tuning, tablebase_seeds) = (Tuning::of(kalah), tablebase_seeds as i32);
+        Networks::of(kalah).map(|networks| Self { kalah, networks, tuning, tablebase_seeds })
     }
 
     /// A forecaster for large boards only, whose move order ignores the tablebase's real size.
@@ -49,7 +44,7 @@ impl Forecaster {
 
     /// An estimate of the nodes that a test takes. It is often out by a factor of four.
     pub fn nodes(self, test: NullWindowTest) -> u64 {
-        let cost = self.predict(test).cost.max(0) * COST_PERCENT / 100;
+        let cost = self.predict(test).cost.max(0) * self.networks.cost_percent / 100;
         libm::exp2(f64::from(cost) / f64::from(UNIT)) as u64
     }
 
@@ -66,7 +61,8 @@ impl Forecaster {
         let depth = if self.predict(test).cost >= DEEP_LOOK_AHEAD_COST { 2 } else { 1 };
         let mut scores = [i32::MIN; MAX_PITS];
         for Branch { pit, edge, test } in test.branches(self.kalah) {
-            scores[pit] = network_score(self.look_ahead(test, depth), pit, edge.is_replay);
+            scores[pit] =
+                self.tuning.network_score(self.look_ahead(test, depth), pit, edge.is_replay);
         }
         scores
     }
@@ -81,7 +77,7 @@ impl Forecaster {
             };
         }
         let tablebase_seeds = self.tablebase_seeds.min(i32::from(board.in_play()) - 1);
-        self.network.predict(Features { board, threshold, tablebase_seeds })
+        self.networks.cost.predict(Features { board, threshold, tablebase_seeds })
     }
 
     /// A test's prediction, blended with one that is backed up from `depth` moves further. A test
@@ -98,7 +94,7 @@ impl Forecaster {
             let for_mover = child.for_parent(branch.edge.is_replay);
             cost_of_all = log_sum(cost_of_all, child.cost);
             best_odds = best_odds.max(for_mover.odds);
-            let score = network_score(child, branch.pit, branch.edge.is_replay);
+            let score = self.tuning.network_score(child, branch.pit, branch.edge.is_replay);
             if score > first_score {
                 (first, first_score) = (for_mover, score);
             }

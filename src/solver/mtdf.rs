@@ -3,16 +3,21 @@
 //! The caller runs the tests, on one machine or on many. Its `run_test` must return a fail-soft
 //! bound on the share: a lower one if it reaches the threshold, and otherwise an upper one.
 
-use super::NullWindowTest;
 use super::forecast::{Forecaster, LARGE_SEEDS};
-use crate::alphabeta::{Bounds, Progress};
+use super::{NullWindowTest, first_guess};
+use crate::alphabeta::{Bounds, Progress, ValueBounds};
 use crate::board::Board;
+use crate::error::Result;
 use crate::game::{Advance, Position};
+use crate::network::{Networks, UNIT};
+use crate::runtime::Limits;
+use crate::tablebase::Tablebase;
 
 /// The state of MTD(f), which finds the value for the root's mover, after `pit` if one is given.
 #[derive(Clone, Copy)]
 pub struct Mtdf {
-    pit: Option<usize>,
+    pub root: Position,
+    pub pit: Option<usize>,
     /// The board to solve.
     board: Board,
     /// 1 if the mover on `board` is the root's mover, and otherwise -1.
@@ -21,40 +26,78 @@ pub struct Mtdf {
     share: Bounds,
     /// The next test comes as close to this share as the bounds allow.
     guess: i32,
+    /// The nodes that the value has taken so far. They decide how much work a guess is worth.
+    pub nodes: u64,
+    /// The `nodes` at which a better guess is due.
+    next_guess_at: u64,
 }
 
 impl Mtdf {
-    /// Starts with the guess that the root's value equals its present lead.
+    /// Starts with the guess of the value network, or else that the root's value is its lead.
     pub fn new(root: Position, pit: Option<usize>) -> Self {
         let (board, sign) = match pit.map(|pit| root.advance_unchecked(pit)) {
             Some(next) => (next.position.board(), if next.replay { 1 } else { -1 }),
             None => (root.board(), 1),
         };
-        let (share, guess) =
-            (Bounds::up_to(board.in_play().into()), share_for(board, sign * root.board().lead()));
-        Self { pit, board, sign, share, guess }
+        let value = match root.rules().as_kalah().and_then(Networks::of) {
+            // Any estimate between two shares rounds up, for the reason in `guess`.
+            Some(networks) => board.lead() + networks.value.evaluate(board).div_euclid(UNIT) + 2,
+            None => sign * root.board().lead(),
+        };
+        let (share, guess) = (Bounds::up_to(board.in_play().into()), share_for(board, value));
+        let next_guess_at = first_guess::next_pause(0);
+        Self { root, pit, board, sign, share, guess, nodes: 0, next_guess_at }
     }
 
-    /// Takes a new guess at the root's value.
-    pub fn guess(&mut self, value: i32) {
+    /// Takes a good guess at the root's value, and turns off [`Self::improve_guess`].
+    pub fn with_guess(mut self, value: i32) -> Self {
+        self.guess(value);
+        self.next_guess_at = u64::MAX;
+        self
+    }
+
+    pub fn nodes_until_guess(&self) -> u64 {
+        self.next_guess_at.saturating_sub(self.nodes)
+    }
+
+    /// Takes a guess from the heuristic search if one is due, and returns whether it did.
+    pub fn improve_guess(&mut self, tablebase: Option<&Tablebase>, limits: Limits) -> Result<bool> {
+        let is_due = self.nodes >= self.next_guess_at && self.next_guess_at < u64::MAX;
+        if is_due {
+            self.next_guess_at = first_guess::next_pause(self.nodes);
+            self.guess(first_guess::estimate(self.root, self.pit, self.nodes, tablebase, limits)?);
+        }
+        Ok(is_due)
+    }
+
+    fn guess(&mut self, value: i32) {
         // Round up between two shares: the first test then separates them, and two prove either.
         self.guess = share_for(self.board, self.sign * value + 1);
     }
 
     /// What is proven about the root's value.
-    pub fn bounds(&self) -> Bounds {
+    pub fn proven(&self) -> ValueBounds {
         let root_value = |share| self.sign * (worst_value(self.board) + 2 * share);
-        Bounds::between(root_value(self.share.lower), root_value(self.share.upper))
+        let bounds = Bounds::between(root_value(self.share.lower), root_value(self.share.upper));
+        ValueBounds { pit: self.pit, bounds }
+    }
+
+    /// The root's value, once it is proven.
+    pub fn value(&self) -> i32 {
+        self.proven().bounds.lower
     }
 
     /// Reports the bounds so far, and returns the test to run, or `None` if they have met.
     pub fn next_test(&self, progress: &Progress) -> Option<NullWindowTest> {
-        progress.report(self.pit, self.bounds());
-        let Bounds { lower, upper } = self.share;
-        (lower < upper).then(|| NullWindowTest {
-            board: self.board.pits(),
-            threshold: self.guess.clamp(lower + 1, upper),
-        })
+        progress.report(self.pit, self.proven().bounds);
+        self.likely_tests().next()
+    }
+
+    /// The tests that are still needed if the guess is right.
+    pub fn likely_tests(&self) -> impl Iterator<Item = NullWindowTest> + use<> {
+        let (Bounds { lower, upper }, board) = (self.share, self.board.pits());
+        let thresholds = (self.guess.min(upper).max(lower + 1)..=upper).take(2);
+        thresholds.map(move |threshold| NullWindowTest { board, threshold })
     }
 
     /// Whether a test succeeds if the guess is right.
@@ -82,7 +125,7 @@ impl Mtdf {
         while let Some(test) = self.next_test(progress) {
             self.narrow(test, run_test(test)?);
         }
-        Ok(self.bounds().lower)
+        Ok(self.value())
     }
 }
 

@@ -4,12 +4,13 @@
 
 use std::sync::OnceLock;
 
-use super::forecast::{Forecaster, LOOK_AHEAD_COST};
+use super::forecast::Forecaster;
 use super::null_window::{Edge, NullWindowTest};
-use super::ordering::{heuristic_score, network_score};
+use super::ordering::{Tuning, heuristic_score};
 use super::transposition::{Key, TranspositionTable};
 use crate::alphabeta::{Abdada, Bounds, MovePicker};
 use crate::board::{Board, MAX_PITS, Pits};
+use crate::network::Networks;
 use crate::network::cost::{CostNetwork, Features};
 use crate::rules::kalah::Kalah;
 use crate::rules::swept;
@@ -22,8 +23,6 @@ pub const NODES_PER_CHECK: u64 = 512;
 // The solver has no depth. The size of a subtree goes by its *height* instead: the seeds in play
 // less the tablebase's seed count.
 
-/// Below this height, the network takes more time than it saves.
-const MIN_NETWORK_HEIGHT: i32 = 4;
 /// Below this height, subtrees are too small for ABDADA to pay.
 const MIN_ABDADA_HEIGHT: i32 = 9;
 
@@ -35,7 +34,9 @@ pub struct Shared<'a> {
     /// `None` if there is one thread.
     pub abdada: Option<Abdada>,
     pub limits: Limits<'a>,
+    /// The nodes of the call, and those of all the solver's calls.
     pub nodes: &'a Counter,
+    pub total_nodes: &'a Counter,
     /// The threads stop when `nodes` reaches this.
     pub node_limit: u64,
     /// The bound of the first thread to finish. The others then stop.
@@ -43,13 +44,16 @@ pub struct Shared<'a> {
 }
 
 impl Shared<'_> {
-    /// One thread's search of an unfinished board above the tablebase. Returns the thread's nodes.
+    /// One thread's search of an unfinished board above the tablebase.
     #[inline(always)]
-    pub fn search(&self, test: NullWindowTest) -> u64 {
-        let nodes = Prover::run(self, test);
+    pub fn search(&self, test: NullWindowTest) {
         // `count_node` has already added each full batch of nodes.
-        self.nodes.add(nodes % NODES_PER_CHECK);
-        nodes
+        self.count(Prover::run(self, test) % NODES_PER_CHECK);
+    }
+
+    fn count(&self, nodes: u64) {
+        self.nodes.add(nodes);
+        self.total_nodes.add(nodes);
     }
 }
 
@@ -100,6 +104,7 @@ struct Prover<'a> {
     shared: &'a Shared<'a>,
     kalah: Kalah,
     network: Option<&'static CostNetwork>,
+    tuning: Tuning,
     tablebase_seeds: i32,
     nodes: u64,
 }
@@ -110,7 +115,8 @@ impl<'a> Prover<'a> {
         let mut prover = Self {
             shared,
             kalah: shared.kalah,
-            network: CostNetwork::of(shared.kalah),
+            network: Networks::of(shared.kalah).map(|networks| networks.cost),
+            tuning: Tuning::of(shared.kalah),
             tablebase_seeds: shared.tablebase.seeds() as i32,
             nodes: 0,
         };
@@ -199,7 +205,7 @@ impl<'a> Prover<'a> {
                 let (edge, child) = (moves.edge(pit), &mut moves.children[pit]);
                 let (board, threshold) = (child.board, edge.child_threshold(threshold));
                 let prediction = network.predict(Features { board, threshold, tablebase_seeds });
-                child.network_score = network_score(prediction, pit, edge.is_replay);
+                child.network_score = self.tuning.network_score(prediction, pit, edge.is_replay);
                 child.cost = prediction.cost;
             }
         }
@@ -223,7 +229,7 @@ impl<'a> Prover<'a> {
     fn search_children(&mut self, node: &Node, threshold: i32, moves: &mut MoveList) -> Option<()> {
         // The network orders all the moves. Without it, replays come first.
         let (kalah, uses_network) = (self.kalah, self.network_at(node).is_some());
-        if uses_network && moves.open.has_several() && node.cost >= LOOK_AHEAD_COST {
+        if uses_network && moves.open.has_several() && node.cost >= self.tuning.look_ahead_cost {
             self.order_by_look_ahead(node, threshold, moves);
         }
         let ordering_score = |moves: &MoveList, pit: usize| {
@@ -279,7 +285,7 @@ impl<'a> Prover<'a> {
     /// The network, if it is to order this node's moves.
     #[inline(always)]
     fn network_at(&self, node: &Node) -> Option<&'static CostNetwork> {
-        self.network.filter(|_| self.height(node) >= MIN_NETWORK_HEIGHT)
+        self.network.filter(|_| self.height(node) >= self.tuning.network_height)
     }
 
     /// The transposition table's bounds on a node's share.
@@ -293,7 +299,7 @@ impl<'a> Prover<'a> {
         self.nodes += 1;
         if self.nodes.is_multiple_of(NODES_PER_CHECK) {
             let Shared { limits, nodes, node_limit, result, .. } = self.shared;
-            nodes.add(NODES_PER_CHECK);
+            self.shared.count(NODES_PER_CHECK);
             if result.get().is_some() || nodes.get() >= *node_limit || limits.check().is_err() {
                 return None;
             }

@@ -1,7 +1,8 @@
 """How near a timed search is to the exact value: python tests/bench/estimates.py
 
 The positions are early in Kalah(6,4): two to six random moves from the start, with 42 or more seeds
-in play. For each time limit, one engine on one thread searches them all.
+in play. For each time limit, one engine on one thread searches them all. Kalah with no capture
+and avalanche have positions that are quicker to solve, and searches of a fixed depth.
 """
 
 import random
@@ -14,13 +15,15 @@ POSITIONS = 120
 RAWLINGS = [2, 2, 0, 0, 0, -2]
 
 
-def early_positions(rng):
+def positions(rng, rules, moves, seeds):
+    """Unfinished ones, after a number of random `moves` and with a number of `seeds` in play."""
     found = {}
     while len(found) < POSITIONS:
-        position = Position(Kalah())
-        for _ in range(rng.randint(2, 6)):
-            position = position.play(rng.choice(position.legal_moves()))
-        if sum(position.south[:-1] + position.north[:-1]) >= 42:
+        position = Position(rules)
+        for _ in range(rng.choice(moves)):
+            if not position.is_over:
+                position = position.play(rng.choice(position.legal_moves()))
+        if sum(position.south[:-1] + position.north[:-1]) in seeds:
             found[position] = None
     return list(found)
 
@@ -46,8 +49,19 @@ def measure(truth, seconds, *, has_targets):
         report(f"  {what}", figure, at_most=target if has_targets else None, unit=unit)
 
 
+def measure_at_depth(rules, depth):
+    engine, errors, worse = Engine(), [], 0
+    for position in positions(random.Random(1), rules, range(2, 40), range(24, 29)):
+        values, found = engine.move_values(position), engine.search(position, depth=depth)
+        errors.append(abs(found.value - max(values.values())))
+        worse += values[found.move] < max(values.values())
+    print(f"{rules}, depth={depth}: mean error {statistics.mean(errors):.2f}, {worse} worse moves")
+
+
 if __name__ == "__main__":
-    truth = exact_move_values(early_positions(random.Random(1)))
+    measure_at_depth(Kalah(capture="none"), 4)
+    measure_at_depth(Kalah(capture="none", relay=True), 2)
+    truth = exact_move_values(positions(random.Random(1), Kalah(), range(2, 7), range(42, 49)))
     measure(truth, 0.1, has_targets=True)
     measure(truth, 0.02, has_targets=False)
     found = Engine().search_moves(Position(Kalah(6, 6, capture="empty")), seconds=10)

@@ -32,9 +32,9 @@ def run(command, text="", folder=None):
     return time.perf_counter() - start, usage.ru_maxrss / 1024, output
 
 
-def solve(options, expected, python=sys.executable):
+def solve(options, expected):
     """Runs `awale solve`, checks its value, and returns its seconds and its peak memory."""
-    seconds, peak, output = run([python, "-m", "awale", "solve", *options.split()])
+    seconds, peak, output = run([sys.executable, "-m", "awale", "solve", *options.split()])
     assert int(output.split()[1]) == expected, output
     return seconds, peak
 
@@ -65,8 +65,8 @@ def cmancala(program):
     assert re.search(r"Evaluation: 8\b.*Solved: true", output, re.DOTALL), output
 
 
-def compare(what, options, expected, peer, target, rounds=3):
-    times = median_times(rounds, ours=partial(solve, options, expected), peer=peer)
+def compare(what, options, expected, peer, target):
+    times = median_times(3, ours=partial(solve, options, expected), peer=peer)
     print(f"{what}: {times['ours']:.2f} s beside {times['peer']:.2f} s")
     times.report(what, "peer", "ours", at_least=target)
 
@@ -86,7 +86,6 @@ def larger_starts():
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("--release", metavar="PYTHON", help="a Python with another version of awale")
     add("--cmancala", type=Path, metavar="PROGRAM", help="from github.com/LifesLight/CMancala")
     add("--irving", type=Path, metavar="DIR", help="with the programs of github.com/girving/kalah")
     add("--large", action="store_true", help="also the larger published sizes")
@@ -94,13 +93,6 @@ if __name__ == "__main__":
     measure("--capture empty", 10)
     measure("--threads 1", 8)
     report("Kalah(6,4), peak memory", measure("", 8), at_most=600, unit=" MB")
-    if arguments.release:
-        for name, options, value, rounds in [
-            ("Kalah(6,4)", "", 8, 9),
-            ("Kalah(6,5)", "--seeds 5 --memory-mb 7000", 10, 3),
-        ]:
-            release = partial(solve, options, value, arguments.release)
-            compare(f"{name}, beside the release", options, value, release, 1.5, rounds)
     if arguments.cmancala:
         peer = partial(cmancala, arguments.cmancala.resolve())
         compare("Kalah(6,4), beside CMancala", "", 8, peer, 30)

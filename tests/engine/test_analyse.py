@@ -89,9 +89,9 @@ def test_the_table_explains_a_certain_win_above_a_higher_value():
 
 
 def test_a_long_turn_wraps_within_its_column():
-    moves = next(Engine().analyse(Position(Kalah(6, 9, capture="none", relay=True))))
+    moves = Engine().search_moves(Position(Kalah(5, 8, capture="none", relay=True)), depth=1)
     rows = str(moves).splitlines()
-    assert max(map(len, rows)) < 80 and sum(row[0] != " " for row in rows) == 7 < len(rows)
+    assert max(map(len, rows)) < 80 and sum(row[0] != " " for row in rows) == 6 < len(rows)
 
 
 def test_there_is_always_a_result():

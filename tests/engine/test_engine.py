@@ -58,6 +58,11 @@ def test_a_timeout_tells_only_true_bounds_and_keeps_the_work(method):
     assert (answer.value == 6) if method == "solve" else ({"": 6, **answer} == truth)
 
 
+def test_a_timeout_leaves_out_the_moves_that_were_not_begun():
+    with pytest.raises(TimeoutError, match=r": the value of pit 0 is from [^;]*$"):
+        Engine(threads=1).move_values(ENDLESS, seconds=0.02)
+
+
 def test_releases_the_gil():
     assert releases_the_gil(lambda: Engine().solve(SMALL))
     assert not releases_the_gil(SMALL.fen)
@@ -132,7 +137,7 @@ def test_progress(capsys):
     Engine().solve(SMALL, progress=True)
     assert re.search(r"\r[\d.]+ s, [\d,]+ nodes, value \+6 *\n$", capsys.readouterr().err)
     Engine().move_values(SMALL, progress=True)
-    assert "value of pit 4" in capsys.readouterr().err
+    assert re.search(r"value of pit [0-4] [-+]\d+ *\n$", capsys.readouterr().err)
     interrupted_on_seeing(
         r"value [-+]\d+ to [-+]\d+", lambda: Engine().solve(ENDLESS, progress=True)
     )

@@ -99,6 +99,25 @@ def test_threads_and_memory_change_nothing(options):
 
 
 @pytest.mark.parametrize(
+    "options",
+    [{}, {"capture": "none"}, {"capture": "none", "relay": True}, {"ends": "empty_board"}],
+    ids=repr,
+)
+def test_moves_that_share_the_threads_have_the_values_of_a_tablebase(options):
+    """The solver's own tablebase is far smaller, so the two share only the rules."""
+    rng, rules = random.Random(7), Kalah(**options)
+    tablebase = Tablebase.build(rules, 17)
+    for threads in [1, 2, 4, 13]:
+        engine = Engine(threads=threads, memory_mb=1)
+        for position in [random_position(rng, rules, 17) for _ in range(4)]:
+            after = {pit: position.play(pit) for pit in position.legal_moves()}
+            assert engine.move_values(position) == {
+                pit: tablebase.probe(child) * (1 if child.turn == position.turn else -1)
+                for pit, child in after.items()
+            }
+
+
+@pytest.mark.parametrize(
     ("capture", "fen"),
     [("standard", "0-0-3-9-9-8-8-5-0-0-0-8-3-7-S"), ("empty", "0-2-0-2-9-9-8-6-0-0-7-7-4-6-S")],
 )

@@ -150,6 +150,22 @@ def test_unverified_noise_gives_wrong_answers_and_no_crash(rules, tmp_path):
             assert best.move in (position.legal_moves() or [None])
 
 
+@pytest.mark.parametrize(
+    ("options", "checksum"),
+    [
+        ({"capture": "none", "relay": True}, 2555410061),
+        ({"ends": "empty_board"}, 3313657090),
+        ({"relay": True, "ends": "empty_board"}, 4225114463),
+    ],
+)
+def test_relays_and_passes_give_the_bytes_of_a_builder_that_plays_every_move(
+    tmp_path, options, checksum
+):
+    """The checksums are of the files of commit 2fa80da."""
+    Tablebase.build(Kalah(**options), 12, path := tmp_path / "kalah.tb")
+    assert zlib.crc32(path.read_bytes()[512:]) == checksum
+
+
 def test_threads_do_not_change_the_file(tmp_path):
     files = [Tablebase.build(Oware(), 10, tmp_path / str(n), threads=n).path for n in (1, 4)]
     assert files[0].read_bytes() == files[1].read_bytes()

@@ -91,7 +91,7 @@ impl Games {
     }
 
     /// Plays one pit in each game, or nothing at all. It writes rewards only where a game ends.
-    pub fn step(&mut self, mut pits: &[u64], view: &mut View) -> std::result::Result<(), Refusal> {
+    pub fn step(&mut self, mut pits: &[u64], view: &mut View) -> Result<(), Refusal> {
         accelerated!(self, &mut pits, |games, pits| games.check(pits))?;
         if self.must_reserve && !self.histories.iter_mut().all(CompactHistory::reserve) {
             return Err(Refusal::Memory);
@@ -117,7 +117,7 @@ impl Games {
 
     /// Takes the moves for a step, if all are legal.
     #[inline(always)]
-    fn check(&mut self, pits: &[u64]) -> std::result::Result<(), Refusal> {
+    fn check(&mut self, pits: &[u64]) -> Result<(), Refusal> {
         // Two short loops with no exit, which the compiler vectorises.
         for (checked, &pit) in self.pits.iter_mut().zip(pits) {
             *checked = pit.min(MAX_PITS as u64) as u8;

@@ -2,7 +2,7 @@
 //! `start=FEN` if it has a start of its own, and `final=FEN` if the last step ended a game there.
 
 use super::{CompactHistory, Games, no_room};
-use crate::error::{Result, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::game::Side;
 use crate::notation::fen;
 
@@ -36,7 +36,7 @@ pub fn restore(games: &mut Games, text: &str) -> Result<()> {
     for (game, line) in text.lines().enumerate() {
         let unfinished = |text| match fen::read(text, origin.rules())? {
             now if now.is_over() => refuse!("game {game} is saved with a finished position"),
-            now => Result::Ok(now),
+            now => Ok::<_, Error>(now),
         };
         let mut history = Vec::new();
         for word in line.split(' ') {

@@ -245,9 +245,10 @@ fn samples(visits: Vec<Visit>) -> Vec<CostSample> {
     visits.into_iter().rev().map(sample).collect()
 }
 
-/// A start of 3 to 6 seeds a pit, after a few random moves.
+/// A start of 3 to 6 seeds a pit, but no more than the `rules` have, after a few random moves.
 fn start(rules: Rules, random: &mut Random) -> Position {
-    let mut row = [[3, 4, 4, 4, 5, 5, 5, 6, 6, 6][random.below(10)]; PITS + 1];
+    let mut row =
+        [rules.seeds().min([3, 4, 4, 4, 5, 5, 5, 6, 6, 6][random.below(10)]).into(); PITS + 1];
     row[PITS] = 0;
     let mut position = Position::new(rules, &row, &row, Side::South).expect("72 seeds fit a board");
     for _ in 0..random.below(8) {

@@ -84,7 +84,7 @@ pub struct Player<'a, F> {
     /// The network's estimate of the mover's gain, in [`UNIT`]s.
     pub gain: F,
     pub tablebase: &'a Tablebase,
-    /// The search depth, in turns.
+    /// The search depth, in turns, or in moves if the game [`has_relays`].
     pub depth: u32,
     /// The weight of the next position's target, against the search's value. A larger weight
     /// propagates a game's result back in fewer rounds.
@@ -147,7 +147,12 @@ impl<F: Fn(Board) -> i32> Player<'_, F> {
         for &(_, pit) in &moves[..len] {
             let (next, alpha) = (position.advance_unchecked(pit), alpha.max(best.0));
             let value = if next.replay {
-                self.value(next.position, depth, alpha, beta)
+                self.value(
+                    next.position,
+                    depth - u32::from(has_relays(position.rules())),
+                    alpha,
+                    beta,
+                )
             } else {
                 -self.value(next.position, depth - 1, -beta, -alpha)
             };
@@ -177,6 +182,11 @@ impl<F: Fn(Board) -> i32> Player<'_, F> {
         let board = position.board();
         self.tablebase.contains(board).then(|| UNIT * self.tablebase.value(board))
     }
+}
+
+/// With relays, one turn has too many replays to search them all.
+pub fn has_relays(rules: Rules) -> bool {
+    rules.as_kalah().is_some_and(|kalah| kalah.options().relay)
 }
 
 /// A random start: usually a standard one, sometimes with another number of seeds a pit, and

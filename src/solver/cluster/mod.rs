@@ -19,8 +19,8 @@ use task_size::TaskSize;
 pub use tree::TaskResult;
 use tree::Tree;
 
+use super::NullWindowTest;
 use super::mtdf::{self, Mtdf};
-use super::{NullWindowTest, first_guess};
 use crate::alphabeta::{Analysis, Progress};
 use crate::error::Result;
 use crate::game::Position;
@@ -48,8 +48,6 @@ pub struct Plan {
     journal: Option<Journal>,
     /// The nodes of all tasks so far, with those of the earlier runs in the journal.
     total_nodes: u64,
-    /// The nodes at which MTD(f) is next due a better guess: see [`Self::improve_guess`].
-    next_guess_at: u64,
 }
 
 impl Plan {
@@ -69,7 +67,7 @@ impl Plan {
             total_nodes = total_nodes.saturating_add(result.nodes);
         }
         let mtdf = Mtdf::new(root, None);
-        Ok(Some(Self { root, workers, mtdf, tree, journal, total_nodes, next_guess_at: 0 }))
+        Ok(Some(Self { root, workers, mtdf, tree, journal, total_nodes }))
     }
 
     pub fn root(&self) -> Position {
@@ -108,13 +106,8 @@ impl Plan {
         // All the workers wait while the guess is searched, so shorten the search. Divide by the
         // root of the workers, not their number: with more workers, a wrong guess also costs more.
         let nodes = self.total_nodes.max(self.tree.forecast_nodes(open_test));
-        let nodes = nodes / self.workers.isqrt();
-        let is_due = nodes >= self.next_guess_at && self.next_guess_at < u64::MAX;
-        if is_due {
-            self.mtdf.guess(first_guess::estimate(self.root, None, nodes, None, limits)?);
-            self.next_guess_at = first_guess::next_pause(nodes);
-        }
-        Ok(is_due)
+        self.mtdf.nodes = nodes / self.workers.isqrt();
+        self.mtdf.improve_guess(None, limits)
     }
 
     /// The tasks to run. If any would be too large, it splits those instead and returns `None`.

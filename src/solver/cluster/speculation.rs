@@ -25,7 +25,7 @@ pub fn likely_tests(root: Position, mut mtdf: Mtdf, tree: &mut Tree) -> Vec<(Nul
             mtdf.narrow(test, bound);
         }
     } else {
-        let _ = mtdf::line(root, mtdf.bounds().lower, &unwatched, |test| {
+        let _ = mtdf::line(root, mtdf.value(), &unwatched, |test| {
             speculation.bound(test, |tree| tree.chance(test)).ok_or(())
         });
     }

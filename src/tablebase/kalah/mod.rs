@@ -19,14 +19,13 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use quiet::QuietMoves;
-use tiles::{LANES, MOVERS, Movers};
+use tiles::{LANES, MOVERS};
 
 use super::index::{Index, LEVELS};
 use super::storage::Bytes;
-use crate::board::{Board, Row};
+use crate::board::Row;
 use crate::error::Result;
 use crate::rules::kalah::Kalah;
-use crate::rules::swept;
 use crate::runtime::{Counter, Limits, parallel_for};
 
 /// The builder of one level. It keeps its progress, so that a stopped build can resume.
@@ -67,15 +66,13 @@ impl Level {
             &builder.index.ranks.rows(outer_seeds)[..],
             &builder.index.ranks.rows(inner_seeds)[..],
         );
-        // Relays and passes rule out `groups`: moves that look alike can have different results.
-        let is_batched = !(self.kalah.options().relay || self.kalah.has_passes());
         // With an even split the inner rows are also the outer ones, so the block is a single band.
         let bands = outer.chunks(if inner_seeds < outer_seeds { MOVERS } else { outer.len() });
         let steps = bands.flat_map(|band| {
             let sides = [(band, inner), (inner, band)]
                 .into_iter()
                 .take(1 + usize::from(inner_seeds < outer_seeds));
-            let tiles = sides.filter(|_| is_batched).flat_map(move |(movers, opponents)| {
+            let tiles = sides.flat_map(move |(movers, opponents)| {
                 movers.chunks(MOVERS).flat_map(move |movers| {
                     opponents.chunks(LANES).map(move |opponents| Step::Tile { movers, opponents })
                 })
@@ -86,18 +83,14 @@ impl Level {
         for step in steps.skip(finished.load(Relaxed)).take_while(|_| limits.check().is_ok()) {
             match step {
                 Step::Tile { movers, opponents } => {
-                    let movers =
-                        grouped.entry(movers[0]).or_insert_with(|| Movers::new(builder, movers));
-                    builder.fill_tile(movers, opponents);
+                    let groups =
+                        grouped.entry(movers[0]).or_insert_with(|| builder.first_groups(movers));
+                    builder.fill_tile(movers, groups, opponents);
                 }
                 Step::Finish(outer) => {
                     // An outer row's groups are not needed again.
                     grouped.remove(&outer);
-                    if is_batched {
-                        quiet.get_or_insert_with(|| QuietMoves::new(builder, inner)).fill(outer);
-                    } else {
-                        builder.fill_unbatched(outer, inner);
-                    }
+                    quiet.get_or_insert_with(|| QuietMoves::new(builder, inner)).fill(outer);
                     done.add(builder.index.stride(inner_seeds, outer_seeds));
                 }
             }
@@ -120,27 +113,4 @@ struct Builder<'a> {
     kalah: Kalah,
     index: &'a Index,
     shares: Bytes<'a>,
-}
-
-impl Builder<'_> {
-    /// Fills the positions of `outer` by playing every move, which works under any rules. The outer
-    /// rows of lower rank must be finished. A mover with no seeds gets a share of 0. With passes
-    /// that is wrong, but such a position is never read.
-    fn fill_unbatched(self, outer: Row, inner: &[Row]) {
-        let as_mover = inner.iter().map(|&other| Board { own: outer, other });
-        for board in as_mover.clone().chain(as_mover.map(Board::flipped)) {
-            let best = self.kalah.legal(board).map(|pit| self.share_after(board, pit)).max();
-            self.shares.set(self.index.of(board), best.unwrap_or(0));
-        }
-    }
-
-    /// The mover's share if it plays `pit`.
-    fn share_after(self, board: Board, pit: usize) -> u8 {
-        let ply = self.kalah.play(board, pit);
-        if self.kalah.is_over(ply.next()) {
-            return swept(ply.board).own.store();
-        }
-        let share = self.shares.get(self.index.of(ply.next()));
-        if ply.replay { ply.board.own.store() + share } else { ply.board.total() - share }
-    }
 }

@@ -1,21 +1,24 @@
 //! Quiet moves, which store no seed. Each keeps both rows' totals, and lowers the rank of the
 //! mover's row.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::Builder;
-use super::groups::{Group, is_quiet};
+use super::groups::{Group, Member, is_quiet};
 use crate::board::{Board, Row, Whose};
+use crate::rules::Ply;
+use crate::rules::kalah::Sown;
 
 /// Finishes one block. Each position must already hold the best share of its seed-storing moves.
 pub struct QuietMoves<'a> {
     builder: Builder<'a>,
     inner: &'a [Row],
-    /// The moves of the inner rows that are quiet against some outer rows.
-    groups: Vec<Group>,
+    /// The moves of the inner rows that are quiet unless they capture, in groups. Each is a pair of
+    /// indices into `inner`: the row before the move, and after it.
+    groups: Vec<(Sown, Vec<[u32; 2]>)>,
     /// For a move of an outer row, a mask over the inner rows: all ones where the move captures.
-    /// The key is the sample row after the move: see [`Builder::play_sample`].
-    captures: BTreeMap<Row, Vec<u8>>,
+    /// The key is the move's [`Builder::landing`].
+    captures: FxHashMap<Option<(Whose, usize)>, Vec<u8>>,
     /// For each inner row, the smallest share that a quiet move leaves to the opponent.
     min_left: Vec<u8>,
     /// For each inner row, the share that was last read or written.
@@ -24,9 +27,14 @@ pub struct QuietMoves<'a> {
 
 impl<'a> QuietMoves<'a> {
     pub(super) fn new(builder: Builder<'a>, inner: &'a [Row]) -> Self {
-        let groups = builder.groups(inner, |row, pit| builder.after_quiet(row, pit));
+        let ranks = &builder.index.ranks;
+        let indices = |Member { index, row }| [index, (ranks.of(row) - ranks.of(inner[0])) as u32];
+        let groups = (builder.first_groups(inner).into_iter())
+            .filter(|group| is_quiet(builder.against(group.first, Row::EMPTY)))
+            .map(|Group { first, members }| (first, members.into_iter().map(indices).collect()))
+            .collect();
         let (min_left, shares) = (vec![0; inner.len()], vec![0; inner.len()]);
-        Self { builder, inner, groups, captures: BTreeMap::new(), min_left, shares }
+        Self { builder, inner, groups, captures: FxHashMap::default(), min_left, shares }
     }
 
     /// Finishes the positions of `outer`. The outer rows of lower rank must be finished.
@@ -38,14 +46,22 @@ impl<'a> QuietMoves<'a> {
 
         min_left.fill(seeds);
         for pit in outer.occupied() {
-            let Some(after) = builder.after_quiet(outer, pit) else { continue };
-            let children = builder.index.series(Board { own: inner[0], other: after }, Whose::Own);
-            let captures =
-                captures.entry(builder.play_sample(outer, pit).board.other).or_insert_with(|| {
-                    let mask =
-                        |&row| if is_quiet(builder.play((outer, pit), row)) { 0 } else { u8::MAX };
-                    inner.iter().map(mask).collect()
-                });
+            let sown = builder.begin(outer, pit);
+            if !is_quiet(builder.against(sown, Row::EMPTY)) {
+                continue;
+            }
+            let child = Board { own: inner[0], other: sown.board.own };
+            if builder.kalah.must_pass(child) {
+                // The inner row is bare, so the same side moves again.
+                let share = builder.shares.get(builder.index.of(child.flipped()));
+                min_left[0] = min_left[0].min(seeds - share);
+                continue;
+            }
+            let children = builder.index.series(child, Whose::Own);
+            let captures = captures.entry(builder.landing(Whose::Own, sown)).or_insert_with(|| {
+                let mask = |&row| if is_quiet(builder.against(sown, row)) { 0 } else { u8::MAX };
+                inner.iter().map(mask).collect()
+            });
             builder.shares.gather(children, shares);
             for ((min_left, share), capture) in min_left.iter_mut().zip(&*shares).zip(&*captures) {
                 *min_left = (share | capture).min(*min_left);
@@ -55,15 +71,10 @@ impl<'a> QuietMoves<'a> {
 
         // An inner row's quiet move leads to one of the positions that were just finished.
         min_left.fill(seeds);
-        for Group { first, members } in groups {
-            let ply = builder.play(*first, outer);
-            if is_quiet(ply) {
-                let ranks = &builder.index.ranks;
-                let start = (ranks.of(ply.board.own) - ranks.of(inner[0])) as i32;
-                for member in members {
-                    let min_left = &mut min_left[member.mover as usize];
-                    *min_left = shares[(start + member.rank) as usize].min(*min_left);
-                }
+        for (_, moves) in groups.iter().filter(|(sown, _)| is_quiet(builder.against(*sown, outer)))
+        {
+            for &[before, after] in moves {
+                min_left[before as usize] = shares[after as usize].min(min_left[before as usize]);
             }
         }
         builder.merge_shares(first.flipped(), Whose::Own, min_left, shares);
@@ -71,10 +82,10 @@ impl<'a> QuietMoves<'a> {
 }
 
 impl Builder<'_> {
-    /// The mover's row after a move, if the move is quiet when there is nothing to capture.
-    fn after_quiet(self, row: Row, pit: usize) -> Option<Row> {
-        let ply = self.play((row, pit), Row::EMPTY);
-        is_quiet(ply).then_some(ply.board.own)
+    /// Finishes a move that has stayed in the mover's row, with `other` as the facing row.
+    #[inline(always)]
+    fn against(self, sown: Sown, other: Row) -> Ply {
+        self.kalah.finish(Sown { board: Board { other, ..sown.board }, ..sown })
     }
 
     /// Raises the share of each position in the series from `first` to what its best quiet move
