@@ -19,19 +19,19 @@ OWARE = {"end_at_majority": True, "grand_slam": "no_capture", "cycle": "sweep", 
 
 
 class Game:
-    """Kalah (given `capture`) or Oware. `rows` is [South, North], each its pits then its store."""
+    """Kalah or Oware. `rows` is [South, North], each its pits then its store."""
 
-    def __init__(self, rows, turn, **options):
-        self.rows, self.turn = [list(row) for row in rows], turn
-        self.is_kalah = "capture" in options
-        vars(self).update(KALAH if self.is_kalah else OWARE, **options)
+    def __init__(self, rules, rows, turn):
+        self.rules, self.rows, self.turn = rules, [list(row) for row in rows], turn
+        self.is_kalah = type(rules).__name__ != "Oware"
+        vars(self).update(options(rules))
         self.pits = len(rows[0]) - 1
         self.seen, self.reason = Counter(), None
         self._settle()
 
-    @classmethod
-    def of(cls, position):
-        return cls([position.south, position.north], int(position.turn), **options(position.rules))
+    @staticmethod
+    def of(position):
+        return game(position.rules, [position.south, position.north], int(position.turn))
 
     def after(self, pit):
         game = copy.copy(self)
@@ -134,6 +134,32 @@ class Game:
             self.rows = [[0] * self.pits + [row[-1] + half] for row in self.rows]
         elif self.reason:
             self.rows = [[0] * self.pits + [sum(row)] for row in self.rows]
+
+
+class Mangala(Game):
+    def _play_kalah(self, own, other, pit):
+        ring = [(own, at) for at in range(self.pits + 1)] + [(other, at) for at in range(self.pits)]
+        hand, own[pit] = own[pit], 0
+        first = pit + 1 if hand == 1 else pit
+        for step in range(first, first + hand):
+            row, at = ring[step % len(ring)]
+            row[at] += 1
+        facing, captured = self.pits - 1 - at, 0
+        if row is other and other[at] % 2 == 0:
+            captured, other[at] = other[at], 0
+        elif row is own and at < self.pits and own[at] == 1 and other[facing]:
+            captured, own[at], other[facing] = 1 + other[facing], 0, 0
+        return captured, at == self.pits
+
+    def _settle(self):
+        for row, other in (self.rows, self.rows[::-1]):
+            if not self.reason and not any(row[:-1]):
+                row[-1] += sum(other[:-1])
+                other[:-1], self.reason = [0] * self.pits, "empty_row"
+
+
+def game(rules, rows, turn):
+    return (Mangala if type(rules).__name__ == "Mangala" else Game)(rules, rows, turn)
 
 
 def options(rules):

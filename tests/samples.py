@@ -1,11 +1,13 @@
 """Rules, positions and games to test on."""
 
 import random
+from functools import partial
 from itertools import product
 
+import pytest
 from hypothesis import strategies as st
 
-from awale import Game, Kalah, Oware, Position
+from awale import Game, Kalah, Mangala, Oware, Position
 
 CAPTURES = ["standard", "empty", "none"]
 
@@ -25,10 +27,16 @@ OWARE_OPTIONS = combinations(
 )
 
 
+# What the solver plays. Each takes the pits and the seeds.
+SOLVED_GAMES = [*(partial(Kalah, **options) for options in KALAH_OPTIONS), Mangala]
+each_solved_game = pytest.mark.parametrize("game", SOLVED_GAMES, ids=lambda game: repr(game()))
+
+
 def variants(pits, seeds):
-    """Every combination of options."""
+    """Every game, with every combination of options."""
     kalahs = [Kalah(pits, seeds, **options) for options in KALAH_OPTIONS]
-    return kalahs + [Oware(pits, seeds, **options) for options in OWARE_OPTIONS]
+    owares = [Oware(pits, seeds, **options) for options in OWARE_OPTIONS]
+    return [*kalahs, *owares, Mangala(pits, seeds)]
 
 
 # Every size, with few seeds and with enough to lap.

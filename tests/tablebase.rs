@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use awale::board::Board;
 use awale::notation::variant;
-use awale::rules::{Rules, swept};
+use awale::rules::Rules;
 use awale::runtime::{Counter, Limits};
 use awale::tablebase::Tablebase;
 use sweeps::Sweeps;
@@ -77,14 +77,15 @@ fn the_usual_board_has_the_known_counts() {
 fn every_position_of_kalah_has_the_value_of_its_best_move() {
     let ends = ["either_row", "mover", "empty_board"];
     let with_relay = |relay| ends.map(|ends| format!("relay={relay} ends={ends}"));
-    for options in [false, true].into_iter().flat_map(with_relay) {
-        for capture in ["standard", "empty", "none"] {
-            for (pits, seeds) in [(1, 63), (2, 30), (3, 15), (4, 10), (6, 7), (7, 6)] {
-                let rules = format!("Kalah pits={pits} capture={capture} {options}");
-                let rules = variant::read(&rules, None).unwrap();
-                let layouts = Sweeps::build(rules, 0);
-                check_kalah(rules, seeds, (1..=seeds).flat_map(|seeds| layouts.boards(seeds)));
-            }
+    let with_capture = |options| {
+        ["standard", "empty", "none"].map(|word| format!("Kalah capture={word} {options}"))
+    };
+    let games = [false, true].into_iter().flat_map(with_relay).flat_map(with_capture);
+    for game in games.chain(["Mangala".to_owned()]) {
+        for (pits, seeds) in [(1, 63), (2, 30), (3, 15), (4, 10), (6, 7), (7, 6)] {
+            let rules = variant::read(&format!("{game} pits={pits}"), None).unwrap();
+            let layouts = Sweeps::build(rules, 0);
+            check_kalah(rules, seeds, (1..=seeds).flat_map(|seeds| layouts.boards(seeds)));
         }
     }
 }
@@ -92,8 +93,8 @@ fn every_position_of_kalah_has_the_value_of_its_best_move() {
 /// Rows of 7 seeds in 7 pits are too many for one tile, and for one band.
 #[test]
 fn so_has_every_row_in_blocks_of_several_tiles() {
-    for options in ["", "relay=true ends=empty_board"] {
-        let rules = variant::read(&format!("Kalah pits=7 {options}"), None).unwrap();
+    for game in ["Kalah", "Congkak", "Mangala"] {
+        let rules = variant::read(&format!("{game} pits=7"), None).unwrap();
         let boards = Sweeps::build(rules, 0).boards(7).into_iter();
         let rows = boards.map(|board| (board.own.in_play(), board.own)).collect::<BTreeSet<_>>();
         let rows: Vec<_> =
@@ -107,7 +108,7 @@ fn so_has_every_row_in_blocks_of_several_tiles() {
 fn check_kalah(rules: Rules, seeds: usize, boards: impl Iterator<Item = Board>) {
     let tablebase = built(rules, seeds);
     let is_over = |board| rules.ending(board).is_some();
-    let value = |board| tablebase.value(if is_over(board) { swept(board) } else { board });
+    let value = |board| tablebase.value(if is_over(board) { rules.swept(board) } else { board });
     for board in boards.filter(|&board| !rules.must_pass(board) && !is_over(board)) {
         let plies = rules.legal(board).map(|pit| rules.play(board, pit));
         let best = plies.map(|ply| if ply.replay { 1 } else { -1 } * value(ply.next())).max();

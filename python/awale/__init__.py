@@ -1,4 +1,4 @@
-"""Mancala for Python: the puzzle's `play`, and games of Kalah and Oware with an engine.
+"""Mancala for Python: the puzzle's `play`, and Kalah, Mangala and Oware with an engine.
 
 >>> play([5, 1, 0, 6, 2, 2, 3], [3, 4, 0, 3, 3, 2, 2], 0)
 ([5, 1, 0, 6, 2, 2, 3], [0, 5, 1, 4, 3, 2, 2], False)
@@ -18,6 +18,7 @@ __all__ = [
     "Game",
     "IllegalMoveError",
     "Kalah",
+    "Mangala",
     "Match",
     "Move",
     "Outcome",

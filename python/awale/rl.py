@@ -1,13 +1,13 @@
-"""Kalah and Oware as environments for PettingZoo and Gymnasium. They need the extra `rl`."""
+"""The games as environments for PettingZoo and Gymnasium. They need the extra `rl`."""
 
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import Any, SupportsIndex
+from typing import Any, SupportsIndex, get_args
 
 from awale import _hints
 from awale._agents.players import Player
-from awale._games import Kalah, Oware, Position, Rules
+from awale._games import Kalah, Position, Rules
 
 __all__ = ["env", "gym_env"]
 
@@ -60,5 +60,5 @@ with suppress(ImportError):
 
     # Gymnasium looks here for the render modes, to offer others such as "rgb_array_list".
     vars(gym_env)["metadata"] = _gym.GymEnvironment.metadata
-    for _rules in Kalah(), Oware():
-        register(f"awale/{type(_rules).__name__}-v0", "awale.rl:gym_env", kwargs={"rules": _rules})
+    for _class in get_args(Rules):
+        register(f"awale/{_class.__name__}-v0", "awale.rl:gym_env", kwargs={"rules": _class()})

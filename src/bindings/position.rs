@@ -50,7 +50,7 @@ impl Position {
         }))
     }
 
-    /// The `Kalah` or `Oware` being played.
+    /// The rules being played.
     #[getter]
     fn rules<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
         values::rules(py, self.0.rules())
@@ -216,7 +216,7 @@ pub fn start(value: &Object) -> PyResult<game::Position> {
     match (value.cast::<Rules>(), value.cast::<Position>()) {
         (Ok(rules), _) => Ok(game::Position::start(rules.get().0, Side::South)),
         (_, Ok(position)) => Ok(position.get().0),
-        _ => Err(wrong_type("start", "Kalah(...), Oware(...) or a Position", value)),
+        _ => Err(wrong_type("start", "Kalah(...), Mangala(...), Oware(...) or a Position", value)),
     }
 }
 

@@ -1,4 +1,4 @@
-//! The base of `Kalah` and `Oware`.
+//! The base of the classes of rules.
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -94,6 +94,6 @@ fn as_dict(py: Python, settings: impl Iterator<Item = Setting>) -> PyResult<Boun
 
 pub fn rules(value: &Object) -> PyResult<rules::Rules> {
     let given =
-        value.cast::<Rules>().map_err(|_| wrong_type("rules", "Kalah(...) or Oware(...)", value));
+        value.cast::<Rules>().map_err(|_| wrong_type("rules", "Kalah(...), Mangala(...) or Oware(...)", value));
     Ok(given?.get().0)
 }

@@ -109,6 +109,11 @@ impl Effect {
         sown.other.last_run::<EVEN>(self.other_reach)
     }
 
+    /// The opponent's seeds in the pit of the last seed, if it falls in one of the opponent's.
+    pub const fn last_other(&self, sown: Board) -> Row {
+        sown.other.only_last(self.other_reach)
+    }
+
     /// The opponent's seeds that face a last seed in the mover's row.
     pub const fn facing(&self, sown: Board) -> Row {
         sown.other.within(self.facing)

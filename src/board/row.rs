@@ -141,6 +141,11 @@ impl Row {
         Pits::from_bits((tops.wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8)
     }
 
+    /// The seeds in the last of the first `pits` pits. There are none if `pits` is 0.
+    pub(super) const fn only_last(self, pits: u8) -> Self {
+        Self(self.0 & (0xff << (8 * pits) >> 8))
+    }
+
     /// Among the first `pits` pits, the seeds of the final run of pits that each hold `EVEN` or
     /// `EVEN + 1` seeds.
     #[inline(always)]

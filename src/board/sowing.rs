@@ -22,7 +22,7 @@ impl Place {
         match self {
             Self::Own(pit) => pit as u8,
             Self::Store => pits,
-            Self::Other(pit) => pits + matches!(route, Route::ThroughStore) as u8 + pit as u8,
+            Self::Other(pit) => pits + route.has_store() as u8 + pit as u8,
         }
     }
 }
@@ -32,8 +32,17 @@ impl Place {
 pub enum Route {
     /// Own pits, own store, the opponent's pits; the emptied pit is sown like any other.
     ThroughStore,
+    /// The same places, but the first seed goes back into the emptied pit, unless it is the only one.
+    FirstSeedBack,
     /// Pits only, and the emptied pit is skipped on every lap.
     PitsOnly,
+}
+
+impl Route {
+    #[inline(always)]
+    const fn has_store(self) -> bool {
+        !matches!(self, Self::PitsOnly)
+    }
 }
 
 /// One handful of seeds, sown in closed form: whole laps, then one more seed for the first `rest`
@@ -42,7 +51,7 @@ pub enum Route {
 pub struct Sowing {
     route: Route,
     pits: u8,
-    /// The index of the emptied pit, counted along the route from the mover's pit 0.
+    /// The index of the place before that of the first seed, along the route from the mover's pit 0.
     from: u8,
     laps: u64,
     rest: u8,
@@ -52,8 +61,11 @@ impl Sowing {
     /// Sows `seeds` taken from the mover's pit `from`, on a board with `pits` pits a side.
     #[inline(always)]
     pub const fn new(route: Route, pits: usize, from: usize, seeds: u64) -> Self {
-        let empty = Self { route, pits: pits as u8, from: from as u8, laps: 0, rest: 0 };
+        let mut empty = Self { route, pits: pits as u8, from: from as u8, laps: 0, rest: 0 };
         let lap = empty.lap() as u64;
+        if matches!(route, Route::FirstSeedBack) && seeds > 1 {
+            empty.from = (empty.from + empty.lap() - 1) % empty.lap();
+        }
         Self { laps: seeds / lap, rest: (seeds % lap) as u8, ..empty }
     }
 
@@ -65,17 +77,14 @@ impl Sowing {
     /// The seeds that one lap takes.
     #[inline(always)]
     pub const fn lap(&self) -> u8 {
-        match self.route {
-            Route::ThroughStore => 2 * self.pits + 1,
-            Route::PitsOnly => 2 * self.pits - 1,
-        }
+        if self.route.has_store() { 2 * self.pits + 1 } else { 2 * self.pits - 1 }
     }
 
     /// Which seed of a lap falls on `place`, counting from 1. It exceeds [`Self::lap`] if the route
     /// skips the place.
     #[inline(always)]
     const fn step(&self, place: Place) -> u8 {
-        let store = matches!(self.route, Route::ThroughStore) as u8;
+        let store = self.route.has_store() as u8;
         if store == 0 && matches!(place, Place::Store) {
             return u8::MAX;
         }
@@ -87,7 +96,7 @@ impl Sowing {
     #[inline(always)]
     pub const fn seeds_in(&self, place: Place) -> u64 {
         let step = self.step(place);
-        let skipped = matches!(self.route, Route::PitsOnly) && step > self.lap();
+        let skipped = !self.route.has_store() && step > self.lap();
         if skipped { 0 } else { self.laps + (step <= self.rest) as u64 }
     }
 
@@ -112,16 +121,19 @@ mod tests {
 
     #[test]
     fn the_closed_form_matches_one_seed_at_a_time() {
-        for route in [Route::ThroughStore, Route::PitsOnly] {
+        for route in [Route::ThroughStore, Route::FirstSeedBack, Route::PitsOnly] {
             for (pits, from) in (1..=crate::board::MAX_PITS)
                 .flat_map(|pits| (0..pits).map(move |from| (pits, from)))
             {
                 let mut lap: Vec<_> = (from + 1..pits).map(Place::Own).collect();
-                lap.extend((route == Route::ThroughStore).then_some(Place::Store));
+                lap.extend((route != Route::PitsOnly).then_some(Place::Store));
                 lap.extend((0..pits).map(Place::Other));
                 lap.extend((0..from).map(Place::Own));
-                lap.extend((route == Route::ThroughStore).then_some(Place::Own(from)));
+                lap.extend((route != Route::PitsOnly).then_some(Place::Own(from)));
                 for seeds in 0..60 {
+                    if route == Route::FirstSeedBack && seeds == 2 {
+                        lap.rotate_right(1);
+                    }
                     let falls: Vec<_> = lap.iter().copied().cycle().take(seeds).collect();
                     let count = |place| falls.iter().filter(|&&p| p == place).count() as u64;
                     let expected = lap.iter().take(seeds).map(|&place| (place, count(place)));

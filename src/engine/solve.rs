@@ -84,7 +84,7 @@ impl Engine {
         let (limits, nodes) = (limits.with_threads(self.threads), Counter::default());
         let bound = self.with_exact_tables(rules, limits, |tables| match tables {
             ExactTables::Kalah(solver) => solver.test_within(test, max_nodes, limits, &nodes),
-            ExactTables::Oware(_) => refuse!("only Kalah is solved in tasks"),
+            ExactTables::Oware(_) => refuse!("Oware is not solved in tasks"),
         })?;
         let unknown = test.widest_bounds();
         let share = match bound {

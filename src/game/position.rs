@@ -1,11 +1,11 @@
-//! A position of either game: a small value with no history, always valid.
+//! A position of any game: a small value with no history, always valid.
 
 use std::fmt::Display;
 
 use super::Side;
 use crate::board::{Board, MAX_SEEDS, Pits, Row};
 use crate::error::{Error, Halt, Result, refuse};
-use crate::rules::{IllegalReason, Ply, Reason, Rules, swept};
+use crate::rules::{IllegalReason, Ply, Reason, Rules};
 use crate::runtime::{Limits, with_stack};
 
 /// Rules, seeds and the side to move. A finished position is always swept, and the side to move
@@ -135,7 +135,7 @@ impl Position {
 
     /// The position with the game ended here.
     fn swept(self) -> Self {
-        Self { board: swept(self.board), ..self }
+        Self { board: self.rules.swept(self.board), ..self }
     }
 
     #[inline(always)]

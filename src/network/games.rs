@@ -3,12 +3,12 @@
 use super::cost::CostNetwork;
 use super::kalah::KalahNetwork;
 use super::{Network, PITS};
-use crate::rules::kalah::{Capture, Kalah, Options};
+use crate::rules::Variant;
+use crate::rules::kalah::{Capture, Ends, Kalah, Options};
 
 /// The networks for one way to sow and to capture. They serve every way to end the game.
 pub struct Networks {
-    capture: Capture,
-    relay: bool,
+    variant: Variant,
     pub cost: &'static CostNetwork,
     /// The real log2 cost of a large test, in percent of the predicted one. The network predicts too
     /// little because it learns the mean of a logarithm, and too much where many lines transpose.
@@ -18,10 +18,9 @@ pub struct Networks {
 
 /// A row of the table. Its files are `weights/COST-cost.bin` and `weights/VALUE-value.bin`.
 macro_rules! game {
-    ($capture:path, relay: $relay:literal, cost: $cost:literal at $percent:literal, value: $value:literal) => {
+    ($variant:expr, cost: $cost:literal at $percent:literal, value: $value:literal) => {
         Networks {
-            capture: $capture,
-            relay: $relay,
+            variant: $variant,
             cost: &const { Network::from_bytes(include_bytes!(concat!("weights/", $cost, "-cost.bin"))) },
             cost_percent: $percent,
             value: &const { Network::from_bytes(include_bytes!(concat!("weights/", $value, "-value.bin"))) },
@@ -29,18 +28,24 @@ macro_rules! game {
     };
 }
 
+const fn kalah_with(capture: Capture, relay: bool) -> Variant {
+    Variant::Kalah(Options { capture, relay, ends: Ends::EitherRow })
+}
+
 pub(super) static GAMES: &[Networks] = &[
-    game!(Capture::Standard, relay: false, cost: "kalah" at 110, value: "kalah"),
-    game!(Capture::Empty, relay: false, cost: "empty-capture" at 110, value: "kalah"),
-    game!(Capture::None, relay: false, cost: "no-capture" at 100, value: "no-capture"),
-    game!(Capture::None, relay: true, cost: "avalanche" at 135, value: "avalanche"),
+    game!(kalah_with(Capture::Standard, false), cost: "kalah" at 110, value: "kalah"),
+    game!(kalah_with(Capture::Empty, false), cost: "empty-capture" at 110, value: "kalah"),
+    game!(kalah_with(Capture::None, false), cost: "no-capture" at 100, value: "no-capture"),
+    game!(kalah_with(Capture::None, true), cost: "avalanche" at 135, value: "avalanche"),
+    game!(Variant::Mangala, cost: "mangala" at 110, value: "mangala"),
 ];
 
 impl Networks {
     /// `None` if no networks were trained for these rules.
     pub fn of(kalah: Kalah) -> Option<&'static Self> {
         let Options { capture, relay, ends: _ } = kalah.options();
-        let game = GAMES.iter().find(|game| (game.capture, game.relay) == (capture, relay));
-        game.filter(|_| kalah.pits() == PITS)
+        let variant =
+            if kalah.is_mangala() { Variant::Mangala } else { kalah_with(capture, relay) };
+        GAMES.iter().find(|game| game.variant == variant).filter(|_| kalah.pits() == PITS)
     }
 }

@@ -22,7 +22,7 @@ pub struct NamedGame {
 }
 
 /// Every named game. Each comes after the game whose options it changes.
-pub fn named_games() -> [NamedGame; 5] {
+pub fn named_games() -> [NamedGame; 6] {
     let kalah = |capture, relay, ends| Variant::Kalah(kalah::Options { capture, relay, ends });
     let oware = |grand_slam, cycle| {
         Variant::Oware(oware::Options { grand_slam, cycle, ..Default::default() })
@@ -36,6 +36,7 @@ pub fn named_games() -> [NamedGame; 5] {
         game("Kalah", &KALAH_ALIASES[..], Variant::Kalah(Default::default()), usual),
         game("Avalanche", &[], kalah(Capture::None, true, Ends::EitherRow), usual),
         game("Congkak", &CONGKAK_ALIASES, kalah(Capture::Standard, true, Ends::EmptyBoard), (7, 7)),
+        game("Mangala", &[], Variant::Mangala, usual),
         game("Oware", &OWARE_ALIASES, Variant::Oware(Default::default()), usual),
         game("Awari", &[], oware(GrandSlam::Forbidden, Cycle::Split), usual),
     ]
@@ -62,15 +63,12 @@ impl NamedGame {
 
 /// The text of the `Variant` tag for these rules.
 pub fn write(rules: Rules) -> String {
-    let name = match rules.variant() {
-        Variant::Kalah(_) => "Kalah",
-        Variant::Oware(_) => "Oware Abapa",
-    };
+    let name = if rules.is_oware() { "Oware Abapa" } else { rules.variant().name() };
     name.to_owned() + &words(size(rules, Rules::default_oware()).chain(rules.non_default_options()))
 }
 
-/// The rules as a person reads them. Kalah and Oware are shown as the call that makes them, and any
-/// other named game by its name and its further settings, as in "Avalanche seeds=5".
+/// The rules as a person reads them. A game with a class in Python is shown as the call that makes
+/// it, and any other by its name and its further settings, as in "Avalanche seeds=5".
 pub fn title(rules: Rules) -> String {
     let game = named_game_of(rules);
     if game.name == rules.variant().name() {
@@ -121,8 +119,8 @@ pub fn read(value: &str, given: Option<Rules>) -> Result<Rules> {
     let Some(NamedGame { rules: named, .. }) = named_games().into_iter().find(has_name) else {
         let name: Vec<_> = value.split_whitespace().filter(|word| !word.contains('=')).collect();
         refuse!(
-            "the game must be Kalah, avalanche, Congkak, Oware or awari, then any settings such \
-             as pits=4, not {:?}",
+            "the game must be Kalah, avalanche, Congkak, Mangala, Oware or awari, then any \
+             settings such as pits=4, not {:?}",
             excerpt(&name.join(" "))
         )
     };

@@ -4,7 +4,7 @@ use crate::board::{Board, Row};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
-    /// Kalah: a row's pits are empty.
+    /// Kalah and Mangala: a row's pits are empty.
     EmptyRow,
     /// Kalah with passes: every pit is empty.
     EmptyBoard,
@@ -44,7 +44,7 @@ pub const fn final_score(store: u8, left: u8) -> u8 {
 }
 
 /// The board with empty pits, and each side's [`final_score`] in its store.
-pub const fn swept(board: Board) -> Board {
+pub(super) const fn swept(board: Board) -> Board {
     const fn sweep(row: Row) -> Row {
         Row::EMPTY.plus(Row::STORE, final_score(row.store(), row.in_play()))
     }

@@ -1,10 +1,10 @@
 //! Kalah. Seeds are sown through the mover's store, and a last seed there earns a replay. A last
 //! seed in an empty pit of the mover's own captures as [`Capture`] says. The game ends as [`Ends`]
-//! says.
+//! says. [`mangala`] is played here too, as standard Kalah with three rules changed.
 
 use std::hint::select_unpredictable;
 
-use super::{Choice, Lift, PLAIN_PITS, Ply, Reason, Setting, Trace, Value};
+use super::{Choice, Lift, PLAIN_PITS, Ply, Reason, Setting, Trace, Value, ending, mangala};
 use crate::board::{Board, Effect, EffectTables, Effects, Pits, Place, Route, Row, Whose};
 
 pub const ROUTE: Route = Route::ThroughStore;
@@ -93,17 +93,23 @@ pub struct Sown {
     pub effect: &'static Effect,
 }
 
-/// Kalah's move generator, for one size and set of options.
+/// The move generator of Kalah or Mangala, for one size and set of options.
 #[derive(Clone, Copy)]
 pub struct Kalah {
     effects: &'static Effects,
     pits: u8,
     options: Options,
+    is_mangala: bool,
 }
 
 impl Kalah {
     pub(super) fn new(pits: usize, options: Options) -> Self {
-        Self { effects: EFFECTS.get(pits), pits: pits as u8, options }
+        Self { effects: EFFECTS.get(pits), pits: pits as u8, options, is_mangala: false }
+    }
+
+    pub(super) fn mangala(pits: usize) -> Self {
+        let (effects, options) = (mangala::EFFECTS.get(pits), Options::default());
+        Self { effects, pits: pits as u8, options, is_mangala: true }
     }
 
     pub fn pits(self) -> usize {
@@ -114,15 +120,20 @@ impl Kalah {
         self.options
     }
 
-    /// Whether the game has at most [`PLAIN_PITS`] pits, no relays, and the default [`Ends`].
-    pub fn is_plain(self) -> bool {
-        self.options == self.as_plain().options && self.pits() <= PLAIN_PITS
+    pub fn is_mangala(self) -> bool {
+        self.is_mangala
     }
 
-    /// A [plain](Self::is_plain) game with `relay` and `ends` as constants, so that the compiler
+    /// Whether the game is Kalah with at most [`PLAIN_PITS`] pits, no relays, and the default [`Ends`].
+    pub fn is_plain(self) -> bool {
+        self.options == self.as_plain().options && !self.is_mangala && self.pits() <= PLAIN_PITS
+    }
+
+    /// A [plain](Self::is_plain) game with all but its capture as constants, so that the compiler
     /// drops the branches on them.
     pub fn as_plain(self) -> Self {
-        Self { options: Options { capture: self.options.capture, ..Options::default() }, ..self }
+        let options = Options { capture: self.options.capture, ..Options::default() };
+        Self { options, is_mangala: false, ..self }
     }
 
     /// Whether a side with no seeds is skipped.
@@ -150,6 +161,12 @@ impl Kalah {
         })
     }
 
+    /// The final board of a game that is over.
+    #[inline(always)]
+    pub fn swept(self, board: Board) -> Board {
+        if self.is_mangala { mangala::swept(board) } else { ending::swept(board) }
+    }
+
     /// The moves of an unfinished game.
     pub fn legal(self, board: Board) -> Pits {
         board.own.occupied()
@@ -171,7 +188,8 @@ impl Kalah {
 
     pub(super) fn trace(self, board: Board, pit: usize) -> Trace {
         let mut lifts = Vec::new();
-        let on_lift = |from, seeds| lifts.push(Lift::new(ROUTE, self.pits(), from, seeds));
+        let route = if self.is_mangala { mangala::ROUTE } else { ROUTE };
+        let on_lift = |from, seeds| lifts.push(Lift::new(route, self.pits(), from, seeds));
         let captured = self.prey(self.sow_with_relays(board, pit, on_lift));
         Trace { lifts, captured, ..Trace::default() }
     }
@@ -212,15 +230,16 @@ impl Kalah {
         sown.effect.ends_alone(sown.board) & self.options.capture.takes(true)
     }
 
-    /// The seeds that the last handful captures. There is no branch, because searches and playouts
-    /// would mispredict it.
+    /// The seeds that the last handful captures. There is no branch on the board, because searches
+    /// and playouts would mispredict it.
     #[inline(always)]
-    fn prey(self, Sown { board, effect }: Sown) -> Board {
+    fn prey(self, sown @ Sown { board, effect }: Sown) -> Board {
         let facing = effect.facing(board);
         let takes = effect.ends_alone(board) & self.options.capture.takes(facing != Row::EMPTY);
+        let even_pit = if self.is_mangala { mangala::even_pit(sown) } else { Row::EMPTY };
         Board {
             own: select_unpredictable(takes, effect.last_seed, Row::EMPTY),
-            other: select_unpredictable(takes, facing, Row::EMPTY),
+            other: select_unpredictable(takes, facing, even_pit),
         }
     }
 

@@ -1,6 +1,7 @@
 //! All that differs between games. Each game answers for itself, and [`Rules`] asks the right one.
 
 mod ending;
+mod mangala;
 mod options;
 mod trace;
 
@@ -9,7 +10,7 @@ pub mod oware;
 
 use std::fmt;
 
-pub use ending::{Reason, final_score, has_majority, is_majority, swept};
+pub use ending::{Reason, final_score, has_majority, is_majority};
 use kalah::Kalah;
 pub use options::{Choice, Setting, Value};
 use oware::Oware;
@@ -28,6 +29,7 @@ pub const PLAIN_PITS: usize = 6;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Variant {
     Kalah(kalah::Options),
+    Mangala,
     Oware(oware::Options),
 }
 
@@ -35,6 +37,7 @@ impl Variant {
     pub fn name(self) -> &'static str {
         match self {
             Self::Kalah(_) => "Kalah",
+            Self::Mangala => "Mangala",
             Self::Oware(_) => "Oware",
         }
     }
@@ -43,6 +46,7 @@ impl Variant {
     pub fn settings(self) -> Vec<Setting> {
         match self {
             Self::Kalah(options) => options.settings(),
+            Self::Mangala => Vec::new(),
             Self::Oware(options) => options.settings(),
         }
     }
@@ -51,6 +55,7 @@ impl Variant {
 /// The move generator for one game, size and set of options.
 #[derive(Clone, Copy)]
 pub enum MoveGen {
+    /// Kalah or Mangala. The layers above the rules say "Kalah" for both.
     Kalah(Kalah),
     Oware(Oware),
 }
@@ -140,8 +145,11 @@ impl Rules {
 
     /// Kalah's move generator, for a path that only Kalah has.
     pub fn as_kalah(self) -> Option<Kalah> {
-        let Variant::Kalah(options) = self.variant else { return None };
-        Some(Kalah::new(self.pits(), options))
+        match self.variant {
+            Variant::Kalah(options) => Some(Kalah::new(self.pits(), options)),
+            Variant::Mangala => Some(Kalah::mangala(self.pits())),
+            Variant::Oware(_) => None,
+        }
     }
 
     /// Oware's move generator, for a rule that only Oware has.
@@ -155,6 +163,7 @@ impl Rules {
     pub fn move_gen(self) -> MoveGen {
         match self.variant {
             Variant::Kalah(options) => MoveGen::Kalah(Kalah::new(self.pits(), options)),
+            Variant::Mangala => MoveGen::Kalah(Kalah::mangala(self.pits())),
             Variant::Oware(options) => MoveGen::Oware(Oware::new(self.pits(), options)),
         }
     }
@@ -215,7 +224,7 @@ impl Rules {
     /// The options that are not at their defaults.
     pub fn non_default_options(self) -> impl Iterator<Item = Setting> {
         let defaults = match self.variant {
-            Variant::Kalah(_) => kalah::Options::default().settings(),
+            Variant::Kalah(_) | Variant::Mangala => kalah::Options::default().settings(),
             Variant::Oware(_) => oware::Options::default().settings(),
         };
         self.variant.settings().into_iter().filter(move |setting| !defaults.contains(setting))
@@ -245,6 +254,12 @@ impl Rules {
         ask!(self, game => game.ending(board))
     }
 
+    /// The final board of a game that has an [`Self::ending`].
+    #[inline(always)]
+    pub fn swept(self, board: Board) -> Board {
+        ask!(self, game => game.swept(board))
+    }
+
     /// The final board if the game ends because this one has already come `times_before` times.
     pub fn end_by_repetition(self, board: Board, times_before: u8) -> Option<Board> {
         self.as_oware()?.end_by_repetition(board, times_before)
@@ -257,7 +272,7 @@ impl Rules {
         let left = self.play(board, pit).board.pits();
         let stores = match self.end_by_repetition(left, u8::MAX) {
             Some(stores) if reason == Reason::Repetition => stores,
-            _ => swept(left),
+            _ => self.swept(left),
         };
         let swept = Board { own: left.own.with(stores.own), other: left.other.with(stores.other) };
         Trace { swept, ..trace }
@@ -295,7 +310,7 @@ impl fmt::Display for Rules {
 impl Rules {
     /// Every size of board with every combination of options, and a few numbers of repeats.
     pub fn samples(seeds: u64) -> impl Iterator<Item = Self> {
-        let mut variants = Vec::new();
+        let mut variants = vec![Variant::Mangala];
         for flag in [false, true] {
             for &(capture, _) in kalah::Capture::WORDS {
                 let with = |&(ends, _): &_| kalah::Options { capture, relay: flag, ends };

@@ -3,10 +3,9 @@
 //! bare opponent must be fed. The game ends at a majority, with no legal move, or by repetition
 //! (see [`crate::game::RepetitionHistory`]). The default options are the Abapa rules.
 
-use super::ending::split;
+use super::ending::{split, swept};
 use super::{
     Choice, IllegalReason, Lift, PLAIN_PITS, Ply, Reason, Setting, Trace, Value, has_majority,
-    swept,
 };
 use crate::board::{Board, Effect, EffectTables, Effects, Pits, Place, Route, Row, Whose};
 
@@ -126,6 +125,11 @@ impl Oware {
             let may_be_stuck = board.own.is_bare() | board.other.is_bare();
             (may_be_stuck && self.sowable(board).is_empty()).then_some(Reason::NoMove)
         }
+    }
+
+    /// The final board of a game that has an [`Self::ending`].
+    pub fn swept(self, board: Board) -> Board {
+        swept(board)
     }
 
     /// The final board, if a `board` that has already occurred `times_before` times ends the game.

@@ -3,7 +3,6 @@
 use crate::alphabeta::Bounds;
 use crate::board::Board;
 use crate::rules::kalah::Kalah;
-use crate::rules::swept;
 
 /// Does the mover get at least `threshold` of the seeds in play?
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,7 +25,7 @@ impl NullWindowTest {
         kalah.legal(self.board).map(move |pit| {
             let ply = kalah.play(self.board, pit);
             let (board, stored, is_replay) = if kalah.is_over(ply.next()) {
-                (Board::default(), swept(ply.board).own.store(), true)
+                (Board::default(), kalah.swept(ply.board).own.store(), true)
             } else {
                 (ply.next().pits(), ply.board.own.store(), ply.replay)
             };

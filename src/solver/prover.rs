@@ -13,7 +13,6 @@ use crate::board::{Board, MAX_PITS, Pits};
 use crate::network::Networks;
 use crate::network::cost::{CostNetwork, Features};
 use crate::rules::kalah::Kalah;
-use crate::rules::swept;
 use crate::runtime::{Counter, Limits, with_stack};
 use crate::tablebase::Tablebase;
 
@@ -170,7 +169,7 @@ impl<'a> Prover<'a> {
             let ply = kalah.play(node.board, pit);
             let (board, stored) = (ply.next().pits(), i32::from(ply.board.own.store()));
             if kalah.is_over(board) {
-                moves.best = moves.best.max(swept(ply.board).own.store().into());
+                moves.best = moves.best.max(kalah.swept(ply.board).own.store().into());
             } else if stored >= threshold {
                 moves.best = stored;
                 return;

@@ -25,7 +25,6 @@ use crate::accelerated;
 use crate::board::{Board, MAX_PITS};
 use crate::error::{Error, Result};
 use crate::rules::oware::Oware;
-use crate::rules::swept;
 use crate::runtime::{Counter, Limits, Mapped, run_on_threads};
 
 /// An unresolved position's second byte is this plus the number of its quiet moves that are not yet
@@ -194,7 +193,8 @@ impl Worker<'_> {
         for offset in offsets {
             let board = board_at(offset);
             let moves = self.oware.legal(board);
-            let mut best = if moves.is_empty() { 2 * swept(board).own.store() } else { 0 };
+            let mut best =
+                if moves.is_empty() { 2 * self.oware.swept(board).own.store() } else { 0 };
             let mut state = UNRESOLVED;
             for pit in moves {
                 match self.oware.play(board, pit) {

@@ -12,7 +12,7 @@ from gymnasium.utils.env_checker import check_env
 from gymnasium.vector import AsyncVectorEnv, SyncVectorEnv
 from gymnasium.wrappers import DtypeObservation, RescaleObservation
 
-from awale import Bot, Game, IllegalMoveError, Kalah, Oware, Position, Side, parse_rules
+from awale import Bot, Game, IllegalMoveError, Kalah, Mangala, Oware, Position, Side, parse_rules
 from awale.rl import env as aec_env
 from awale.rl import gym_env
 from helpers import python
@@ -81,7 +81,7 @@ def test_wrappers_that_scale_an_observation_keep_it():
     assert DtypeObservation(env, np.uint8).reset()[0].tolist() == [[4] * 6 + [0]] * 2
 
 
-@pytest.mark.parametrize("rules", [Kalah(), Oware()], ids=repr)
+@pytest.mark.parametrize("rules", [Kalah(), Mangala(), Oware()], ids=repr)
 def test_gymnasium_makes_it_by_its_id(rules):
     name = f"awale.rl:awale/{type(rules).__name__}-v0"
     env = gymnasium.make(name, opponent=last, side=Side.SOUTH)

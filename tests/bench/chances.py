@@ -9,7 +9,7 @@ import random
 
 import numpy as np
 
-from awale import Bot, Engine, Game, Kalah, Oware
+from awale import Bot, Engine, Game, Kalah, Mangala, Oware
 
 GAMES, LEVELS, SECONDS = 1000, range(3, 7), 0.005
 POINTS = {"1-0": 1, "1/2-1/2": 0.5, "0-1": 0}
@@ -58,5 +58,5 @@ def fit(rules):
 
 
 if __name__ == "__main__":
-    for rules in (Oware(), Kalah()):
+    for rules in (Oware(), Kalah(), Mangala()):
         fit(rules)

@@ -6,13 +6,13 @@ Each level plays a match against the one below. Its rating is the sum of the gap
 import sys
 from math import hypot
 
-from awale import Kalah, Oware
+from awale import Kalah, Mangala, Oware
 from duel import duel, score_error
 from timing import report
 
 GAMES = 2000
 # Level 8 takes half a second a move.
-TOP_GAMES = {Kalah(): 80, Oware(): 20}
+TOP_GAMES = {Kalah(): 80, Mangala(): 80, Oware(): 20}
 
 
 def climb(rules, top_level):

@@ -39,7 +39,8 @@ def upload(board, data):
 def test_a_new_game_has_its_rules_level_and_side_and_the_old_one_stays():
     board = Board(old := played(Kalah(4, 3), 1))
     names = board._view["menu"]["names"]
-    assert names == ["Kalah", "Oware", "Avalanche", "Congkak", "Awari", "Kalah(pits=4, seeds=3)"]
+    assert names[:-1] == ["Kalah", "Oware", "Mangala", "Avalanche", "Congkak", "Awari"]
+    assert names[-1] == "Kalah(pits=4, seeds=3)"
     for at, name in enumerate(names):
         send(board, "new", 2, rules=at, side=Side.NORTH.value)
         assert board.game.start == Position(parse_rules(name))
@@ -47,7 +48,7 @@ def test_a_new_game_has_its_rules_level_and_side_and_the_old_one_stays():
         assert board._view["near"] == Side.NORTH
         send(board, "pick", 0)
         assert board.game is old and board._view["chosen"] == 0
-    assert len(board._view["games"]) == 7
+    assert len(board._view["games"]) == 8
 
 
 def test_a_game_that_nobody_began_is_not_kept():

@@ -66,7 +66,7 @@ def test_solves(arguments, position):
             "use --seconds, or --memory-mb 2, or a Tablebase of 10 seeds",
         ),
         ("--seconds 1 --journal j", "--journal: not allowed with argument --seconds"),
-        ("--rules Oware --journal j", "only Kalah is solved with a journal"),
+        ("--rules Oware --journal j", "by a tablebase alone, with no journal"),
         ("--pits 2 --journal no-such-folder/j", "cannot write"),
         ("--seconds -1", "seconds must be finite and not negative"),
         ("--tablebase no-such-file", "cannot read"),

@@ -12,7 +12,7 @@ import pytest
 import reference
 from awale import Engine, Game, Kalah, Oware, Position
 from helpers import assert_interrupted
-from samples import KALAH_OPTIONS, SOME_RULES, played, random_position
+from samples import SOME_RULES, each_solved_game, played, random_position
 
 AVALANCHE = Kalah(capture="none", relay=True)
 
@@ -23,11 +23,11 @@ def first_turn(start, line):
     return [move.pit for move in takewhile(lambda move: move.side == start.turn, moves)]
 
 
-@pytest.mark.parametrize("options", KALAH_OPTIONS, ids=str)
-def test_kalah_ends_with_the_values_of_minimax(options):
+@each_solved_game
+def test_kalah_ends_with_the_values_of_minimax(game):
     rng, engine = random.Random(3), Engine()
     for _ in range(12):
-        position = random_position(rng, Kalah(rng.randint(1, 4), **options), rng.randint(2, 9))
+        position = random_position(rng, game(rng.randint(1, 4)), rng.randint(2, 9))
         slow = reference.Game.of(position)
         values = {pit: reference.minimax(slow.after(pit), slow.turn) for pit in slow.legal_moves()}
         *_, last = engine.analyse(position)

@@ -6,8 +6,19 @@ from itertools import product
 import pytest
 
 import reference
-from awale import Analysis, Engine, Game, Kalah, Oware, Position, Tablebase, cluster
-from samples import KALAH_OPTIONS, played, random_position
+from awale import (
+    Analysis,
+    Engine,
+    Game,
+    Kalah,
+    Mangala,
+    Oware,
+    Position,
+    Tablebase,
+    cluster,
+    parse_rules,
+)
+from samples import SOLVED_GAMES, each_solved_game, played, random_position
 
 # Irving, Donkers and Uiterwijk, "Solving Kalah" (2000): margins for 1, 2, ... seeds a pit.
 PUBLISHED = {4: [2, 6, 8, 2, 2, 0], 5: [0, 0, 8, 12], 6: [2, 10, 2]}
@@ -20,6 +31,8 @@ KNOWN = [
 # From a separate program that sows one seed at a time.
 RELAY = {(3, "none"): 6, (3, "standard"): 16, (4, "none"): 2, (4, "standard"): 22}
 KNOWN += [(Kalah(3, seeds, capture=c, relay=True), margin) for (seeds, c), margin in RELAY.items()]
+# The same, for each first move with 1, 2 and 3 seeds a pit.
+MANGALA = [[-2, 0, 0, 0, -2, 0], [-2, 0, 2, 0, -2, 2]]
 
 
 # The most seeds that the reference solves quickly, by pits.
@@ -27,18 +40,15 @@ REACH = {1: 255, 2: 40, 3: 14, 4: 9, 5: 7, 6: 6, 7: 5}
 
 
 @cache
-def still_to_come(own, other, *options):
+def still_to_come(rules, own, other):
     """Plain minimax: the mover's margin from the seeds in these pits."""
-    game = reference.Game(
-        [[*own, 0], [*other, 0]], 0, **dict(zip(reference.KALAH, options, strict=True))
-    )
+    game = reference.game(rules, [[*own, 0], [*other, 0]], 0)
     return max(value_of(game.after(pit), 0) for pit in game.legal_moves())
 
 
 def value_of(game, side):
     own, other = game.rows[game.turn], game.rows[1 - game.turn]
-    options = game.capture, game.relay, game.ends
-    rest = 0 if game.reason else still_to_come(tuple(own[:-1]), tuple(other[:-1]), *options)
+    rest = 0 if game.reason else still_to_come(game.rules, tuple(own[:-1]), tuple(other[:-1]))
     return (own[-1] - other[-1] + rest) * (1 if game.turn == side else -1)
 
 
@@ -56,11 +66,16 @@ def test_known_margins(rules, margin):
     assert_line_reaches_the_value(Position(rules), analysis)
 
 
+@pytest.mark.parametrize(("seeds", "values"), list(enumerate(MANGALA, 1)))
+def test_known_first_moves_of_mangala(seeds, values):
+    assert Engine().move_values(Position(Mangala(6, seeds))) == dict(enumerate(values))
+
+
 @pytest.mark.parametrize("options", [{}, {"memory_mb": 1, "threads": 1}], ids=repr)
 def test_matches_minimax_as_the_rules_change(options):
     rng, engine = random.Random(4), Engine(**options)
-    for (pits, most), rule in 3 * list(product(REACH.items(), KALAH_OPTIONS)):
-        rules = Kalah(pits, **rule)
+    for (pits, most), game in 3 * list(product(REACH.items(), SOLVED_GAMES)):
+        rules = game(pits)
         position = random_position(rng, rules, rng.randint(most // 2, most))
         slow = reference.Game.of(position)
         values = {pit: value_of(slow.after(pit), slow.turn) for pit in slow.legal_moves()}
@@ -72,11 +87,11 @@ def test_matches_minimax_as_the_rules_change(options):
             slow.push(pit)
 
 
-@pytest.mark.parametrize("options", KALAH_OPTIONS, ids=repr)
+@each_solved_game
 @pytest.mark.parametrize("pits", [2, 3, 4, 6, 7])
-def test_endgames_match_minimax(pits, options):
+def test_endgames_match_minimax(pits, game):
     most = REACH[pits]
-    rng, rules, engine = random.Random(5), Kalah(pits, **options), Engine(threads=1)
+    rng, rules, engine = random.Random(5), game(pits), Engine(threads=1)
     # The endgames grow with the nodes searched.
     nodes = 0
     while nodes < 10_000:
@@ -88,9 +103,9 @@ def test_endgames_match_minimax(pits, options):
         assert analysis.value == value_of(reference.Game.of(position), position.turn)
 
 
-@pytest.mark.parametrize("options", KALAH_OPTIONS, ids=repr)
-def test_threads_and_memory_change_nothing(options):
-    rng, rules = random.Random(6), Kalah(**options)
+@each_solved_game
+def test_threads_and_memory_change_nothing(game):
+    rng, rules = random.Random(6), game()
     engines = [Engine(threads=1, memory_mb=1), Engine(threads=2), Engine(threads=7, memory_mb=37)]
     for _ in range(2):
         position = random_position(rng, rules, 16)
@@ -99,13 +114,11 @@ def test_threads_and_memory_change_nothing(options):
 
 
 @pytest.mark.parametrize(
-    "options",
-    [{}, {"capture": "none"}, {"capture": "none", "relay": True}, {"ends": "empty_board"}],
-    ids=repr,
+    "name", ["Kalah", "Kalah capture=none", "avalanche", "Kalah ends=empty_board", "Mangala"]
 )
-def test_moves_that_share_the_threads_have_the_values_of_a_tablebase(options):
+def test_moves_that_share_the_threads_have_the_values_of_a_tablebase(name):
     """The solver's own tablebase is far smaller, so the two share only the rules."""
-    rng, rules = random.Random(7), Kalah(**options)
+    rng, rules = random.Random(7), parse_rules(name)
     tablebase = Tablebase.build(rules, 17)
     for threads in [1, 2, 4, 13]:
         engine = Engine(threads=threads, memory_mb=1)

@@ -22,7 +22,7 @@ import pytest
 import reference
 from awale import Engine, Game, Kalah, Oware, Position, Tablebase, cluster
 from helpers import in_forked_child, interrupted_on_seeing, python, with_own_mounts
-from samples import KALAH_OPTIONS, played, random_position
+from samples import each_solved_game, played, random_position
 
 EXACT = Oware(cycle="split", end_at_majority=False)
 ENDING = Position.from_fen("0-0-0-0-1-2-1-1-0-0-1-0-21-21-S", EXACT)
@@ -38,9 +38,9 @@ def partial(path):
     return Path(f"{path}.partial")
 
 
-@pytest.mark.parametrize("options", KALAH_OPTIONS, ids=str)
-def test_kalah_has_the_values_of_the_slow_reference(options, tmp_path):
-    rng, rules = random.Random(1), Kalah(3, **options)
+@each_solved_game
+def test_kalah_has_the_values_of_the_slow_reference(game, tmp_path):
+    rng, rules = random.Random(1), game(3)
     tablebase = Tablebase.build(rules, 7, tmp_path / "kalah")
     for position in (random_position(rng, rules, seeds) for seeds in [*range(8)] * 4):
         slow = reference.Game.of(position)

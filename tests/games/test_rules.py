@@ -3,7 +3,7 @@ import random
 import pytest
 
 import reference
-from awale import Game, IllegalMoveError, Kalah, Move, Outcome, Oware, Position, Side, play
+from awale import Game, IllegalMoveError, Kalah, Mangala, Move, Outcome, Oware, Position, Side, play
 from helpers import assert_interrupted, needs
 from samples import SIZES, played, random_game, random_position, variants
 
@@ -68,6 +68,7 @@ def test_matches_open_spiel(name, rules):
         (Oware(), [6, 36, 190, 1014, 5219, 27332, 139157, 711414, 3592872]),
         # From a separate program that sows one seed at a time.
         (Kalah(capture="none", relay=True), [6, 31, 156, 796, 3969, 19789, 97805]),
+        (Mangala(), [6, 36, 213, 1233, 6956, 38116, 204921]),
         (Kalah(7, 7), [7, 48, 309, 2026, 13298, 86342, 563890]),
         (Oware(7), [7, 49, 304, 1901, 11364, 68528, 402871]),
     ],
@@ -184,3 +185,20 @@ def test_a_split_gives_an_odd_seed_to_nobody():
     games = [random_game(random.Random(seed), start) for seed in range(50)]
     quiet = [game for game in games if not any(move.captured for move in game.moves)]
     assert {g.outcome.scores for g in quiet if g.outcome.reason == "repetition"} == {(11, 13)}
+
+
+@pytest.mark.parametrize(
+    ("before", "pit", "after"),
+    [
+        ("3-0-0-1-1-1-0-0-S", 0, "1-1-0-0-1-1-2-0-N"),  # Own empty pit, facing seeds.
+        ("3-0-0-0-1-1-0-0-S", 0, "1-1-1-0-1-1-0-0-N"),  # Own empty pit, facing none.
+        ("1-1-0-1-1-1-0-0-S", 0, "0-2-0-1-1-1-0-0-N"),  # A lone seed moves on.
+        ("0-0-2-1-1-1-0-0-S", 2, "0-0-1-1-1-1-1-0-S"),  # A replay.
+        ("0-0-4-1-3-1-0-0-S", 2, "0-0-1-2-0-1-5-0-N"),  # Only the last even pit is captured.
+        ("0-0-4-1-2-1-0-0-S", 2, "0-0-1-2-3-1-1-0-N"),  # An odd pit is safe.
+        ("0-0-1-1-2-3-0-0-S", 2, "0-0-0-0-0-0-7-0-S"),  # The mover's row is empty first.
+        ("5-0-3-1-0-0-0-0-S", 2, "0-0-0-0-0-0-3-6-N"),  # A capture empties the opponent's row.
+    ],
+)
+def test_each_rule_of_mangala(before, pit, after):
+    assert Position.from_fen(before, Mangala(3)).play(pit).fen() == after

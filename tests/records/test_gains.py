@@ -19,7 +19,7 @@ def gains(game):
     slow = reference.Game.of(game.start)
     for move in game.moves:
         unswept, store = (
-            reference.Game(slow.rows, slow.turn, **reference.options(game.start.rules)),
+            reference.game(slow.rules, slow.rows, slow.turn),
             slow.rows[move.side][-1],
         )
         unswept._settle = lambda: None

@@ -15,7 +15,7 @@ from awale._games.setups import Setup, doubts_about, rules_for, rules_in_words
 from awale._games.words import plural
 from awale._records.saver import games_in
 
-_GAMES = ("Kalah", "Oware", "avalanche", "Congkak", "awari")
+_GAMES = ("Kalah", "Oware", "Mangala", "avalanche", "Congkak", "awari")
 # A board that cannot be read has no move and no tag, so it still gets the error of a board.
 _NUMBERS_ALONE = re.compile(r"[\d\s\[\]/|,-]+[SN]?\s*")
 

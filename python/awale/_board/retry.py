@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from awale._engine import Engine
-from awale._games import Game, Kalah, Move, Side
+from awale._games import Game, Move, Oware, Side
 from awale._games.values import letter
 from awale._games.words import about
 from awale._review.analysis import judge, judge_exactly
@@ -61,7 +61,7 @@ class Retry:
 
     def _judge(self, engine: Engine, game: Game, move: Move, seconds: float) -> Verdict:
         """Where the review has a proof, so does the try: an estimate may miss a lost win."""
-        if self.mistake.exact and isinstance(game.rules, Kalah):
+        if self.mistake.exact and not isinstance(game.rules, Oware):
             with suppress(TimeoutError):
                 limit = _PROOF_TIME_FACTOR * min(seconds, 1e9)
                 return judge_exactly(engine._core, game.position, move, limit)

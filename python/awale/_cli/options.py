@@ -25,8 +25,8 @@ def add_rules(parser: Parser, default: str, purpose: str = "") -> None:
     parser.add_argument(
         "--rules",
         metavar="TEXT",
-        help=f"{purpose}Kalah, avalanche, Congkak, Oware or awari, with any settings, as in "
-        f'"Kalah seeds=6" (default: {default})',
+        help=f"{purpose}Kalah, avalanche, Congkak, Mangala, Oware or awari, with any settings, as "
+        f'in "Kalah seeds=6" (default: {default})',
     )
 
 

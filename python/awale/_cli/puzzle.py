@@ -15,7 +15,7 @@ input:            output:
   3 4 0 3 3 2 2     3 4 0 0 4 3 [3]
   3                 REPLAY
 
-commands for Kalah and Oware, each with its own --help:
+commands for Kalah, Mangala and Oware, each with its own --help:
   awale analyse     see what each move on your board is worth
   awale board       play and study on a board in your browser
   awale play        play a game against the computer

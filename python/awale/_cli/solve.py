@@ -141,9 +141,7 @@ def _solve(engine: Engine, position: Position, journal: str | None, report: _Rep
 def _solve_in_tasks(engine: _core._Engine, root: Position, journal: str, proof: Any) -> Analysis:
     """As a cluster of one worker would, with each finished task kept in the `journal`."""
     if not (plan := _core._Plan.start(root, engine, 1, absolute("--journal", journal), proof)):
-        raise ValueError(
-            "only Kalah is solved with a journal; Oware is solved by a tablebase alone"
-        )
+        raise ValueError("Oware is solved by a tablebase alone, with no journal")
     while not isinstance(step := plan.next_step([]), Analysis):
         (test, *_), max_nodes = step
         plan.add(test, plan.run_task(engine, test, max_nodes))
@@ -166,7 +164,9 @@ def _parser() -> Parser:
         metavar="S",
         help="search any rules for this long, and settle for an estimate",
     )
-    add_either("--journal", metavar="FILE", help="save a solve of Kalah here, to resume it later")
+    add_either(
+        "--journal", metavar="FILE", help="save the solve here, to resume it (not for Oware)"
+    )
     add_tablebase(parser)
     add("--pits", type=int, metavar="N", help="pits a side (default: the board's, or 6)")
     add("--seeds", type=int, metavar="N", help="seeds a pit at the start (default: 4)")

@@ -54,7 +54,7 @@ class _Dict(Generic[_Key, _Value]):
 
 
 class Game(_core._Game, Drawable):
-    """A game of Kalah or Oware with its history, from rules or a `Position`.
+    """A game with its history, from rules or a `Position`.
 
     >>> game = Game(Kalah())
     >>> game.push(2)
@@ -79,7 +79,7 @@ class Game(_core._Game, Drawable):
 
     @property
     def rules(self) -> Rules:
-        """The `Kalah` or `Oware` being played."""
+        """The rules being played."""
         return self.start.rules
 
     @property

@@ -15,7 +15,7 @@ from awale._support.tables import Line
 
 @final
 class Position(_core._Position, Drawable):
-    """An immutable position of Kalah or Oware. `Position(rules)` is the start.
+    """An immutable position of any game. `Position(rules)` is the start.
 
     A row is one side's pits in sowing order, then its store. In a finished position, the stores are
     the final scores. A position has no history, so it never applies Oware's repetition rule; `Game`

@@ -63,6 +63,25 @@ class Kalah(_Rules):
 
 
 @final
+class Mangala(_Rules):
+    """The rules of Mangala, with `pits` a side that start with `seeds` each.
+
+    It differs from Kalah in three ways. Your first seed goes back into the pit that you emptied,
+    unless it is the only one. A last seed that makes an opponent's pit even captures that pit. And
+    when a row is empty, its owner takes the seeds that are left in the other.
+
+    >>> Position(Mangala(3, 2)).play(0)
+    Position(Mangala(pits=3, seeds=2), (1, 3, 2, 0), (2, 2, 2, 0), Side.NORTH)
+    """
+
+    __module__ = "awale"
+    __slots__ = ()
+
+    def __new__(cls, pits: SupportsIndex = 6, seeds: SupportsIndex = 4) -> "Mangala":
+        return super().__new__(cls, "Mangala", pits, seeds, {})
+
+
+@final
 class Oware(_Rules):
     """The rules of Oware, with `pits` a side that start with `seeds` each.
 
@@ -101,15 +120,15 @@ class Oware(_Rules):
         return super().__new__(cls, "Oware", pits, seeds, ending | {"grand_slam": grand_slam})
 
 
-Rules = Kalah | Oware
+Rules = Kalah | Mangala | Oware
 
 
 def parse_rules(text: str) -> Rules:
     """The rules that `--rules` or a Variant tag names, such as "avalanche" or "Oware pits=4".
 
-    The names are Kalah, avalanche, Congkak, Oware and awari, in any letter case, and other names
-    for them such as mancala, sungka and awalé. Any argument of `Kalah` or `Oware` may follow, as
-    name=value or in a call such as "Kalah(6,3)".
+    The names are Kalah, avalanche, Congkak, Mangala, Oware and awari, in any letter case, and other
+    names for them such as mancala, sungka and awalé. Any argument of the game's class may follow,
+    as name=value or in a call such as "Kalah(6,3)".
 
     >>> parse_rules("avalanche seeds=5")
     Kalah(pits=6, seeds=5, capture='none', relay=True)

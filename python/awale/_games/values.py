@@ -36,7 +36,7 @@ def as_side(name: str, value: SupportsIndex) -> Side:
 class Move:
     """A move that was played: `pit` is in the row of `side`.
 
-    `captured` counts the seeds that it captured, in Kalah with the last seed. The seeds that are
+    `captured` counts the seeds that it captured, the last seed included. The seeds that are
     swept up at the end of a game do not count. `replay` tells whether the same side moves next.
     """
 

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 
 from awale._core import _Engine
-from awale._games import Analysis, Game, Kalah, Move, Position, Rules
+from awale._games import Analysis, Game, Move, Oware, Position, Rules
 from awale._review.review import Review
 from awale._review.verdict import Verdict, lost_chances, seen_by, value_before, verdict
 from awale._support.progress import Meter
@@ -66,7 +66,7 @@ def judge(engine: _Engine, game: Game, move: Move, seconds: float) -> Judged:
 
 
 def judge_exactly(engine: _Engine, position: Position, move: Move, seconds: float) -> Verdict:
-    """Judges a move of Kalah by solving both of its positions, or raises `TimeoutError`."""
+    """Judges a move by solving both of its positions, or raises `TimeoutError`."""
     following = position.play(move.pit)
     best, after = (engine.solve(each, seconds / 2, None) for each in (position, following))
     return _proven(position, move, best, after)
@@ -89,9 +89,9 @@ def _first_pass(engine: _Engine, game: Game, seconds: float, deadline: float) ->
         except TimeoutError:
             return None
 
-    # The exact solution of the position after the move, until one times out. This is for Kalah
-    # only: in Oware a position's value depends on the repetition history.
-    after = solve(game.position) if left and isinstance(rules, Kalah) else None
+    # The exact solution of the position after the move, until one times out. There is none in
+    # Oware, where a position's value depends on the repetition history.
+    after = solve(game.position) if left and not isinstance(rules, Oware) else None
     share = None
     while left:
         move = game.pop()

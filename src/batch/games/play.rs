@@ -4,9 +4,9 @@ use super::Games;
 use crate::accelerated;
 use crate::batch::lanes::{self, LANES};
 use crate::board::Pits;
+use crate::rules::MoveGen;
 use crate::rules::kalah::Kalah;
 use crate::rules::oware::Oware;
-use crate::rules::{MoveGen, swept};
 
 impl Games {
     /// Plays the moves, and lists the games that end. Those are left to be restarted.
@@ -38,7 +38,7 @@ impl Games {
         }
         for lane in lanes::marked(&played.is_over) {
             let board = boards[lane].flipped_unless(played.replay[lane] != 0);
-            self.ended.push((part * LANES + lane, swept(board)));
+            self.ended.push((part * LANES + lane, kalah.swept(board)));
         }
     }
 
@@ -49,7 +49,7 @@ impl Games {
             let ply = kalah.play(self.boards[game], self.pits[game].into());
             let next = ply.next();
             if kalah.is_over(next) {
-                self.ended.push((game, swept(ply.board)));
+                self.ended.push((game, kalah.swept(ply.board)));
             } else {
                 (self.boards[game], self.legal[game]) = (next, kalah.legal(next));
                 self.turns[game] = self.turns[game].other_unless(ply.replay);
@@ -67,7 +67,7 @@ impl Games {
             if history.add_if_new(pit, board) && ply.captured == 0 && !legal.is_empty() {
                 continue;
             } else if oware.ending(board).is_some() {
-                self.ended.push((game, swept(ply.board)));
+                self.ended.push((game, oware.swept(ply.board)));
             } else if ply.captured > 0 {
                 history.restart(board);
             } else {

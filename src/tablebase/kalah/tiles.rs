@@ -12,7 +12,6 @@ use super::groups::{Group, Member, is_quiet};
 use crate::accelerated;
 use crate::board::{Board, Row, Whose};
 use crate::rules::kalah::Sown;
-use crate::rules::swept;
 use crate::tablebase::index::Series;
 
 /// The most movers in a tile.
@@ -144,7 +143,7 @@ impl Builder<'_> {
             });
             let Results { children, base, flip, .. } = &mut all[at];
             if self.kalah.is_over(ply.next()) {
-                base[lane] = swept(ply.board).own.store();
+                base[lane] = self.kalah.swept(ply.board).own.store();
                 continue;
             }
             let varied = Whose::Own.flipped_unless(ply.replay);
