@@ -37,7 +37,7 @@ pub(super) static GAMES: &[Networks] = &[
     game!(kalah_with(Capture::Empty, false), cost: "empty-capture" at 110, value: "kalah"),
     game!(kalah_with(Capture::None, false), cost: "no-capture" at 100, value: "no-capture"),
     game!(kalah_with(Capture::None, true), cost: "avalanche" at 135, value: "avalanche"),
-    game!(Variant::Mangala, cost: "mangala" at 110, value: "mangala"),
+    game!(Variant::Mangala, cost: "mangala" at 115, value: "mangala"),
 ];
 
 impl Networks {

@@ -46,6 +46,9 @@ impl Tuning {
             Options { capture: Capture::None, relay: false, .. } => {
                 Self { network_height: 2, look_ahead_cost: 11 * UNIT, risk_percent: 400 }
             }
+            _ if kalah.is_mangala() => {
+                Self { network_height: 3, look_ahead_cost: 8 * UNIT, risk_percent: 450 }
+            }
             _ => Self { network_height: 5, look_ahead_cost: 8 * UNIT, risk_percent: 250 },
         }
     }
