@@ -31,8 +31,12 @@ impl Method {
             // counting the stores alone.
             MoveGen::Oware(_) if pits >= PITS => Self::OwareNetwork,
             MoveGen::Oware(_) => Self::StoresOnly,
-            MoveGen::Kalah(kalah) => Networks::of(kalah)
-                .map_or(Self::Handcrafted { pits }, |networks| Self::KalahNetwork(networks.value)),
+            MoveGen::Kalah(kalah) => match Networks::of(kalah) {
+                Some(networks) => Self::KalahNetwork(networks.value),
+                // Mangala's sweep rewards an empty row, and the handcrafted score a full one.
+                None if kalah.is_mangala() => Self::StoresOnly,
+                None => Self::Handcrafted { pits },
+            },
         }
     }
 }
