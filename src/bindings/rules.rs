@@ -93,7 +93,8 @@ fn as_dict(py: Python, settings: impl Iterator<Item = Setting>) -> PyResult<Boun
 }
 
 pub fn rules(value: &Object) -> PyResult<rules::Rules> {
-    let given =
-        value.cast::<Rules>().map_err(|_| wrong_type("rules", "Kalah(...), Mangala(...) or Oware(...)", value));
+    let given = value
+        .cast::<Rules>()
+        .map_err(|_| wrong_type("rules", "Kalah(...), Mangala(...) or Oware(...)", value));
     Ok(given?.get().0)
 }

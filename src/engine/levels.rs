@@ -14,6 +14,7 @@ use crate::batch::{Generator, generator};
 use crate::board::{MAX_PITS, Pits};
 use crate::error::{Error, Result, refuse};
 use crate::game::{Game, Position, RepetitionHistory, Side};
+use crate::rules::Variant;
 use crate::runtime::{Limits, collect, cores, parallel_for};
 
 pub const TOP_LEVEL: usize = 8;
@@ -53,6 +54,18 @@ const KALAH: [Settings; TOP_LEVEL] = [
     noticing(0.55),
     noticing(1.0),
     searching(&[0, 0, 0, 1, 1]),
+    searching(&[0, 1, 1, 1, 1]),
+    searching(&[1, 1, 2]),
+];
+
+/// Taking the largest gain is worth much less than in Kalah, so the search starts a level sooner.
+const MANGALA: [Settings; TOP_LEVEL] = [
+    noticing(0.0),
+    noticing(0.22),
+    noticing(0.5),
+    noticing(1.0),
+    searching(&[0, 0, 0, 1]),
+    searching(&[0, 1]),
     searching(&[0, 1, 1, 1, 1]),
     searching(&[1, 1, 2]),
 ];
@@ -121,7 +134,11 @@ impl Bot<'_> {
     ) -> Result<usize> {
         let mut fraction = || (random.next_u64() >> 11) as f64 / (1u64 << 53) as f64;
         let request = |time| Request::new(position, history(), Clock::start(time));
-        let levels = if position.rules().is_oware() { &OWARE } else { &KALAH };
+        let levels = match position.rules().variant() {
+            Variant::MANGALA => &MANGALA,
+            Variant::Kalah(_) => &KALAH,
+            Variant::Oware(_) => &OWARE,
+        };
         let mut best = if let Some(Settings { depths, notice_chance }) = levels.get(self.level) {
             match depths[(fraction() * depths.len() as f64) as usize] {
                 0 => best_by_gain(position, || fraction() < *notice_chance),

@@ -12,13 +12,14 @@ use crate::search::{ForcedWins, Mode, Search, TranspositionTable};
 use crate::tablebase::Tablebase;
 
 /// The rules, a FEN or "start", and the nodes that `solve` takes.
-const SOLVER: [(&str, &str, u64); 6] = [
+const SOLVER: [(&str, &str, u64); 7] = [
     ("Kalah seeds=3", "start", 133_338),
     ("Kalah capture=empty", "4-0-5-1-3-2-2-6-0-3-5-1-7-9-N", 17_862),
     ("Kalah pits=4 seeds=5", "start", 180_824),
     ("Kalah pits=4 seeds=3 capture=none relay=true", "start", 2_051),
     ("Kalah pits=5 seeds=3 ends=mover", "start", 21_395),
     ("Kalah pits=7 seeds=2", "start", 72_518),
+    ("Mangala seeds=2", "start", 0),
 ];
 
 /// The rules, a FEN or "start", the depth, and the nodes of a full-width and of a selective search.

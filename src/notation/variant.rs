@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use crate::error::{Result, excerpt, refuse};
-use crate::rules::kalah::{self, Capture, Ends};
+use crate::rules::kalah::{self, Capture, Ends, Style};
 use crate::rules::oware::{self, Cycle, GrandSlam, MAX_REPEATS};
 use crate::rules::{Choice, DEFAULT_PITS, DEFAULT_SEEDS, Rules, Setting, Value, Variant};
 
@@ -23,7 +23,8 @@ pub struct NamedGame {
 
 /// Every named game. Each comes after the game whose options it changes.
 pub fn named_games() -> [NamedGame; 6] {
-    let kalah = |capture, relay, ends| Variant::Kalah(kalah::Options { capture, relay, ends });
+    let relays =
+        |capture, ends| Variant::Kalah(kalah::Options { capture, style: Style::Relay, ends });
     let oware = |grand_slam, cycle| {
         Variant::Oware(oware::Options { grand_slam, cycle, ..Default::default() })
     };
@@ -33,10 +34,10 @@ pub fn named_games() -> [NamedGame; 6] {
     };
     let usual = (DEFAULT_PITS, DEFAULT_SEEDS);
     [
-        game("Kalah", &KALAH_ALIASES[..], Variant::Kalah(Default::default()), usual),
-        game("Avalanche", &[], kalah(Capture::None, true, Ends::EitherRow), usual),
-        game("Congkak", &CONGKAK_ALIASES, kalah(Capture::Standard, true, Ends::EmptyBoard), (7, 7)),
-        game("Mangala", &[], Variant::Mangala, usual),
+        game("Kalah", &KALAH_ALIASES[..], Variant::Kalah(kalah::Options::STANDARD), usual),
+        game("Avalanche", &[], relays(Capture::None, Ends::EitherRow), usual),
+        game("Congkak", &CONGKAK_ALIASES, relays(Capture::Standard, Ends::EmptyBoard), (7, 7)),
+        game("Mangala", &[], Variant::MANGALA, usual),
         game("Oware", &OWARE_ALIASES, Variant::Oware(Default::default()), usual),
         game("Awari", &[], oware(GrandSlam::Forbidden, Cycle::Split), usual),
     ]
@@ -152,9 +153,14 @@ pub fn read(value: &str, given: Option<Rules>) -> Result<Rules> {
 
 /// Sets the option `key` to the value that is written as `text`.
 pub fn set_option(variant: &mut Variant, key: &str, text: &str) -> Result<()> {
-    match (key, &mut *variant) {
+    let name = variant.name();
+    let unknown = || refuse!("{name} has no setting {:?}", excerpt(&format!("{key}={text}")));
+    match (key, variant) {
+        (_, &mut Variant::MANGALA) => return unknown(),
         ("capture", Variant::Kalah(options)) => options.capture = Choice::parse(text)?,
-        ("relay", Variant::Kalah(options)) => options.relay = flag(key, text)?,
+        ("relay", Variant::Kalah(options)) => {
+            options.style = if flag(key, text)? { Style::Relay } else { Style::Single };
+        }
         ("ends", Variant::Kalah(options)) => options.ends = Choice::parse(text)?,
         ("end_at_majority", Variant::Oware(options)) => {
             options.end_at_majority = flag(key, text)?;
@@ -165,9 +171,7 @@ pub fn set_option(variant: &mut Variant, key: &str, text: &str) -> Result<()> {
             Ok(repeats @ 1..=MAX_REPEATS) => options.repeats = repeats,
             _ => refuse!("repeats must be from 1 to {MAX_REPEATS}, not {}", excerpt(text)),
         },
-        _ => {
-            refuse!("{} has no setting {:?}", variant.name(), excerpt(&format!("{key}={text}")))
-        }
+        _ => return unknown(),
     }
     Ok(())
 }

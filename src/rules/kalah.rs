@@ -14,10 +14,9 @@ static EFFECTS: EffectTables = EffectTables::new(ROUTE, Whose::Own);
 static EFFECTS_FROM_OTHER: EffectTables = EffectTables::new(ROUTE, Whose::Other);
 
 /// What happens when the last seed lands in an empty pit of the mover's own.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Capture {
     /// The last seed and the facing seeds are captured, if there are any facing seeds.
-    #[default]
     Standard,
     /// The last seed is captured with the facing seeds, even if there are none.
     Empty,
@@ -38,11 +37,21 @@ impl Capture {
     }
 }
 
+/// The ways to play a move. They share one byte, so that one test finds the usual way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Style {
+    /// One handful is sown.
+    Single,
+    /// The pit of the last seed, if it was occupied, is lifted and sown in the same move.
+    Relay,
+    /// The rules of [`mangala`] apply. No setting gives this: only [`Options::MANGALA`] has it.
+    Mangala,
+}
+
 /// Which bare rows end the game.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ends {
     /// The game ends as soon as either row is bare.
-    #[default]
     EitherRow,
     /// The game ends when the mover's row is bare, so the other row may be bare and sown again.
     Mover,
@@ -68,19 +77,28 @@ impl Ends {
 }
 
 /// The ways in which games of Kalah differ.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Options {
     /// What a last seed in an empty pit takes.
     pub capture: Capture,
-    /// Whether the pit of the last seed, if it was occupied, is lifted and sown in the same move.
-    pub relay: bool,
+    /// How a move is sown.
+    pub style: Style,
     /// When the game ends.
     pub ends: Ends,
 }
 
 impl Options {
+    pub const STANDARD: Self =
+        Self { capture: Capture::Standard, style: Style::Single, ends: Ends::EitherRow };
+    pub const MANGALA: Self = Self { style: Style::Mangala, ..Self::STANDARD };
+
+    #[inline(always)]
+    pub(super) fn swept(self, board: Board) -> Board {
+        if self.style == Style::Mangala { mangala::swept(board) } else { ending::swept(board) }
+    }
+
     pub(super) fn settings(self) -> Vec<Setting> {
-        let relay = Setting { name: "relay", value: Value::Flag(self.relay) };
+        let relay = Setting { name: "relay", value: Value::Flag(self.style == Style::Relay) };
         vec![self.capture.setting(), relay, self.ends.setting()]
     }
 }
@@ -99,17 +117,11 @@ pub struct Kalah {
     effects: &'static Effects,
     pits: u8,
     options: Options,
-    is_mangala: bool,
 }
 
 impl Kalah {
     pub(super) fn new(pits: usize, options: Options) -> Self {
-        Self { effects: EFFECTS.get(pits), pits: pits as u8, options, is_mangala: false }
-    }
-
-    pub(super) fn mangala(pits: usize) -> Self {
-        let (effects, options) = (mangala::EFFECTS.get(pits), Options::default());
-        Self { effects, pits: pits as u8, options, is_mangala: true }
+        Self { effects: EFFECTS.get(pits), pits: pits as u8, options }
     }
 
     pub fn pits(self) -> usize {
@@ -121,19 +133,22 @@ impl Kalah {
     }
 
     pub fn is_mangala(self) -> bool {
-        self.is_mangala
+        self.options.style == Style::Mangala
     }
 
-    /// Whether the game is Kalah with at most [`PLAIN_PITS`] pits, no relays, and the default [`Ends`].
+    pub fn has_relays(self) -> bool {
+        self.options.style == Style::Relay
+    }
+
+    /// Whether the game is Kalah with at most [`PLAIN_PITS`] pits, no relays, and the standard [`Ends`].
     pub fn is_plain(self) -> bool {
-        self.options == self.as_plain().options && !self.is_mangala && self.pits() <= PLAIN_PITS
+        self.options == self.as_plain().options && self.pits() <= PLAIN_PITS
     }
 
-    /// A [plain](Self::is_plain) game with all but its capture as constants, so that the compiler
+    /// A [plain](Self::is_plain) game with every option but `capture` as a constant, so that the compiler
     /// drops the branches on them.
     pub fn as_plain(self) -> Self {
-        let options = Options { capture: self.options.capture, ..Options::default() };
-        Self { options, is_mangala: false, ..self }
+        Self { options: Options { capture: self.options.capture, ..Options::STANDARD }, ..self }
     }
 
     /// Whether a side with no seeds is skipped.
@@ -164,7 +179,7 @@ impl Kalah {
     /// The final board of a game that is over.
     #[inline(always)]
     pub fn swept(self, board: Board) -> Board {
-        if self.is_mangala { mangala::swept(board) } else { ending::swept(board) }
+        self.options.swept(board)
     }
 
     /// The moves of an unfinished game.
@@ -175,20 +190,21 @@ impl Kalah {
     /// Plays a move. `pit` must be below [`crate::board::MAX_PITS`]; an empty pit sows nothing.
     #[inline(always)]
     pub fn play(self, board: Board, pit: usize) -> Ply {
-        if self.options.relay | self.has_passes() {
-            return self.play_with_relays_and_passes(board, pit);
+        if (self.options.style != Style::Single) | self.has_passes() {
+            return self.play_by_any_rules(board, pit);
         }
-        self.capture(self.sow(board, Whose::Own, pit))
+        let plain = self.as_plain();
+        plain.capture(plain.sow(board, Whose::Own, pit))
     }
 
     #[inline(never)]
-    fn play_with_relays_and_passes(self, board: Board, pit: usize) -> Ply {
+    fn play_by_any_rules(self, board: Board, pit: usize) -> Ply {
         self.finish(self.sow_with_relays(board, pit, |_, _| ()))
     }
 
     pub(super) fn trace(self, board: Board, pit: usize) -> Trace {
         let mut lifts = Vec::new();
-        let route = if self.is_mangala { mangala::ROUTE } else { ROUTE };
+        let route = if self.is_mangala() { mangala::ROUTE } else { ROUTE };
         let on_lift = |from, seeds| lifts.push(Lift::new(route, self.pits(), from, seeds));
         let captured = self.prey(self.sow_with_relays(board, pit, on_lift));
         Trace { lifts, captured, ..Trace::default() }
@@ -198,6 +214,7 @@ impl Kalah {
     #[inline(always)]
     pub fn sow(self, board: Board, row: Whose, pit: usize) -> Sown {
         let effects = match row {
+            Whose::Own if self.is_mangala() => mangala::EFFECTS.get(self.pits()),
             Whose::Own => self.effects,
             Whose::Other => EFFECTS_FROM_OTHER.get(self.pits()),
         };
@@ -209,7 +226,7 @@ impl Kalah {
     #[inline(always)]
     pub fn relay(self, sown: Sown) -> Option<(Whose, usize)> {
         let (row, pit) = sown.effect.last_pit()?;
-        (self.options.relay && sown.board.row(row).get(pit) > 1).then_some((row, pit))
+        (self.has_relays() && sown.board.row(row).get(pit) > 1).then_some((row, pit))
     }
 
     /// Sows a pit and any relays, and calls `on_lift` for each handful. Relays always end, since
@@ -236,7 +253,7 @@ impl Kalah {
     fn prey(self, sown @ Sown { board, effect }: Sown) -> Board {
         let facing = effect.facing(board);
         let takes = effect.ends_alone(board) & self.options.capture.takes(facing != Row::EMPTY);
-        let even_pit = if self.is_mangala { mangala::even_pit(sown) } else { Row::EMPTY };
+        let even_pit = if self.is_mangala() { mangala::even_pit(sown) } else { Row::EMPTY };
         Board {
             own: select_unpredictable(takes, effect.last_seed, Row::EMPTY),
             other: select_unpredictable(takes, facing, even_pit),

@@ -18,6 +18,7 @@ pub(super) fn even_pit(Sown { board, effect }: Sown) -> Row {
 }
 
 /// The final board. One row is bare, and its owner takes the seeds that are left in the other.
+#[inline(always)]
 pub(super) fn swept(Board { own, other }: Board) -> Board {
     let take = |row: Row, left: Row| Row::EMPTY.plus(Row::STORE, row.store() + left.in_play());
     Board { own: take(own, other), other: take(other, own) }

@@ -28,16 +28,18 @@ pub const PLAIN_PITS: usize = 6;
 /// A game and its options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Variant {
+    /// Kalah or Mangala. The layers above the rules say "Kalah" for both.
     Kalah(kalah::Options),
-    Mangala,
     Oware(oware::Options),
 }
 
 impl Variant {
+    pub const MANGALA: Self = Self::Kalah(kalah::Options::MANGALA);
+
     pub fn name(self) -> &'static str {
         match self {
+            Self::MANGALA => "Mangala",
             Self::Kalah(_) => "Kalah",
-            Self::Mangala => "Mangala",
             Self::Oware(_) => "Oware",
         }
     }
@@ -45,8 +47,8 @@ impl Variant {
     /// Each option, with its value.
     pub fn settings(self) -> Vec<Setting> {
         match self {
+            Self::MANGALA => Vec::new(),
             Self::Kalah(options) => options.settings(),
-            Self::Mangala => Vec::new(),
             Self::Oware(options) => options.settings(),
         }
     }
@@ -55,7 +57,6 @@ impl Variant {
 /// The move generator for one game, size and set of options.
 #[derive(Clone, Copy)]
 pub enum MoveGen {
-    /// Kalah or Mangala. The layers above the rules say "Kalah" for both.
     Kalah(Kalah),
     Oware(Oware),
 }
@@ -145,11 +146,8 @@ impl Rules {
 
     /// Kalah's move generator, for a path that only Kalah has.
     pub fn as_kalah(self) -> Option<Kalah> {
-        match self.variant {
-            Variant::Kalah(options) => Some(Kalah::new(self.pits(), options)),
-            Variant::Mangala => Some(Kalah::mangala(self.pits())),
-            Variant::Oware(_) => None,
-        }
+        let Variant::Kalah(options) = self.variant else { return None };
+        Some(Kalah::new(self.pits(), options))
     }
 
     /// Oware's move generator, for a rule that only Oware has.
@@ -163,7 +161,6 @@ impl Rules {
     pub fn move_gen(self) -> MoveGen {
         match self.variant {
             Variant::Kalah(options) => MoveGen::Kalah(Kalah::new(self.pits(), options)),
-            Variant::Mangala => MoveGen::Kalah(Kalah::mangala(self.pits())),
             Variant::Oware(options) => MoveGen::Oware(Oware::new(self.pits(), options)),
         }
     }
@@ -224,7 +221,7 @@ impl Rules {
     /// The options that are not at their defaults.
     pub fn non_default_options(self) -> impl Iterator<Item = Setting> {
         let defaults = match self.variant {
-            Variant::Kalah(_) | Variant::Mangala => kalah::Options::default().settings(),
+            Variant::Kalah(_) => kalah::Options::STANDARD.settings(),
             Variant::Oware(_) => oware::Options::default().settings(),
         };
         self.variant.settings().into_iter().filter(move |setting| !defaults.contains(setting))
@@ -257,7 +254,10 @@ impl Rules {
     /// The final board of a game that has an [`Self::ending`].
     #[inline(always)]
     pub fn swept(self, board: Board) -> Board {
-        ask!(self, game => game.swept(board))
+        match self.variant {
+            Variant::Kalah(options) => options.swept(board),
+            Variant::Oware(_) => ending::swept(board),
+        }
     }
 
     /// The final board if the game ends because this one has already come `times_before` times.
@@ -310,10 +310,10 @@ impl fmt::Display for Rules {
 impl Rules {
     /// Every size of board with every combination of options, and a few numbers of repeats.
     pub fn samples(seeds: u64) -> impl Iterator<Item = Self> {
-        let mut variants = vec![Variant::Mangala];
-        for flag in [false, true] {
+        let mut variants = vec![Variant::MANGALA];
+        for (flag, style) in [(false, kalah::Style::Single), (true, kalah::Style::Relay)] {
             for &(capture, _) in kalah::Capture::WORDS {
-                let with = |&(ends, _): &_| kalah::Options { capture, relay: flag, ends };
+                let with = |&(ends, _): &_| kalah::Options { capture, style, ends };
                 variants.extend(kalah::Ends::WORDS.iter().map(with).map(Variant::Kalah));
             }
             for (repeats, &(grand_slam, _)) in (1..).zip(oware::GrandSlam::WORDS) {

@@ -6,7 +6,7 @@
 use crate::board::Board;
 use crate::network::UNIT;
 use crate::network::cost::Prediction;
-use crate::rules::kalah::{Capture, Kalah, Options};
+use crate::rules::kalah::{Capture, Kalah, Options, Style};
 
 /// The handcrafted score of a move that is no replay. It puts `stored` seeds in the store, and
 /// leaves the opponent to move on `child`.
@@ -43,10 +43,10 @@ impl Tuning {
     pub fn of(kalah: Kalah) -> Self {
         match kalah.options() {
             // With no capture, the handcrafted score is poor, and few moves are forcing.
-            Options { capture: Capture::None, relay: false, .. } => {
+            Options { capture: Capture::None, style: Style::Single, .. } => {
                 Self { network_height: 2, look_ahead_cost: 11 * UNIT, risk_percent: 400 }
             }
-            _ if kalah.is_mangala() => {
+            Options::MANGALA => {
                 Self { network_height: 3, look_ahead_cost: 8 * UNIT, risk_percent: 450 }
             }
             _ => Self { network_height: 5, look_ahead_cost: 8 * UNIT, risk_percent: 250 },

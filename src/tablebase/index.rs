@@ -12,7 +12,7 @@ use std::ops::{Range, RangeInclusive};
 
 use super::Ranks;
 use crate::board::{Board, Row, Whose};
-use crate::rules::{MoveGen, Rules};
+use crate::rules::{Rules, Variant};
 
 /// One more than the most seeds that an index can reach.
 pub const LEVELS: usize = 64;
@@ -60,9 +60,9 @@ impl Index {
     /// An index of every level. Offsets are valid only in levels small enough to fit in memory.
     pub fn new(rules: Rules) -> Self {
         let one_bare_row = Board { own: Row::even(1, 1), other: Row::EMPTY };
-        let (min_row_seeds, planes) = match rules.move_gen() {
-            MoveGen::Kalah(kalah) => (kalah.is_over(one_bare_row).into(), 1),
-            MoveGen::Oware(_) => (0, 2),
+        let (min_row_seeds, planes) = match rules.variant() {
+            Variant::Kalah(_) => (rules.ending(one_bare_row).is_some().into(), 1),
+            Variant::Oware(_) => (0, 2),
         };
         let (ranks, blocks) = (Ranks::new(rules.pits()), vec![[Block::default(); LEVELS]; LEVELS]);
         let mut index = Self { ranks, blocks, min_row_seeds, planes, sizes: vec![0] };

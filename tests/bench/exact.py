@@ -65,17 +65,20 @@ def compare(name, code, rounds, target, other):
         times.report("  speed", "other", "ours", at_least=target)
 
 
-def no_capture_beside_standard():
-    none = SOLVE.format("memory_mb=8000", "Kalah(capture='none')")
-    codes, results = {"standard": SOLVE.format("", "Kalah()"), "none": none}, []
+def beside_kalah(name, code, rounds, target):
+    """Compares a solve with that of standard Kalah(6,4), and returns its peak memory."""
+    codes, results = {"Kalah": SOLVE.format("", "Kalah()"), name: code}, []
     works = {name: partial(in_new_process, sys.executable, codes[name], results) for name in codes}
-    times = median_times(5, **works)
-    print(f"solve Kalah(6,4), no capture: {times['none']:.1f} s")
-    times.report("  time beside standard capture", "none", "standard", at_most=15)
-    report("  peak memory", max(peak for _, peak, _ in results), at_most=8000, unit=" MB")
+    times, peak = median_times(rounds, **works), max(peak for _, peak, _ in results)
+    print(f"solve {name}: {times[name]:.1f} s, {peak:.0f} MB")
+    times.report("  time beside Kalah(6,4)", name, "Kalah", at_most=target)
+    return peak
 
 
 if __name__ == "__main__":
     for name, (code, rounds, target) in WORKS.items():
         compare(name, code, rounds, target, sys.argv[1] if sys.argv[1:] else None)
-    no_capture_beside_standard()
+    beside_kalah("Mangala", SOLVE.format("", "Mangala()"), 9, 3)
+    none = SOLVE.format("memory_mb=8000", "Kalah(capture='none')")
+    peak = beside_kalah("Kalah(6,4), no capture", none, 5, 15)
+    report("  peak memory", peak, at_most=8000, unit=" MB")

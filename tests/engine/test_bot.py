@@ -4,7 +4,7 @@ import random
 import numpy as np
 import pytest
 
-from awale import Bot, Engine, Game, Kalah, Oware, Position, match
+from awale import Bot, Engine, Game, Kalah, Mangala, Oware, Position, match
 from samples import SOME_RULES, random_position
 
 
@@ -35,12 +35,12 @@ def test_a_turn_of_many_relays_does_not_stall_a_level():
     assert Bot(7)(wild) in wild.legal_moves()
 
 
-@pytest.mark.parametrize("rules", [Kalah(), Oware()], ids=repr)
+@pytest.mark.parametrize("rules", [Kalah(), Mangala(), Oware()], ids=repr)
 def test_a_child_can_beat_level_1_but_it_beats_random_moves(rules):
     assert 0.55 <= score(rules, 1, 0, 400) <= 0.75
 
 
-@pytest.mark.parametrize("rules", [Kalah(), Oware()], ids=repr)
+@pytest.mark.parametrize("rules", [Kalah(), Mangala(), Oware()], ids=repr)
 def test_the_levels_rise(rules):
     for level in (3, 5, 7):
         assert score(rules, level, level - 2, 30) >= 0.6

@@ -32,7 +32,7 @@ KNOWN = [
 RELAY = {(3, "none"): 6, (3, "standard"): 16, (4, "none"): 2, (4, "standard"): 22}
 KNOWN += [(Kalah(3, seeds, capture=c, relay=True), margin) for (seeds, c), margin in RELAY.items()]
 # The same, for each first move with 1, 2 and 3 seeds a pit.
-MANGALA = [[-2, 0, 0, 0, -2, 0], [-2, 0, 2, 0, -2, 2]]
+MANGALA = [[-2, 0, 0, 0, -2, 0], [-2, 0, 2, 0, -2, 2], [2, 0, -2, -2, 2, 0]]
 
 
 # The most seeds that the reference solves quickly, by pits.

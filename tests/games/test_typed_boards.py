@@ -125,7 +125,9 @@ def test_the_names_of_rules(text, rules):
 
 def test_rules_are_read_from_their_repr():
     assert [parse_rules(repr(rules)) for rules in EVERY_RULES] == EVERY_RULES
-    with pytest.raises(ValueError, match=r"Kalah, avalanche, Congkak, Mangala, Oware or awari.*chess"):
+    with pytest.raises(
+        ValueError, match=r"Kalah, avalanche, Congkak, Mangala, Oware or awari.*chess"
+    ):
         parse_rules("chess")
     with pytest.raises(TypeError, match="text"):
         parse_rules(None)

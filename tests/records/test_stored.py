@@ -378,3 +378,26 @@ def test_a_gymnasium_environment_keeps_the_dtype_that_it_was_stored_with():
 def test_standings_without_forfeits_and_times():
     result, _ = pickle.loads(base64.b64decode(MATCH_PICKLE))
     assert result.standings[0][7:] == (0, None) and str(result).splitlines()[1].endswith(" -")
+
+
+MANGALA_PICKLE = """
+gASVdQAAAAAAAACMBWF3YWxllIwER2FtZZSTlGgAjAhQb3NpdGlvbpSTlChoAIwHTWFuZ2FsYZSTlEsGSwOGlH2UkpQoSwNL
+A0sDSwNLA0sDSwB0lChLA0sDSwNLA0sDSwNLAHSUSwB0lFKUhZRSlF2UKEsFSwFLA2V9lIaUYi4=
+"""
+MANGALA_TABLEBASE = """
+eNrdTz1KA2EQnf8Bb2CXOjaipdimS2vtF9gEYREhAWuPYGXvAYJ1coCcQMQmbQoL63R5s8fIDPNm3tu3s7PttfXdaNVmfTdr
+y+6CiShR0/a8aH0bvTytlvc3dNbx/bmbvz28/93tJ+Pj9ebj9nj4urpc/9CZx+Pv/1aERFWJCxSjKYuZsalVH0aDx92I3V3c
+HMQZiBQV8ZKLmw6zRQQpgEOjiAAV6ZDwqepammu5wsqH3Yp9oLhh6JyG0iEtE+jolqUh2EkyIBfHmaWZ4Lm4wMmB1wVnCtZl
+oPBHidsSY8KQYgqX5wlVFx+b
+"""
+
+
+def test_mangala(tmp_path):
+    ogn = '[Variant "Mangala seeds=3"]\n\n1. F+5 b 2. D\n'
+    for game in (pickle.loads(base64.b64decode(MANGALA_PICKLE)), Game.from_ogn(ogn)):
+        assert (game.rules, game.fen()) == (awale.Mangala(6, 3), "3-3-3-1-4-2-0-1-4-4-3-3-5-0-N")
+    (path := tmp_path / "mangala.tb").write_bytes(
+        zlib.decompress(base64.b64decode(MANGALA_TABLEBASE))
+    )
+    position = Position(awale.Mangala(2), [3, 1, 0], [2, 1, 0])
+    assert Tablebase.open(path).probe(position) == Engine().solve(position).value

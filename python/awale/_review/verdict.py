@@ -8,7 +8,7 @@ from awale._games import Analysis, Kalah, Mangala, Move, Oware, Position, Rules,
 
 _Value = TypeVar("_Value", int, float)
 # The scale of the logistic curve from a value to winning chances. tests/bench/chances.py fits it.
-_CURVE_SCALE = {Kalah: 7, Mangala: 7, Oware: 5}
+_CURVE_SCALE = {Kalah: 7, Mangala: 3, Oware: 5}
 # The least loss of seeds and of winning chances that earns each mark, from the worst mark down. A
 # loss of fewer seeds may be an estimate's noise.
 _THRESHOLDS = {"??": (3, 0.28), "?": (3, 0.1), "?!": (2, 0.05)}

@@ -131,7 +131,7 @@ mod tests {
 
     fn compare_with_reference<const PITS: usize>() {
         for capture in [Capture::Standard, Capture::Empty, Capture::None] {
-            let variant = Variant::Kalah(kalah::Options { capture, ..Default::default() });
+            let variant = Variant::Kalah(kalah::Options { capture, ..kalah::Options::STANDARD });
             for seeds in [1, 4, 127 / PITS as u64] {
                 let rules = Rules::new(variant, PITS as u64, seeds).unwrap();
                 let start = Position::start(rules, Side::South);

@@ -186,7 +186,7 @@ impl<F: Fn(Board) -> i32> Player<'_, F> {
 
 /// With relays, one turn has too many replays to search them all.
 pub fn has_relays(rules: Rules) -> bool {
-    rules.as_kalah().is_some_and(|kalah| kalah.options().relay)
+    rules.as_kalah().is_some_and(|kalah| kalah.has_relays())
 }
 
 /// A random start: usually a standard one, sometimes with another number of seeds a pit, and

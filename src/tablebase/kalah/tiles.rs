@@ -107,7 +107,7 @@ impl Builder<'_> {
     fn follow(self, rectangle: Rectangle, side: Whose, best: &mut [Vector]) {
         let effect = rectangle.first.effect;
         let crossing = effect.last_pit().filter(|&(row, _)| row != side);
-        let Some((side, _)) = crossing.filter(|_| self.kalah.options().relay) else {
+        let Some((side, _)) = crossing.filter(|_| self.kalah.has_relays()) else {
             for mut results in self.results(rectangle) {
                 accelerated!(&mut &mut *best, &mut results, |best, results| self.update_best(
                     best,
