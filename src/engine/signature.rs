@@ -19,11 +19,11 @@ const SOLVER: [(&str, &str, u64); 7] = [
     ("Kalah pits=4 seeds=3 capture=none relay=true", "start", 2_051),
     ("Kalah pits=5 seeds=3 ends=mover", "start", 21_395),
     ("Kalah pits=7 seeds=2", "start", 72_518),
-    ("Mangala seeds=2", "start", 0),
+    ("Mangala seeds=2", "start", 19_833),
 ];
 
 /// The rules, a FEN or "start", the depth, and the nodes of a full-width and of a selective search.
-const SEARCH: [(&str, &str, u16, [u64; 2]); 7] = [
+const SEARCH: [(&str, &str, u16, [u64; 2]); 8] = [
     ("Oware", "start", 12, [53_989, 465]),
     ("Oware", "0-2-1-0-7-1-3-0-0-2-1-0-14-17-N", 14, [19_995, 619]),
     ("Oware cycle=split", "1-0-2-0-1-1-0-2-1-0-2-1-18-19-S", 16, [23_192, 813]),
@@ -31,6 +31,7 @@ const SEARCH: [(&str, &str, u16, [u64; 2]); 7] = [
     ("Kalah seeds=6", "start", 8, [9_324, 963]),
     ("Kalah", "1-0-3-1-2-0-2-1-0-3-1-1-15-18-S", 10, [573, 193]),
     ("Kalah pits=5 seeds=3 capture=none relay=true", "start", 4, [1_621, 242]),
+    ("Mangala", "start", 6, [7_014, 535]),
 ];
 /// The seeds in the tablebase of each search.
 const TABLEBASE_SEEDS: usize = 8;

@@ -38,7 +38,7 @@ pub const fn is_majority(seeds: u8, total: u8) -> bool {
     seeds > total / 2
 }
 
-/// A side's score at the end: it takes the seeds that are `left` in its own pits.
+/// A side's score at the end of Kalah or Oware: it takes the seeds that are `left` in its own pits.
 pub const fn final_score(store: u8, left: u8) -> u8 {
     store.wrapping_add(left)
 }

@@ -1,4 +1,4 @@
-//! The heuristic search, for both games: iterative deepening over principal variation search (PVS).
+//! The heuristic search, for every game: iterative deepening over principal variation search (PVS).
 //!
 //! It works like a chess engine's, with three differences:
 //!

@@ -74,6 +74,7 @@ def test_solves(arguments, position):
         ("--rules Kalha 1-1-1-1-0-0-S", 'not "Kalha"'),
         ("--capture 'none relay=true'", "capture must be 'standard', 'empty' or 'none'"),
         ("--rules 'Kalah cycle=split'", 'Kalah has no setting "cycle=split"'),
+        ("--rules mangala --capture none", 'Mangala has no setting "capture=none"'),
         ("--rules 'Kalah pits=3' --pits 4", "pits is set to both 3 and 4"),
         ("--memory-mb " + "9" * 12, "memory_mb is too large"),
     ],

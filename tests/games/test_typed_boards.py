@@ -5,7 +5,7 @@ import re
 import pytest
 from hypothesis import given, settings
 
-from awale import Game, Kalah, Outcome, Oware, Position, Side, parse_rules
+from awale import Game, Kalah, Mangala, Outcome, Oware, Position, Side, parse_rules
 from helpers import texts
 from samples import EVERY_RULES, games, played
 
@@ -114,6 +114,7 @@ def test_a_positions_outcome_is_what_the_board_alone_shows():
         *((name, Oware()) for name in ("Wari", "awele", "AWÉLÉ", "awe\u0301le\u0301", "ouril")),
         ("capture capture=empty", Kalah(capture="empty")),
         ("Kalah(6,3)", Kalah(6, 3)),
+        ("mangala(5, 3)", Mangala(5, 3)),
         ("kalah (4) relay=true", Kalah(4, relay=True)),
         ("avalanche(5, seeds=2)", Kalah(5, 2, capture="none", relay=True)),
     ],

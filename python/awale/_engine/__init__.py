@@ -24,7 +24,7 @@ DEFAULT_MEMORY_MB = 512
 
 @final
 class Engine:
-    """Solves Kalah, Mangala and Oware's endings exactly, and plays all three.
+    """Solves Kalah, Mangala and the endings of Oware, and plays all three.
 
     Its tables grow with the work, up to `memory_mb`, and stay between calls. The default is 512, or
     half of what the process may use if that is less. `threads=None` uses every core. A `tablebase`
