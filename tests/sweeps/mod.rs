@@ -4,7 +4,7 @@
 //! worth 0, so the value is the one nearest 0 between them.
 
 use awale::board::{Board, Row};
-use awale::rules::{Rules, swept};
+use awale::rules::Rules;
 
 pub struct Sweeps {
     rules: Rules,
@@ -80,7 +80,8 @@ impl Sweeps {
             (gain, gain)
         };
         let best = self.rules.legal(board).map(after).reduce(|a, b| (a.0.max(b.0), a.1.max(b.1)));
-        best.unwrap_or_else(|| (swept(board).lead() as i8, swept(board).lead() as i8))
+        let left = || self.rules.swept(board).lead() as i8;
+        best.unwrap_or_else(|| (left(), left()))
     }
 }
 
