@@ -140,13 +140,13 @@ impl Kalah {
         self.options.style == Style::Relay
     }
 
-    /// Whether the game is Kalah with at most [`PLAIN_PITS`] pits, no relays, and the standard [`Ends`].
+    /// Whether the game has at most [`PLAIN_PITS`] pits, and the standard [`Style`] and [`Ends`].
     pub fn is_plain(self) -> bool {
         self.options == self.as_plain().options && self.pits() <= PLAIN_PITS
     }
 
-    /// A [plain](Self::is_plain) game with every option but `capture` as a constant, so that the compiler
-    /// drops the branches on them.
+    /// A [plain](Self::is_plain) game with every option but `capture` as a constant, so that the
+    /// compiler drops the branches on them.
     pub fn as_plain(self) -> Self {
         Self { options: Options { capture: self.options.capture, ..Options::STANDARD }, ..self }
     }
