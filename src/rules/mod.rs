@@ -251,7 +251,8 @@ impl Rules {
         ask!(self, game => game.ending(board))
     }
 
-    /// The final board of a game that has an [`Self::ending`].
+    /// The final board of a game that has an [`Self::ending`]. It makes no move generator, because
+    /// that would slow every move of a [`crate::game::Position`].
     #[inline(always)]
     pub fn swept(self, board: Board) -> Board {
         match self.variant {
