@@ -1,6 +1,5 @@
 //! What can go wrong. Each message is ready for the user: it names the place and the cause.
 
-use std::path::Path;
 use std::{fmt, io};
 
 /// A refused request. The call that returns one has changed nothing.
@@ -59,15 +58,6 @@ impl From<Halt> for Error {
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
-    /// A failure to `verb` the file at `path`.
-    pub fn file(verb: &str, path: &Path, why: io::Error) -> Self {
-        let message = format!("cannot {verb} {path:?}: {why}");
-        match why.kind() {
-            io::ErrorKind::InvalidInput => Self::Value(message),
-            kind => Self::File(kind, message),
-        }
-    }
-
     /// The same error, located on a line of a text (counted from 1).
     pub fn on_line(self, line: usize) -> Self {
         Self::Value(format!("line {line}: {self}"))

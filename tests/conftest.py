@@ -12,11 +12,6 @@ settings.load_profile("seeded")
 sys.modules["rfc3987_syntax"] = None
 
 
-def pytest_collection_modifyitems(items):
-    """The browser's file is by far the longest. Run last, it would leave the other core idle."""
-    items.sort(key=lambda item: item.path.name != "test_browser.py")
-
-
 def pytest_collection_finish():
     """Spares the garbage collector from scanning every imported library again and again."""
     gc.freeze()

@@ -45,7 +45,8 @@ def command(*arguments, data=b""):
         capture_output=True,
         timeout=120,
     )
-    return run.returncode, run.stdout.decode().replace("\r\n", "\n"), run.stderr.decode()
+    out, err = (stream.decode().replace("\r\n", "\n") for stream in (run.stdout, run.stderr))
+    return run.returncode, out, err
 
 
 def python(script, **options):

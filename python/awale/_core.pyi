@@ -1,10 +1,10 @@
-from pathlib import Path
 from typing import Any, SupportsIndex, final
 
 from typing_extensions import Self, disjoint_base
 
 from awale._games import Analysis, Game, Move, Outcome, Position, Rules, Side
 from awale._hints import Counts, NDArray
+from awale._support.arguments import UserPath
 
 __version__: str
 _MARKS: list[str]
@@ -129,8 +129,8 @@ class _Reader:
 def _read_record(text: bytes, rules: Rules | None) -> tuple[Any, ...]: ...
 def _write_record(record: tuple[Any, ...]) -> str: ...
 def _split_games(data: bytes, untagged: _Rules | None) -> list[str]: ...
-def _read_file(path: Path) -> bytes: ...
-def _write_file(path: Path, expected: bytes | None, new: bytes) -> bool: ...
+def _read_file(path: UserPath) -> bytes: ...
+def _write_file(path: UserPath, expected: bytes | None, new: bytes) -> bool: ...
 
 @final
 class _Progress:
@@ -144,12 +144,12 @@ class _Progress:
 class _Tablebase:
     @classmethod
     def _build(
-        cls, rules: Rules, seeds: object, path: Path | None, threads: object, progress: object
+        cls, rules: Rules, seeds: object, path: UserPath | None, threads: object, progress: object
     ) -> Self: ...
     @staticmethod
     def _positions(rules: Rules, seeds: object) -> int: ...
     @classmethod
-    def _open(cls, path: Path, verify: bool) -> Self: ...
+    def _open(cls, path: UserPath, verify: bool) -> Self: ...
     @property
     def rules(self) -> Rules: ...
     @property
@@ -199,7 +199,7 @@ class _Plan:
         position: object,
         engine: _Engine,
         workers: object,
-        journal: Path | None,
+        journal: UserPath | None,
         progress: _Progress,
     ) -> _Plan | None: ...
     @property

@@ -6,7 +6,7 @@ from typing import NoReturn, SupportsIndex, final
 
 from awale import _core
 from awale._games import Rules
-from awale._support.arguments import absolute
+from awale._support.arguments import user_path
 from awale._support.progress import run_with_meter
 
 
@@ -46,7 +46,8 @@ class Tablebase(_core._Tablebase):
         or with more seeds. `progress=True` shows how far it is on stderr.
         """
         progress = _core._check_flag("progress", progress)
-        file = None if path is None else absolute("path", path)
+        named = None if path is None else user_path("path", path)
+        target = named and named.target()
         total = Tablebase._positions(rules, seeds)
 
         def describe(state: _core._Progress) -> str | None:
@@ -54,18 +55,18 @@ class Tablebase(_core._Tablebase):
             return f"{done:,} of {total:,} positions, {100 * done // total}%" if done else None
 
         built = run_with_meter(
-            lambda state: Tablebase._build(rules, seeds, file, threads, state),
+            lambda state: Tablebase._build(rules, seeds, target, threads, state),
             describe if progress else None,
         )
-        built._path = file
+        built._path = named.file if named else None
         return built
 
     @staticmethod
     def open(path: str | os.PathLike[str], *, verify: bool = True) -> "Tablebase":
         """Open a file that `build` wrote. `verify=False` skips the check for damaged values."""
-        file = absolute("path", path)
-        opened = Tablebase._open(file, _core._check_flag("verify", verify))
-        opened._path = file
+        named = user_path("path", path)
+        opened = Tablebase._open(named, _core._check_flag("verify", verify))
+        opened._path = named.file
         return opened
 
     @property

@@ -11,7 +11,7 @@ from awale import _core
 from awale._engine import Engine
 from awale._engine.dask import is_dask
 from awale._games import Analysis, Game, Position
-from awale._support.arguments import absolute
+from awale._support.arguments import user_path
 from awale._support.executors import check_executor, first_done
 from awale._support.progress import Meter, describe_proof
 
@@ -44,7 +44,7 @@ def solve(
         raise TypeError(f"engine must be an Engine, not {reprlib.repr(engine)}")
     engine = engine or Engine(threads=1)
     progress = _core._check_flag("progress", progress)
-    file = None if journal is None else absolute("journal", journal)
+    file = None if journal is None else user_path("journal", journal)
     proof = _core._Progress()
     if (plan := _core._Plan.start(position, engine._core, workers, file, proof)) is None:
         whole = executor.submit(engine.solve, position)

@@ -1,7 +1,6 @@
 //! What `awale.cluster` needs of the solver. Tasks travel as plain values, so that they pickle.
 
 use std::num::NonZeroU64;
-use std::path::PathBuf;
 use std::sync::Mutex;
 
 use pyo3::IntoPyObjectExt;
@@ -15,7 +14,7 @@ use super::runner::{Progress, run, run_with_progress};
 use super::values;
 use crate::alphabeta::Bounds;
 use crate::game::Side;
-use crate::runtime::{cores, lock};
+use crate::runtime::{UserPath, cores, lock};
 use crate::solver::NullWindowTest;
 use crate::solver::cluster::{self, Next, TaskResult};
 
@@ -39,13 +38,13 @@ pub struct Plan {
 
 #[pymethods]
 impl Plan {
-    /// `None` for Oware. `workers=None` means one for each core, and a `journal` is absolute.
+    /// `None` for Oware. `workers=None` means one for each core.
     #[staticmethod]
     fn start(
         position: &Object,
         engine: &Engine,
         workers: OrNone,
-        journal: Option<PathBuf>,
+        journal: Option<UserPath>,
         progress: Py<Progress>,
     ) -> PyResult<Option<Self>> {
         let workers = match workers {
@@ -55,7 +54,7 @@ impl Plan {
         let workers = NonZeroU64::new(workers).unwrap_or(NonZeroU64::MIN);
         let root = position_of("position", position)?;
         let tablebase_seeds = || engine.0.max_tablebase_seeds(root.rules());
-        let plan = cluster::Plan::new(root, tablebase_seeds, workers, journal.as_deref())?;
+        let plan = cluster::Plan::new(root, tablebase_seeds, workers, journal.as_ref())?;
         Ok(plan.map(|plan| Self { plan: Mutex::new(plan), progress, workers }))
     }
 

@@ -10,6 +10,7 @@ use pyo3::types::{PyByteArray, PyBytes, PyString};
 
 use crate::error::{Error, excerpt, refuse};
 use crate::game::Side;
+use crate::runtime::UserPath;
 
 pub type Object<'py> = Bound<'py, PyAny>;
 /// An argument that may be `None`.
@@ -175,4 +176,12 @@ pub fn row(name: &str, value: &Object, max: u64, counts: &mut [u64]) -> PyResult
         *count = integer(format_args!("{name}[{place}]"), &item?, 0..=max)?;
     }
     Ok(())
+}
+
+impl FromPyObject<'_, '_> for UserPath {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<PyAny>) -> PyResult<Self> {
+        value.extract().map(|(name, file)| Self { name, file })
+    }
 }

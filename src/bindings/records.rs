@@ -1,7 +1,6 @@
 //! Records of games as plain values, and the files that hold them.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -14,7 +13,7 @@ use super::{rules, values};
 use crate::error::Result;
 use crate::game::{EscapedLines, Notes, ReadResult, Record, Tags};
 use crate::notation::ogn::{self, GivenRules};
-use crate::runtime::shared_file;
+use crate::runtime::{UserPath, shared_file};
 
 /// A tuple of a bare `Game`, and then the values that `Game._restore` takes.
 impl<'py> IntoPyObject<'py> for Record {
@@ -97,7 +96,7 @@ pub fn split_games(py: Python<'_>, data: &[u8], untagged: OrNone) -> PyResult<Ve
 
 /// A file's bytes, or enough of them to show that there are too many.
 #[pyfunction(name = "_read_file")]
-pub fn read_file(py: Python<'_>, path: PathBuf) -> PyResult<Vec<u8>> {
+pub fn read_file(py: Python<'_>, path: UserPath) -> PyResult<Vec<u8>> {
     run(py, |limits| shared_file::read(&path, ogn::MAX_BYTES + 1, limits))
 }
 
@@ -105,7 +104,7 @@ pub fn read_file(py: Python<'_>, path: PathBuf) -> PyResult<Vec<u8>> {
 #[pyfunction(name = "_write_file")]
 pub fn write_file(
     py: Python<'_>,
-    path: PathBuf,
+    path: UserPath,
     expected: Option<PyBackedBytes>,
     new: PyBackedBytes,
 ) -> PyResult<bool> {

@@ -1,6 +1,5 @@
-//! The base of `Tablebase`. Every path here is absolute.
+//! The base of `Tablebase`.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
@@ -10,7 +9,7 @@ use super::convert::{self, Object, OrNone};
 use super::game::position_of;
 use super::runner::{Progress, run, run_with_progress};
 use super::{rules, values};
-use crate::runtime;
+use crate::runtime::{self, UserPath};
 use crate::tablebase::{self, MAX_IN_PLAY};
 
 #[pyclass(name = "_Tablebase", module = "awale._core", subclass, frozen)]
@@ -23,7 +22,7 @@ impl Tablebase {
         class: &Bound<'py, PyType>,
         rules: &Object,
         seeds: &Object,
-        path: Option<PathBuf>,
+        path: Option<UserPath>,
         threads: OrNone,
         progress: Option<&Progress>,
     ) -> PyResult<Object<'py>> {
@@ -31,7 +30,7 @@ impl Tablebase {
         let threads = convert::threads(threads)?.unwrap_or_else(runtime::cores);
         let built = run_with_progress(class.py(), progress, |limits, progress| {
             let limits = limits.with_threads(threads);
-            tablebase::build(rules, seeds, path.as_deref(), limits, &progress.nodes)
+            tablebase::build(rules, seeds, path.as_ref(), limits, &progress.nodes)
         })?;
         values::instance(class, Self(Arc::new(built)))
     }
@@ -45,7 +44,7 @@ impl Tablebase {
     #[classmethod]
     fn _open<'py>(
         class: &Bound<'py, PyType>,
-        path: PathBuf,
+        path: UserPath,
         verify: bool,
     ) -> PyResult<Object<'py>> {
         let opened = run(class.py(), |limits| tablebase::open(&path, verify, limits))?;

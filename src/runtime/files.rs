@@ -1,8 +1,47 @@
 //! Files that a user names, and their locks.
 
+use std::fmt;
 use std::fs::{File, TryLockError};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use crate::error::Error;
+
+/// A file that a user named. It displays as that name, in quotes.
+#[derive(Clone)]
+pub struct UserPath {
+    pub name: PathBuf,
+    /// Absolute, so that it outlasts a change of directory.
+    pub file: PathBuf,
+}
+
+impl UserPath {
+    /// The file beside this one whose name goes on with `suffix`.
+    pub fn with_suffix(&self, suffix: &str) -> Self {
+        // That file is beside a link's target, so the link's name would not lead to it.
+        let name = if self.name.is_symlink() { &self.file } else { &self.name };
+        let [mut name, mut file] = [name, &self.file].map(|path| path.as_os_str().to_owned());
+        name.push(suffix);
+        file.push(suffix);
+        Self { name: name.into(), file: file.into() }
+    }
+
+    /// A failure to `verb` this file.
+    pub fn error(&self, verb: &str, why: io::Error) -> Error {
+        let message = format!("cannot {verb} {self}: {why}");
+        match why.kind() {
+            io::ErrorKind::InvalidInput => Error::Value(message),
+            kind => Error::File(kind, message),
+        }
+    }
+}
+
+impl fmt::Display for UserPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // `Debug` keeps a message on one line, but doubles the backslashes of Windows.
+        f.write_str(&format!("{:?}", self.name).replace(r"\\", r"\"))
+    }
+}
 
 /// Opens a regular file to read. Opening a pipe could wait for ever.
 pub fn open_regular(path: &Path) -> io::Result<File> {

@@ -14,7 +14,7 @@ mod threads;
 
 pub use counter::Counter;
 pub use dispatch::{accelerated, widest};
-pub use files::{is_taken, open_or_create, open_regular, open_writable, read_up_to};
+pub use files::{UserPath, is_taken, open_or_create, open_regular, open_writable, read_up_to};
 pub use fork::ForkCheck;
 pub use limits::Limits;
 pub(crate) use memory::{Mapped, collect, prefetch, with_capacity};

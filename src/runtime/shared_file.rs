@@ -10,24 +10,24 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::Limits;
-use super::files::{is_taken, open_or_create, open_regular, read_up_to};
-use crate::error::{Error, Result};
+use super::files::{UserPath, is_taken, open_or_create, open_regular, read_up_to};
+use crate::error::Result;
 
 /// The wait between two attempts at a lock.
 const LOCK_POLL: Duration = Duration::from_millis(2);
 
 /// Up to `max_len` bytes of a regular file, from a moment when no [`write`] is under way.
-pub fn read(path: &Path, max_len: usize, limits: Limits) -> Result<Vec<u8>> {
+pub fn read(path: &UserPath, max_len: usize, limits: Limits) -> Result<Vec<u8>> {
     let file = LockedFile::open(path, "read", open_regular, File::try_lock_shared, limits)?;
-    read_up_to(&file.0, max_len).map_err(|why| Error::file("read", path, why))
+    read_up_to(&file.0, max_len).map_err(|why| path.error("read", why))
 }
 
-/// Makes `new` the content of the file at `path`, which must be absolute and not a symbolic link.
+/// Makes `new` the content of the file at `path`, which must not be a symbolic link.
 ///
 /// If `expected` is given and the file holds something else, nothing changes, and the result is
 /// false. A missing file counts as empty.
-pub fn write(path: &Path, expected: Option<&[u8]>, new: &[u8], limits: Limits) -> Result<bool> {
-    let (existed, failed) = (path.exists(), |why| Error::file("write", path, why));
+pub fn write(path: &UserPath, expected: Option<&[u8]>, new: &[u8], limits: Limits) -> Result<bool> {
+    let (existed, failed) = (path.file.exists(), |why| path.error("write", why));
     let file = LockedFile::open(path, "write", open_or_create, File::try_lock, limits)?;
     let was_empty = file.0.metadata().map_err(failed)?.len() == 0;
     let rewrite = || {
@@ -36,12 +36,12 @@ pub fn write(path: &Path, expected: Option<&[u8]>, new: &[u8], limits: Limits) -
         {
             return Ok(false);
         }
-        replace(path, &file.0, new).map(|()| true)
+        replace(&path.file, &file.0, new).map(|()| true)
     };
     let written = rewrite();
     if !existed && was_empty && !matches!(written, Ok(true)) {
         // The file was made only to be locked.
-        let _ = fs::remove_file(path);
+        let _ = fs::remove_file(&path.file);
     }
     written.map_err(failed)
 }
@@ -51,16 +51,16 @@ struct LockedFile(File);
 
 impl LockedFile {
     fn open(
-        path: &Path,
+        path: &UserPath,
         verb: &str,
         open: fn(&Path) -> io::Result<File>,
         try_lock: fn(&File) -> Result<(), TryLockError>,
         limits: Limits,
     ) -> Result<Self> {
         loop {
-            let file = Self(open(path).map_err(|why| Error::file(verb, path, why))?);
+            let file = Self(open(&path.file).map_err(|why| path.error(verb, why))?);
             // The last holder of the lock may have put another file at the path.
-            if !is_taken(try_lock(&file.0)) && is_at(&file.0, path) {
+            if !is_taken(try_lock(&file.0)) && is_at(&file.0, &path.file) {
                 return Ok(file);
             }
             limits.check()?;
@@ -101,8 +101,9 @@ fn replace(path: &Path, mut file: &File, new: &[u8]) -> io::Result<()> {
         file.set_len(new.len() as u64)?;
         file.sync_all()
     };
-    let kept =
-        |why: io::Error| io::Error::new(why.kind(), format!("{why}; all of it is in {copy:?}"));
+    let kept = |why: io::Error| {
+        io::Error::new(why.kind(), format!("{why}; all of it is in {}", copy.display()))
+    };
     overwrite().map_err(kept)?;
     fs::remove_file(&copy)
 }

@@ -1,24 +1,22 @@
 //! Builds a whole tablebase for a user, in memory or in a file.
 
-use std::path::Path;
-
 use super::file::{self, PartialFile};
 use super::index::Index;
 use super::{Tablebase, bytes_to_build};
 use crate::error::{Error, Result, size};
 use crate::rules::Rules;
-use crate::runtime::{Counter, Limits, usable_memory};
+use crate::runtime::{Counter, Limits, UserPath, usable_memory};
 
 /// The number of positions with up to `seeds` in play.
 pub fn positions(rules: Rules, seeds: usize) -> u64 {
     Index::new(rules).len_up_to(seeds)
 }
 
-/// Every position with up to `seeds` in play, in memory or in the file at an absolute `path`.
+/// Every position with up to `seeds` in play, in memory or in the file at `path`, which is no link.
 pub fn build(
     rules: Rules,
     seeds: usize,
-    path: Option<&Path>,
+    path: Option<&UserPath>,
     limits: Limits,
     done: &Counter,
 ) -> Result<Tablebase> {

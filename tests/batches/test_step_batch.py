@@ -130,7 +130,7 @@ def test_names_the_first_bad_row(boards, pits, error, message):
 )
 def test_names_the_first_bad_row_among_many(board, pit, message):
     for row in (0, 63, 64, 100, 128, 149):
-        boards, pits = np.tile(START, (150, 1, 1)), np.zeros(150, int)
+        boards, pits = np.tile(START, (150, 1, 1)), np.zeros(150, np.int64)
         boards[[row, -1]], pits[[row, -1]] = board, pit
         with pytest.raises(ValueError, match=f"row {row}: .*{message}"):
             step_batch(Kalah(2, 2), boards, pits)

@@ -131,3 +131,16 @@ def test_work_that_finishes_during_a_watch_is_not_started_again(monkeypatch):
     live.watch()
     assert live._thread is thread and all(each.exact for each in live._moves)
     live.stop()
+
+
+def test_paused_work_has_ended_before_it_starts_again(monkeypatch):
+    engine, deepen = Board(Oware())._controller.session.engine, live_analysis.LiveAnalysis._deepen
+    monkeypatch.setattr(
+        live_analysis.LiveAnalysis, "_deepen", lambda *given: (deepen(*given), time.sleep(0.2))
+    )
+    live = live_analysis.LiveAnalysis(Game(Oware()), engine)
+    paused = live._thread
+    live._close()
+    live.watch()
+    assert live._thread is not paused and not paused.is_alive()
+    live.stop()

@@ -110,15 +110,23 @@ def test_a_pickle_names_only_unusual_settings():
 
 def test_an_engine_pickles_with_the_path_of_its_tablebase(tmp_path):
     rules = Kalah(3, 2)
-    smaller = Engine(tablebase=Tablebase.build(rules, 2, tmp_path / "kalah.tb"))
-    os.utime(tmp_path / "kalah.tb", (0, 0))
-    assert again(smaller) is again(smaller)
     engine = Engine(tablebase=Tablebase.build(rules, 12, tmp_path / "kalah.tb"))
+    assert again(engine) is again(engine)
     assert again(engine).solve(Position(rules)).nodes == 0 < Engine().solve(Position(rules)).nodes
     in_memory = Engine(tablebase=Tablebase.build(rules, 4))
     with pytest.raises(TypeError, match="give build a path"):
         pickle.dumps(in_memory)
     assert copy.copy(in_memory) is copy.deepcopy(in_memory) is in_memory
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="an open file cannot be replaced there")
+def test_an_unpickled_engine_has_the_tablebase_that_was_built_last(tmp_path):
+    rules, path = Kalah(3, 2), tmp_path / "kalah.tb"
+    smaller = Engine(tablebase=Tablebase.build(rules, 2, path))
+    os.utime(path, (0, 0))
+    assert again(smaller) is again(smaller)
+    engine = Engine(tablebase=Tablebase.build(rules, 12, path))
+    assert again(engine).solve(Position(rules)).nodes == 0
 
 
 def test_a_pool_maps_an_engine_and_solves_one_position(pool):
@@ -352,6 +360,28 @@ def test_bad_arguments_start_nothing(tmp_path, options, error, message):
 def test_a_journal_that_cannot_be_written_is_named(tmp_path):
     with pytest.raises(FileNotFoundError, match=r"cannot write .*missing"):
         Lagging().solve(MEDIUM, journal=tmp_path / "missing" / "j")
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="only there does a lock stop a write")
+def test_an_entry_waits_for_another_runs_lock(tmp_path):
+    script = """
+import msvcrt, os, sys, time
+file = os.open(sys.argv[1], os.O_RDONLY)
+msvcrt.locking(file, msvcrt.LK_LOCK, 1 << 30)
+print(os.fstat(file).st_size, flush=True), time.sleep(1), print(os.fstat(file).st_size)
+"""
+    path, executor, others, sizes = tmp_path / "journal", Lagging(), [], []
+
+    def wait(*_, end_a_task=executor.wait):
+        if path.exists() and not others:
+            locker = [sys.executable, "-c", script, path]
+            others.append(subprocess.Popen(locker, stdout=subprocess.PIPE))
+            sizes.append(int(others[0].stdout.readline()))
+        end_a_task()
+
+    executor.wait = wait
+    assert_solved(executor.solve(MEDIUM, journal=path), MEDIUM)
+    assert sizes[0] == int(others[0].stdout.read()) < path.stat().st_size
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a named pipe")

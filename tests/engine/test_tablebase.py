@@ -314,6 +314,16 @@ def test_an_open_tablebase_outlives_its_name(path):
     assert (tablebase.seeds, tablebase.probe(ENDING)) == (7, 4)
 
 
+@pytest.mark.skipif(sys.platform != "win32", reason="elsewhere an open file can be replaced")
+def test_an_open_tablebase_is_refused_before_the_build(path):
+    engine = Engine(tablebase=Tablebase.open(path))
+    with pytest.raises(PermissionError, match=re.escape(f'"{path}": it is open, so Windows')):
+        Tablebase.build(Oware(), 8, path)
+    assert os.listdir(path.parent) == [path.name] and Tablebase.open(path).seeds == 7
+    del engine
+    assert Tablebase.build(Oware(), 8, path).seeds == 8
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs modes")
 def test_a_rebuild_keeps_the_mode_and_respects_a_read_only_file(path):
     path.chmod(0o640)
@@ -370,7 +380,7 @@ awale.Tablebase.build(awale.Oware(), 9, {str(path)!r})
 def test_too_little_disk_is_refused_at_once(tmp_path):
     script = "from awale import *; Tablebase.build(Oware(), 18, 'disk/endings')"
     shown = with_own_mounts("mkdir -p disk; mount -t tmpfs -o size=1m none disk", script, tmp_path)
-    assert re.search(r'OSError: seeds=18 needs 173.0 MB of disk, and ".*disk" has 1.0 MB', shown)
+    assert 'OSError: seeds=18 needs 173.0 MB of disk, and "disk/endings" has room for 1.0' in shown
 
 
 def test_a_filesystem_that_reports_no_size_is_not_full(tmp_path):

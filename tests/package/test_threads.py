@@ -77,8 +77,9 @@ for work in (start.svg, self_play, lambda: Engine().solve(start, progress=True))
     threading.Thread(target=forever, args=[work], daemon=True).start()
 time.sleep(0.02)
 class Slow:
-    def __del__(self, sleep=time.sleep):
-        sleep(0.02)
+    def __del__(self, lock=threading.Lock()):
+        # On Windows, `time.sleep` no longer works so late.
+        lock.acquire(), lock.acquire(timeout=0.02)
 sys.modules["slow"] = Slow()
 """
     runs = [python(script) for _ in range(8)]
@@ -86,8 +87,9 @@ sys.modules["slow"] = Slow()
 
 
 def test_the_smallest_thread_stack_holds():
+    """CPython 3.14 frees no container on a stack under 80 KiB, and then crashes even alone."""
     script = """
-import numpy.ma, threading, awale._batch.arrays  # An import needs a larger stack.
+import numpy.ma, sys, threading, awale._batch.arrays  # An import needs a larger stack.
 from awale import *
 rows = numpy.ones((50, 7), int)
 def work():
@@ -106,7 +108,7 @@ def work():
         engine.solve(ending), engine.search_moves(Position(Oware(2, 3)), depth=30)
         engine.search(Position(Oware()), seconds=0.01)
     print(Position(Oware(1, 100)).perft(10_000))
-for size in (32, 64, 128):
+for size in (32, 64, 128) if sys.version_info < (3, 14) else [128]:
     try:
         threading.stack_size(size << 10)
         break

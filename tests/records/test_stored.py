@@ -66,7 +66,7 @@ def test_pickles():
 def test_an_environments_pickle():
     """Its spaces and wrapper are other packages' formats, so only our part is fixed here."""
     env = pickle.loads(b"\x80\x02cawale._environment\nEnvironment\n)\x81.")
-    fresh = rl.env(Kalah(2, 2))
+    fresh = rl.env(Kalah(2, 2)).unwrapped
     vars(env).update(
         _game=Game.from_ogn("A", Kalah(2, 2)),
         metadata=fresh.metadata,

@@ -23,6 +23,7 @@ class LiveAnalysis:
         # None whenever no work is wanted, so that it does not keep an old engine alive.
         self._results: AnalysisStream | None = None
         self._timer = threading.Timer(0, self._close)
+        self._thread: threading.Thread | None = None
         self._moves = Analyses([], game)
         self.watch()
 
@@ -37,6 +38,8 @@ class LiveAnalysis:
         engine = self._engine.get()
         # The work may have just finished. Its thread sets `_is_done` first, so read that last.
         if self._results is None and not self._is_done:
+            # After a pause, the last thread may still be on its way out.
+            self.stop()
             results = self._results = engine.analyse(self._game)
             self._take(next(results))
             self._thread = threading.Thread(target=self._deepen, args=[results], daemon=True)
@@ -49,7 +52,8 @@ class LiveAnalysis:
         """Returns when the work has stopped."""
         self._timer.cancel()
         self._close()
-        self._thread.join()
+        if self._thread:
+            self._thread.join()
 
     def _close(self) -> None:
         results, self._results = self._results, None

@@ -32,7 +32,7 @@ from awale._games.setups import doubts_about
 from awale._records import files
 from awale._records.rescue import rescue
 from awale._records.saver import games_in
-from awale._support.arguments import absolute
+from awale._support.arguments import user_path
 
 _LEVEL, _SECONDS = 3, 0.5
 _FILE_NAME = re.compile(r".*\.[A-Za-z]+")
@@ -100,8 +100,8 @@ def _stop(_number: int, _frame: object) -> None:
 
 def _games_in(file: str, untagged: Rules | None) -> list[Game]:
     """A file that does not exist yet has none, but it must be possible to make it."""
-    path = absolute("FILE", file).resolve()
-    if not path.is_file():
+    path = user_path("FILE", file).target()
+    if not path.file.is_file():
         files.check_writable(path)
         print_stderr(f"{file} does not exist yet. It is made at the first move.")
     return games_in(repr(file), files.read(path), untagged)

@@ -8,7 +8,7 @@ from awale._cli.streams import print_stderr
 from awale._games import Game, Rules
 from awale._records import all_games, check_size, files
 from awale._records.rescue import rescue
-from awale._support.arguments import absolute
+from awale._support.arguments import user_path
 
 
 class Reviewed(NamedTuple):
@@ -31,10 +31,10 @@ class Output:
         """
         if os.path.exists(name) and not os.path.isfile(name):
             raise ValueError(f"--output must be a regular file, or - for stdout, not {name!r}")
-        self._name, self._path = name, absolute("--output", name).resolve()
+        self._path = user_path("--output", name).target()
         files.check_writable(self._path)
-        self._is_source = self._path.exists() and self._path.samefile(source)
-        if self._path.exists() and not (self._is_source or force):
+        self._is_source = os.path.exists(name) and os.path.samefile(name, source)
+        if os.path.exists(name) and not (self._is_source or force):
             raise ValueError(f"{name!r} exists; add --force to replace it")
         self._old = b"" if self._is_source else files.read(self._path)
         self._rules, self._changed = rules, list[str]()
@@ -48,11 +48,11 @@ class Output:
             elif not files.write(self._path, _joined(records), expected=self._old):
                 raise ValueError("it changed during the review")
         except (ValueError, OSError) as error:
-            kept = rescue("\n".join(records), self._path, "review")
-            message = f"{self._name!r} was not written: {error}. The review is in {kept!r}"
+            kept = rescue("\n".join(records), self._path.file, "review")
+            message = f"{self._path.name!r} was not written: {error}. The review is in {kept!r}"
             raise ValueError(message) from None
         if self._changed:
-            kept = rescue("\n".join(self._changed), self._path, "review")
+            kept = rescue("\n".join(self._changed), self._path.file, "review")
             print_stderr(
                 f"awale: some games changed during the review, so their notes are in {kept!r}"
             )

@@ -28,7 +28,7 @@ from awale._engine.advice import whole_turn
 from awale._games import Analysis, Kalah, Position
 from awale._games.setups import doubts_about
 from awale._games.words import forecast
-from awale._support.arguments import absolute
+from awale._support.arguments import user_path
 from awale._support.progress import describe_proof, run_with_meter
 from awale._tablebase import Tablebase
 
@@ -140,7 +140,7 @@ def _solve(engine: Engine, position: Position, journal: str | None, report: _Rep
 
 def _solve_in_tasks(engine: _core._Engine, root: Position, journal: str, proof: Any) -> Analysis:
     """As a cluster of one worker would, with each finished task kept in the `journal`."""
-    if not (plan := _core._Plan.start(root, engine, 1, absolute("--journal", journal), proof)):
+    if not (plan := _core._Plan.start(root, engine, 1, user_path("--journal", journal), proof)):
         raise ValueError("Oware is solved by a tablebase alone, with no journal")
     while not isinstance(step := plan.next_step([]), Analysis):
         (test, *_), max_nodes = step

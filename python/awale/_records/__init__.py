@@ -10,7 +10,7 @@ from awale import _core
 from awale._games import Game, Rules
 from awale._games.game import from_record
 from awale._records import files
-from awale._support.arguments import absolute
+from awale._support.arguments import user_path
 
 _CHUNK = 1 << 20
 
@@ -49,7 +49,7 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
         if not os.path.isfile(path):
             return _read(file)
         check_size(os.fstat(file.fileno()).st_size)
-    return _core._read_file(absolute("source", path))
+    return _core._read_file(user_path("source", path))
 
 
 def _read(file: IO[str] | IO[bytes]) -> bytes:
@@ -87,7 +87,7 @@ def write_games(path: str | os.PathLike[str], games: Iterable[Game]) -> None:
     The file changes only once every game is ready, so `games` may be read from it. It keeps its
     owner, group and mode.
     """
-    target = absolute("path", path).resolve()
+    target = user_path("path", path).target()
     if not isinstance(games, Iterable):
         raise TypeError(f"games must be an iterable of Games, not {reprlib.repr(games)}")
     files.check_writable(target)

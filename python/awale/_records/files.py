@@ -6,28 +6,29 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from types import FrameType
 
 from awale import _core
+from awale._support.arguments import UserPath
 
 
-def check_writable(path: Path) -> None:
+def check_writable(path: UserPath) -> None:
     """Refuses a file that `write` could not write, before any time is spent on its content."""
-    if path.exists():
-        if not path.is_file():
-            raise ValueError(f"path must name a file, not {str(path)!r}")
-        path.open("r+b").close()
-        if not path.stat().st_mode & 0o222:
-            raise PermissionError(errno.EACCES, "it is read-only", str(path))
-    if not path.parent.is_dir():
-        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
+    name, file = path
+    if file.exists():
+        if not file.is_file():
+            raise ValueError(f"path must name a file, not {name!r}")
+        open(name, "r+b").close()
+        if not file.stat().st_mode & 0o222:
+            raise PermissionError(errno.EACCES, "it is read-only", name)
+    if not file.parent.is_dir():
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), name)
     # Every write makes a whole copy in the folder first.
-    if not os.access(path.parent, os.W_OK):
-        raise PermissionError(errno.EACCES, "you may not write to its folder", str(path))
+    if not os.access(file.parent, os.W_OK):
+        raise PermissionError(errno.EACCES, "you may not write to its folder", name)
 
 
-def read(path: Path) -> bytes:
+def read(path: UserPath) -> bytes:
     """A file's bytes, at a moment when nobody is writing it. A missing file has none."""
     try:
         return _core._read_file(path)
@@ -35,16 +36,16 @@ def read(path: Path) -> bytes:
         return b""
 
 
-def write(path: Path, data: bytes, *, expected: bytes | None = None) -> bool:
+def write(path: UserPath, data: bytes, *, expected: bytes | None = None) -> bool:
     """Makes `data` the file's content, unless it no longer holds the `expected` bytes.
 
-    `path` is absolute, and no link. The file keeps its owner, group and mode.
+    `path` is no link. The file keeps its owner, group and mode.
     """
     with _finishing_before_exit():
         return _core._write_file(path, expected, data)
 
 
-def update(path: Path, change: Callable[[bytes], bytes]) -> None:
+def update(path: UserPath, change: Callable[[bytes], bytes]) -> None:
     """Applies `change` to a file's bytes, and starts again if someone else wrote meanwhile."""
     while True:
         old = read(path)

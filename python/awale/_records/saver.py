@@ -4,13 +4,12 @@ import codecs
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import product
-from pathlib import Path
 
 from awale import _core
 from awale._games import Game, Rules
 from awale._records import all_games, check_size, files, game_of
 from awale._records.rescue import rescue
-from awale._support.arguments import absolute
+from awale._support.arguments import user_path
 
 _ENCODINGS = {
     codecs.BOM_UTF8: "utf-8",
@@ -34,7 +33,7 @@ class Saver:
         index: int | None = None,
     ) -> None:
         """`index` is the game's place if it was read from the file, with the rules `untagged`."""
-        self.name, self._path, self._game = name, absolute("--save", name).resolve(), game
+        self.name, self._path, self._game = name, user_path("--save", name).target(), game
         self._warn, self._untagged, self._index = warn, untagged, index
         # The game as the file has it. After Ctrl-C during a save, it may be either of two.
         self._saved = [Game(game.start) if index is None else game.copy()]
@@ -58,8 +57,8 @@ class Saver:
         try:
             files.update(self._path, lambda data: self._with_game(data, earlier))
         except (ValueError, OSError) as error:
-            self.name = rescue(self._record(self._game), self._path, "game")
-            self._path = Path(self.name)
+            self.name = rescue(self._record(self._game), self._path.file, "game")
+            self._path = user_path("--save", self.name)
             self._warn(f"{error}. From now on the game is saved in {self.name!r}")
         self._saved = [self._game.copy()]
 

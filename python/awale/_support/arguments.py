@@ -4,7 +4,7 @@ import os
 import reprlib
 from operator import index
 from pathlib import Path
-from typing import SupportsIndex
+from typing import NamedTuple, SupportsIndex
 
 
 def as_integer(name: str, value: SupportsIndex) -> int:
@@ -20,10 +20,21 @@ def is_flag(value: object) -> bool:
     return type(value).__name__ in ("bool", "bool_")
 
 
-def absolute(name: str, path: str | os.PathLike[str]) -> Path:
-    """The argument `name`, as a path that outlasts a change of directory."""
+class UserPath(NamedTuple):
+    """A file's `name` as a user gave it, and a path that outlasts a change of directory."""
+
+    name: str
+    file: Path
+
+    def target(self) -> "UserPath":
+        """The same with its links followed. A write replaces that file, and keeps the links."""
+        return UserPath(self.name, Path(os.path.realpath(self.file)))
+
+
+def user_path(name: str, path: str | os.PathLike[str]) -> UserPath:
+    """The argument `name`, which must name a file."""
     if not isinstance(path, str | bytes | os.PathLike):
         raise TypeError(f"{name} must be a str or a Path, not {reprlib.repr(path)}")
     if not os.fspath(path):
         raise ValueError(f"{name} is empty, but it must name a file")
-    return Path(os.fsdecode(path)).absolute()
+    return UserPath(os.fsdecode(path), Path(os.fsdecode(path)).absolute())

@@ -5,7 +5,6 @@
 
 use std::fs::File;
 use std::io::{ErrorKind, Read, Seek, Write};
-use std::path::{Path, PathBuf};
 
 use super::tree::TaskResult;
 use crate::alphabeta::Bounds;
@@ -13,7 +12,7 @@ use crate::board::{Board, MAX_PITS, Row};
 use crate::error::{Error, Result, refuse};
 use crate::game::Position;
 use crate::notation::{fen, variant};
-use crate::runtime::{open_or_create, open_regular};
+use crate::runtime::{UserPath, open_or_create, open_regular};
 use crate::solver::NullWindowTest;
 
 const MAGIC: &str = "awale journal ";
@@ -24,18 +23,18 @@ const ENTRY_BYTES: usize = 32;
 
 /// A journal. Its file is neither created nor changed until a result is added.
 pub struct Journal {
-    path: PathBuf,
+    path: UserPath,
     header: String,
     appender: Option<File>,
 }
 
 impl Journal {
     /// The journal of a position, which need not exist yet, and the results in it.
-    pub fn open(path: &Path, position: Position) -> Result<(Self, Vec<TaskResult>)> {
+    pub fn open(path: &UserPath, position: Position) -> Result<(Self, Vec<TaskResult>)> {
         let (rules, fen) = (variant::write(position.rules()), fen::write(position));
         let header = format!("{MAGIC}{VERSION}\n{rules}\n{fen}\n");
-        let journal = Self { path: path.into(), header, appender: None };
-        let results = match open_regular(path) {
+        let journal = Self { path: path.clone(), header, appender: None };
+        let results = match open_regular(&path.file) {
             Ok(file) => {
                 // On Windows, a read fails while another run holds the lock.
                 let _ = file.lock_shared();
@@ -44,15 +43,20 @@ impl Journal {
                 results?
             }
             Err(why) if why.kind() == ErrorKind::NotFound => Vec::new(),
-            Err(why) => return Err(Error::file("read", path, why)),
+            Err(why) => return Err(path.error("read", why)),
         };
         Ok((journal, results))
     }
 
     pub fn add(&mut self, result: TaskResult) -> Result<()> {
         let mut file = self.appender.take().map_or_else(|| self.repair(), Ok)?;
-        file.write_all(&self.encode(result))
-            .map_err(|why| Error::file("write", &self.path, why))?;
+        // On Windows, a write fails while another run holds the lock. Elsewhere it needs none.
+        if cfg!(windows) {
+            let _ = file.lock();
+        }
+        let written = file.write_all(&self.encode(result));
+        let _ = file.unlock();
+        written.map_err(|why| self.path.error("write", why))?;
         self.appender = Some(file);
         Ok(())
     }
@@ -60,8 +64,8 @@ impl Journal {
     /// Writes the header, cuts off any torn entry, and opens the file for appending. It reads the
     /// file again first, because another run may have written since [`Self::open`].
     fn repair(&self) -> Result<File> {
-        let failed = |why| Error::file("write", &self.path, why);
-        let mut file = open_or_create(&self.path).map_err(failed)?;
+        let failed = |why| self.path.error("write", why);
+        let mut file = open_or_create(&self.path.file).map_err(failed)?;
         // A filesystem may have no locks, and the run then goes on without one.
         let _ = file.lock();
         let len = file.metadata().map_err(failed)?.len();
@@ -73,7 +77,8 @@ impl Journal {
                 file.set_len(whole)?;
             }
             let _ = file.unlock();
-            File::options().append(true).open(&self.path)
+            // Windows does not lock a file that is open only for appending.
+            File::options().read(true).append(true).open(&self.path.file)
         };
         repair().map_err(failed)
     }
@@ -81,7 +86,7 @@ impl Journal {
     /// The results in a file. Its header or its last entry may be torn, and then zeros may follow.
     fn read(&self, mut file: &File) -> Result<Vec<TaskResult>> {
         let (path, header, mut bytes) = (&self.path, self.header.as_bytes(), Vec::new());
-        let failed = |why| Error::file("read", path, why);
+        let failed = |why| path.error("read", why);
         file.take(MAX_HEADER_BYTES).read_to_end(&mut bytes).map_err(failed)?;
         if header.starts_with(&bytes) {
             return Ok(Vec::new());
@@ -94,7 +99,7 @@ impl Journal {
         let (number, whole) = (results.len() + 1, header.len() + ENTRY_BYTES * results.len());
         if bytes[whole..].iter().skip(ENTRY_BYTES).any(|&byte| byte != 0) {
             refuse!(
-                "entry {number} of {path:?} is damaged: to go on, cut the file to its first {whole} bytes"
+                "entry {number} of {path} is damaged: to go on, cut the file to its first {whole} bytes"
             );
         }
         Ok(results)
@@ -132,18 +137,18 @@ impl Journal {
 }
 
 /// Why a file with this `start` is not the journal that was asked for.
-fn mismatch(path: &Path, start: &[u8]) -> String {
+fn mismatch(path: &UserPath, start: &[u8]) -> String {
     let text = String::from_utf8_lossy(start);
     match text.strip_prefix(MAGIC).unwrap_or_default().split('\n').collect::<Vec<_>>()[..] {
         [VERSION, rules, fen, _, ..] => {
             format!(
-                "{path:?} is the journal of another position or other rules: {fen:?} in {rules:?}"
+                "{path} is the journal of another position or other rules: {fen:?} in {rules:?}"
             )
         }
         [version, _, ..] if version != VERSION && version.parse::<u32>().is_ok() => {
-            format!("{path:?} is a journal of version {version}: upgrade awale to read it")
+            format!("{path} is a journal of version {version}: upgrade awale to read it")
         }
-        [""] => format!("{path:?} is not a journal"),
-        _ => format!("{path:?} is a journal whose header is damaged"),
+        [""] => format!("{path} is not a journal"),
+        _ => format!("{path} is a journal whose header is damaged"),
     }
 }

@@ -12,7 +12,6 @@ mod task_size;
 
 use std::collections::HashSet;
 use std::num::NonZeroU64;
-use std::path::Path;
 
 use journal::Journal;
 use task_size::TaskSize;
@@ -24,7 +23,7 @@ use super::mtdf::{self, Mtdf};
 use crate::alphabeta::{Analysis, Progress};
 use crate::error::Result;
 use crate::game::Position;
-use crate::runtime::Limits;
+use crate::runtime::{Limits, UserPath};
 
 /// What a run should do next.
 pub enum Next {
@@ -57,7 +56,7 @@ impl Plan {
         root: Position,
         tablebase_seeds: impl FnOnce() -> Result<usize>,
         workers: NonZeroU64,
-        journal: Option<&Path>,
+        journal: Option<&UserPath>,
     ) -> Result<Option<Self>> {
         let (journal, results) = journal.map(|path| Journal::open(path, root)).transpose()?.unzip();
         let Some(kalah) = root.rules().as_kalah() else { return Ok(None) };

@@ -6,7 +6,6 @@ mod partial;
 mod source;
 
 use std::ops::Range;
-use std::path::Path;
 
 use header::Header;
 pub use partial::PartialFile;
@@ -16,20 +15,20 @@ use super::index::Index;
 use super::storage::Bytes;
 use super::{CHUNK_BYTES, Tablebase};
 use crate::error::{Error, Result, refuse};
-use crate::runtime::{Limits, Mapped, open_regular, read_up_to};
+use crate::runtime::{Limits, Mapped, UserPath, open_regular, read_up_to};
 
 /// Maps a tablebase file into memory. With `verify`, it first checks each level's checksum.
-pub fn open(path: &Path, verify: bool, limits: Limits) -> Result<Tablebase> {
-    let failed = |why| Error::file("read", path, why);
-    let file = open_regular(path).map_err(failed)?;
+pub fn open(path: &UserPath, verify: bool, limits: Limits) -> Result<Tablebase> {
+    let failed = |why| path.error("read", why);
+    let file = open_regular(&path.file).map_err(failed)?;
     let start = read_up_to(&file, header::BYTES).map_err(failed)?;
-    let header = Header::from_bytes(&start)
-        .map_err(|problem| Error::Value(format!("{path:?} {problem}")))?;
+    let header =
+        Header::from_bytes(&start).map_err(|problem| Error::Value(format!("{path} {problem}")))?;
     let (index, found) = (Index::new(header.rules), file.metadata().map_err(failed)?.len());
     let expected = header::BYTES as u64 + index.bytes_up_to(header.seeds());
     if found != expected {
         let problem = if found < expected { "truncated" } else { "damaged" };
-        refuse!("{path:?} is {problem}: it has {found} bytes, and should have {expected}");
+        refuse!("{path} is {problem}: it has {found} bytes, and should have {expected}");
     }
     let storage = Mapped::read_only(&file, header::BYTES as u64..expected).map_err(failed)?;
     let source = Some(Source::new(file, path, &start).map_err(failed)?);
@@ -40,7 +39,7 @@ pub fn open(path: &Path, verify: bool, limits: Limits) -> Result<Tablebase> {
             Ok(())
         };
         if checksum_in_pieces(index.extent(level), limits, read)? != checksum {
-            refuse!("{path:?} is damaged: level {level} fails its checksum");
+            refuse!("{path} is damaged: level {level} fails its checksum");
         }
     }
     // The tablebase has no room to grow, so it never writes to this read-only storage.

@@ -3,13 +3,13 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::checksum_in_pieces;
 use super::header::{self, Header};
 use crate::error::{Error, Result, refuse, size};
 use crate::notation::variant;
-use crate::runtime::{Limits, is_taken, open_or_create, open_writable, read_up_to};
+use crate::runtime::{Limits, UserPath, is_taken, open_or_create, open_writable, read_up_to};
 use crate::tablebase::Tablebase;
 
 pub struct PartialFile<'a> {
@@ -17,28 +17,24 @@ pub struct PartialFile<'a> {
     /// The partial file, locked against other builds.
     file: File,
     header: Header,
-    path: PathBuf,
-    final_path: PathBuf,
+    path: UserPath,
+    final_path: UserPath,
 }
 
 impl<'a> PartialFile<'a> {
     /// Opens the partial file for an empty `tablebase`, and loads into it any levels that an
     /// earlier build finished.
-    pub fn begin(final_path: &Path, tablebase: &'a Tablebase, limits: Limits) -> Result<Self> {
-        // If the path is a symbolic link, its target is replaced and the link is kept.
-        let target = final_path.read_link().map(|link| final_path.with_file_name("").join(link));
-        let final_path = final_path.canonicalize().or(target).unwrap_or_else(|_| final_path.into());
-        let mut path = final_path.clone();
-        path.as_mut_os_string().push(".partial");
+    pub fn begin(final_path: &UserPath, tablebase: &'a Tablebase, limits: Limits) -> Result<Self> {
+        let (path, final_path) = (final_path.with_suffix(".partial"), final_path.clone());
         check_replaceable(&final_path, tablebase)?;
-        if path.is_symlink() {
-            refuse!("{path:?} is a link, so a build will not write over it");
+        if path.file.is_symlink() {
+            refuse!("{path} is a link, so a build will not write over it");
         }
-        check_disk(&final_path, &path, tablebase)?;
+        check_disk(&final_path, &path.file, tablebase)?;
         // Lock before reading: on Windows, another build's lock gives a puzzling read error.
-        let file = lock(&path).map_err(|why| Error::file("write", &path, why))?;
+        let file = lock(&path.file).map_err(|why| path.error("write", why))?;
         check_nothing_is_lost(&path, &file, tablebase)?;
-        if let Ok(old) = final_path.metadata() {
+        if let Ok(old) = final_path.file.metadata() {
             copy_permissions(&old, &file);
         }
         let header = Header { rules: tablebase.rules(), checksums: Vec::new() };
@@ -52,7 +48,7 @@ impl<'a> PartialFile<'a> {
     fn resume(&mut self, limits: Limits) -> Result<()> {
         let (Self { tablebase, file, header, path, .. }, mut is_truncated) = (self, false);
         let start = file.rewind().and_then(|()| read_up_to(file, header::BYTES));
-        let start = start.map_err(|why| Error::file("read", path, why))?;
+        let start = start.map_err(|why| path.error("read", why))?;
         let Ok(earlier) = Header::from_bytes(&start) else { return Ok(()) };
         for (level, checksum) in (1..=tablebase.max_seeds()).zip(earlier.checksums) {
             let found =
@@ -78,7 +74,7 @@ impl<'a> PartialFile<'a> {
             limits,
             |start, piece| {
                 tablebase.bytes().copy_to(start, piece);
-                file.write_all(piece).map_err(|why| Error::file("write", path, why))
+                file.write_all(piece).map_err(|why| path.error("write", why))
             },
         )?;
         header.checksums.push(checksum);
@@ -94,17 +90,17 @@ impl<'a> PartialFile<'a> {
             self.file.set_len(end)?;
             self.file.seek(SeekFrom::Start(end)).map(drop)
         };
-        write().map_err(|why| Error::file("write", &self.path, why))
+        write().map_err(|why| self.path.error("write", why))
     }
 
     /// Syncs the file, and renames it to its final name.
     pub fn finish(self) -> Result<()> {
-        let cannot_write = |why| Error::file("write", &self.final_path, why);
+        let cannot_write = |why| self.final_path.error("write", why);
         self.file.sync_all().map_err(cannot_write)?;
         // The sync can take seconds, so the target is checked after it, just before the rename.
         check_replaceable(&self.final_path, self.tablebase)?;
-        fs::rename(&self.path, &self.final_path).map_err(|why| {
-            let kept = format!("{why}; the whole tablebase is in {:?}", self.path);
+        fs::rename(&self.path.file, &self.final_path.file).map_err(|why| {
+            let kept = format!("{why}; the whole tablebase is in {}", self.path);
             cannot_write(io::Error::new(why.kind(), kept))
         })
     }
@@ -112,17 +108,34 @@ impl<'a> PartialFile<'a> {
 
 /// Checks that any file at `path` is writable, and holds nothing that the `new` tablebase lacks.
 /// The final rename would replace the file whatever its permissions.
-fn check_replaceable(path: &Path, new: &Tablebase) -> Result<()> {
-    match open_writable(path) {
+fn check_replaceable(path: &UserPath, new: &Tablebase) -> Result<()> {
+    #[cfg(windows)]
+    check_closed(path)?;
+    match open_writable(&path.file) {
         Ok(file) => check_nothing_is_lost(path, &file, new),
         Err(why) if why.kind() == ErrorKind::NotFound => Ok(()),
-        Err(why) => Err(Error::file("write", path, why)),
+        Err(why) => Err(path.error("write", why)),
     }
 }
 
+/// Windows does not let the final rename replace a file that is mapped.
+#[cfg(windows)]
+fn check_closed(path: &UserPath) -> Result<()> {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    const SHARING_VIOLATION: i32 = 32;
+    let alone = File::options().read(true).share_mode(0).open(&path.file);
+    if alone.is_err_and(|why| why.raw_os_error() == Some(SHARING_VIOLATION)) {
+        let why = "it is open, so Windows cannot replace it; \
+                   let go of each Tablebase and Engine that has it, or choose another name";
+        return Err(path.error("write", io::Error::new(ErrorKind::PermissionDenied, why)));
+    }
+    Ok(())
+}
+
 /// Refuses to overwrite a file unless the `new` tablebase will hold all that the file does.
-fn check_nothing_is_lost(path: &Path, file: &File, new: &Tablebase) -> Result<()> {
-    let start = read_up_to(file, header::BYTES).map_err(|why| Error::file("read", path, why))?;
+fn check_nothing_is_lost(path: &UserPath, file: &File, new: &Tablebase) -> Result<()> {
+    let start = read_up_to(file, header::BYTES).map_err(|why| path.error("read", why))?;
     let problem = match Header::from_bytes(&start) {
         Ok(old)
             if old.rules.shares_tablebase_with(new.rules()) && old.seeds() <= new.max_seeds() =>
@@ -137,7 +150,7 @@ fn check_nothing_is_lost(path: &Path, file: &File, new: &Tablebase) -> Result<()
         Err(_) if start.len() < header::BYTES => return Ok(()),
         Err(problem) => problem,
     };
-    refuse!("{path:?} {problem}, so a build will not replace it; delete it, or choose another name")
+    refuse!("{path} {problem}, so a build will not replace it; delete it, or choose another name")
 }
 
 /// Gives the `new` file the group, owner and mode of the `old` one, as far as this user may.
@@ -152,9 +165,9 @@ fn copy_permissions(old: &fs::Metadata, new: &File) {
     let _ = new.set_permissions(old.permissions());
 }
 
-fn check_disk(final_path: &Path, path: &Path, tablebase: &Tablebase) -> Result<()> {
+fn check_disk(final_path: &UserPath, path: &Path, tablebase: &Tablebase) -> Result<()> {
     let folder = path.parent().unwrap_or(path);
-    let disk = fs4::statvfs(folder).map_err(|why| Error::file("write", final_path, why))?;
+    let disk = fs4::statvfs(folder).map_err(|why| final_path.error("write", why))?;
     let room = disk.available_space() + path.metadata().map_or(0, |begun| begun.len());
     let (seeds, index) = (tablebase.max_seeds(), &tablebase.index);
     let needed = header::BYTES as u64 + index.bytes_up_to(seeds);
@@ -163,7 +176,8 @@ fn check_disk(final_path: &Path, path: &Path, tablebase: &Tablebase) -> Result<(
         return Ok(());
     }
     let (needed, room) = (size(needed), size(room));
-    let message = format!("seeds={seeds} needs {needed} of disk, and {folder:?} has {room} free");
+    let message =
+        format!("seeds={seeds} needs {needed} of disk, and {final_path} has room for {room}");
     Err(Error::File(ErrorKind::StorageFull, message))
 }
 

@@ -3,18 +3,17 @@
 
 use std::fs::File;
 use std::io;
-use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
 use std::time::SystemTime;
 
 use super::header;
 use crate::error::{Result, refuse};
-use crate::runtime::Mapped;
+use crate::runtime::{Mapped, UserPath};
 
 /// A file, and how it was when it was opened.
 pub struct Source {
     file: File,
-    path: PathBuf,
+    path: UserPath,
     stamp: Stamp,
     /// The header's checksum: a live mapping, and a copy from when the file was opened. It reveals
     /// another tablebase even if that has the same length and time.
@@ -32,14 +31,14 @@ fn stamp(file: &File) -> io::Result<Stamp> {
 
 impl Source {
     /// The `file` at `path`, whose header has been read as these bytes.
-    pub fn new(file: File, path: &Path, header: &[u8]) -> io::Result<Self> {
+    pub fn new(file: File, path: &UserPath, header: &[u8]) -> io::Result<Self> {
         let range = header::OWN_CHECKSUM;
         let checksum =
             (Mapped::read_only(&file, range.start as u64..range.end as u64)?, header[range].into());
         Ok(Self {
             stamp: stamp(&file)?,
             file,
-            path: path.into(),
+            path: path.clone(),
             checksum,
             has_changed: false.into(),
         })
@@ -53,7 +52,7 @@ impl Source {
             || now.iter().map(|byte| byte.load(Relaxed)).ne(then.iter().copied())
         {
             self.has_changed.store(true, Relaxed);
-            refuse!("{:?} has changed since this tablebase was opened; open it again", self.path);
+            refuse!("{} has changed since this tablebase was opened; open it again", self.path);
         }
         Ok(())
     }
