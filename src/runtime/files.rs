@@ -17,7 +17,7 @@ pub struct UserPath {
 
 impl UserPath {
     /// The file beside this one whose name goes on with `suffix`.
-    pub fn with_suffix(&self, suffix: &str) -> Self {
+    pub fn appending(&self, suffix: &str) -> Self {
         // That file is beside a link's target, so the link's name would not lead to it.
         let name = if self.name.is_symlink() { &self.file } else { &self.name };
         let [mut name, mut file] = [name, &self.file].map(|path| path.as_os_str().to_owned());

@@ -43,6 +43,12 @@ def test_files_of_games():
         assert f"cannot open {MISSING!r}: " in command(*arguments, MISSING)[2]
 
 
+def test_an_existing_file_is_noticed_however_it_is_spelt():
+    for _ in range(2):
+        write_games("kept.ogn/", [])
+    assert "'kept.ogn/' exists; add --force" in command("review", NOTES, "--output", "kept.ogn/")[2]
+
+
 @pytest.mark.skipif(os.name != "posix", reason="makes links")
 def test_a_link_keeps_its_name_but_a_partial_file_is_beside_the_target():
     os.symlink(NOTES, "link")

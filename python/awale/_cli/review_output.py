@@ -33,8 +33,8 @@ class Output:
             raise ValueError(f"--output must be a regular file, or - for stdout, not {name!r}")
         self._path = user_path("--output", name).target()
         files.check_writable(self._path)
-        self._is_source = os.path.exists(name) and os.path.samefile(name, source)
-        if os.path.exists(name) and not (self._is_source or force):
+        self._is_source = self._path.file.exists() and self._path.file.samefile(source)
+        if self._path.file.exists() and not (self._is_source or force):
             raise ValueError(f"{name!r} exists; add --force to replace it")
         self._old = b"" if self._is_source else files.read(self._path)
         self._rules, self._changed = rules, list[str]()

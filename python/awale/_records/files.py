@@ -15,17 +15,21 @@ from awale._support.arguments import UserPath
 def check_writable(path: UserPath) -> None:
     """Refuses a file that `write` could not write, before any time is spent on its content."""
     name, file = path
-    if file.exists():
-        if not file.is_file():
-            raise ValueError(f"path must name a file, not {name!r}")
-        open(name, "r+b").close()
-        if not file.stat().st_mode & 0o222:
-            raise PermissionError(errno.EACCES, "it is read-only", name)
-    if not file.parent.is_dir():
-        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), name)
-    # Every write makes a whole copy in the folder first.
-    if not os.access(file.parent, os.W_OK):
-        raise PermissionError(errno.EACCES, "you may not write to its folder", name)
+    try:
+        if file.exists():
+            if not file.is_file():
+                raise ValueError(f"path must name a file, not {name!r}")
+            file.open("r+b").close()
+            if not file.stat().st_mode & 0o222:
+                raise PermissionError(errno.EACCES, "it is read-only")
+        if not file.parent.is_dir():
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
+        # Every write makes a whole copy in the folder first.
+        if not os.access(file.parent, os.W_OK):
+            raise PermissionError(errno.EACCES, "you may not write to its folder")
+    except OSError as error:
+        error.filename = name
+        raise
 
 
 def read(path: UserPath) -> bytes:

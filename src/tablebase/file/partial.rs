@@ -25,8 +25,10 @@ impl<'a> PartialFile<'a> {
     /// Opens the partial file for an empty `tablebase`, and loads into it any levels that an
     /// earlier build finished.
     pub fn begin(final_path: &UserPath, tablebase: &'a Tablebase, limits: Limits) -> Result<Self> {
-        let (path, final_path) = (final_path.with_suffix(".partial"), final_path.clone());
+        let (path, final_path) = (final_path.appending(".partial"), final_path.clone());
         check_replaceable(&final_path, tablebase)?;
+        #[cfg(windows)]
+        check_closed(&final_path)?;
         if path.file.is_symlink() {
             refuse!("{path} is a link, so a build will not write over it");
         }
@@ -109,8 +111,6 @@ impl<'a> PartialFile<'a> {
 /// Checks that any file at `path` is writable, and holds nothing that the `new` tablebase lacks.
 /// The final rename would replace the file whatever its permissions.
 fn check_replaceable(path: &UserPath, new: &Tablebase) -> Result<()> {
-    #[cfg(windows)]
-    check_closed(path)?;
     match open_writable(&path.file) {
         Ok(file) => check_nothing_is_lost(path, &file, new),
         Err(why) if why.kind() == ErrorKind::NotFound => Ok(()),
