@@ -63,7 +63,7 @@ print(called)
 
 def test_daemon_threads_do_not_abort_the_exit():
     script = """
-import io, sys, threading, time
+import io, os, sys, threading, time
 from awale import *
 sys.stderr, engine, start = io.StringIO(), Engine(), Position(Kalah(4, 3))
 def self_play():
@@ -77,9 +77,10 @@ for work in (start.svg, self_play, lambda: Engine().solve(start, progress=True))
     threading.Thread(target=forever, args=[work], daemon=True).start()
 time.sleep(0.02)
 class Slow:
-    def __del__(self, lock=threading.Lock()):
-        # On Windows, `time.sleep` no longer works so late.
-        lock.acquire(), lock.acquire(timeout=0.02)
+    def __del__(self, now=time.perf_counter, release_the_gil=os.stat):
+        end = now() + 0.02  # On Windows, `time.sleep` no longer works so late.
+        while now() < end:
+            release_the_gil(".")
 sys.modules["slow"] = Slow()
 """
     runs = [python(script) for _ in range(8)]
