@@ -88,7 +88,11 @@ sys.modules["slow"] = Slow()
 
 
 def test_the_smallest_thread_stack_holds():
-    """CPython 3.14 frees no container on a stack under 80 KiB, and then crashes even alone."""
+    """Newer CPythons crash on a smaller stack even without awale.
+
+    3.13 takes 32 KiB to report a module's missing attribute. From 3.14, a thread with under 80 KiB
+    puts off freeing containers for ever, and the collector then trips over a dead weak reference.
+    """
     script = """
 import numpy.ma, sys, threading, awale._batch.arrays  # An import needs a larger stack.
 from awale import *
@@ -109,7 +113,8 @@ def work():
         engine.solve(ending), engine.search_moves(Position(Oware(2, 3)), depth=30)
         engine.search(Position(Oware()), seconds=0.01)
     print(Position(Oware(1, 100)).perft(10_000))
-for size in (32, 64, 128) if sys.version_info < (3, 14) else [128]:
+least = 128 if sys.version_info >= (3, 14) else 64 if sys.version_info >= (3, 13) else 32
+for size in (least, 64, 128):
     try:
         threading.stack_size(size << 10)
         break
