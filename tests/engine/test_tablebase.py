@@ -380,7 +380,8 @@ awale.Tablebase.build(awale.Oware(), 9, {str(path)!r})
 def test_too_little_disk_is_refused_at_once(tmp_path):
     script = "from awale import *; Tablebase.build(Oware(), 18, 'disk/endings')"
     shown = with_own_mounts("mkdir -p disk; mount -t tmpfs -o size=1m none disk", script, tmp_path)
-    assert 'OSError: seeds=18 needs 173.0 MB of disk, and "disk/endings" has room for 1.0' in shown
+    refusal = 'OSError: seeds=18 needs 173.0 MB of disk, and "disk/endings" has room for 1.0 MB'
+    assert refusal in shown
 
 
 def test_a_filesystem_that_reports_no_size_is_not_full(tmp_path):

@@ -32,7 +32,7 @@ def test_tablebases_and_journals(call, name):
     for given in (name, os.path.abspath(name)):
         with pytest.raises((OSError, ValueError)) as refusal:
             call(given)
-        assert f'"{given}' in str(refusal.value)
+        assert f'"{given}"' in str(refusal.value).replace(".partial", "")
 
 
 def test_files_of_games():
